@@ -1,0 +1,1 @@
+"""The home of the Textual dashboard."""
