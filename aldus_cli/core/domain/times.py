@@ -69,3 +69,6 @@ class TimeMention:
     repeat: Repeat | None = None
     open_ended: bool = False  # "after Friday", "from June": a window with no end
     day_in_doubt: bool = False  # "tomorrow" in the small hours may mean one day earlier
+    clock: time | None = None  # set when no day was named ("at 3"), so that a day stated apart can take it
+    due: When | None = None  # for a deadline: its last moment ("by next week" is Sunday, "before June" 31 May)
+    weekday_only: bool = False  # "on Friday": a week stated apart may say which one

@@ -1,0 +1,1 @@
+"""Facts that the grammars look up: holidays, the moon, time zones."""

@@ -1,0 +1,53 @@
+"""The English grammar."""
+
+from collections.abc import Iterator
+
+from aldus_cli.core.domain.times import TimeMention
+from aldus_cli.core.language.times import digits
+from aldus_cli.core.language.times.chart import Entry, Grammar
+from aldus_cli.core.language.times.english import clocks, dates, numbers, repeats, settings, ties
+from aldus_cli.core.language.times.mentions import Candidate, Value, candidates, choose
+from aldus_cli.core.language.times.tokens import Tokens
+from aldus_cli.core.language.times.values import Context
+
+GRAMMAR = Grammar(space=" ")
+for _module in (numbers, dates, clocks, repeats):
+    _module.teach(GRAMMAR)
+
+_LEANS = dict.fromkeys("dinner supper drinks pub party concert movie cinema film gig bed bedtime".split(), "pm")
+_LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
+_LEAN_REACH = range(-5, 9)
+
+
+def find(text: str, context: Context) -> list[TimeMention]:
+    tokens = Tokens(text)
+    return list(choose(tokens, _candidates(tokens, context), settings.judge, context))
+
+
+def whole(text: str, context: Context) -> list[tuple[Value, str]]:
+    tokens = Tokens(text)
+    readings = []
+    for start, stop, value in _candidates(tokens, context):
+        before, after = ties.before(tokens, start, 0), ties.after(tokens, stop)
+        if before.start == 0 and after.stop == len(tokens):
+            readings.append((value, before.bond or after.bond))
+    return readings
+
+
+def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
+    return candidates(GRAMMAR.parse(_seeds(tokens, context)))
+
+
+def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:
+    words = tokens.words
+    leans = {at + step: _LEANS[word] for at, word in enumerate(words) if word in _LEANS for step in _LEAN_REACH}
+    for at in reversed(range(len(words))):
+        word = words[at]
+        entries = GRAMMAR.phrases_at(words, at, word) if GRAMMAR.knows(word) else []
+        if "0" <= word[0] <= "9":
+            entries += [(symbol, at + 1, value) for symbol, value in digits.readings(context, word)]
+        elif at and words[at - 1][-1].isdigit() and tokens.glued(at):
+            # "3p" and "2d" mean something only when they touch their number; the lexicon marks them with "^".
+            entries += GRAMMAR.phrases_at(words, at, f"^{word}")
+        if entries:
+            yield at, entries, context._replace(lean=leans[at]) if at in leans else context

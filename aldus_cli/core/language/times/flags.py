@@ -1,0 +1,45 @@
+"""Reads the value of a flag, where the whole text is known to be a time."""
+
+from datetime import UTC, datetime
+
+from aldus_cli.core.domain.times import Conventions, Repeat, TimeMention
+from aldus_cli.core.language.times.values import Context, Length, Moment
+
+_LONGEST = 400
+
+
+def _whole(text: str, context: Context) -> list[tuple[Moment | Repeat | Length, str]]:
+    """The readings that take all of `text`, likeliest first, each with how its tying words bind."""
+    from aldus_cli.core.language.times import english
+
+    return english.whole(text, context) if len(text) <= _LONGEST else []
+
+
+def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:
+    """A day, an instant or a period, also a past one. None unless all of `text` is read."""
+    from aldus_cli.core.language.times.mentions import mention
+
+    context = Context(now, now.date(), conventions)
+    for value, bond in _whole(text, context):
+        if isinstance(value, Moment):
+            return mention(context, value, text.strip(), (0, len(text)), bond)
+    return None
+
+
+def read_repeat(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:
+    from aldus_cli.core.language.times.mentions import mention
+
+    context = Context(now, now.date(), conventions)
+    for value, bond in _whole(text, context) or _whole(f"every {text}", context):
+        if isinstance(value, Repeat):
+            return mention(context, value, text.strip(), (0, len(text)), bond)
+    return None
+
+
+def read_minutes(text: str) -> int | None:
+    from aldus_cli.core.language.times.meaning.lengths import work_minutes
+
+    any_time = datetime(2000, 1, 1, tzinfo=UTC)
+    context = Context(any_time, any_time.date(), Conventions())
+    readings = _whole(text, context) + _whole(f"{text} minutes", context)
+    return next((work_minutes(value) for value, _ in readings if isinstance(value, Length)), None)

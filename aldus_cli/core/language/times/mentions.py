@@ -1,0 +1,150 @@
+"""Chooses among the readings of a text, and turns the chosen ones into mentions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from typing import NamedTuple
+
+from aldus_cli.core.domain.times import Repeat, Role, TimeMention, When
+from aldus_cli.core.language.times.chart import Column
+from aldus_cli.core.language.times.meaning import hours, lengths, schedules
+from aldus_cli.core.language.times.meaning.calendar import add_days
+from aldus_cli.core.language.times.tokens import Tokens
+from aldus_cli.core.language.times.values import (
+    AFTER,
+    BEFORE,
+    DUE,
+    LIKELIEST_FIRST,
+    OPEN,
+    SUBJECT,
+    Context,
+    Length,
+    Moment,
+)
+
+Value = Moment | Repeat | Length
+_WHOLE = ("REPEAT", "WHEN", "LENGTH")
+
+
+class Candidate(NamedTuple):
+    start: int
+    stop: int
+    value: Value
+
+
+class Setting(NamedTuple):
+    """How a candidate sits in its sentence: the words it takes with it, and how it binds the work."""
+
+    start: int
+    stop: int
+    bond: str = ""
+
+
+# Given the first word that no earlier mention took, says how a candidate sits, or that it is no time.
+Judge = Callable[[Tokens, Candidate, int], Setting | None]
+
+
+def candidates(columns: Iterable[tuple[int, Column]]) -> list[Candidate]:
+    """From left to right, the longest first, then the likeliest."""
+    found = [
+        Candidate(at, stop, value)
+        for at, column in columns
+        for symbol in _WHOLE
+        if symbol in column
+        for stop, value in column[symbol]
+    ]
+    return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop, _rank(candidate.value)))
+
+
+def _rank(value: Value) -> int:
+    return LIKELIEST_FIRST.index(value.guess) if isinstance(value, Moment) else -isinstance(value, Repeat)
+
+
+def choose(tokens: Tokens, found: list[Candidate], judge: Judge, context: Context) -> Iterator[TimeMention]:
+    quoted = tokens.quotations() if found else {}
+    free = 0
+    for candidate in found:
+        start, stop, value = candidate
+        if start < free or quoted.get(start, (start, stop)) != (start, stop) or tokens[start - 1] == "《":
+            continue
+        if setting := judge(tokens, candidate, free):
+            free = setting.stop
+            span = tokens.span(setting.start, setting.stop)
+            if made := mention(context, value, tokens.typed(start, stop), span, setting.bond):
+                yield made
+
+
+def mention(context: Context, value: Value, text: str, span: tuple[int, int], bond: str) -> TimeMention | None:
+    if isinstance(value, Length):
+        return TimeMention(text, span, Role.DURATION, minutes=lengths.work_minutes(value))
+    try:
+        if isinstance(value, Repeat):
+            return _repeat(context, value, TimeMention(text, span, _role(bond)))
+        return _moment(context, value, text, span, bond or value.bond)
+    except (ValueError, OverflowError):  # beyond the calendar's years
+        return None
+
+
+def _role(bond: str) -> Role:
+    return Role.SUBJECT if bond == SUBJECT else Role.DEADLINE if bond in (DUE, BEFORE) else Role.WINDOW
+
+
+def occurrence(day: date, repeat: Repeat, now: datetime) -> When:
+    return hours.instant(day, repeat.at.hour * 60 + repeat.at.minute, None, now.tzinfo) if repeat.at else day
+
+
+def _repeat(context: Context, rule: Repeat, blank: TimeMention) -> TimeMention:
+    first = schedules.first_day(context, rule)
+    if first is None:
+        return replace(blank, role=Role.IMPOSSIBLE)
+    start = occurrence(first, rule, context.now)
+    due = start if blank.role is Role.DEADLINE else None
+    return replace(blank, start=start, repeat=schedules.anchored(rule, first), due=due)
+
+
+def has_passed(context: Context, moment: Moment) -> bool:
+    """A clock time earlier today still dates the work; "this morning" and "an hour ago" do not."""
+    if isinstance(moment.end, datetime):
+        return moment.end <= context.now
+    return moment.last < context.today
+
+
+def _moment(context: Context, moment: Moment, text: str, span: tuple[int, int], bond: str) -> TimeMention:
+    if moment.impossible:
+        return TimeMention(text, span, Role.IMPOSSIBLE)
+    role = Role.SUBJECT if has_passed(context, moment) else _role(bond)
+    open_ended = role is Role.WINDOW and bond in (OPEN, AFTER)
+    # "After next week" starts when that week is over.
+    start = (
+        add_days(moment.last, 1)
+        if open_ended and bond == AFTER and moment.end and not isinstance(moment.end, datetime)
+        else moment.start
+    )
+    return TimeMention(
+        text,
+        span,
+        role,
+        start,
+        None if open_ended else moment.end,
+        open_ended=open_ended,
+        day_in_doubt=moment.day_in_doubt and role is not Role.SUBJECT,
+        minutes=_booked(moment) if role is Role.WINDOW and not open_ended else None,
+        clock=moment.clock,
+        weekday_only=moment.cycle == "week",
+        due=_due(context, moment, bond) if role is Role.DEADLINE else None,
+    )
+
+
+def _booked(moment: Moment) -> int | None:
+    """ "From 2 to 4" also says how long; "this afternoon" does not."""
+    if moment.unit == "minute" and isinstance(moment.start, datetime) and isinstance(moment.end, datetime):
+        return round((moment.end.timestamp() - moment.start.timestamp()) / 60)
+    return None
+
+
+def _due(context: Context, moment: Moment, bond: str) -> When:
+    if bond != BEFORE or moment.end is None:
+        return moment.end or moment.start
+    if isinstance(moment.start, datetime):
+        return moment.start if moment.start > context.now else moment.end
+    return add_days(moment.start, -1) if moment.start > context.today else moment.end

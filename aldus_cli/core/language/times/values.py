@@ -1,0 +1,73 @@
+"""The values that rules pass to one another, before one becomes a mention."""
+
+from datetime import date, datetime, time, tzinfo
+from typing import NamedTuple
+
+from aldus_cli.core.domain.times import Conventions, When, day_of
+
+# Why a reading may be no time at all. Each language decides what must stand around it.
+SURE = ""
+TAIL = "tail"  # ends in a number that may count something: "tomorrow at 3"
+DIGITS = "digits"  # "3/4"
+ORDINAL = "ordinal"  # "the 3rd"
+HOUR = "hour"  # "3", "7.30", "1400"
+HOURS = "hours"  # "2-4"
+NOUN = "noun"  # "morning", "spring", "the week"
+YEAR = "year"  # "2027"
+LOOSE = "loose"  # "4-22", "4.22"
+NUMBER = "number"  # "15" for the 15th
+LIKELIEST_FIRST = (SURE, TAIL, DIGITS, ORDINAL, HOUR, HOURS, NOUN, YEAR, LOOSE, NUMBER)
+
+# How a moment binds the work.
+DUE = "due"
+BEFORE = "before"
+OPEN = "open"
+AFTER = "after"
+SUBJECT = "subject"
+
+
+class Context(NamedTuple):
+    now: datetime
+    today: date
+    conventions: Conventions
+    lean: str = ""  # "am" or "pm", when a word nearby ("dinner") says which
+
+
+class Moment(NamedTuple):
+    """A day, an instant or a period."""
+
+    start: When
+    end: When | None = None
+    unit: str = "day"
+    guess: str = SURE
+    cycle: str = ""  # what the text left open: "Friday" comes round each week, "3 May" each year
+    bond: str = ""
+    day_in_doubt: bool = False
+    impossible: bool = False
+    clock: time | None = None
+
+    @property
+    def first(self) -> date:
+        return day_of(self.start)
+
+    @property
+    def last(self) -> date:
+        return day_of(self.end or self.start)
+
+
+class Hours(NamedTuple):
+    """A clock time or a stretch of a day, in minutes from a midnight."""
+
+    start: int
+    end: int | None = None
+    settled: bool = True  # False while it may be either half of the day
+    guess: str = SURE
+    zone: tzinfo | None = None
+
+
+class Length(NamedTuple):
+    unit: str  # the smallest that was named
+    months: int = 0
+    days: int = 0
+    minutes: int = 0
+    workdays: int = 0
