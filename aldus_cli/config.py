@@ -1,0 +1,158 @@
+"""config.toml: its keys, how each is checked, and changing one without disturbing the rest."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from aldus_cli.core.domain.errors import ConfigError, StorageError
+from aldus_cli.core.domain.settings import KeyStore
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+
+class Key(NamedTuple):
+    read: Callable[[str], Any]  # raises ValueError, saying what it expected
+    default: str
+    help: str
+
+
+def one_of(*options: str) -> Callable[[str], str]:
+    def read(value: str) -> str:
+        if value.lower() not in options:
+            raise ValueError(f"one of {', '.join(options)}")
+        return value.lower()
+
+    return read
+
+
+def zone(value: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(value)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("a zone such as Europe/Berlin") from None
+
+
+def weekday(value: str) -> int:
+    for number, name in enumerate(WEEKDAYS):
+        if len(value) >= 2 and name.startswith(value.lower()):
+            return number
+    raise ValueError("a weekday such as monday")
+
+
+def weekdays(value: str) -> frozenset[int]:
+    days: set[int] = set()
+    for item in value.replace(",", " ").split() or [""]:
+        first, _, last = item.partition("-")
+        start, end = weekday(first), weekday(last or first)
+        days.update((start + step) % 7 for step in range((end - start) % 7 + 1))
+    return frozenset(days)
+
+
+def country(value: str) -> str:
+    if not (len(value) == 2 and value.isascii() and value.isalpha()):
+        raise ValueError("a two-letter country code such as GB")
+    return value.upper()
+
+
+KEYS = {
+    "timezone": Key(zone, "TZ, else the system's", "Your zone, such as Europe/Berlin"),
+    "language": Key(one_of("en", "zh"), "the locale's", "Language of receipts, questions and the day: en or zh"),
+    "date_order": Key(one_of("mdy", "dmy", "ymd"), "the locale's", "How 3/4 is read: mdy, dmy or ymd"),
+    "week_start": Key(weekday, "monday", "First day of the week"),
+    "workdays": Key(weekdays, "mon-fri", "Days you work, such as mon-thu,sat"),
+    "country": Key(country, "the locale's", "Whose public holidays are meant, such as GB"),
+    "key_store": Key(one_of(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
+}
+
+
+def written(path: Path) -> dict[str, str]:
+    """Each key in the file with its value as text, unchecked."""
+    with _naming(path):
+        return _parsed(text(path))
+
+
+def load(path: Path) -> dict[str, Any]:
+    with _naming(path):
+        return _checked(text(path))
+
+
+def change(path: Path, key: str, value: str | None) -> None:
+    """Set a key, or with None remove it. Comments and other keys stay as they are."""
+    import tomlkit
+
+    present = key in written(path)
+    document = tomlkit.parse(text(path))
+    if value is not None:
+        _read(key, value)
+        document[key] = value
+    elif present:
+        del document[key]
+    else:
+        check_key(key)
+    _write(path, tomlkit.dumps(document))
+
+
+def replace(path: Path, content: str) -> None:
+    _checked(content)
+    _write(path, content)
+
+
+def text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def check_key(key: str) -> None:
+    if key not in KEYS:
+        from difflib import get_close_matches
+
+        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(key, KEYS, 1))
+        raise ConfigError(f"There is no setting “{key}”.{hint or ' `aldus config` lists them.'}")
+
+
+def _read(key: str, value: str) -> Any:
+    check_key(key)
+    try:
+        return KEYS[key].read(value.strip())
+    except ValueError as error:
+        raise ConfigError(f"{key} must be {error}, not “{value}”.") from None
+
+
+def _checked(content: str) -> dict[str, Any]:
+    return {key: _read(key, value) for key, value in _parsed(content).items()}
+
+
+def _parsed(content: str) -> dict[str, str]:
+    if not content:
+        return {}
+    import tomllib
+
+    try:
+        values = tomllib.loads(content.encode().decode())
+    except UnicodeEncodeError:
+        raise ConfigError("It is not UTF-8 text.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"It is not valid TOML: {error}.") from None
+    return {key: ",".join(map(str, value)) if isinstance(value, list) else str(value) for key, value in values.items()}
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        raise ConfigError(f"{path}: {error} Mend it with `aldus config edit`.") from None
+
+
+def _write(path: Path, content: str) -> None:
+    from aldus_cli.core.vault.files import write_atomically
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A config is often a link into a folder of dotfiles.
+    write_atomically(path.resolve(), content.encode())

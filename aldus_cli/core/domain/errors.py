@@ -1,0 +1,37 @@
+"""Every error a user can meet. Each carries its exit code, and a message that names the cause and the fix."""
+
+
+class AldusError(Exception):
+    exit_code = 1
+
+
+class Refused(AldusError):
+    """The request makes sense, but not for the records as they stand."""
+
+
+class NotFound(Refused):
+    pass
+
+
+class ConfigError(AldusError):
+    pass
+
+
+class StorageError(AldusError):
+    """The disk is full, read-only or failing, or the vault stayed busy."""
+
+
+class InvalidInput(AldusError):
+    exit_code = 2
+
+
+class VaultLocked(AldusError):
+    """The key is missing, wrong or out of reach."""
+
+    exit_code = 3
+
+
+class VaultDamaged(AldusError):
+    """The vault or its header is broken, or comes from a newer release."""
+
+    exit_code = 4

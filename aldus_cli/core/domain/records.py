@@ -1,0 +1,218 @@
+"""What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.domain.times import Repeat, When
+
+NORMAL_IMPORTANCE = 3
+IMPORTANCE_NAMES = {"lowest": 1, "low": 2, "normal": 3, "medium": 3, "high": 4, "highest": 5}
+
+
+class RecordType(StrEnum):
+    COMMITMENT = "commitment"
+    THOUGHT = "thought"
+    DECISION = "decision"
+    MEMORY = "memory"
+    QUESTION = "question"
+
+
+def stated_type(name: str) -> RecordType:
+    """A type that a user may ask for. Only Aldus asks questions."""
+    options = [kind for kind in RecordType if kind != RecordType.QUESTION]
+    if name.strip().lower() not in options:
+        raise InvalidInput(f"“{excerpt(name)}” is not a type. Choose from: {', '.join(options)}.")
+    return RecordType(name.strip().lower())
+
+
+class Actor(StrEnum):
+    USER = "user"
+    PLANNER = "planner"
+    MODEL = "model"
+    ASSISTANT = "assistant"
+    IMPORT = "import"
+
+
+class Status(StrEnum):
+    CAPTURED = "captured"
+    PLANNED = "planned"
+    SCHEDULED = "scheduled"
+    RISK = "risk"
+    COMPLETED = "completed"
+    CANCELLED = "cancelled"
+
+
+class ThoughtKind(StrEnum):
+    IDEA = "idea"
+    INSIGHT = "insight"
+    OBSERVATION = "observation"
+    RESEARCH = "research"
+    DECISION_CANDIDATE = "decision_candidate"
+
+
+class ThoughtState(StrEnum):
+    OPEN = "open"
+    EXPLORED = "explored"
+    CONVERTED = "converted"
+    ARCHIVED = "archived"
+
+
+class DecisionState(StrEnum):
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    RETRACTED = "retracted"
+
+
+class MemoryKind(StrEnum):
+    IDENTITY = "identity"
+    PRINCIPLE = "principle"
+    CONSTRAINT = "constraint"
+    PREFERENCE = "preference"
+    HABIT = "habit"
+    GOAL = "goal"
+    RELATIONSHIP = "relationship"
+    DECISION = "decision"
+    KNOWLEDGE = "knowledge"
+    PROCEDURE = "procedure"
+    LESSON = "lesson"
+    REFERENCE = "reference"
+    PROJECT_CONTEXT = "project_context"
+    EXPERIENCE = "experience"
+
+
+class MemoryState(StrEnum):
+    ACTIVE = "active"
+    CANDIDATE = "candidate"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+    REJECTED = "rejected"
+
+
+class LinkKind(StrEnum):
+    CAME_FROM = "came_from"
+    SUPERSEDES = "supersedes"
+    BLOCKED_BY = "blocked_by"
+    SERVES = "serves"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record(Result):
+    type: ClassVar[RecordType]
+
+    id: int | None = None
+    text: str
+    project: str | None = None
+    tags: tuple[str, ...] = ()
+    input_id: int | None = None
+    private: bool = False
+    created_at: datetime | None = None
+    uuid: str = field(default="", metadata=NOT_IN_JSON)
+
+    @property
+    def is_open(self) -> bool:
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "type": self.type.value, **super().to_dict()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Commitment(Record):
+    type = RecordType.COMMITMENT
+
+    status: Status = Status.CAPTURED
+    deadline: When | None = None
+    window_start: When | None = None
+    window_end: When | None = None
+    slot_start: datetime | None = None
+    slot_end: datetime | None = None
+    minutes: int | None = None
+    importance: int = NORMAL_IMPORTANCE
+    repeat: str | None = None
+    rule: Repeat | None = field(default=None, metadata=NOT_IN_JSON)
+    started_at: datetime | None = None  # while its timer runs
+    worked_minutes: int = 0
+    closed_at: datetime | None = None
+
+    @property
+    def title(self) -> str:
+        return self.text
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in (Status.COMPLETED, Status.CANCELLED)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thought(Record):
+    type = RecordType.THOUGHT
+
+    kind: ThoughtKind = ThoughtKind.OBSERVATION
+    state: ThoughtState = ThoughtState.OPEN
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (ThoughtState.OPEN, ThoughtState.EXPLORED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Record):
+    type = RecordType.DECISION
+
+    reason: str | None = None
+    decided_at: When
+    state: DecisionState = DecisionState.ACTIVE
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == DecisionState.ACTIVE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory(Record):
+    type = RecordType.MEMORY
+
+    kind: MemoryKind
+    state: MemoryState
+    evidence: str = ""
+    confidence: float
+    importance: float
+    why: str
+    conflicts_with: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (MemoryState.ACTIVE, MemoryState.CANDIDATE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Record):
+    type = RecordType.QUESTION
+
+    kind: str
+    options: tuple[str, ...] = ()
+    # What each option stands for, in the same order. Labels follow the user's language; these do not.
+    values: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
+    about: int | None = None
+    answer: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.answer is None
+
+
+@dataclass(frozen=True)
+class Project(Result):
+    name: str
+    aliases: tuple[str, ...] = ()
+    brief: str | None = None
+    archived: bool = False
+    uuid: str = field(default="", metadata=NOT_IN_JSON)

@@ -1,0 +1,46 @@
+"""Everything that the core knows of its surroundings, handed in as one frozen value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+from aldus_cli.core.domain.times import Conventions
+
+Clock = Callable[[], datetime]
+Language = Literal["en", "zh"]
+
+
+class KeyStore(StrEnum):
+    KEYCHAIN = "keychain"
+    PASSPHRASE = "passphrase"
+    FILE = "file"
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    zone: tzinfo
+    clock: Clock
+    device: str
+    language: Language = "en"
+    conventions: Conventions = field(default_factory=Conventions)
+    key_store: KeyStore | None = None  # for a vault that is being created
+    passphrase: str | None = field(default=None, repr=False)
+    bus_address: str | None = None
+    keyring_backend: str | None = None
+
+
+class Prompts:
+    """How the core reaches a person. This one stands for nobody being there."""
+
+    def passphrase(self, *, new: bool) -> str | None:
+        return None
+
+    def choose_key_store(self, problem: str) -> KeyStore | None:
+        return None
+
+    def notice(self, message: str) -> None:
+        return None

@@ -1,0 +1,54 @@
+"""Sentences, dates and lengths of time in the user's language. The English text is the key to the Chinese."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from aldus_cli.core.domain.settings import Language
+from aldus_cli.core.domain.times import When, day_of
+
+_WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+
+
+@dataclass(frozen=True)
+class Voice:
+    language: Language
+    today: date
+
+    def __call__(self, template: str, /, **values: object) -> str:
+        if self.language == "zh":
+            from aldus_cli.core.language.voice_zh import PHRASES
+
+            template = PHRASES.get(template, template)
+        return template.format(**values)
+
+    def count(self, number: int, one: str, many: str) -> str:
+        return self(one if number == 1 and self.language == "en" else many, n=number)
+
+    def day(self, day: date) -> str:
+        other_year = day.year != self.today.year
+        if self.language == "zh":
+            return (
+                f"{f'{day.year}年' if other_year else ''}{day.month}月{day.day}日 周{'一二三四五六日'[day.weekday()]}"
+            )
+        return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]}{f' {day.year}' if other_year else ''}"
+
+    def when(self, when: When) -> str:
+        return f"{self.day(when.date())} {when:%H:%M}" if isinstance(when, datetime) else self.day(when)
+
+    def window(self, start: When | None, end: When | None) -> str:
+        if start is None:
+            return self("until {when}", when=self.when(end)) if end else ""
+        if end is None and not isinstance(start, datetime):
+            return self("from {when}", when=self.when(start))
+        if end is None or end == start:
+            return self.when(start)
+        if isinstance(start, datetime) and isinstance(end, datetime) and day_of(start) == day_of(end):
+            return f"{self.when(start)}–{end:%H:%M}"
+        return f"{self.when(start)} – {self.when(end)}"
+
+    def minutes(self, minutes: int) -> str:
+        hours, rest = divmod(minutes, 60)
+        if not hours:
+            return self("{m}m", m=rest)
+        return self("{h}h {m}m", h=hours, m=rest) if rest else self("{h}h", h=hours)

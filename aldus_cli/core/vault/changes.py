@@ -1,0 +1,107 @@
+"""The one write path: each change to a logged table goes through `Changes`, which keeps its old and new values."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Literal
+
+from aldus_cli.core.domain.records import Actor
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.codec import as_json, stored
+from aldus_cli.core.vault.database import Row, Vault
+
+Kind = Literal["command", "undo", "redo"]
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+class Changes:
+    """One command's changes. They become a changeset unless there turn out to be none."""
+
+    def __init__(self, vault: Vault, actor: Actor, device: str, now: datetime, verb: str) -> None:
+        self.vault = vault
+        self.actor = actor
+        self.now = now
+        self.verb = verb
+        self.reason: str | None = None
+        self.kind: Kind = "command"
+        self.target: str | None = None
+        self.number: int | None = None  # once it is in the log
+        self._device = device
+        self._subjects: dict[str, None] = {}
+        self._made: list[Row] = []
+
+    def about(self, *ids: str) -> None:
+        """Name the records or projects that the log's sentence speaks of."""
+        self._subjects.update(dict.fromkeys(ids))
+
+    def insert(self, table: type[m.Table], **values: Any) -> str:
+        row = {"id": new_id()} | {name: stored(value) for name, value in values.items() if value is not None}
+        self.vault.run(table.insert(**row))
+        self._log(table, row, None, {name: value for name, value in row.items() if name != "id"})
+        return str(row["id"])
+
+    def update(self, table: type[m.Table], row_id: str, **values: Any) -> bool:
+        """Whether anything changed. Fields that already hold their value are left out of the log."""
+        row = self._row(table, row_id)
+        if row is None:
+            raise LookupError(f"{table.__name__} has no row {row_id}")
+        new = {name: stored(value) for name, value in values.items() if stored(value) != row[name]}
+        if new:
+            self.vault.run(table.update(**new).where(table.id == row_id))
+            self._log(table, row, {name: row[name] for name in new}, new)
+        return bool(new)
+
+    def put(self, table: type[m.Table], row_id: str, **values: Any) -> None:
+        if self._row(table, row_id):
+            self.update(table, row_id, **values)
+        else:
+            self.insert(table, id=row_id, **values)
+
+    def remove(self, table: type[m.Removable], row_id: str) -> None:
+        self.update(table, row_id, deleted_at=self.now)
+
+    @contextmanager
+    def transaction(self) -> Iterator["Changes"]:
+        with self.vault.transaction():
+            yield self
+            if self._made or self.target:
+                self._save()
+
+    def _row(self, table: type[m.Table], row_id: str) -> Row | None:
+        return self.vault.row(table.select().where(table.id == row_id))
+
+    def _log(self, table: type[m.Table], row: Row, old: Row | None, new: Row) -> None:
+        self._made.append(
+            {
+                "position": len(self._made),
+                "table_name": table.__name__.lower(),
+                "row_id": row["id"],
+                "owner": row["project"] if table is m.Alias else row.get("record", row["id"]),
+                "old": None if old is None else as_json(old),
+                "new": as_json(new),
+            }
+        )
+
+    def _save(self) -> None:
+        self.number = self.vault.next_number("changeset")
+        self.vault.run(
+            m.Changeset.insert(
+                id=new_id(),
+                number=self.number,
+                kind=self.kind,
+                actor=self.actor.value,
+                device=self._device,
+                made_at=stored(self.now),
+                verb=self.verb,
+                reason=self.reason,
+                subjects=as_json(list(self._subjects)),
+                target=self.target,
+            )
+        )
+        rows = [{"changeset": self.number, **change} for change in self._made]
+        for start in range(0, len(rows), 500):
+            self.vault.run(m.Change.insert_many(rows[start : start + 500]))

@@ -1,0 +1,142 @@
+"""The encrypted file: one connection, its transactions, and its errors in the user's terms."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import peewee
+from playhouse.sqlcipher_ext import SqlCipherDatabase
+from sqlcipher3 import dbapi2
+
+from aldus_cli.core.domain.errors import AldusError, Refused, StorageError, VaultDamaged
+from aldus_cli.core.vault.files import create_private, disk_full, storage_errors
+
+Row = dict[str, Any]
+Query = peewee.Node | str
+
+BUSY_SECONDS = 30
+_PRAGMAS = {
+    "cipher_log_level": "NONE",
+    "busy_timeout": BUSY_SECONDS * 1000,
+    "foreign_keys": "ON",
+    "synchronous": "FULL",  # a receipt is printed only for what would survive a power cut
+    "temp_store": "MEMORY",  # temporary files are not encrypted
+}
+
+
+class BrokenConstraint(Refused):
+    pass
+
+
+class Vault:
+    """Safe to share between threads: a transaction holds the connection for itself."""
+
+    def __init__(self, path: Path, key: bytes) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._database = SqlCipherDatabase(
+            str(path),
+            passphrase=f"x'{key.hex()}'",
+            pragmas=_PRAGMAS,
+            thread_safe=False,
+            check_same_thread=False,
+            autoconnect=False,
+        )
+        with self._guarded():
+            self._database.connect()
+        if str(self.value("PRAGMA cipher_status")) != "1":
+            self.close()
+            raise StorageError("This build of SQLCipher is not encrypting. Reinstall Aldus; nothing was written.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def rows(self, query: Query, parameters: Sequence[object] = ()) -> list[Row]:
+        with self._guarded():
+            cursor = self._execute(query, parameters)
+            names = [column[0] for column in cursor.description or ()]
+            return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
+
+    def row(self, query: Query, parameters: Sequence[object] = ()) -> Row | None:
+        return next(iter(self.rows(query, parameters)), None)
+
+    def value(self, query: Query, parameters: Sequence[object] = ()) -> Any:
+        row = self.row(query, parameters)
+        return next(iter(row.values())) if row else None
+
+    def run(self, query: Query, parameters: Sequence[object] = ()) -> None:
+        self.rows(query, parameters)
+
+    def next_number(self, counter: str) -> int:
+        return int(self.value("UPDATE counter SET value = value + 1 WHERE name = ? RETURNING value", [counter]))
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Takes the write lock at once: a deferred transaction fails when it meets another writer."""
+        return self._atomic("BEGIN IMMEDIATE")
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Reads that all see one state of the vault."""
+        return self._atomic("BEGIN")
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy under the same key."""
+        with storage_errors(path):
+            create_private(path)
+        try:
+            self.run("VACUUM INTO ?", [str(path)])
+        except AldusError:
+            path.unlink(missing_ok=True)
+            raise
+
+    @contextmanager
+    def _atomic(self, begin: str) -> Iterator[None]:
+        # Not peewee's atomic(): on a full disk SQLite has already rolled back, and a second rollback hides the cause.
+        with self._guarded():
+            connection = self._database.connection()
+            nested = connection.in_transaction
+            self.run("SAVEPOINT nested" if nested else begin)
+            try:
+                yield
+                self.run("RELEASE nested" if nested else "COMMIT")
+            except BaseException:
+                with suppress(AldusError):
+                    for statement in ("ROLLBACK TO nested", "RELEASE nested") if nested else ("ROLLBACK",):
+                        self.run(statement)
+                raise
+
+    def _execute(self, query: Query, parameters: Sequence[object]) -> Any:
+        if isinstance(query, str):
+            return self._database.execute_sql(query, parameters)
+        return self._database.execute(query)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (peewee.PeeweeException, dbapi2.Error) as error:
+                raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> AldusError:
+        message = str(error)
+        if isinstance(error, peewee.IntegrityError | dbapi2.IntegrityError):
+            return BrokenConstraint(f"The vault refused this change ({message}).")
+        if isinstance(error, peewee.InterfaceError):
+            return StorageError("The vault is closed.")
+        if any(sign in message for sign in ("not a database", "malformed", "SQL logic error", "no such table")):
+            return VaultDamaged(f"The vault {self.path} is damaged ({message}). Put back a copy of it.")
+        if "locked" in message:
+            return StorageError(f"Another process kept the vault busy for {BUSY_SECONDS} seconds. Try again.")
+        if "disk is full" in message or self._has_no_room():
+            return disk_full(self.path.parent)
+        return StorageError(f"Cannot use the vault {self.path}: {message}. Check its permissions and its disk.")
+
+    def _has_no_room(self) -> bool:
+        import shutil
+
+        with suppress(OSError):
+            return shutil.disk_usage(self.path.parent).free < 64 * 1024
+        return False

@@ -1,0 +1,66 @@
+"""Files that only their owner can read, written whole or not at all."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from aldus_cli.core.domain.errors import StorageError
+
+
+@contextmanager
+def storage_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise disk_full(path) from None
+        raise StorageError(f"Cannot use {path}: {error.strerror or error}.") from None
+
+
+def disk_full(path: Path) -> StorageError:
+    return StorageError(f"The disk that holds {path} is full. Free some space and try again.")
+
+
+def create_private(path: Path) -> None:
+    """An empty file with mode 0600. SQLite would make it 0644, and gives its journals the mode it finds."""
+    path.unlink(missing_ok=True)
+    path.touch(mode=0o600, exist_ok=False)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with storage_errors(path):
+        try:
+            create_private(draft)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            move_into_place(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    draft.replace(path)
+    if sys.platform != "win32":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """Held while a vault is created or migrated."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / "vault.lock", timeout=60, mode=0o600):
+            yield
+    except Timeout:
+        raise StorageError("Another Aldus is still setting up this vault. Finish there, then try again.") from None

@@ -1,0 +1,114 @@
+"""Making the vault's key and getting it back, from whichever of the three stores holds it."""
+
+import os
+from pathlib import Path
+
+from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault.files import write_atomically
+from aldus_cli.core.vault.header import Header, key_check
+
+KEY_BYTES = 32
+PASSPHRASE_TRIES = 3
+
+
+def key_file(settings: Settings) -> Path:
+    return settings.data_dir / "vault.key"
+
+
+def create(settings: Settings, prompts: Prompts, vault_id: str) -> tuple[bytes, Header]:
+    store = settings.key_store or KeyStore.KEYCHAIN
+    try:
+        return _create_in(store, settings, prompts, vault_id)
+    except VaultLocked as problem:
+        if store != KeyStore.KEYCHAIN:
+            raise
+        chosen = prompts.choose_key_store(str(problem))
+        if chosen is None:
+            raise VaultLocked(
+                f"{problem} No vault was made. Unlock or start a keychain, or choose another key store: "
+                "ALDUS_KEY_STORE=passphrase (with ALDUS_PASSPHRASE) or ALDUS_KEY_STORE=file."
+            ) from None
+    return _create_in(chosen, settings, prompts, vault_id)
+
+
+def fetch(header: Header, settings: Settings, prompts: Prompts) -> bytes:
+    if header.key_store == KeyStore.PASSPHRASE:
+        key, place = _from_passphrase(header, settings, prompts), "The wrapped key"
+    elif header.key_store == KeyStore.FILE:
+        key, place = _from_file(key_file(settings)), f"The key in {key_file(settings)}"
+    else:
+        key, place = _from_keychain(header, settings), "The key in the keychain"
+    if not header.accepts(key):
+        raise VaultLocked(f"{place} is not this vault's key. Put the right one back; nothing was changed.")
+    return key
+
+
+def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: str) -> tuple[bytes, Header]:
+    key, wrapped = os.urandom(KEY_BYTES), None
+    if store == KeyStore.KEYCHAIN:
+        from aldus_cli.core.vault import keychain
+
+        keychain.store(settings, vault_id, key.hex())
+    elif store == KeyStore.PASSPHRASE:
+        from aldus_cli.core.vault import passphrase
+
+        wrapped = passphrase.wrap(key, _passphrase(settings, prompts, new=True), vault_id)
+    elif key_file(settings).exists():
+        # It may be the only key to a vault that was moved away, so it is never replaced.
+        key = _from_file(key_file(settings))
+    else:
+        write_atomically(key_file(settings), key.hex().encode() + b"\n")
+    return key, Header(vault_id, store, key_check(key, vault_id), wrapped)
+
+
+def _passphrase(settings: Settings, prompts: Prompts, *, new: bool) -> str:
+    if phrase := settings.passphrase or prompts.passphrase(new=new):
+        return phrase
+    raise VaultLocked("The vault needs a passphrase. Type it in a terminal, or set ALDUS_PASSPHRASE.")
+
+
+def _from_passphrase(header: Header, settings: Settings, prompts: Prompts) -> bytes:
+    from aldus_cli.core.vault import passphrase
+
+    tries_left = 1 if settings.passphrase else PASSPHRASE_TRIES
+    while True:
+        phrase = _passphrase(settings, prompts, new=False)
+        try:
+            return passphrase.unwrap(header.wrapped_key or {}, phrase, header.id)
+        except VaultLocked as wrong:
+            tries_left -= 1
+            if not tries_left:
+                raise
+            prompts.notice(str(wrong))
+
+
+def _from_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(1024)
+    except OSError as error:
+        raise VaultLocked(f"Cannot read the key file {path}: {error.strerror}. Put it back to go on.") from None
+    return _decoded(content.decode(errors="replace"), str(path))
+
+
+def _from_keychain(header: Header, settings: Settings) -> bytes:
+    from aldus_cli.core.vault import keychain
+
+    try:
+        secret = keychain.fetch(settings, header.id)
+    except VaultLocked as problem:
+        raise VaultLocked(f"{problem} It holds this vault's key: unlock or start it, then try again.") from None
+    if secret is None:
+        raise VaultLocked(f"The keychain has no key for this vault (service {keychain.SERVICE}, account {header.id}).")
+    return _decoded(secret, "The keychain's entry")
+
+
+def _decoded(text: str, place: str) -> bytes:
+    try:
+        key = bytes.fromhex(text)
+    except ValueError:
+        key = b""
+    if len(key) != KEY_BYTES:
+        raise VaultLocked(f"{place} does not hold a key. Put the right one back; nothing was changed.")
+    return key

@@ -1,0 +1,152 @@
+"""The tables as peewee models, for building queries. The schema itself, with its constraints, is in migrations/.
+
+No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
+"""
+
+from peewee import FloatField, IntegerField, Model, TextField
+
+
+class Table(Model):
+    id = TextField(primary_key=True)
+
+
+class Removable(Table):
+    deleted_at = TextField(null=True)
+
+
+class Input(Table):
+    number = IntegerField()
+    text = TextField()
+    captured_at = TextField()
+    zone = TextField(null=True)
+    actor = TextField()
+    stated_type = TextField(null=True)
+    literal = IntegerField()
+    private = IntegerField()
+    filed = IntegerField()
+
+
+class Project(Removable):
+    name = TextField()
+    brief = TextField(null=True)
+    archived = IntegerField()
+    created_at = TextField()
+
+
+class Alias(Removable):
+    project = TextField()
+    name = TextField()
+
+
+class Record(Removable):
+    number = IntegerField()
+    type = TextField()
+    text = TextField()
+    input = TextField(null=True)
+    project = TextField(null=True)
+    private = IntegerField()
+    created_at = TextField()
+
+
+class Commitment(Table):
+    state = TextField()
+    deadline = TextField(null=True)
+    window_start = TextField(null=True)
+    window_end = TextField(null=True)
+    minutes = IntegerField(null=True)
+    importance = IntegerField()
+    repeat = TextField(null=True)
+    closed_at = TextField(null=True)
+
+
+class Thought(Table):
+    kind = TextField()
+    state = TextField()
+
+
+class Decision(Table):
+    reason = TextField(null=True)
+    decided_at = TextField()
+    state = TextField()
+
+
+class Memory(Table):
+    kind = TextField()
+    state = TextField()
+    confidence = FloatField()
+    importance = FloatField()
+    why = TextField()
+
+
+class Question(Table):
+    kind = TextField()
+    about = TextField(null=True)
+    options = TextField()
+    answer = TextField(null=True)
+
+
+class Evidence(Removable):
+    record = TextField()
+    input = TextField()
+    role = TextField()
+    quote = TextField()
+    position = IntegerField()
+
+
+class Tag(Removable):
+    record = TextField()
+    name = TextField()
+
+
+class Note(Removable):
+    record = TextField()
+    text = TextField()
+    created_at = TextField()
+
+
+class Work(Removable):
+    record = TextField()
+    started_at = TextField()
+    stopped_at = TextField(null=True)
+
+
+class Link(Removable):
+    record = TextField()
+    kind = TextField()
+    target = TextField()
+
+
+class Changeset(Table):
+    number = IntegerField()
+    kind = TextField()
+    actor = TextField()
+    device = TextField()
+    made_at = TextField()
+    verb = TextField()
+    reason = TextField(null=True)
+    subjects = TextField()
+    target = TextField(null=True)
+    undone = IntegerField()
+
+
+class Change(Model):
+    changeset = IntegerField()
+    position = IntegerField()
+    table_name = TextField()
+    row_id = TextField()
+    owner = TextField()
+    old = TextField(null=True)
+    new = TextField()
+
+    class Meta:
+        primary_key = False
+
+
+# The tables whose every write is in the change log, by name.
+LOGGED: dict[str, type[Table]] = {
+    model.__name__.lower(): model
+    for model in (
+        *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
+        *(Evidence, Tag, Note, Work, Link),
+    )
+}

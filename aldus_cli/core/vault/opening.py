@@ -1,0 +1,96 @@
+"""Opening the vault, and making it on first use. What is already there is never replaced."""
+
+import uuid
+from pathlib import Path
+
+from aldus_cli.core.domain.errors import VaultDamaged
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault import header, keys, migrations
+from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.files import create_private, exclusive, move_into_place, storage_errors
+
+VAULT, HEADER, UNFINISHED = "vault.db", "vault.header", "vault.db.new"
+
+
+def open_vault(settings: Settings, prompts: Prompts) -> Vault:
+    folder = settings.data_dir
+    with storage_errors(folder):
+        key = None if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
+        # SQLite would take an empty file for a new database.
+        if (folder / VAULT).stat().st_size == 0:
+            raise VaultDamaged(f"The vault {folder / VAULT} is empty. Put back a copy of it; nothing was changed.")
+    vault = Vault(folder / VAULT, key or keys.fetch(header.read(folder / HEADER), settings, prompts))
+    try:
+        with storage_errors(folder):
+            migrations.upgrade(vault)
+    except BaseException:
+        vault.close()
+        raise
+    return vault
+
+
+def _create(settings: Settings, prompts: Prompts) -> bytes | None:
+    """The new vault's key, or None if another process got there first.
+
+    The order is key, database under a temporary name, header, rename. A crash at any point then leaves either
+    nothing that counts as a vault, or one that lacks only the rename.
+    """
+    folder = settings.data_dir
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with exclusive(folder):
+        if _is_made(folder):
+            return None
+        _make_private(folder, prompts)
+        key, new_header = keys.create(settings, prompts, str(uuid.uuid4()))
+        _build(folder / UNFINISHED, key)
+        header.write(folder / HEADER, new_header)
+        move_into_place(folder / UNFINISHED, folder / VAULT)
+    prompts.notice(f"Made an encrypted vault in {folder}. {_advice(new_header.key_store, settings)}")
+    return key
+
+
+def _is_made(folder: Path) -> bool:
+    if not (folder / HEADER).exists():
+        if (folder / VAULT).exists() or (folder / f"{VAULT}-wal").exists():
+            raise VaultDamaged(f"The vault's header, {folder / HEADER}, is missing. Put back a copy of it.")
+        return False
+    if not (folder / VAULT).exists():
+        if not (folder / UNFINISHED).exists():
+            raise VaultDamaged(
+                f"The vault {folder / VAULT} is missing. Put it back, or move {HEADER} away to start an empty one."
+            )
+        move_into_place(folder / UNFINISHED, folder / VAULT)
+    return True
+
+
+def _build(path: Path, key: bytes) -> None:
+    for suffix in ("-journal", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+    create_private(path)
+    vault = Vault(path, key)
+    try:
+        migrations.apply(vault)
+        # Last, so that the whole schema is in the file that gets renamed and none of it in a log beside it.
+        vault.run("PRAGMA journal_mode = WAL")
+    finally:
+        vault.close()
+
+
+def _make_private(folder: Path, prompts: Prompts) -> None:
+    if not folder.stat().st_mode & 0o077:
+        return
+    # ALDUS_HOME may name a folder that others rely on, such as /tmp.
+    if all(entry.name.lstrip(".").startswith(("vault.", "config.toml")) for entry in folder.iterdir()):
+        folder.chmod(0o700)
+    else:
+        prompts.notice(f"{folder} holds other files, so its mode is left as it is. `chmod 700` makes it private.")
+
+
+def _advice(store: KeyStore, settings: Settings) -> str:
+    match store:
+        case KeyStore.KEYCHAIN:
+            return "Its key is in your keychain: if that is lost, so is the vault."
+        case KeyStore.PASSPHRASE:
+            return "Nobody can open it without your passphrase, you included."
+        case KeyStore.FILE:
+            return f"Its key is in {keys.key_file(settings).name}: whoever reads that file can open the vault."
