@@ -1,0 +1,100 @@
+"""The words after `list`. Every condition must hold, except that several projects or statuses mean any of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.records import Commitment, Decision, DecisionState, MemoryState, Record, Status, ThoughtState
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.domain.times import When, day_of
+from aldus_cli.core.records import projects, values
+from aldus_cli.core.workspace import Workspace
+
+_STATUSES = sorted({"open", "started", *Status, *ThoughtState, *DecisionState, *MemoryState})
+_STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open"}
+
+
+@dataclass
+class Filter:
+    projects: set[str | None] = field(default_factory=set)
+    tags: set[str] = field(default_factory=set)
+    statuses: set[str] = field(default_factory=set)
+    words: list[str] = field(default_factory=list)
+    first: date = date.min
+    last: date = date.max
+    deadlines_only: bool = False
+
+    def matches(self, record: Record) -> bool:
+        return (
+            (not self.projects or record.project in self.projects)
+            and self.tags.issubset(record.tags)
+            and (not self.statuses or not self.statuses.isdisjoint(_statuses(record)))
+            and all(word in record.text.casefold() for word in self.words)
+            and self._in_range(record)
+        )
+
+    def _in_range(self, record: Record) -> bool:
+        if (self.first, self.last) == (date.min, date.max):
+            return True
+        spans = _spans(record, deadlines_only=self.deadlines_only)
+        return any(day_of(start) <= self.last and self.first <= day_of(end) for start, end in spans if start and end)
+
+
+def parse(ws: Workspace, terms: Iterable[str]) -> Filter:
+    result = Filter()
+    for term in terms:
+        key, value = _split(term)
+        if key == "project":
+            result.projects.add(None if values.is_none(value) else projects.get(ws.vault, value).name)
+        elif key == "tag":
+            result.tags.update(values.tags([value]))
+        elif key == "status":
+            result.statuses.update(_status(name) for name in value.split(","))
+        elif key == "word":
+            result.words += value.casefold().split()
+        else:
+            _narrow(result, key, *values.period(ws, value))
+    return result
+
+
+def _split(term: str) -> tuple[str, str]:
+    key, colon, value = term.partition(":")
+    if colon and key.lower() in ("project", "tag", "status", "from", "to", "on", "due", "word"):
+        return key.lower(), value
+    if term[:1] in ("+", "#") and term[1:2].isalpha():
+        return "project" if term[0] == "+" else "tag", term[1:]
+    return "word", term
+
+
+def _status(name: str) -> str:
+    status = _STATUS_ALIASES.get(name.strip().lower(), name.strip().lower())
+    if status not in _STATUSES:
+        raise InvalidInput(f"“{excerpt(name)}” is not a status. Choose from: {', '.join(_STATUSES)}.")
+    return status
+
+
+def _narrow(result: Filter, key: str, start: When, end: When | None) -> None:
+    if key in ("from", "on"):
+        result.first = max(result.first, day_of(start))
+    if key in ("to", "on", "due"):
+        result.last = min(result.last, day_of(end or start))
+    result.deadlines_only |= key == "due"
+
+
+def _statuses(record: Record) -> set[str]:
+    names = {"open"} if record.is_open else set()
+    if isinstance(record, Commitment):
+        return names | {record.status} | ({"started"} if record.started_at else set())
+    return names | {getattr(record, "state", "")}
+
+
+def _spans(record: Record, *, deadlines_only: bool) -> list[tuple[When | None, When | None]]:
+    if not isinstance(record, Commitment):
+        made = record.decided_at if isinstance(record, Decision) else record.created_at
+        return [(made, made)]
+    spans = [(record.deadline, record.deadline)]
+    if deadlines_only:
+        return spans
+    window = (record.window_start, record.window_end or record.window_start)
+    return [*spans, window, (record.slot_start, record.slot_start), (record.closed_at, record.closed_at)]

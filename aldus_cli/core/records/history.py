@@ -1,0 +1,166 @@
+"""The change log as sentences, and undo and redo."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from aldus_cli.core.domain.errors import NotFound, Refused
+from aldus_cli.core.domain.records import Actor
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.language import repeats
+from aldus_cli.core.vault import codec, undo
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.vault.database import BrokenConstraint, Row
+from aldus_cli.core.workspace import Feature
+
+_WHO = {
+    Actor.USER: "You",
+    Actor.PLANNER: "The planner",
+    Actor.MODEL: "A model",
+    Actor.ASSISTANT: "An assistant",
+    Actor.IMPORT: "An import",
+}
+_SUBJECTS_NAMED = 3
+_TIME_FIELDS = ("deadline", "window_start", "window_end")
+# Rows that a user thinks of as one field of their owner, and the column that holds the value.
+_ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
+
+
+@dataclass(frozen=True)
+class FieldChange(Result):
+    record: int | None  # None for a project
+    field: str
+    old: Any
+    new: Any
+
+
+@dataclass(frozen=True)
+class Changeset(Result):
+    id: int
+    at: datetime
+    actor: Actor
+    device: str
+    kind: str
+    verb: str
+    summary: str
+    reason: str | None
+    undone: bool
+    changes: tuple[FieldChange, ...]
+
+
+class History(Feature):
+    def log(self, record: int | None = None, *, limit: int | None = 20) -> list[Changeset]:
+        """Newest first. With a record's id, only what touched that record, even if it is deleted."""
+        query = m.Changeset.select().order_by(m.Changeset.number.desc()).limit(limit)
+        with self._ws.vault.snapshot():
+            owner = None if record is None else self._uuid(record)
+            if owner:
+                touched = m.Change.select(m.Change.changeset).where(m.Change.owner == owner)
+                query = query.where(m.Changeset.number.in_(touched))
+            return [self._entry(row, owner) for row in self._ws.vault.rows(query)]
+
+    def undo(self, changeset: int | None = None) -> Changeset:
+        """Take back the last command, or any changeset by its number. Returns the undo's own entry."""
+        with self._ws.change("undid") as changes:
+            target = self._undoable(changeset)
+            self._replay(changes, target, "undo", undo.take_back)
+        return self._numbered(changes.number)
+
+    def redo(self) -> Changeset:
+        with self._ws.change("redid") as changes:
+            target = undo.last_undone(changes.vault, self._ws.actor)
+            if target is None:
+                raise Refused("There is nothing to redo.")
+            self._replay(changes, target, "redo", undo.make_again)
+        return self._numbered(changes.number)
+
+    def _undoable(self, number: int | None) -> Row:
+        if number is None:
+            if last := undo.last_command(self._ws.vault, self._ws.actor):
+                return last
+            raise Refused("There is nothing to undo.")
+        target = self._row(number)
+        if target["kind"] != "command":
+            raise Refused(f"Change {number} is itself an undo or a redo. Name the change that it was about.")
+        if target["undone"]:
+            raise Refused(f"Change {number} is already undone.")
+        return target
+
+    def _replay(self, changes: Changes, target: Row, name: str, replay: Callable[[Changes, Row], None]) -> None:
+        refusal = f"Cannot {name} change {target['number']}"
+        if later := undo.blocker(changes.vault, target):
+            since = self._numbered(later).summary
+            raise Refused(f"{refusal}: change {later} has built on it ({since}). `aldus undo {later}` comes first.")
+        try:
+            replay(changes, target)
+        except BrokenConstraint:
+            raise Refused(f"{refusal}: it would clash with a name, tag, link or timer added since.") from None
+
+    def _uuid(self, record: int) -> str:
+        if uuid := self._ws.vault.value(m.Record.select(m.Record.id).where(m.Record.number == min(record, 2**62))):
+            return str(uuid)
+        raise NotFound(f"There is no record {record}. `aldus list` shows the ids.")
+
+    def _row(self, number: int | None) -> Row:
+        if row := self._ws.vault.row(m.Changeset.select().where(m.Changeset.number == min(number or 0, 2**62))):
+            return row
+        raise NotFound(f"There is no change {number}. `aldus log` shows their numbers.")
+
+    def _numbered(self, number: int | None) -> Changeset:
+        return self._entry(self._row(number), None)
+
+    def _entry(self, row: Row, owner: str | None) -> Changeset:
+        changes = undo.changes_of(self._ws.vault, row["number"])
+        return Changeset(
+            id=row["number"],
+            at=codec.instant(row["made_at"], self._ws.zone),
+            actor=Actor(row["actor"]),
+            device=row["device"],
+            kind=row["kind"],
+            verb=row["verb"],
+            summary=f"{_WHO[row['actor']]} {self._deed(row)}",
+            reason=row["reason"],
+            undone=bool(row["undone"]),
+            changes=tuple(f for change in changes if owner in (None, change["owner"]) for f in self._fields(change)),
+        )
+
+    def _deed(self, row: Row) -> str:
+        if row["target"]:
+            target = self._ws.vault.rows(m.Changeset.select().where(m.Changeset.id == row["target"]))[0]
+            return f"{row['verb']} change {target['number']}, which {self._deed(target)}"
+        subjects = json.loads(row["subjects"])
+        names = [self._name(uuid) for uuid in subjects[:_SUBJECTS_NAMED]]
+        if len(subjects) > _SUBJECTS_NAMED:
+            names.append(f"{len(subjects) - _SUBJECTS_NAMED} more")
+        return f"{row['verb']} {' and '.join(filter(None, [', '.join(names[:-1]), *names[-1:]]))}".strip()
+
+    def _name(self, uuid: str) -> str:
+        if row := self._ws.vault.row(m.Record.select().where(m.Record.id == uuid)):
+            return f"{row['number']} “{excerpt(row['text'])}”"
+        return f"the project “{self._value('project', uuid)}”"
+
+    def _fields(self, change: Row) -> Iterator[FieldChange]:
+        table, old, new = change["table_name"], json.loads(change["old"] or "null"), json.loads(change["new"])
+        if table in _ROWS_AS_FIELDS:
+            model = m.LOGGED[table]
+            value = self._ws.vault.rows(model.select().where(model.id == change["row_id"]))[0][_ROWS_AS_FIELDS[table]]
+            old, new = ({table: value}, {table: None}) if new.get("deleted_at") else ({table: None}, {table: value})
+        elif old is None or table in ("work", "evidence", "link"):
+            return
+        record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
+        for name in new:
+            if name not in ("closed_at", "deleted_at"):
+                yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
+
+    def _value(self, name: str, value: Any) -> Any:
+        if value is None:
+            return None
+        if name == "project":
+            return self._ws.vault.value(m.Project.select(m.Project.name).where(m.Project.id == value))
+        if name == "repeat":
+            return repeats.describe(codec.repeat(value), "en")
+        return codec.when(value, self._ws.zone) if name in _TIME_FIELDS else value

@@ -1,0 +1,49 @@
+"""Links between records. A link to a deleted record is as good as gone."""
+
+from dataclasses import dataclass
+
+from aldus_cli.core.domain.records import LinkKind, Record, RecordType
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.vault.database import Vault
+
+_SEEN_FROM_TARGET = {
+    LinkKind.CAME_FROM: "led_to",
+    LinkKind.SUPERSEDES: "superseded_by",
+    LinkKind.BLOCKED_BY: "blocks",
+    LinkKind.SERVES: "served_by",
+}
+
+
+@dataclass(frozen=True)
+class Link(Result):
+    relation: str
+    id: int
+    type: RecordType
+    text: str
+
+
+def add(changes: Changes, record: Record, kind: LinkKind, target: Record) -> None:
+    changes.insert(m.Link, record=record.uuid, kind=kind, target=target.uuid)
+
+
+def remove(changes: Changes, kind: LinkKind, *conditions: object) -> int:
+    rows = changes.vault.rows(
+        m.Link.select().where(m.Link.kind == kind.value, m.Link.deleted_at.is_null(), *conditions)
+    )
+    for row in rows:
+        changes.remove(m.Link, row["id"])
+    return len(rows)
+
+
+def of(vault: Vault, record: Record) -> list[Link]:
+    links = []
+    for near, far in ((m.Link.record, m.Link.target), (m.Link.target, m.Link.record)):
+        query = m.Link.select(m.Link.kind, m.Record).join(m.Record, on=m.Record.id == far)
+        for row in vault.rows(
+            query.where(near == record.uuid, m.Link.deleted_at.is_null(), m.Record.deleted_at.is_null())
+        ):
+            relation = row["kind"] if near is m.Link.record else _SEEN_FROM_TARGET[row["kind"]]
+            links.append(Link(relation, row["number"], RecordType(row["type"]), row["text"]))
+    return links

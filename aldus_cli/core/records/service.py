@@ -1,0 +1,133 @@
+"""What can be done to a record of any type."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import choice
+from aldus_cli.core.domain.times import first_instant, last_instant
+from aldus_cli.core.records import drafts, editing, filters, links, store
+from aldus_cli.core.records.history import Changeset, History
+from aldus_cli.core.records.thinking import add_note
+from aldus_cli.core.records.work import stop_timer
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Feature
+
+_EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
+_NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Note(Result):
+    at: datetime
+    text: str
+
+
+@dataclass(frozen=True)
+class Details(Result):
+    record: r.Record
+    input: str | None
+    notes: tuple[Note, ...]
+    links: tuple[links.Link, ...]
+    history: tuple[Changeset, ...]  # oldest first
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = super().to_dict()
+        return {**fields.pop("record"), **fields}
+
+
+class Records(Feature):
+    def find(self, *terms: str, type: str = "commitment", all: bool = False) -> list[r.Record]:
+        """Open records that match the filter. `all`, or a status in the filter, takes in closed ones too."""
+        kind = store.CLASSES[choice(r.RecordType, type, "a type")]
+        with self._ws.vault.snapshot():
+            wanted = filters.parse(self._ws, terms)
+            only_open = not all and not wanted.statuses
+            records = (
+                store.open_commitments(self._ws) if only_open and kind is r.Commitment else store.load(self._ws, kind)
+            )
+        found = (record for record in records if (record.is_open or not only_open) and wanted.matches(record))
+        return sorted(found, key=self._order)
+
+    def show(self, id: int) -> Details:
+        vault = self._ws.vault
+        with vault.snapshot():
+            record = store.get(self._ws, id)
+            notes = m.Note.select().where(m.Note.record == record.uuid, m.Note.deleted_at.is_null())
+            return Details(
+                record=record,
+                input=vault.value(m.Input.select(m.Input.text).where(m.Input.number == record.input_id)),
+                notes=tuple(Note(codec.instant(n["created_at"], self._ws.zone), n["text"]) for n in vault.rows(notes)),
+                links=tuple(links.of(vault, record)),
+                history=tuple(reversed(History(self._ws).log(id, limit=None))),
+            )
+
+    def edit(self, *ids: int, **fields: Any) -> list[r.Record]:
+        """The fields are those of `editing.Edit`."""
+        return self._edit(ids, editing.Edit(**fields))
+
+    def draft(self, id: int) -> tuple[r.Record, str]:
+        """The record as it is now, and as text for an editor. Hand both back to `apply_draft`."""
+        [record] = store.get_all(self._ws, [id], *_EDITABLE)
+        return record, drafts.draft_of(record)
+
+    def apply_draft(self, original: r.Record, draft: str) -> r.Record:
+        """Writes only the fields that were edited, so what others wrote meanwhile survives."""
+        return self._edit((original.id or 0,), drafts.edit_from(original, draft))[0]
+
+    def note(self, id: int, text: str) -> Details:
+        with self._ws.change("added a note to") as changes:
+            record = store.get(self._ws, id)
+            add_note(changes, record.uuid, text)
+            changes.about(record.uuid)
+        return self.show(id)
+
+    def delete(self, *ids: int) -> list[r.Record]:
+        """Leaves a tombstone, so `undo` brings them back."""
+        with self._ws.change("deleted") as changes:
+            records = store.get_all(self._ws, ids, *store.CLASSES.values())
+            for record in records:
+                stop_timer(changes, record.uuid)
+                changes.remove(m.Record, record.uuid)
+                changes.about(record.uuid)
+            return records
+
+    def reopen(self, *ids: int) -> list[r.Record]:
+        with self._ws.change("reopened") as changes:
+            records = store.get_all(self._ws, ids, r.Commitment, r.Thought, r.Decision)
+            for record in records:
+                _reopen(changes, record)
+                changes.about(record.uuid)
+            return store.fresh(self._ws, records)
+
+    def _edit(self, ids: tuple[int, ...], edit: editing.Edit) -> list[r.Record]:
+        with self._ws.change("edited") as changes:
+            records = store.get_all(self._ws, ids, *_EDITABLE)
+            for record in records:
+                editing.apply(self._ws, changes, record, edit)
+            return store.fresh(self._ws, records)
+
+    def _order(self, record: r.Record) -> tuple[bool, datetime, int]:
+        if not isinstance(record, r.Commitment):
+            return not record.is_open, _NEVER, 0
+        zone, start, end = self._ws.zone, record.window_start, record.window_end
+        dates = [last_instant(when, zone) for when in (record.deadline, end) if when]
+        dates += [first_instant(start, zone)] if start and not end else []
+        return not record.is_open, min(dates, default=_NEVER), -record.importance
+
+
+def _reopen(changes: Changes, record: r.Record) -> None:
+    if record.is_open:
+        raise Refused(f"{record.id} is already open.")
+    if isinstance(record, r.Commitment):
+        changes.update(m.Commitment, record.uuid, state="open", closed_at=None)
+    elif isinstance(record, r.Thought):
+        changes.update(m.Thought, record.uuid, state=r.ThoughtState.OPEN)
+    else:
+        changes.update(m.Decision, record.uuid, state=r.DecisionState.ACTIVE)
+        links.remove(changes, r.LinkKind.SUPERSEDES, m.Link.target == record.uuid)

@@ -1,0 +1,78 @@
+"""Doing commitments: the timer, finishing and giving up."""
+
+from collections.abc import Iterable
+
+from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.records import Commitment, Status
+from aldus_cli.core.records import store
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Feature, Workspace
+
+_RUNNING = m.Work.stopped_at.is_null() & m.Work.deleted_at.is_null()
+
+
+class Work(Feature):
+    def start(self, *ids: int) -> list[Commitment]:
+        """Start their timers and stop any other. Returns the started commitments, then the stopped ones."""
+        with self._ws.change("started") as changes:
+            wanted = get_open(self._ws, ids)
+            others = [commitment for commitment in self._running() if commitment.id not in ids]
+            for commitment in others:
+                stop_timer(changes, commitment.uuid)
+            for commitment in wanted:
+                if commitment.started_at:
+                    raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
+                changes.insert(m.Work, record=commitment.uuid, started_at=changes.now)
+                changes.about(commitment.uuid)
+            return store.fresh(self._ws, wanted + others)
+
+    def stop(self, *ids: int) -> list[Commitment]:
+        """With no ids, whatever is running."""
+        with self._ws.change("stopped") as changes:
+            commitments = store.get_all(self._ws, ids, Commitment) or self._running()
+            if not commitments:
+                raise Refused("Nothing is started. `aldus start ID` starts a timer.")
+            for commitment in commitments:
+                if not commitment.started_at:
+                    raise Refused(f"{commitment.id} is not started.")
+                stop_timer(changes, commitment.uuid)
+                changes.about(commitment.uuid)
+            return store.fresh(self._ws, commitments)
+
+    def done(self, *ids: int) -> list[Commitment]:
+        return self._close(ids, Status.COMPLETED)
+
+    def cancel(self, *ids: int) -> list[Commitment]:
+        return self._close(ids, Status.CANCELLED)
+
+    def _close(self, ids: Iterable[int], status: Status) -> list[Commitment]:
+        with self._ws.change(status.value) as changes:
+            commitments = get_open(self._ws, ids)
+            for commitment in commitments:
+                close(changes, commitment, status)
+                changes.about(commitment.uuid)
+            return store.fresh(self._ws, commitments)
+
+    def _running(self) -> list[Commitment]:
+        return store.open_commitments(self._ws, m.Record.id.in_(m.Work.select(m.Work.record).where(_RUNNING)))
+
+
+def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
+    commitments = store.get_all(ws, ids, Commitment)
+    for commitment in commitments:
+        if not commitment.is_open:
+            raise Refused(f"{commitment.id} is already {commitment.status}. `aldus reopen {commitment.id}` opens it.")
+    return commitments
+
+
+def close(changes: Changes, commitment: Commitment, status: Status) -> None:
+    stop_timer(changes, commitment.uuid)
+    changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
+
+
+def stop_timer(changes: Changes, uuid: str) -> None:
+    for row in changes.vault.rows(m.Work.select().where(m.Work.record == uuid, _RUNNING)):
+        # The clock may have been set back since the start.
+        changes.update(m.Work, row["id"], stopped_at=max(row["started_at"], codec.stored(changes.now)))
