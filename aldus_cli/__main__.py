@@ -1,0 +1,3 @@
+from aldus_cli.commands.main import main
+
+main()

@@ -1,0 +1,44 @@
+"""capture."""
+
+from typing import Annotated
+
+import typer
+
+from aldus_cli.commands import output
+from aldus_cli.commands.family import FREE_TEXT, Json, family, opened
+from aldus_cli.commands.receipts import receipt_lines
+from aldus_cli.commands.text_input import text_from
+from aldus_cli.core.domain.records import stated_type
+
+app = family()
+
+
+@app.command("add", context_settings=FREE_TEXT, short_help="The same as capture.")
+@app.command(context_settings=FREE_TEXT)
+def capture(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
+    kind: Annotated[
+        str | None, typer.Option("--as", metavar="TYPE", help="commitment, thought, decision or memory.")
+    ] = None,
+    literal: Annotated[bool, typer.Option("--literal", help="Read no dates, projects or tags out of it.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be filed, and keep nothing.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Mark what is filed as private.")] = False,
+    as_json: Json = False,
+) -> None:
+    """File what a text says.
+
+    It may hold commitments, thoughts, decisions and memories. With `-` the text comes from stdin, and with none
+    from your editor. Quote a text that holds ' " # ; & or $.
+
+    \b
+    aldus capture Send Dana the contract by Friday 3pm
+    aldus capture "I prefer window seats"
+    aldus capture --as thought the demo went well
+    pbpaste | aldus capture -
+    """
+    stated = stated_type(kind) if kind else None
+    # Someone about to write in an editor should learn first that the vault is locked.
+    text = text_from(words) if words else None
+    with opened() as aldus:
+        receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
+        output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))

@@ -1,0 +1,55 @@
+"""demo."""
+
+import tempfile
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from aldus_cli import settings
+from aldus_cli.commands import output
+from aldus_cli.commands.day_view import day_lines, now_lines
+from aldus_cli.commands.family import Json, family
+from aldus_cli.commands.output import Line, Styled
+from aldus_cli.commands.receipts import receipt_lines
+from aldus_cli.core.aldus import Aldus
+
+app = family()
+
+SENTENCES = (
+    "Send Dana the contract by tomorrow 3pm",
+    "call the dentist today at 2pm",
+    "Draft the hiring plan next week, should take 2 hours",
+    "I prefer window seats",
+    "what if we charged per seat",
+    "Renew the parking permit",
+)
+
+
+@app.command()
+def demo(as_json: Json = False) -> None:
+    """Try Aldus in a throwaway vault. Your own vault, config and keychain are not touched.
+
+    \b
+    aldus demo
+    """
+    with tempfile.TemporaryDirectory(prefix="aldus-demo-") as home:
+        plain = settings.load(home, settings.without_aldus_options(ALDUS_KEY_STORE="file"))
+        morning = _working_morning(plain.clock().astimezone(plain.zone))
+        with Aldus.open(settings=replace(plain, language="en"), clock=lambda: morning) as aldus:
+            receipts = [aldus.capture(sentence) for sentence in SENTENCES]
+            day, now, say = aldus.today(), aldus.now(), aldus.voice()
+    lines: list[Line] = [f"A throwaway vault, on {say.day(morning.date())} at {morning:%H:%M}."]
+    for sentence, receipt in zip(SENTENCES, receipts, strict=True):
+        lines += [*_typed(f"capture {sentence}"), *receipt_lines(receipt, say)]
+    lines += [*_typed("today"), *day_lines(day, say, everything=True), *_typed("now"), *now_lines(now, say)]
+    lines += ["", "That vault is gone. Start your own: aldus capture TEXT"]
+    output.report(as_json, {"captures": receipts, "today": day, "now": now}, lambda: lines)
+
+
+def _working_morning(now: datetime) -> datetime:
+    """A demo run on Saturday night should still show a day's plan."""
+    day = now.date() + timedelta(days=7 - now.weekday() if now.weekday() > 4 else 0)
+    return datetime.combine(day, time(9), now.tzinfo)
+
+
+def _typed(command: str) -> list[Line]:
+    return ["", [Styled("$ ", "dim"), Styled(f"aldus {command}", "green")]]

@@ -1,0 +1,109 @@
+"""The `aldus` command: finds the one subcommand that was asked for, and turns errors into messages."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from aldus_cli import __version__, settings
+from aldus_cli.commands import output
+from aldus_cli.commands.family import family
+from aldus_cli.core.domain.errors import AldusError
+
+# Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
+FAMILIES = {
+    "capture": "capture add",
+    "day": "today now",
+    "records": "list show edit note delete reopen",
+    "work": "start stop done cancel",
+    "thinking": "thought decision",
+    "projects": "project",
+    "history": "log undo redo",
+    "data": "export",
+    "config": "config",
+    "demo": "demo",
+}
+_MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}
+
+
+class LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _MODULES and cmd_name not in self.commands:
+            module = import_module(f"aldus_cli.commands.{_MODULES[cmd_name]}")
+            self.commands.update(typer.main.get_group(module.app).commands)
+        return self.commands.get(cmd_name)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = get_close_matches(args[0], _MODULES, 1)
+            hint = f"Did you mean {near[0]}?" if near else "To file a sentence, put `capture` before it."
+            ctx.fail(f"There is no command “{args[0]}”. {hint}")
+        return super().resolve_command(ctx, args)
+
+
+app = family(cls=LazyGroup)
+
+
+@app.callback(invoke_without_command=True)
+def aldus(
+    ctx: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Type a sentence; Aldus files it and says what to do now.
+
+    \b
+    aldus capture Send Dana the contract by Friday 3pm
+    aldus today
+    aldus done 1
+    """
+    if version:
+        output.write(f"aldus {__version__}\n")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        output.write(ctx.get_help() + "\n")
+
+
+def main() -> None:
+    output.prepare_streams()
+    code = run(sys.argv[1:])
+    if not output.flush():
+        # Python would try the failed flush again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(code)
+
+
+def run(arguments: list[str]) -> int:
+    if settings.wants_completion():
+        import_module("typer.completion").completion_init()
+    try:
+        return int(typer.main.get_group(app).main(arguments, prog_name="aldus", standalone_mode=False) or 0)
+    except AldusError as error:
+        return _fail(str(error), error.exit_code)
+    except typer.Abort:
+        return _fail("Stopped.", 1)
+    except typer.TyperException as error:
+        return _usage(error)
+    except SystemExit as leaving:
+        # Typer turns a pipe that closes on its own help into exit 1.
+        return 0 if isinstance(leaving.__context__, BrokenPipeError) else int(leaving.code or 0)
+    except OSError as error:
+        return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)
+
+
+def _usage(error: Any) -> int:
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "aldus"
+    message = error.format_message()
+    return _fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See `{command} --help`.", 2)
+
+
+def _fail(message: str, code: int) -> int:
+    output.notice(f"aldus: {message}")
+    return code

@@ -1,0 +1,107 @@
+"""Writing to the terminal or a pipe. Text is never parsed as markup, and its control characters are never played."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from aldus_cli import settings
+from aldus_cli.core.domain.errors import StorageError
+from aldus_cli.core.domain.results import plain
+
+
+class Styled(NamedTuple):
+    text: str
+    style: str = ""
+
+
+Cell = str | Styled
+Line = Cell | list[Cell]
+
+PIPED_HEIGHT = 24
+_CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+_BIDI = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_VISIBLE = {
+    **{code: chr(0x2400 + code) for code in range(0x20)},
+    **{code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *_BIDI)},
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+    **dict.fromkeys(map(ord, "\n\u2028\u2029"), " ⏎ "),
+    ord("\t"): " ",
+}
+
+
+def visible(text: str) -> str:
+    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_VISIBLE)
+
+
+def screen() -> os.terminal_size | None:
+    """None when output goes to a pipe or a file, where nothing is cut or coloured."""
+    if not sys.stdout.isatty():
+        return None
+    size = os.get_terminal_size(sys.stdout.fileno())
+    return os.terminal_size((size.columns or 80, size.lines or PIPED_HEIGHT))
+
+
+def report(as_json: bool, value: Any, lines: Callable[[], Iterable[Line]]) -> None:
+    if as_json:
+        write(json_text(value))
+    else:
+        show(lines())
+
+
+def show(lines: Iterable[Line]) -> None:
+    colour = sys.stdout.isatty() and settings.terminal().colour
+    rendered = ("".join(_painted(cell, colour) for cell in cells(line)).rstrip(" ") for line in lines)
+    write("".join(f"{line}\n" for line in rendered))
+
+
+def cells(line: Line) -> Sequence[Cell]:
+    return line if isinstance(line, list) else [line]
+
+
+def json_text(value: Any) -> str:
+    is_utf8 = sys.stdout.encoding.lower().replace("-", "") == "utf8"
+    text = json.dumps(plain(value), ensure_ascii=not is_utf8, indent=2)
+    # JSON lets these through, and some terminals act on them.
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        return
+    except OSError as error:
+        raise StorageError(f"Cannot write the output: {error.strerror}.") from None
+
+
+def flush() -> bool:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        return False
+    return True
+
+
+def notice(message: str) -> None:
+    with suppress(OSError):
+        print(visible(message), file=sys.stderr, flush=True)
+
+
+def prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO()))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _painted(cell: Cell, colour: bool) -> str:
+    text, style = cell if isinstance(cell, Styled) else (cell, "")
+    return f"\x1b[{_CODES[style]}m{visible(text)}\x1b[0m" if colour and style and text else visible(text)

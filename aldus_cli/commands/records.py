@@ -1,0 +1,163 @@
+"""list, show, edit, note, delete and reopen."""
+
+from typing import Annotated, Any
+
+import typer
+
+from aldus_cli.commands import output
+from aldus_cli.commands.details import detail_lines
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
+from aldus_cli.commands.output import Line
+from aldus_cli.commands.rows import changed, record_table
+from aldus_cli.commands.text_input import text_from
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.records import Record
+
+app = family()
+
+
+def _option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
+@app.command("list")
+def list_records(
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[FILTER]...", show_default=False)] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Also what is snoozed, completed or cancelled.")] = False,
+    kind: Annotated[
+        str, typer.Option("--type", metavar="TYPE", help="commitment, thought or decision.")
+    ] = "commitment",
+    project: Annotated[list[str] | None, _option("--project", "NAME", "The same as +NAME.")] = None,
+    tag: Annotated[list[str] | None, _option("--tag", "TAG", "The same as tag:TAG.")] = None,
+    status: Annotated[list[str] | None, _option("--status", "STATUS", "The same as status:STATUS.")] = None,
+    first: Annotated[str | None, _option("--from", "WHEN", "The same as from:WHEN.")] = None,
+    last: Annotated[str | None, _option("--to", "WHEN", "The same as to:WHEN.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the first N.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List open commitments, soonest first.
+
+    Filters combine: +project, tag:NAME or '#NAME', status:NAME, from:WHEN, to:WHEN, on:WHEN, due:WHEN (a deadline
+    by then), and words that the title holds.
+
+    \b
+    aldus list +house tag:phone
+    aldus list --from monday --to friday invoice
+    aldus list status:completed on:yesterday
+    aldus list --type thought
+    """
+    flags = {"project": project, "tag": tag, "status": status, "from": first and [first], "to": last and [last]}
+    filters = [*(terms or ()), *(f"{key}:{value}" for key, values in flags.items() for value in values or ())]
+    with opened() as aldus:
+        records = aldus.records.find(*filters, type=kind, all=everything)
+        shown = records[:limit]
+        output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, everything)])
+    if len(shown) < len(records):
+        output.notice(f"{len(records) - len(shown)} more are left out by --limit.")
+
+
+@app.command()
+def show(id: Id, as_json: Json = False) -> None:
+    """Show one record in full, with your own words and its history.
+
+    \b
+    aldus show 41
+    """
+    with opened() as aldus:
+        details = aldus.records.show(one_id(id))
+        output.report(as_json, details, lambda: detail_lines(details, aldus.voice()))
+
+
+@app.command()
+def edit(
+    words: Ids,
+    title: Annotated[str | None, _option("--title", "TEXT", "Its title or text, taken as written.")] = None,
+    deadline: Annotated[str | None, _option("--deadline", "WHEN", "When it must be done by.")] = None,
+    window: Annotated[str | None, _option("--window", "WHEN", "When it may be done: a day, period or time.")] = None,
+    minutes: Annotated[str | None, _option("--minutes", "LENGTH", "How long it takes: 45, 90m, 2h.")] = None,
+    importance: Annotated[str | None, _option("--importance", "LEVEL", "1 to 5, or low, normal, high.")] = None,
+    repeat: Annotated[str | None, _option("--repeat", "RULE", "Such as 'every tuesday'.")] = None,
+    project: Annotated[str | None, _option("--project", "NAME", "Its project; a new name makes one.")] = None,
+    tag: Annotated[list[str] | None, _option("--tag", "TAG", "Add a tag.")] = None,
+    untag: Annotated[list[str] | None, _option("--untag", "TAG", "Remove a tag.")] = None,
+    kind: Annotated[str | None, _option("--kind", "KIND", "A thought's or memory's kind.")] = None,
+    reason: Annotated[str | None, _option("--reason", "TEXT", "A decision's reason.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Change records. With no flags, open one in your editor.
+
+    Times are read as in a capture, and `none` clears a field.
+
+    \b
+    aldus edit 41 --deadline "next friday 3pm" --minutes 1h
+    aldus edit 41 42 --project house --tag phone
+    aldus edit 41 --window none
+    aldus edit 41
+    """
+    fields = {"title": title, "deadline": deadline, "window": window, "minutes": minutes, "importance": importance}
+    fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason}
+    given = {name: value for name, value in {**fields, "tags": tag, "drop_tags": untag}.items() if value is not None}
+    numbers = ids(words)
+    if not given and len(numbers) > 1:
+        raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
+    with opened() as aldus:
+        before = [aldus.records.show(number).record for number in numbers]
+        records = aldus.records.edit(*numbers, **given) if given else [_edit_in_editor(aldus, numbers[0])]
+        heading = "Nothing changed" if records == before else "Edited"
+        output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
+
+
+@app.command(context_settings=FREE_TEXT)
+def note(
+    id: Id,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
+    as_json: Json = False,
+) -> None:
+    """Add a dated note to a record.
+
+    \b
+    aldus note 41 Dana wants the annex too
+    """
+    with opened() as aldus:
+        # An unknown id should be known before a note is written in the editor.
+        aldus.records.show(one_id(id))
+        details = aldus.records.note(one_id(id), text_from(words))
+        output.report(as_json, details, lambda: changed("Added a note to", [details.record], aldus.voice()))
+
+
+@app.command()
+def delete(words: Ids, as_json: Json = False) -> None:
+    """Delete records. `undo` brings them back.
+
+    \b
+    aldus delete 41 42
+    """
+    with opened() as aldus:
+        records = aldus.records.delete(*ids(words))
+        output.report(as_json, records, lambda: changed("Deleted; `aldus undo` takes it back", records, aldus.voice()))
+
+
+@app.command()
+def reopen(words: Ids, as_json: Json = False) -> None:
+    """Open a closed commitment, thought or decision again.
+
+    \b
+    aldus reopen 41
+    """
+    with opened() as aldus:
+        records = aldus.records.reopen(*ids(words))
+        output.report(as_json, records, lambda: changed("Reopened", records, aldus.voice()))
+
+
+def _edit_in_editor(aldus: Aldus, number: int) -> Record:
+    from aldus_cli.commands.editor import edit_until_accepted
+
+    original, draft = aldus.records.draft(number)
+    return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited))
+
+
+def _empty(filters: list[str], everything: bool) -> Line:
+    if not filters:
+        return "Nothing here yet. Add something: aldus capture TEXT"
+    return f"Nothing matches. Try fewer filters{'' if everything else ', or add --all'}: aldus list --help"

@@ -1,0 +1,64 @@
+"""start, stop, done and cancel."""
+
+from typing import Annotated
+
+import typer
+
+from aldus_cli.commands import output
+from aldus_cli.commands.family import Ids, Json, family, ids, opened
+from aldus_cli.commands.rows import changed, grouped
+
+app = family()
+
+
+@app.command()
+def start(words: Ids, as_json: Json = False) -> None:
+    """Start the timer on a commitment, and stop any other.
+
+    \b
+    aldus start 41
+    """
+    with opened() as aldus:
+        touched = aldus.work.start(*ids(words))
+        output.report(
+            as_json,
+            touched,
+            lambda: grouped(touched, aldus.voice(), lambda c: "Started" if c.started_at else "Stopped"),
+        )
+
+
+@app.command()
+def stop(words: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None, as_json: Json = False) -> None:
+    """Stop the timer, and keep the time worked.
+
+    \b
+    aldus stop
+    """
+    with opened() as aldus:
+        stopped = aldus.work.stop(*ids(words or ()))
+        output.report(as_json, stopped, lambda: changed("Stopped", stopped, aldus.voice()))
+
+
+@app.command()
+def done(words: Ids, as_json: Json = False) -> None:
+    """Complete commitments.
+
+    \b
+    aldus done 41
+    aldus done 41 43-45
+    """
+    with opened() as aldus:
+        closed = aldus.work.done(*ids(words))
+        output.report(as_json, closed, lambda: changed("Done", closed, aldus.voice()))
+
+
+@app.command()
+def cancel(words: Ids, as_json: Json = False) -> None:
+    """Drop commitments that you will not do. They stay in `list --all`.
+
+    \b
+    aldus cancel 41
+    """
+    with opened() as aldus:
+        closed = aldus.work.cancel(*ids(words))
+        output.report(as_json, closed, lambda: changed("Dropped", closed, aldus.voice()))

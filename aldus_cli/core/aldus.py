@@ -1,0 +1,147 @@
+"""The facade that every surface calls. Features load on first use, so a command imports only its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from aldus_cli import settings as environment
+from aldus_cli.core.capture import inputs
+from aldus_cli.core.domain.errors import StorageError
+from aldus_cli.core.domain.settings import Clock, Prompts, Settings
+from aldus_cli.core.vault.opening import open_vault
+from aldus_cli.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from aldus_cli.core.capture.receipt import Receipt
+    from aldus_cli.core.capture.service import Capture
+    from aldus_cli.core.exchange.json_export import Export
+    from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.planning.service import Planner
+    from aldus_cli.core.planning.views import Day, Now
+    from aldus_cli.core.records.history import History
+    from aldus_cli.core.records.projects import Projects
+    from aldus_cli.core.records.service import Records
+    from aldus_cli.core.records.thinking import Decisions, Thoughts
+    from aldus_cli.core.records.work import Work
+
+
+class Aldus:
+    """An open vault. Use it as a context manager, or call `close`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._ws = workspace
+
+    @classmethod
+    def open(
+        cls,
+        home: environment.Home = None,
+        clock: Clock | None = None,
+        *,
+        settings: Settings | None = None,
+        prompts: Prompts | None = None,
+    ) -> Self:
+        """Open the vault, making it on first use. Settings come from the environment and config.toml unless given."""
+        settings = settings or environment.load(home)
+        settings = replace(settings, clock=clock) if clock else settings
+        prompts = prompts or Prompts()
+        aldus = cls(Workspace(open_vault(settings, prompts), settings, prompts))
+        try:
+            aldus._file_leftovers()
+        except BaseException:
+            aldus.close()
+            raise
+        return aldus
+
+    def close(self) -> None:
+        self._ws.vault.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def capture(
+        self, text: str, kind: str | None = None, *, literal: bool = False, dry_run: bool = False, private: bool = False
+    ) -> Receipt:
+        """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it."""
+        return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private)
+
+    def today(self) -> Day:
+        return self.planner.today()
+
+    def now(self) -> Now:
+        return self.planner.now()
+
+    def export(self) -> Export:
+        from aldus_cli.core.exchange.json_export import export
+
+        return export(self._ws)
+
+    @property
+    def folder(self) -> Path:
+        return self._ws.settings.data_dir
+
+    def voice(self) -> Voice:
+        """Spells dates and phrases in the user's language."""
+        return self._ws.voice()
+
+    @cached_property
+    def records(self) -> Records:
+        from aldus_cli.core.records.service import Records
+
+        return Records(self._ws)
+
+    @cached_property
+    def work(self) -> Work:
+        from aldus_cli.core.records.work import Work
+
+        return Work(self._ws)
+
+    @cached_property
+    def thoughts(self) -> Thoughts:
+        from aldus_cli.core.records.thinking import Thoughts
+
+        return Thoughts(self._ws)
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        from aldus_cli.core.records.thinking import Decisions
+
+        return Decisions(self._ws)
+
+    @cached_property
+    def projects(self) -> Projects:
+        from aldus_cli.core.records.projects import Projects
+
+        return Projects(self._ws)
+
+    @cached_property
+    def history(self) -> History:
+        from aldus_cli.core.records.history import History
+
+        return History(self._ws)
+
+    @cached_property
+    def planner(self) -> Planner:
+        from aldus_cli.core.planning.service import Planner
+
+        return Planner(self._ws)
+
+    @cached_property
+    def _capture(self) -> Capture:
+        from aldus_cli.core.capture.service import Capture
+
+        return Capture(self._ws)
+
+    def _file_leftovers(self) -> None:
+        """A crash can leave an input kept but not filed. Reading must still work where filing cannot."""
+        for source in inputs.unfiled(self._ws):
+            try:
+                self._capture.file(source)
+            except StorageError as error:
+                self._ws.prompts.notice(f"Input {source.number} is saved but not filed yet. {error}")
+                return

@@ -1,0 +1,65 @@
+"""Raw inputs: the user's words as written, with all that is needed to read them again later."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from aldus_cli.core.domain.records import Actor, RecordType
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import new_id
+from aldus_cli.core.vault.database import Row
+from aldus_cli.core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Input:
+    text: str
+    at: datetime  # in the zone where it was typed
+    actor: Actor
+    stated_type: RecordType | None = None
+    literal: bool = False
+    private: bool = False
+    number: int | None = None
+    uuid: str | None = None
+
+
+def keep(ws: Workspace, source: Input) -> Input:
+    """In a transaction of its own, so that the words outlast whatever happens while they are filed."""
+    with ws.vault.transaction():
+        kept = replace(source, number=ws.vault.next_number("input"), uuid=new_id())
+        row = {
+            "id": kept.uuid,
+            "number": kept.number,
+            "captured_at": kept.at,
+            "zone": getattr(ws.zone, "key", None),
+            **{name: getattr(kept, name) for name in ("text", "actor", "stated_type", "literal", "private")},
+        }
+        ws.vault.run(m.Input.insert(**{name: codec.stored(value) for name, value in row.items()}))
+    return kept
+
+
+def unfiled(ws: Workspace) -> list[Input]:
+    return [_input(ws, row) for row in ws.vault.rows("SELECT * FROM input WHERE filed = 0 ORDER BY number")]
+
+
+def claim(ws: Workspace, source: Input) -> bool:
+    """Mark it as filed, inside the filing's transaction. False if another process has filed it."""
+    return bool(ws.vault.rows("UPDATE input SET filed = 1 WHERE id = ? AND filed = 0 RETURNING id", [source.uuid]))
+
+
+def _input(ws: Workspace, row: Row) -> Input:
+    zone = ws.zone
+    with suppress(KeyError, ValueError):
+        zone = ZoneInfo(row["zone"]) if row["zone"] else zone
+    return Input(
+        text=row["text"],
+        at=codec.instant(row["captured_at"], zone),
+        actor=Actor(row["actor"]),
+        stated_type=row["stated_type"] and RecordType(row["stated_type"]),
+        literal=bool(row["literal"]),
+        private=bool(row["private"]),
+        number=row["number"],
+        uuid=row["id"],
+    )

@@ -1,0 +1,60 @@
+"""What a capture filed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from aldus_cli.core.domain.records import Commitment, Decision, Memory, Question, Record, Thought
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.times import When
+from aldus_cli.core.language.reading import Reading
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class TimeExpression(Result):
+    text: str
+    start: When
+    end: When | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Result):
+    input_id: int | None
+    provider: str
+    commitments: tuple[Commitment, ...]
+    thoughts: tuple[Thought, ...]
+    decisions: tuple[Decision, ...]
+    memories: tuple[Memory, ...]
+    questions: tuple[Question, ...]
+    duplicates: tuple[Record, ...]  # the earlier records that it repeats
+    updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
+    times: tuple[TimeExpression, ...]
+
+
+@dataclass(frozen=True)
+class Filed:
+    """The records behind a receipt, by the role that the input plays for each."""
+
+    source: list[Record]
+    repeat: list[Record]
+    update: list[Record]
+
+    def receipt(self, input_id: int | None, reading: Reading) -> Receipt:
+        return Receipt(
+            input_id=input_id,
+            provider=reading.provider,
+            commitments=_only(Commitment, self.source),
+            thoughts=_only(Thought, self.source),
+            decisions=_only(Decision, self.source),
+            memories=_only(Memory, self.source),
+            questions=_only(Question, self.source),
+            duplicates=tuple(self.repeat),
+            updated=_only(Commitment, self.update),
+            times=tuple(TimeExpression(time.text, time.start, time.end) for time in reading.times if time.start),
+        )
+
+
+def _only(kind: type[R], records: Iterable[Record]) -> tuple[R, ...]:
+    return tuple(record for record in records if isinstance(record, kind))

@@ -1,0 +1,57 @@
+"""Capture: keep the words, read them, file the reading."""
+
+from aldus_cli.core.capture import inputs
+from aldus_cli.core.capture.filing import Filing
+from aldus_cli.core.capture.inputs import Input
+from aldus_cli.core.capture.receipt import Filed, Receipt
+from aldus_cli.core.domain.errors import StorageError
+from aldus_cli.core.domain.records import RecordType, stated_type
+from aldus_cli.core.domain.text import checked
+from aldus_cli.core.language import reader
+from aldus_cli.core.language.reading import Context, Reader, Reading, whole
+from aldus_cli.core.records import projects, store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.workspace import Workspace
+
+
+class Capture:
+    def __init__(self, ws: Workspace, read: Reader = reader.read) -> None:
+        self._ws = ws
+        self._reader = read
+
+    def capture(self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool) -> Receipt:
+        ws = self._ws
+        source = Input(checked(text), ws.now(), ws.actor, stated_type(kind) if kind else None, literal, private)
+        if dry_run:
+            with ws.vault.snapshot():
+                reading = self._read(source)
+                return Filing(ws, source, None).file(reading).receipt(None, reading)
+        kept = inputs.keep(ws, source)
+        try:
+            return self.file(kept)
+        except StorageError as error:
+            raise StorageError(f"{error} Your text is saved, and the next command will file it.") from None
+
+    def file(self, source: Input) -> Receipt:
+        reading = self._read(source)
+        with self._ws.change("captured", source.actor) as changes:
+            if inputs.claim(self._ws, source):
+                return Filing(self._ws, source, changes).file(reading).receipt(source.number, reading)
+            return self._filed_by_another(source).receipt(source.number, reading)
+
+    def _read(self, source: Input) -> Reading:
+        known = tuple(projects.load(self._ws.vault))
+        context = Context(source.at, self._ws.settings.conventions, known, (), source.stated_type, source.literal)
+        try:
+            return self._reader(source.text, context)
+        except Exception as error:  # noqa: BLE001 (an input that can never be read would fail every later command)
+            self._ws.prompts.notice(f"The reader failed ({type(error).__name__}), so the text is kept whole.")
+            return Reading((whole(source.text, source.stated_type or RecordType.THOUGHT),))
+
+    def _filed_by_another(self, source: Input) -> Filed:
+        """A command that started between our two transactions took the input for one left by a crash."""
+        filed = Filed([], [], [])
+        for row in self._ws.vault.rows(m.Evidence.select().where(m.Evidence.input == source.uuid)):
+            if record := store.by_uuid(self._ws, row["record"]):
+                getattr(filed, row["role"]).append(record)
+        return filed

@@ -1,0 +1,75 @@
+"""A reading: what a text says, as a pure value. Any reader produces one, and only filing turns it into records."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from aldus_cli.core.domain.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
+from aldus_cli.core.domain.times import Conventions, TimeMention
+from aldus_cli.core.language.times import Timing
+
+
+class Correction(NamedTuple):
+    """A text that the user refiled, or answered a question about."""
+
+    text: str
+    read_as: RecordType
+    meant: RecordType
+
+
+@dataclass(frozen=True)
+class Context:
+    now: datetime
+    conventions: Conventions
+    projects: tuple[Project, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    stated_type: RecordType | None = None
+    literal: bool = False
+
+
+@dataclass(frozen=True)
+class Update:
+    """News of earlier work, if filing can find the commitment that `subject` means."""
+
+    action: Literal["done", "cancel", "move"]
+    subject: str
+    timing: Timing | None = None
+    retold: bool = False  # "sent Dana the contract": the title itself in the past tense, so all of it must match
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing that a text says. `span` is where in the text it is said, and becomes its evidence."""
+
+    type: RecordType
+    text: str
+    span: tuple[int, int]
+    timing: Timing | None = None
+    thought_kind: ThoughtKind = ThoughtKind.OBSERVATION
+    memory_kind: MemoryKind = MemoryKind.KNOWLEDGE
+    reason: str | None = None
+    project: str | None = None
+    tags: tuple[str, ...] = ()
+    importance: int = NORMAL_IMPORTANCE
+    confidence: float = 1.0
+    stated: bool = True  # said in so many words, as against inferred
+    in_doubt: bool = False  # it could be a defect, a job or a note
+    taught: bool = False  # its type follows a correction
+    update: Update | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    parts: tuple[Part, ...]
+    times: tuple[TimeMention, ...] = ()
+    provider: str = "offline"
+
+
+Reader = Callable[[str, Context], Reading]
+
+
+def whole(text: str, kind: RecordType) -> Part:
+    """All of the text as one part, with nothing read out of it."""
+    start = len(text) - len(text.lstrip())
+    return Part(kind, text.strip(), (start, len(text.rstrip())))
