@@ -3,16 +3,25 @@
 from datetime import UTC, datetime
 
 from aldus_cli.core.domain.times import Conventions, Repeat, TimeMention
+from aldus_cli.core.language.times.finder import has_chinese
 from aldus_cli.core.language.times.values import Context, Length, Moment
 
 _LONGEST = 400
+_FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
+_FLAG_WORDS |= {unit: f"this {unit}" for unit in ("week", "month", "quarter", "year")}
 
 
 def _whole(text: str, context: Context) -> list[tuple[Moment | Repeat | Length, str]]:
     """The readings that take all of `text`, likeliest first, each with how its tying words bind."""
+    if len(text) > _LONGEST:
+        return []
+    if has_chinese(text):
+        from aldus_cli.core.language.times import chinese
+
+        return chinese.whole(text, context)
     from aldus_cli.core.language.times import english
 
-    return english.whole(text, context) if len(text) <= _LONGEST else []
+    return english.whole(text, context)
 
 
 def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:
@@ -20,10 +29,23 @@ def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention
     from aldus_cli.core.language.times.mentions import mention
 
     context = Context(now, now.date(), conventions)
-    for value, bond in _whole(text, context):
-        if isinstance(value, Moment):
-            return mention(context, value, text.strip(), (0, len(text)), bond)
-    return None
+    readings = [(value, bond) for value, bond in _whole(_spelled_out(text), context) if isinstance(value, Moment)]
+    if not readings:
+        return None
+    moment, bond = readings[0]
+    return mention(context, moment, text.strip(), (0, len(text)), bond)
+
+
+def _spelled_out(text: str) -> str:
+    """Short forms that only a flag can have."""
+    text = text.strip()
+    if text.isdecimal() and len(text) <= 2:
+        return f"{text}th"
+    if text.startswith("+"):
+        return f"in {text[1:]}"
+    if text.startswith("-"):
+        return f"{text[1:]} ago"
+    return _FLAG_WORDS.get(text.lower(), text)
 
 
 def read_repeat(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:

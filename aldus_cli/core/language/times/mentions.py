@@ -23,6 +23,7 @@ from aldus_cli.core.language.times.values import (
 )
 
 Value = Moment | Repeat | Length
+_BRACKETS = {"(": ")", "[": "]", "【": "】"}
 _WHOLE = ("REPEAT", "WHEN", "LENGTH")
 
 
@@ -68,10 +69,17 @@ def choose(tokens: Tokens, found: list[Candidate], judge: Judge, context: Contex
         if start < free or quoted.get(start, (start, stop)) != (start, stop) or tokens[start - 1] == "《":
             continue
         if setting := judge(tokens, candidate, free):
+            setting = _with_brackets(tokens, setting, free)
             free = setting.stop
             span = tokens.span(setting.start, setting.stop)
             if made := mention(context, value, tokens.typed(start, stop), span, setting.bond):
                 yield made
+
+
+def _with_brackets(tokens: Tokens, setting: Setting, free: int) -> Setting:
+    if setting.start > free and _BRACKETS.get(tokens[setting.start - 1]) == tokens[setting.stop]:
+        return Setting(setting.start - 1, setting.stop + 1, setting.bond)
+    return setting
 
 
 def mention(context: Context, value: Value, text: str, span: tuple[int, int], bond: str) -> TimeMention | None:

@@ -7,6 +7,7 @@ from aldus_cli.core.domain.times import Conventions, When, day_of
 
 # Why a reading may be no time at all. Each language decides what must stand around it.
 SURE = ""
+FEAST = "feast"  # "Easter", which may only name the eggs
 TAIL = "tail"  # ends in a number that may count something: "tomorrow at 3"
 DIGITS = "digits"  # "3/4"
 ORDINAL = "ordinal"  # "the 3rd"
@@ -16,7 +17,9 @@ NOUN = "noun"  # "morning", "spring", "the week"
 YEAR = "year"  # "2027"
 LOOSE = "loose"  # "4-22", "4.22"
 NUMBER = "number"  # "15" for the 15th
-LIKELIEST_FIRST = (SURE, TAIL, DIGITS, ORDINAL, HOUR, HOURS, NOUN, YEAR, LOOSE, NUMBER)
+LIKELIEST_FIRST = (SURE, FEAST, TAIL, DIGITS, ORDINAL, YEAR, HOUR, HOURS, NOUN, LOOSE, NUMBER)
+
+LONG_UNITS = frozenset(["month", "quarter", "half", "year", "season"])
 
 # How a moment binds the work.
 DUE = "due"

@@ -22,10 +22,12 @@ def public_holidays(country: str, year: int) -> dict[date, str]:
     return {day: name.lower() for day, name in sorted(found.items())}
 
 
+def holiday_names(country: str, year: int) -> list[tuple[date, str]]:
+    """Without the days that only stand in for one, and spelled without apostrophes."""
+    names = ((day, name) for day, joined in public_holidays(country, year).items() for name in joined.split("; "))
+    own = ((day, name) for day, name in names if not any(word in name for word in _STAND_INS))
+    return [(day, name.replace("'s", "").replace("'", "")) for day, name in own]
+
+
 def holiday_named(country: str, name: str, year: int) -> date | None:
-    named = (day for day, known in public_holidays(country, year).items() if _matches(known, name))
-    return next(named, None)
-
-
-def _matches(known: str, name: str) -> bool:
-    return name in known.replace("'s", "").replace("'", "") and not any(word in known for word in _STAND_INS)
+    return next((day for day, known in holiday_names(country, year) if f" {name} " in f" {known} "), None)

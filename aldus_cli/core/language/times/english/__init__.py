@@ -49,5 +49,16 @@ def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry],
         elif at and words[at - 1][-1].isdigit() and tokens.glued(at):
             # "3p" and "2d" mean something only when they touch their number; the lexicon marks them with "^".
             entries += GRAMMAR.phrases_at(words, at, f"^{word}")
+        if context.conventions.country and "day" in words[at + 1 : at + 5]:
+            entries += _holiday_name(tokens, at)
         if entries:
             yield at, entries, context._replace(lean=leans[at]) if at in leans else context
+
+
+def _holiday_name(tokens: Tokens, start: int) -> list[Entry]:
+    """ "Heritage Day": capitals that end in "Day" may be a public holiday that only this country has."""
+    stop = tokens.words.index("day", start + 1) + 1
+    named = [at for at in range(start, stop) if tokens[at] not in ("'s", "'")]
+    if not all(tokens.capital(at) for at in named):
+        return []
+    return [("LOCAL_HOLIDAY", stop, " ".join(tokens[at] for at in named))]

@@ -4,9 +4,9 @@ from functools import partial
 
 from aldus_cli.core.language.times.chart import Grammar
 from aldus_cli.core.language.times.english.dates import TO
-from aldus_cli.core.language.times.meaning import days, hours, periods
+from aldus_cli.core.language.times.meaning import hours, ranges
 from aldus_cli.core.language.times.meaning.hours import MIDNIGHT, NOON, part
-from aldus_cli.core.language.times.values import HOUR, SURE, TAIL, Context, Hours, Moment
+from aldus_cli.core.language.times.values import HOUR, SURE, TAIL, Context, Hours
 
 _PARTS = {
     "morning|morn|forenoon": hours.MORNING,
@@ -152,75 +152,38 @@ def _teach_times(grammar: Grammar) -> None:
     grammar.add("TIME", hours.in_zone, "LOCAL:time ZONE", "LOCAL:time ( ZONE )")
 
 
-def _part_of(context: Context, part: Hours, offset: int = 0) -> tuple[Moment, Hours]:
-    return days.relative(context, offset), part
-
-
-def _pair(_: Context, day: Moment, part: Hours) -> tuple[Moment, Hours]:
-    return day, part
-
-
-def _whole_part(context: Context, daypart: tuple[Moment, Hours]) -> Moment | None:
-    return hours.day_then_time(context, *daypart)
-
-
-def _in_daypart(context: Context, daypart: tuple[Moment, Hours], time: Hours, guess: str = TAIL) -> Moment | None:
-    settled = hours.in_part(context, time, daypart[1])
-    return settled and hours.on_day(context, settled, daypart[0], guess if time.guess else SURE)
-
-
-def _due_in_daypart(context: Context, daypart: tuple[Moment, Hours], time: Hours) -> Moment | None:
-    settled = hours.in_part(context, time, daypart[1])
-    return settled and hours.due_on_day(context, daypart[0], settled)
-
-
-def _from_time(context: Context, day: Moment, time: Hours) -> Moment | None:
-    """ "Tomorrow after 3" lasts for the rest of that day."""
-    if time.end:
-        return None
-    moment = hours.day_at_time(context, day, hours.waking(context, time)._replace(end=MIDNIGHT - 1))
-    return moment._replace(unit="part") if moment and time.start < MIDNIGHT - 1 else None
-
-
-def _zoned_on_day(context: Context, time: Hours, day: Moment, zone: str) -> Moment | None:
-    zoned = hours.in_zone(context, time, zone)
-    return zoned and hours.time_then_day(context, zoned, day)
-
-
-def _this_time(context: Context, when: Moment) -> Moment | None:
-    """ "This time tomorrow"."""
-    now = Hours(context.now.hour * 60 + context.now.minute)
-    day = days.weekday_in_week(context, context.today.weekday(), when) if when.end else when
-    return hours.on_day(context, now, day) if day and not day.guess and day.unit == "day" else None
-
-
 def _teach_points(grammar: Grammar) -> None:
-    grammar.add("DAYPART", _part_of, "later|early|earlier|late? this PART", "later_on_this PART")
-    grammar.add("DAYPART", partial(_part_of, part=hours.NIGHT), "later|late? tonight|tonite|2_nite|overnight")
-    grammar.add("DAYPART", partial(_part_of, part=hours.NIGHT, offset=-1), "last_night")
+    grammar.add("DAYPART", hours.part_of, "later|early|earlier|late? this PART", "later_on_this PART")
+    grammar.add("DAYPART", partial(hours.part_of, part=hours.NIGHT), "later|late? tonight|tonite|2_nite|overnight")
+    grammar.add("DAYPART", partial(hours.part_of, part=hours.NIGHT, offset=-1), "last_night")
     grammar.add(
-        "DAYPART", _pair, "DAY ,? INPART:part", "DAY ROUTINE:part", "the? PART of|on DAY", "ROUTINE:part on? DAY"
+        "DAYPART",
+        hours.day_part,
+        "DAY ,? INPART:part",
+        "DAY ROUTINE:part",
+        "the? PART of|on DAY",
+        "ROUTINE:part on? DAY",
     )
-    grammar.add("DAYPART", _pair, "first_thing|early|late DAY PART")
-    grammar.add("DAYPART", partial(_pair, part=hours.DAWN), "early on? NEAR:day")
-    grammar.add("DAYPART", partial(_pair, part=part(16, 22)), "late on? NEAR:day")
+    grammar.add("DAYPART", hours.day_part, "first_thing|early|late DAY PART")
+    grammar.add("DAYPART", partial(hours.day_part, part=hours.DAWN), "early on? NEAR:day")
+    grammar.add("DAYPART", partial(hours.day_part, part=part(16, 22)), "late on? NEAR:day")
     grammar.define("HALF", {"am|a m|a m .": hours.MORNING, "pm|p m|p m .": hours.AFTERNOON})
-    grammar.add("DAYPART", _pair, "NEAR:day in_the? HALF:part")
-    grammar.add("DAYPART", _part_of, "this HALF:part")
-    grammar.add("POINT", _whole_part, "DAYPART")
-    grammar.add("POINT", _in_daypart, f"DAYPART ,? {_AT}? TIME")
-    grammar.add("POINT", _due_in_daypart, "DAYPART by|before TIME")
-    grammar.add("POINT", partial(_in_daypart, guess=HOUR), "TIME ,|on? DAYPART")
+    grammar.add("DAYPART", hours.day_part, "NEAR:day in_the? HALF:part")
+    grammar.add("DAYPART", hours.part_of, "this HALF:part")
+    grammar.add("POINT", hours.whole_part, "DAYPART")
+    grammar.add("POINT", hours.in_daypart, f"DAYPART ,? {_AT}? TIME")
+    grammar.add("POINT", hours.due_in_daypart, "DAYPART by|before TIME")
+    grammar.add("POINT", hours.before_daypart, "TIME ,|on? DAYPART")
     grammar.add("POINT", hours.today_or_next, "TIME")
     grammar.add("POINT", hours.day_then_time, "DAY ,|-|:? TIME")
     grammar.add("POINT", hours.day_at_time, f"DAY ,|-? {_AT}|for TIME")
     grammar.add("POINT", hours.due_on_day, "DAY ,? by|before|no_later_than TIME")
-    grammar.add("POINT", _from_time, "DAY ,? after|from|any_time_after TIME")
+    grammar.add("POINT", hours.from_time, "DAY ,? after|from|any_time_after TIME")
     grammar.add("POINT", hours.time_then_day, "TIME ,|on|of|-? DAY", "TIME , on DAY")
-    grammar.add("POINT", _zoned_on_day, "LOCAL:time on? DAY ZONE")
-    grammar.add("POINT", _this_time, "this_time|same_time|the_same_time EDGE:when")
+    grammar.add("POINT", hours.zoned_on_day, "LOCAL:time on? DAY ZONE")
+    grammar.add("POINT", hours.this_time, "this_time|same_time|the_same_time EDGE:when")
     grammar.add("POINT", hours.now, "right_now|right_away|straight_away")
-    grammar.add("SPAN", periods.between_instants, f"from? POINT:first {TO} POINT:last", "POINT:first . . POINT:last")
-    grammar.add("SPAN", periods.between_instants, "between POINT:first and POINT:last")
+    grammar.add("SPAN", ranges.between_instants, f"from? POINT:first {TO} POINT:last", "POINT:first . . POINT:last")
+    grammar.add("SPAN", ranges.between_instants, "between POINT:first and POINT:last")
     grammar.alias("WHEN", "POINT")
     grammar.alias("DAY", "all_day on? NEAR", "NEAR all_day")

@@ -1,13 +1,15 @@
 """Days and periods."""
 
+from datetime import date
 from functools import partial
 
 from aldus_cli.core.language.times import digits
+from aldus_cli.core.language.times.almanac import observances
 from aldus_cli.core.language.times.chart import Grammar
-from aldus_cli.core.language.times.meaning import days, lengths, periods
+from aldus_cli.core.language.times.meaning import days, holidays, lengths, periods, ranges
 from aldus_cli.core.language.times.meaning.days import COMING, PAST
 from aldus_cli.core.language.times.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
-from aldus_cli.core.language.times.values import DUE, NOUN, SURE, Context, Length, Moment
+from aldus_cli.core.language.times.values import SURE, Context, Length, Moment
 
 WEEKDAYS = [
     "monday|mon|mon .|munday|mondy",
@@ -71,6 +73,7 @@ def teach(grammar: Grammar) -> None:
     _teach_words(grammar)
     _teach_dates(grammar)
     _teach_days(grammar)
+    _teach_holidays(grammar)
     _teach_periods(grammar)
     _teach_parts_of_periods(grammar)
     _teach_offsets(grammar)
@@ -98,6 +101,9 @@ def _teach_dates(grammar: Grammar) -> None:
         "DATE",
         days.calendar_day,
         "MONTH the|-|/|.? DOM INYEAR:year?",
+        "MONTH , the? ORD:dom INYEAR:year?",
+        "YEAR -|/|. NUM:month -|/|. NUM:dom",
+        "YEAR NUM:month NUM:dom",
         "the? DOM of|-|/|.|day_of? MONTH INYEAR:year?",
         "DOM -|/|. MONTH -|/|. YY:year",
         "DOM -|/|. MONTH -|/|. YEAR",
@@ -106,7 +112,7 @@ def _teach_dates(grammar: Grammar) -> None:
         "YEAR ,|-|/|.? MONTH -|/|.|the? DOM",
         "RELYEAR:year ,|on? MONTH DOM",
     )
-    grammar.add("DATE", _pair_in_year, "PAIR INYEAR:year")
+    grammar.add("DATE", _pair_in_year, "PAIR INYEAR:year", "PAIR /|- YEAR")
     grammar.add("DATE", digits.pair, "NUM:first ^- NUM:second")
     grammar.add("DATE", days.day_of_month, "the? ORD:dom", "the? ORD:dom of_the_month")
     grammar.add("DATE", days.bare_number, "the? NUM:dom")
@@ -133,8 +139,23 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.alias("WHEN", "DAY", "PERIOD", "SPAN", "DAY -? ish")
 
 
+def _teach_holidays(grammar: Grammar) -> None:
+    grammar.define("FEAST", observances.named(observances.ENGLISH))
+    grammar.add("HOLIDAY", holidays.observance, "the? FEAST INYEAR:year?", "SHIFT FEAST", "YEAR FEAST")
+    grammar.add("HOLIDAY", holidays.observance, "RELYEAR:year 's? FEAST")
+    grammar.add("HOLIDAY", holidays.next_public, "the? next? bank_holiday|public_holiday|federal_holiday")
+    grammar.add("HOLIDAY", holidays.next_public, "LOCAL_HOLIDAY:name")
+    grammar.alias("DATE", "HOLIDAY")
+    grammar.add("PERIOD", holidays.long_weekend, "HOLIDAY weekend", "the? weekend of HOLIDAY")
+    grammar.add("PERIOD", partial(periods.around, unit="week"), "HOLIDAY:day week")
+
+
 def _plain(_: Context, period: Moment) -> Moment:
     return period._replace(guess=SURE)
+
+
+def _decade(context: Context, year: int) -> Moment | None:
+    return None if year % 10 else periods.containing(context, "decade", date(year, 1, 1))
 
 
 def _teach_periods(grammar: Grammar) -> None:
@@ -153,6 +174,7 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", periods.shifted_yearly, "SHIFT NAMED")
     grammar.add("DAY", periods.shifted_yearly, "SHIFT DATE:named")
     grammar.add("PERIOD", periods.bare_year, "YEAR:number")
+    grammar.add("PERIOD", _decade, "the? YEAR ^s|'s")
     grammar.add("PERIOD", periods.year, "the? year|calendar_year|cy|fy|fiscal_year YEAR", "cy|fy YY:year")
     grammar.add("PERIOD", digits.year_and_month, "YEAR:first ^- NUM:second", "NUM:first ^- YEAR:second")
     grammar.add("PERIOD", periods.numbered_week, "week|wk|cw|kw|week_number|calendar_week NUM INYEAR:year?")
@@ -197,23 +219,9 @@ def _week_on(context: Context, origin: Moment, length: Length | None = None) -> 
     return lengths.away(context, length, 1, origin) if length.unit in ("week", "fortnight") else None
 
 
-def _weekday_in(context: Context, weekday: int, length: Length) -> Moment | None:
-    """ "Friday in two weeks"."""
-    return days.weekday_of_week(context, weekday, length.days // 7) if length.unit in ("week", "fortnight") else None
-
-
-def _of_kind(unit: str, _: Context, away: Moment) -> Moment | None:
-    return away if away.unit == unit else None
-
-
 def _several(context: Context, num: float, unit: str, sign: int = 1) -> Moment | None:
     length = lengths.length(context, unit, num)
     return length and lengths.ahead(context, length, sign)
-
-
-def _the_rest(context: Context, period: Moment) -> Moment | None:
-    rest = periods.rest(context, period) if period.guess == NOUN else period
-    return rest and rest._replace(bond=DUE)
 
 
 def _teach_offsets(grammar: Grammar) -> None:
@@ -224,14 +232,16 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("AWAY", lengths.ago, "LENGTH ago|back|earlier")
     grammar.add("AWAY", _one, "the? UNIT SIGN DAY:origin")
     grammar.add("AWAY", _week_on, "LENGTH on|this? NEAR:origin", "NEAR:origin week")
-    grammar.add("AWAY", _weekday_in, "WEEKDAY ,? in LENGTH", "in LENGTH on WEEKDAY", "WEEKDAY ,? LENGTH from_now")
+    grammar.add(
+        "AWAY", lengths.weekday_in, "WEEKDAY ,? in LENGTH", "in LENGTH on WEEKDAY", "WEEKDAY ,? LENGTH from_now"
+    )
     next_workday = partial(lengths.away, length=Length("workday", workdays=1))
     grammar.add("AWAY", next_workday, "the? next|following working_day|business_day|workday|work_day|weekday")
-    grammar.add("DAY", partial(_of_kind, "day"), "AWAY")
-    grammar.add("POINT", partial(_of_kind, "minute"), "AWAY")
+    grammar.add("DAY", partial(lengths.of_unit, unit="day"), "AWAY")
+    grammar.add("POINT", partial(lengths.of_unit, unit="minute"), "AWAY")
     grammar.add("SPAN", lengths.within, f"within|inside|in_under|in_less_than {about}|the|the_next|next? LENGTH")
     grammar.add("SPAN", partial(lengths.within, length=Length("hour", minutes=60)), "within|in the|the_next hour")
-    grammar.add("SPAN", _the_rest, "within ANY:period")
+    grammar.add("SPAN", periods.due_within, "within ANY:period")
     grammar.add("SPAN", lengths.ahead, "the|these|this? next|coming|upcoming|following LENGTH")
     grammar.add("SPAN", partial(lengths.ahead, sign=-1), "the|these|this? last|past|previous LENGTH")
     grammar.add("SPAN", _several, "the? NUM next|coming|upcoming UNIT")
@@ -239,21 +249,17 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("SPAN", partial(_several, num=3, unit="week"), "the coming_weeks|weeks_ahead")
 
 
-def _from_now(context: Context, last: Moment) -> Moment | None:
-    return periods.between(context, Moment(context.today), last)
-
-
 def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
-    grammar.add("SPAN", periods.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
-    grammar.add("SPAN", periods.between, f"between EDGE:first and|&|{TO} EDGE:last", "EDGE:first . . EDGE:last")
-    grammar.add("SPAN", periods.adjoining, "NEAR:first and|or|&|/ NEAR:last", "DATE:first and|or|& DATE:last")
-    grammar.add("SPAN", periods.adjoining, "PERIOD:first and|or|&|/ PERIOD:last")
-    grammar.add("SPAN", _from_now, f"from? now {TO} EDGE:last", "between now and EDGE:last")
+    grammar.add("SPAN", ranges.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
+    grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last", "EDGE:first . . EDGE:last")
+    grammar.add("SPAN", ranges.adjoining, "NEAR:first and|or|&|/ NEAR:last", "DATE:first and|or|& DATE:last")
+    grammar.add("SPAN", ranges.adjoining, "PERIOD:first and|or|&|/ PERIOD:last")
+    grammar.add("SPAN", ranges.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")
-    grammar.add("SPAN", periods.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
+    grammar.add("SPAN", ranges.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
     grammar.add("SPAN", _days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
-    grammar.add("SPAN", periods.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
+    grammar.add("SPAN", ranges.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
     grammar.add("SPAN", _weekdays_of, f"PERIOD ,? from? WEEKDAY:first {TO} WEEKDAY:last")
     grammar.add("SPAN", _weekdays_of, f"from? WEEKDAY:first {TO} WEEKDAY:last ,|of? PERIOD")
     grammar.add("SPAN", lengths.lasting, "from|starting? DAY:origin ,? for LENGTH")
@@ -262,9 +268,9 @@ def _teach_ranges(grammar: Grammar) -> None:
 
 
 def _days_of_month(context: Context, month: int, first: int, last: int, year: int) -> Moment | None:
-    return periods.days_of(context, first, last, periods.month(context, month, year))
+    return ranges.days_of(context, first, last, periods.month(context, month, year))
 
 
 def _weekdays_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
     start = days.weekday_in_week(context, first, period)
-    return start and periods.between(context, start, days.weekday(context, last))
+    return start and ranges.between(context, start, days.weekday(context, last))

@@ -4,209 +4,149 @@ from collections.abc import Callable
 
 from aldus_cli.core.language.times import values
 from aldus_cli.core.language.times.english import neighbours as near
-from aldus_cli.core.language.times.english.neighbours import is_boundary, is_counted, is_noun_like
-from aldus_cli.core.language.times.tokens import Tokens
+from aldus_cli.core.language.times.english.neighbours import Place, is_boundary, is_counted, is_noun_like, words
 from aldus_cli.core.language.times.values import Moment
 
-_DAY_TIES = frozenset(
-    "on by before due until till til after from starting deadline than of for : through latest".split()
-)
-_CLOCK_TIES = frozenset("at @ by before until till til after around about than ~ due from".split())
-_PERIOD_TIES = frozenset("in by before until till til after from during over starting through since due of for".split())
-_STRICT_TIES = frozenset("on by before due until till deadline".split())
-_SHORT_DAYS = frozenset("sat sun wed mon".split())
-_NAMES = frozenset("may april june august jan mar march dec sep jun tomo".split())
-_SUN_THINGS = frozenset(
-    "cream screen hat block lotion glasses lounger room roof dried tzu down up through out ami".split()
-)
-_HALVES = frozenset("am pm a p eve aft morn".split())
-_FRACTIONS = frozenset("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7 9/11 7/11".split())
-_MOVING = frozenset(
-    "move moved push pushed reschedule rescheduled postpone postponed shift bump change changed".split()
-)
+_STRICT_TIES = words("on by before due until till til deadline")
+_DAY_TIES = _STRICT_TIES | words("after from starting than for : through latest")
+_CLOCK_TIES = words("at @ by before until till til after around about than ~ due from")
+_PERIOD_TIES = words("in by before until till til after from during over starting through since due for")
+_SHORT_DAYS = words("sat sun wed mon")
+_NAMES = words("may april june august jan mar march dec sep jun")
+_SUN_THINGS = words("cream screen hat block lotion glasses lounger room roof dried tzu down up through out ami 's")
+_FRACTIONS = words("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7 9/11 7/11")
+_SPELLED = words("one two three four five six seven eight nine ten eleven twelve")
+_QUARTER_HOURS = ("00", "15", "30", "45")
 
 
-class Place:
-    """A moment and the words around it."""
-
-    def __init__(self, tokens: Tokens, start: int, stop: int, moment: Moment) -> None:
-        self.tokens, self.start, self.stop, self.moment = tokens, start, stop, moment
-        self.first, self.last = tokens[start], tokens[stop - 1]
-        self.previous, self.next = tokens[start - 1], tokens[stop]
-        if self.previous == "to" and not _MOVING.isdisjoint(tokens.words[max(0, start - 9) : start]):
-            self.previous = "until"
-        self.single = stop - start == 1 or (stop - start == 2 and self.last == ".")
-
-    @property
-    def ends_phrase(self) -> bool:
-        return not is_noun_like(self.next) and self.next not in near.MEASURES
-
-
-def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
-    place = Place(tokens, start, stop, moment)
-    if place.first[0].isdigit() and place.previous in near.LABELS and not _is_plainly_dated(place):
+def is_time(place: Place, moment: Moment) -> bool:
+    if place.first[0].isdigit() and _is_label(place, moment):
         return False
-    return _CHECKS[moment.guess](place) and _words_fit(place) and not _in_title(place)
+    return _CHECKS[moment.guess](place, moment) and _words_fit(place) and not _in_title(place)
 
 
-def _is_plainly_dated(place: Place) -> bool:
-    words = place.tokens.words[place.start : place.stop]
-    return len(place.first) >= 8 or (
-        not place.single and not place.moment.guess and not words[1].isdigit() and place.previous not in _NUMBERED
-    )
-
-
-_NUMBERED = frozenset(
-    "room rm gate floor level suite apt flat seat row page chapter step item issue pr ticket v version".split()
-)
-
-
-def _sure(place: Place) -> bool:
-    if place.last.isdigit() and len(place.last) < 4 and place.next in near.MEASURES and place.next not in ("of", "off"):
+def _is_label(place: Place, moment: Moment) -> bool:
+    """ "Room 12 tomorrow", "John 3:16", "Python 3.12"; but "flight 6pm" is a time."""
+    if place.previous not in near.LABELS or (len(place.first) >= 8 and not moment.guess):
         return False
-    return not (place.single and ":" in place.first and place.next in near.MEASURES - {"time", "park", "high", "main"})
+    if place.size == 1 and ":" in place.first:
+        return place.previous in near.CITED
+    return bool(moment.guess) or (place.previous in near.NUMBERED and place.tokens[place.start + 1] not in ("am", "pm"))
 
 
-def _tail(place: Place) -> bool:
+def _sure(place: Place, _: Moment) -> bool:
+    if place.last.isdigit() and len(place.last) < 4:
+        return place.next not in near.MEASURES - {"of", "off", "out", "per", "time", "done", "complete"}
+    return not (place.size == 1 and ":" in place.first and place.next in ("ratio", "scale", "pace", "split", "per"))
+
+
+def _tail(place: Place, _: Moment) -> bool:
     if not (place.last[0].isdigit() or place.last in _SPELLED):
         return True
     tied = place.tokens[place.stop - 2] in _CLOCK_TIES
     return not is_counted(place.next) and (
-        tied or place.ends_phrase or not place.last.isdigit() or len(place.last) == 4
+        tied or place.ends_phrase or (len(place.last) > 2 and place.last[0].isdigit())
     )
 
 
-_SPELLED = frozenset("one two three four five six seven eight nine ten eleven twelve".split())
-
-
-def _digits(place: Place) -> bool:
-    if place.next in near.MEASURES or place.previous in near.DETERMINERS:
+def _digits(place: Place, moment: Moment) -> bool:
+    if place.next in near.MEASURES - {"time", "off"} or place.previous in near.DETERMINERS:
         return False
     if place.previous in _STRICT_TIES:
-        return place.tokens[place.start - 2] not in near.AMOUNT_VERBS
-    if place.first in _FRACTIONS or place.moment.impossible or place.first.isdigit():
+        return not place.follows(near.AMOUNT_VERBS, 2)
+    if place.first in _FRACTIONS or moment.impossible or (place.size == 1 and place.first.isdigit()):
         return False
-    return place.previous in _DAY_TIES or not is_counted(place.next)
+    return place.previous in _DAY_TIES or not (is_counted(place.next) or place.follows(near.SCORING, 3))
 
 
-def _ordinal(place: Place) -> bool:
+def _ordinal(place: Place, _: Moment) -> bool:
+    if place.last == "month":
+        return True
     if not place.ends_phrase or (place.last in ("first", "second", "third") and place.previous not in _STRICT_TIES):
         return False
-    if place.first == "the":
-        return place.previous in _DAY_TIES - {"of"} or (
-            place.tokens[place.start + 1].isdigit() and place.previous not in ("is", "was", "in", "of")
-        )
-    return place.first.isdigit() and (
-        place.previous in _DAY_TIES - {"of", "for"} or (not place.single and place.stop - place.start > 2)
-    )
+    if place.first != "the":
+        return place.first.isdigit() and (place.previous in _DAY_TIES - {"for"} or place.size > 2)
+    in_digits = place.tokens[place.start + 1].isdigit()
+    return place.previous in _DAY_TIES or (in_digits and place.previous not in ("was", "in", "of", "take", "not"))
 
 
-def _hour(place: Place) -> bool:
+def _hour(place: Place, moment: Moment) -> bool:
     if place.previous not in _CLOCK_TIES:
-        return _untied_hour(place)
-    if place.tokens[place.start - 2] in near.AMOUNT_VERBS - {"up", "off", "down", "drop"} or not _tail(place):
+        return _untied_hour(place, moment)
+    if _is_amount(place) or not _tail(place, moment):
         return False
-    if place.previous in ("about", "from", "~", "around") and place.single and place.previous != "around":
+    if place.previous in ("about", "from", "~") and place.size == 1:
         return place.tokens[place.start - 2] in ("at", "by") or place.next in ("onwards", "onward")
-    if place.single and len(place.first) in (3, 4) and place.first.isdigit():
-        return _is_packed_time(place)
+    if place.size == 1 and len(place.first) > 2 and place.first.isdigit():
+        return place.ends_phrase and place.first[-1] in "05" and (len(place.first) == 4 or place.first[1:] != "00")
     if place.last == "one" or place.previous not in ("at", "@"):
-        return place.ends_phrase or not place.single
-    return not (place.tokens.capital(place.stop) and place.tokens[place.stop + 1] in near.MEASURES)
+        return place.ends_phrase or place.size > 1
+    return not (place.tokens.capital(place.stop) and place.tokens[place.stop + 1] in near.STREETS)
 
 
-def _is_packed_time(place: Place) -> bool:
-    number = int(place.first)
-    is_year = 2001 <= number < 2100 and place.previous not in ("at", "@")
-    return (
-        number % 5 == 0
-        and not is_year
-        and (len(place.first) == 4 or number % 100 in (15, 30, 45))
-        and place.ends_phrase
-    )
+def _is_amount(place: Place) -> bool:
+    """ "Priced at 5", "cut the dose by 2"."""
+    reach = 5 if place.previous in ("by", "from") else 2
+    return place.size == 1 and (place.follows(near.AMOUNT_VERBS, reach) or place.follows(near.SCORING, 2))
 
 
-def _untied_hour(place: Place) -> bool:
-    """ "Dentist 7.30 tomorrow", "standup 0930"."""
-    if not place.first[0].isdigit():
-        return place.first == "half" and place.ends_phrase and place.moment.clock is None
-    shaped = place.first[-3:] in (".00", ".15", ".30", ".45") or (
-        len(place.first) == 4 and place.first[2:] in ("00", "15", "30", "45")
-    )
-    if place.moment.clock is None:
-        return shaped and place.previous not in ("pay", "transfer", "send", "owe")
-    return place.next in ("latest", "sharp") or (
-        shaped
-        and (place.first[0] == "0" or place.previous in near.EVENTS)
-        and place.first[:2] != "0."
-        and place.ends_phrase
-    )
-
-
-def _hours(place: Place) -> bool:
-    if not _tail(place) or place.tokens[place.start - 1] in near.AMOUNT_VERBS:
+def _untied_hour(place: Place, moment: Moment) -> bool:
+    """ "Dentist 7.30 tomorrow", "standup 0930", "dinner 8 tonight"."""
+    first, has_day = place.first, moment.clock is None
+    if place.previous in near.VERBS - near.EVENTS or place.previous in near.AMOUNT_VERBS:
         return False
-    if place.moment.clock is None:
-        return True
-    waking = place.moment.unit == "minute" and place.ends_phrase
-    changing = (
-        not near.AMOUNT_VERBS.isdisjoint(place.tokens.words[max(0, place.start - 4) : place.start])
-        or place.previous in near.LABELS
-    )
-    return (
-        waking
-        and not changing
-        and (place.first in ("from", "between") or place.previous in near.EVENTS or place.previous in ("at", "@"))
-    )
+    if first == "half" or (has_day and place.last in ("tonight", "morning", "afternoon", "evening", "night")):
+        return has_day and first != "one"
+    shaped = first[-2:] in _QUARTER_HOURS and len(first) >= 4 and first[0].isdigit() and not first.startswith("0.")
+    if has_day:
+        return shaped
+    announced = first[0] == "0" or place.previous in near.EVENTS | near.APPOINTMENTS
+    return place.next in ("latest", "sharp") or (shaped and announced and place.ends_phrase)
 
 
-def _noun(place: Place) -> bool:
-    if place.moment.unit == "weekend":
-        return place.previous not in near.DETERMINERS | {"long", "good", "great", "nice"} and (
-            place.ends_phrase or place.previous in _PERIOD_TIES
-        )
-    if place.moment.unit == "part":
-        if place.last in _HALVES or place.last == "m":
-            return place.first == "in" and place.stop - place.start > 2
-        return place.ends_phrase and (
-            place.first in ("in", "at", "during", "first") or place.previous in ("by", "before", "around", "until")
-        )
-    return place.previous in _PERIOD_TIES - {"of"} and place.ends_phrase
+def _hours(place: Place, moment: Moment) -> bool:
+    if not _tail(place, moment) or place.follows(near.AMOUNT_VERBS | near.SCORING | near.NUMBERED, 4):
+        return False
+    if moment.clock is None:
+        return place.previous not in near.VERBS - near.EVENTS or not place.first[0].isdigit()
+    introduced = place.first in ("from", "between") or place.previous in near.EVENTS | near.APPOINTMENTS
+    return introduced and place.ends_phrase
 
 
-def _year(place: Place) -> bool:
-    return (place.previous in _PERIOD_TIES - {"of", "over"} and not is_counted(place.next)) or place.first in (
-        "from",
-        "between",
-    )
+def _noun(place: Place, moment: Moment) -> bool:
+    if moment.unit == "weekend":
+        described = place.previous in near.DETERMINERS or place.previous in ("long", "good", "great", "nice", "of")
+        return not described and (place.ends_phrase or place.previous in _PERIOD_TIES)
+    if moment.unit == "part":
+        tied = place.first in ("in", "at", "during", "first") or place.previous in ("by", "before", "around", "until")
+        return tied and place.ends_phrase
+    return place.previous in _PERIOD_TIES and place.ends_phrase
 
 
-def _loose(place: Place) -> bool:
-    tied = place.previous in _STRICT_TIES and place.tokens[place.start - 2] not in near.AMOUNT_VERBS | {
-        "run",
-        "runs",
-        "test",
-        "fails",
-        "works",
-        "based",
-        "depends",
-    }
-    return tied and place.ends_phrase and not place.moment.impossible
+def _year(place: Place, moment: Moment) -> bool:
+    if is_counted(place.next) or moment.first.year >= 2100 or place.follows(near.AMOUNT_VERBS, 3):
+        return False
+    if place.previous in ("by", "before", "until", "till", "after") and moment.first.year <= 2000:
+        return False  # "by 1930" is half past seven
+    return place.size > 1 or place.previous in _PERIOD_TIES - {"over"}
 
 
-def _number(place: Place) -> bool:
-    return (
-        place.previous == "on"
-        and place.last != "one"
-        and place.first != "one"
-        and (not place.single or (place.first.isdigit() and int(place.first) > 12))
-        and is_boundary(place.next)
-        and place.tokens[place.start - 2] not in near.AMOUNT_VERBS
-    )
+def _loose(place: Place, moment: Moment) -> bool:
+    tied = place.previous in _STRICT_TIES or (place.previous in ("in", "at") and "-" in place.words)
+    versioned = place.follows(near.AMOUNT_VERBS | near.SOFTWARE, 3)
+    return tied and not versioned and place.ends_phrase and not moment.impossible
 
 
-_CHECKS: dict[str, Callable[[Place], bool]] = {
+def _number(place: Place, moment: Moment) -> bool:
+    """ "On 15 at 8:00", "back on 22"."""
+    if place.previous != "on" or place.follows(near.AMOUNT_VERBS | near.SOFTWARE, 3) or "one" in place.words:
+        return False
+    return moment.unit != "day" or (moment.first.day > 12 and is_boundary(place.next))
+
+
+_CHECKS: dict[str, Callable[[Place, Moment], bool]] = {
     values.SURE: _sure,
+    values.FEAST: _sure,
     values.TAIL: _tail,
     values.DIGITS: _digits,
     values.ORDINAL: _ordinal,
@@ -222,62 +162,49 @@ _CHECKS: dict[str, Callable[[Place], bool]] = {
 def _words_fit(place: Place) -> bool:
     """May, march, sat and sun are also plain words, and April and June are also people."""
     if place.last == "may" and place.next in near.MODAL_SEQUELS and not place.tokens.capital(place.stop - 1):
-        return place.single and place.previous in ("in", "by", "until")
+        return place.size == 1 and place.previous in ("in", "by", "until")
     if place.first in ("sat", "wed", "may", "march") and place.previous in near.PRONOUNS:
         return False
-    if place.first in _SHORT_DAYS and place.single:
-        return _is_short_day(place)
-    if place.first in _NAMES and place.single:
-        return _is_month(place)
-    return place.first not in _HALVES or place.moment.unit != "part"
+    if place.size > 1:
+        return True
+    if place.first in ("tomo", "eid", "holi", "valentine", "epiphany"):
+        return place.previous not in near.PERSON_VERBS | near.DETERMINERS or not place.tokens.capital(place.start)
+    return _is_short_day(place) if place.first in _SHORT_DAYS else place.first not in _NAMES or _is_month(place)
 
 
 def _is_short_day(place: Place) -> bool:
-    if place.next in _SUN_THINGS or place.previous in near.DETERMINERS or place.next == "'s":
+    if place.next in _SUN_THINGS or place.previous in near.DETERMINERS:
         return False
-    if place.previous in _DAY_TIES - {"of", "for", "from"}:
+    if place.previous in _DAY_TIES - {"for", "from"}:
         return True
     if place.first in ("mon", "wed"):
         return place.previous not in ("to", "newly")
-    return (
-        is_boundary(place.next)
-        and place.previous not in ("of", "in", "full", "no", "more", "morning", "and")
-        and not (place.tokens.typed(place.start, place.start + 1) == "SAT")
-    )
+    shouted = place.tokens.typed(place.start, place.stop) == "SAT"
+    plain = place.previous in ("of", "in", "full", "no", "more", "morning", "and", "much", "like", "need", "needs")
+    return (is_boundary(place.next) or place.next in ("at", "or")) and not plain and not shouted
 
 
 def _is_month(place: Place) -> bool:
-    if place.first == "tomo":
-        return not place.tokens.capital(place.start)
-    if place.previous in ("in", "during", "until", "till", "since", "due", "before", "after", "starting", "through"):
-        return place.next != "'s"
     if place.previous == "by":
-        return not place.tokens[place.start - 2].endswith(("ed", "en")) or place.tokens[place.start - 2] in (
-            "needed",
-            "finished",
-            "completed",
-            "submitted",
-        )
-    if place.previous in near.PERSON_VERBS or place.first in ("may", "jan", "mar", "jun"):
-        return place.previous == "the" and place.next in near.RECORDS
-    if place.first == "march" and not place.tokens.capital(place.start):
-        return place.next in near.RECORDS or place.previous == "for"
-    return place.next in near.RECORDS or (
-        place.first in ("march", "dec", "sep", "august")
-        and is_boundary(place.next)
-        and place.previous not in near.DETERMINERS
-    )
+        doer = place.tokens[place.start - 2]
+        return doer not in near.AUTHORING
+    if place.previous in _PERIOD_TIES - {"for", "from", "over"}:
+        return place.next != "'s"
+    if place.first in ("march", "dec", "sep", "august") and place.previous in ("for", "from", "of"):
+        return True
+    if place.next in near.RECORDS:
+        return place.previous not in near.PERSON_VERBS and (place.first != "may" or place.previous in ("the", "our"))
+    unlike_a_name = place.first in ("dec", "sep") or (place.first == "march" and place.tokens.capital(place.start))
+    return unlike_a_name and is_boundary(place.next) and place.previous not in near.DETERMINERS
 
 
 def _in_title(place: Place) -> bool:
     """ "Watch Saturday Night Live", "USA Today": capitals that a time alone would not have."""
-    tokens, start, stop = place.tokens, place.start, place.stop
-    if not tokens.capital(start) or start == 0 or is_boundary(place.previous):
+    typed = place.tokens.typed(place.start, place.stop)
+    if not typed[0].isupper() or typed.isupper() or is_boundary(place.previous):
         return False
-    typed = tokens.typed(start, stop)
-    if typed.isupper():
-        return False
-    named_after = tokens.capital(stop) and place.next != "i" and is_noun_like(place.next)
-    if place.previous in ("the", *near.MEDIA_VERBS) and (named_after or (typed.istitle() and place.first == "the")):
+    goes_on = place.tokens.capital(place.stop) and is_noun_like(place.next)
+    if place.previous in near.MEDIA_VERBS and (goes_on or (place.first == "the" and typed.istitle())):
         return True
-    return place.first in ("today", "tomorrow", "tonight") and place.previous in ("usa", "psychology", "of", "the")
+    named = place.first in ("today", "tomorrow", "tonight") and place.previous in ("usa", "psychology", "of", "the")
+    return named or (place.previous == "the" and goes_on and place.tokens.capital(place.start - 1))

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from aldus_cli.core.language.times.meaning import days
 from aldus_cli.core.language.times.meaning.calendar import add_days
 from aldus_cli.core.language.times.values import (
     DUE,
@@ -125,6 +126,8 @@ def today_or_next(context: Context, time: Hours) -> Moment:
     choices = [(hours, today), (hours, add_days(today, 1))]
     if not (time.settled or time.end or context.lean) and hours.start + NOON <= _BEDTIME:
         choices.insert(1, (hours._replace(start=hours.start + NOON), today))
+    if hours.start > MIDNIGHT:
+        choices.insert(0, (hours, add_days(today, -1)))
     now = context.now.replace(second=0, microsecond=0)
     for choice, day in choices:
         moment = _placed(context, choice, day)
@@ -170,3 +173,50 @@ def due_on_day(context: Context, day: Moment, time: Hours) -> Moment | None:
 
 def now(context: Context) -> Moment:
     return Moment(context.now.replace(second=0, microsecond=0), unit="minute")
+
+
+def part_of(context: Context, part: Hours, offset: int = 0) -> tuple[Moment, Hours]:
+    return days.relative(context, offset), part
+
+
+def day_part(_: Context, day: Moment, part: Hours) -> tuple[Moment, Hours]:
+    return day, part
+
+
+def whole_part(context: Context, daypart: tuple[Moment, Hours]) -> Moment | None:
+    return day_then_time(context, *daypart)
+
+
+def in_daypart(context: Context, daypart: tuple[Moment, Hours], time: Hours) -> Moment | None:
+    settled = in_part(context, time, daypart[1])
+    return settled and on_day(context, settled, daypart[0], TAIL if time.guess else SURE)
+
+
+def before_daypart(context: Context, time: Hours, daypart: tuple[Moment, Hours]) -> Moment | None:
+    moment = in_daypart(context, daypart, time)
+    return moment and moment._replace(guess=time.guess)
+
+
+def due_in_daypart(context: Context, daypart: tuple[Moment, Hours], time: Hours) -> Moment | None:
+    settled = in_part(context, time, daypart[1])
+    return settled and due_on_day(context, daypart[0], settled)
+
+
+def from_time(context: Context, day: Moment, time: Hours) -> Moment | None:
+    """ "Tomorrow after 3" lasts for the rest of that day."""
+    if time.end:
+        return None
+    moment = day_at_time(context, day, waking(context, time)._replace(end=MIDNIGHT - 1))
+    return moment._replace(unit="part") if moment and time.start < MIDNIGHT - 1 else None
+
+
+def zoned_on_day(context: Context, time: Hours, day: Moment, zone: str) -> Moment | None:
+    zoned = in_zone(context, time, zone)
+    return zoned and time_then_day(context, zoned, day)
+
+
+def this_time(context: Context, when: Moment) -> Moment | None:
+    """ "This time tomorrow"."""
+    now = Hours(context.now.hour * 60 + context.now.minute)
+    day = days.weekday_in_week(context, context.today.weekday(), when) if when.end else when
+    return on_day(context, now, day) if day and not day.guess and day.unit == "day" else None

@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
+from aldus_cli.core.language.times.meaning import days
 from aldus_cli.core.language.times.meaning.calendar import MONTHS_IN, add_days, add_months, add_workdays
-from aldus_cli.core.language.times.values import DUE, LOOSE, NOUN, NUMBER, SURE, Context, Length, Moment
+from aldus_cli.core.language.times.values import DUE, LOOSE, NOUN, NUMBER, SUBJECT, SURE, Context, Length, Moment
 
 _SMALLEST_FIRST = (
     "second",
@@ -69,8 +70,8 @@ def work_minutes(length: Length) -> int:
     """A day of work is eight hours, and a week five days."""
     if is_short(length):
         return length.minutes + length.days * _WORKDAY_MINUTES
-    days = length.days * 5 / 7 if length.unit in ("week", "fortnight") else length.days + length.minutes / (24 * 60)
-    return round((days + length.workdays + 21 * length.months) * _WORKDAY_MINUTES)
+    working = length.days * 5 / 7 if length.unit in ("week", "fortnight") else length.days + length.minutes / (24 * 60)
+    return round((working + length.workdays + 21 * length.months) * _WORKDAY_MINUTES)
 
 
 def away(context: Context, length: Length, sign: int = 1, origin: Moment | None = None) -> Moment | None:
@@ -86,7 +87,8 @@ def away(context: Context, length: Length, sign: int = 1, origin: Moment | None 
             None if is_short(length) else whole if not length.minutes or origin else _half_days(context, length, sign)
         )
     elapsed = datetime.combine(day, edge.timetz()).astimezone(UTC) + timedelta(minutes=sign * length.minutes)
-    return Moment(elapsed.astimezone(edge.tzinfo), unit="minute", impossible=base.impossible)
+    bond = SUBJECT if sign < 0 and not origin else ""
+    return Moment(elapsed.astimezone(edge.tzinfo), unit="minute", bond=bond, impossible=base.impossible)
 
 
 def _half_days(context: Context, length: Length, sign: int) -> Moment | None:
@@ -131,3 +133,12 @@ def edge_of(context: Context, nth: int, length: Length, period: Moment) -> Momen
         return Moment(period.first, add_workdays(last, length.workdays, context.conventions), "span")
     first = add_days(add_months(add_days(period.last, 1), -length.months), -length.days)
     return Moment(add_workdays(first, -length.workdays, context.conventions), period.last, "span")
+
+
+def weekday_in(context: Context, weekday: int, length: Length) -> Moment | None:
+    """ "Friday in two weeks"."""
+    return days.weekday_of_week(context, weekday, length.days // 7) if length.unit in ("week", "fortnight") else None
+
+
+def of_unit(_: Context, away: Moment, unit: str) -> Moment | None:
+    return away if away.unit == unit else None

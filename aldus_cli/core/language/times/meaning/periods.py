@@ -1,6 +1,6 @@
-"""Weeks, months, quarters, seasons and years, their parts, and ranges."""
+"""Weeks, months, quarters, seasons and years, and their parts."""
 
-from datetime import date, datetime
+from datetime import date
 
 from aldus_cli.core.language.times.meaning import days
 from aldus_cli.core.language.times.meaning.calendar import (
@@ -13,7 +13,7 @@ from aldus_cli.core.language.times.meaning.calendar import (
     on_or_before,
 )
 from aldus_cli.core.language.times.meaning.days import COMING, PAST
-from aldus_cli.core.language.times.values import DIGITS, DUE, HOURS, LOOSE, NOUN, NUMBER, SURE, YEAR, Context, Moment
+from aldus_cli.core.language.times.values import DUE, NOUN, NUMBER, SURE, YEAR, Context, Moment
 
 _SOUTHERN = frozenset("AR AU BO BR BW CL LS MG MZ NA NZ PE PY SZ UY ZA ZM ZW".split())
 _SATURDAY = 5
@@ -112,7 +112,7 @@ def shifted_yearly(context: Context, shift: int, named: Moment) -> Moment | None
     if named.cycle != "year":
         return None
     years = context.today.year + shift - named.first.year if 0 < shift < COMING else -(shift < 0)
-    return _rolled(named, years)._replace(cycle="", guess=SURE)
+    return rolled(named, years)._replace(cycle="", guess=SURE)
 
 
 def year(_: Context, year: int) -> Moment:
@@ -144,7 +144,7 @@ def nth_part(context: Context, nth: int, unit: str, period: Moment) -> Moment | 
     inside = period.first <= anchor <= add_days(period.last, 3 * (unit == "week")) and unit != period.unit
     part = containing(context, unit, anchor) if inside else None
     if part and period.cycle and part.last < context.today:
-        return nth_part(context, nth, unit, _rolled(period, 1)._replace(cycle=""))
+        return nth_part(context, nth, unit, rolled(period, 1)._replace(cycle=""))
     return part
 
 
@@ -157,7 +157,7 @@ def portion(context: Context, portion: tuple[int, int, int], period: Moment) -> 
     if period.unit in ("span", "weekend"):
         return None
     part = Moment(*_slice(context, portion, period), "span", cycle=period.cycle)
-    return _rolled(part, 1) if part.cycle and part.last < context.today else part
+    return rolled(part, 1) if part.cycle and part.last < context.today else part
 
 
 def _slice(context: Context, portion: tuple[int, int, int], period: Moment) -> tuple[date, date]:
@@ -189,6 +189,10 @@ def rest(context: Context, period: Moment) -> Moment | None:
     return Moment(context.today, period.last, "span") if period.first <= context.today <= period.last else None
 
 
+def due_within(context: Context, period: Moment) -> Moment:
+    return period._replace(bond=DUE, guess=SURE)
+
+
 def later_in(context: Context, period: Moment) -> Moment | None:
     if period.first <= context.today <= period.last:
         return Moment(min(add_days(context.today, 1), period.last), period.last, "span")
@@ -201,77 +205,7 @@ def earlier_in(context: Context, period: Moment) -> Moment | None:
     return portion(context, FIRST_HALF, period)
 
 
-def _rolled(moment: Moment, count: int) -> Moment:
+def rolled(moment: Moment, count: int) -> Moment:
     first = add_units(moment.first, moment.cycle, count)
     last = moment.end and add_days(add_units(add_days(moment.last, 1), moment.cycle, count), -1)
     return moment._replace(start=first, end=last)
-
-
-def _nearest(moment: Moment, day: date, side: int) -> Moment:
-    """The turn of `moment` that is closest to `day`, on the given side of it."""
-    length = {"week": 7, "month": 30.44}.get(moment.cycle, 365.25)
-    middle = round((day - moment.first).days / length)
-    turns = (_rolled(moment, middle + step * side) for step in (-1, 0, 1, 2))
-    return next(turn for turn in turns if (turn.last >= day if side > 0 else turn.first <= day))
-
-
-def between(context: Context, first: Moment, last: Moment) -> Moment | None:
-    """A range of days. The end that says more lends its week, month or year to the other."""
-    if first.impossible or last.impossible:
-        return days.impossible(context) if {first.guess, last.guess} <= {SURE, DIGITS} else None
-    if {first.guess, last.guess} & {LOOSE, NOUN} and first.unit != "season":
-        return None
-    if NUMBER in (first.guess, last.guess) and not _takes_number(first, last):
-        return None
-    guess = first.guess if first.guess == last.guess != DIGITS else SURE
-    first, last = _aligned(context, first, last)
-    return Moment(first.first, last.last, "span", guess) if first.first < last.last else None
-
-
-def _takes_number(first: Moment, last: Moment) -> bool:
-    other = last if first.guess == NUMBER else first
-    return other.unit == "day" and other.cycle != "week" and other.guess != NUMBER and not other.bond
-
-
-def _aligned(context: Context, first: Moment, last: Moment) -> tuple[Moment, Moment]:
-    order = ("week", "month", "year", "")
-    if not {first.cycle, last.cycle} <= set(order):
-        return first, last
-    if first.cycle and order.index(first.cycle) < order.index(last.cycle):
-        nearest = _nearest(first, last.last, -1)
-        return first if first.cycle == "week" and first.first < last.last else nearest, last
-    if first.cycle == "year" and last.cycle:
-        under_way = _rolled(first, -1)
-        first = under_way if _nearest(last, under_way.first, 1).last >= context.today else first
-    return first, _nearest(last, add_days(first.first, 1), 1) if last.cycle else last
-
-
-def days_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
-    """ "4 to 22 May"."""
-    if period.unit != "month" or not 1 <= first < last <= period.last.day:
-        return None
-    span = Moment(period.first.replace(day=first), period.first.replace(day=last), "span", cycle=period.cycle)
-    return _rolled(span, 1) if span.cycle and span.last < context.today else span
-
-
-def adjoining(context: Context, first: Moment, last: Moment) -> Moment | None:
-    """ "Saturday and Sunday", "Tuesday or Wednesday"."""
-    both = between(context, first, last)
-    length = (first.last - first.first).days + (last.last - last.first).days + 1
-    return both if both and (both.last - both.first).days <= length + 1 else None
-
-
-def between_instants(_: Context, first: Moment, last: Moment) -> Moment | None:
-    if first.end or last.end or last.clock or not isinstance(first.start, datetime):
-        return None
-    if (
-        not isinstance(last.start, datetime)
-        or first.impossible
-        or last.impossible
-        or HOURS in (first.guess, last.guess)
-    ):
-        return None
-    end = last.start
-    if end <= first.start and last.cycle == "week":
-        end = datetime.combine(add_days(end.date(), 7), end.timetz())
-    return first._replace(end=end, unit="span", clock=None) if first.start < end else None
