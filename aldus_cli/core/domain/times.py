@@ -71,4 +71,5 @@ class TimeMention:
     day_in_doubt: bool = False  # "tomorrow" in the small hours may mean one day earlier
     clock: time | None = None  # set when no day was named ("at 3"), so that a day stated apart can take it
     due: When | None = None  # for a deadline: its last moment ("by next week" is Sunday, "before June" 31 May)
+    opens: When | None = None  # for an open-ended window: its first moment ("after Friday" is Saturday)
     weekday_only: bool = False  # "on Friday": a week stated apart may say which one

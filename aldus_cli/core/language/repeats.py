@@ -114,11 +114,12 @@ def _is_one_date(repeat: Repeat) -> bool:
 def _rule_in_english(repeat: Repeat) -> str:
     every = f"every {repeat.unit}" if repeat.every == 1 else f"every {repeat.every} {repeat.unit}s"
     names = [_WEEKDAYS[day] for day in repeat.weekdays]
-    weekdays = "Monday to Friday" if repeat.weekdays == _MONDAY_TO_FRIDAY else _listed(names)
+    weekdays = "weekday" if repeat.weekdays == _MONDAY_TO_FRIDAY else _listed(names)
     if repeat.nth and names:
         return f"{every} on the {_PLACES.get(repeat.nth) or _ordinal(repeat.nth)} {weekdays}"
     if names:
-        return f"every {weekdays}" if every == "every week" else f"{every} on {weekdays}"
+        plural = "s" * (weekdays == "weekday")
+        return f"every {weekdays}" if every == "every week" else f"{every} on {weekdays}{plural}"
     if _is_one_date(repeat):
         return f"{every} on {repeat.month_days[0]} {_MONTHS[repeat.months[0] - 1]}"
     if repeat.month_days:

@@ -57,8 +57,10 @@ def candidates(columns: Iterable[tuple[int, Column]]) -> list[Candidate]:
     return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop, _rank(candidate.value)))
 
 
-def _rank(value: Value) -> int:
-    return LIKELIEST_FIRST.index(value.guess) if isinstance(value, Moment) else -isinstance(value, Repeat)
+def _rank(value: Value) -> tuple[int, int]:
+    if isinstance(value, Moment):
+        return LIKELIEST_FIRST.index(value.guess), (value.end is not None) + (value.unit == "span")
+    return -isinstance(value, Repeat), 0
 
 
 def choose(tokens: Tokens, found: list[Candidate], judge: Judge, context: Context) -> Iterator[TimeMention]:
@@ -122,19 +124,14 @@ def _moment(context: Context, moment: Moment, text: str, span: tuple[int, int], 
         return TimeMention(text, span, Role.IMPOSSIBLE)
     role = Role.SUBJECT if has_passed(context, moment) else _role(bond)
     open_ended = role is Role.WINDOW and bond in (OPEN, AFTER)
-    # "After next week" starts when that week is over.
-    start = (
-        add_days(moment.last, 1)
-        if open_ended and bond == AFTER and moment.end and not isinstance(moment.end, datetime)
-        else moment.start
-    )
     return TimeMention(
         text,
         span,
         role,
-        start,
-        None if open_ended else moment.end,
+        moment.start,
+        moment.end,
         open_ended=open_ended,
+        opens=_opens(moment, bond) if open_ended else None,
         day_in_doubt=moment.day_in_doubt and role is not Role.SUBJECT,
         minutes=_booked(moment) if role is Role.WINDOW and not open_ended else None,
         clock=moment.clock,
@@ -148,6 +145,13 @@ def _booked(moment: Moment) -> int | None:
     if moment.unit == "minute" and isinstance(moment.start, datetime) and isinstance(moment.end, datetime):
         return round((moment.end.timestamp() - moment.start.timestamp()) / 60)
     return None
+
+
+def _opens(moment: Moment, bond: str) -> When:
+    if bond != AFTER:
+        return moment.start
+    last = moment.end or moment.start
+    return last if isinstance(last, datetime) else add_days(last, 1)
 
 
 def _due(context: Context, moment: Moment, bond: str) -> When:

@@ -32,7 +32,7 @@ def timing_of(mentions: Sequence[TimeMention], now: datetime) -> Timing:
     window = next((mention for mention in dated if mention.role is Role.WINDOW), None)
     return Timing(
         deadline=(deadline.due or deadline.end or deadline.start) if deadline else None,
-        window_start=window.start if window else None,
+        window_start=(window.opens or window.start) if window else None,
         window_end=_window_end(window) if window else None,
         minutes=next((mention.minutes for mention in mentions if mention.minutes), None),
         repeat=next((mention.repeat for mention in dated if mention.repeat), None),
@@ -98,7 +98,7 @@ def _on_day(clock: TimeMention, host: TimeMention, now: datetime) -> TimeMention
     end = start + (clock.end - clock.start) if isinstance(clock.end, datetime) else None
     role = Role.DEADLINE if Role.DEADLINE in (clock.role, host.role) else Role.WINDOW
     due = start if clock.due == clock.start else end or start
-    return replace(clock, role=role, start=start, end=end, due=due, day_in_doubt=host.day_in_doubt)
+    return replace(clock, role=role, start=start, end=end, due=due, opens=None, day_in_doubt=host.day_in_doubt)
 
 
 def _with_details(

@@ -33,7 +33,7 @@ class Context(NamedTuple):
     now: datetime
     today: date
     conventions: Conventions
-    lean: str = ""  # "am" or "pm", when a word nearby ("dinner") says which
+    lean: str = ""  # "am", "pm" or "day", when a word nearby ("dinner") says which
 
 
 class Moment(NamedTuple):

@@ -30,7 +30,7 @@ women day|womens day|international women day|international womens day; 妇女节
 tree planting day; 植树节; on 3 12
 pi day|white day; 白色情人节; on 3 14
 ; 消费者权益日; on 3 15
-st patrick (day)|st patricks (day)|saint patrick day|saint patricks day|st paddy day; 圣帕特里克节; on 3 17
+st patrick (day)|st patricks (day)|saint patrick (day)|saint patricks day|st paddy day; 圣帕特里克节; on 3 17
 nowruz|persian new year; ; on 3 21
 mardi gras|shrove tuesday|pancake day|fat tuesday; ; easter -47
 ash wednesday; ; easter -46
@@ -79,7 +79,7 @@ labor day|labour day; ; US CA:mon 9 1, local labor day, local labour day, GB DE 
 grandparents day; ; sun 9 7
 teacher day|teachers day; 教师节; TW:on 9 28, on 9 10
 national day; ; local national day, on 10 1
-golden week|china national day; 国庆|国庆节|十一国庆|十一黄金周|十一假期|十一长假; on 10 1
+golden week|china national day; 国庆|国庆节|十一国庆|十一黄金周; on 10 1
 german unity day; ; on 10 3
 columbus day|indigenous peoples day|canadian thanksgiving; 哥伦布日; mon 10 8
 ; 双十节; on 10 10

@@ -43,6 +43,7 @@ _PORTIONS = {
     "上半月|上半": FIRST_HALF,
     "下半月|下半": SECOND_HALF,
 }
+_BREAKS = {"国庆|国庆节|十一": ("on 10 1", 7), "春节|过年": ("lunar 1 1", 7), "五一|劳动节": ("on 5 1", 5)}
 _SEASONS = {"春天|春季": 3, "夏天|夏季": 6, "秋天|秋季": 9, "冬天|冬季": 12}
 
 
@@ -113,10 +114,17 @@ def _weekday_of_week(context: Context, shift: int, weekday: int) -> Moment:
     return days.weekday_of_week(context, weekday, shift)
 
 
+def _holiday_break(context: Context, holiday: tuple[str, int], year: int | None = None) -> Moment | None:
+    first = holidays.observance(context, holiday[0], year)
+    return first and lengths.lasting(context, first, Length("day", days=holiday[1]))
+
+
 def _teach_holidays(grammar: Grammar) -> None:
     grammar.define("FEAST", observances.named(observances.CHINESE))
     grammar.add("DATE", holidays.observance, "INYEAR:year? FEAST", "SHIFT FEAST")
     grammar.add("DATE", partial(holidays.observance, feast="on 10 1"), "INYEAR:year? 十一")
+    grammar.define("BREAK", _BREAKS)
+    grammar.add("SPAN", _holiday_break, "INYEAR:year? BREAK:holiday 期间|假期|长假")
     grammar.define("MOON", {"正月|大年": 1, "冬月": 11, "腊月": 12})
     grammar.alias("MOON", "农历|阴历|旧历 MONTH", "农历|阴历|旧历 MOON")
     grammar.alias("FIRSTDAYS", "初 NUM")
@@ -140,6 +148,7 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", _weekend, "周末|双休日")
     grammar.add("PERIOD", periods.weekend_of, "PERIOD 的? 周末")
     grammar.add("PERIOD", periods.year, "WHOLEYEAR:year")
+    grammar.add("PERIOD", periods.bare_year, "YEAR:number")
     grammar.add("PERIOD", periods.month, "INYEAR:year? MONTH")
     grammar.add("PERIOD", digits.year_and_month, "YEAR:first - NUM:second")
     grammar.add("PERIOD", periods.season, "INYEAR:year? SEASON")
@@ -224,7 +233,8 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
     grammar.add("SPAN", _stated, f"从|自? EDGE:first 起|开始? {TO} EDGE:last 之间|期间|为止|止?")
     grammar.add("SPAN", _stated, "EDGE:first 和|与 EDGE:last 之间")
-    grammar.add("SPAN", ranges.adjoining, "DAY:first 和|或|或者|、|/? DAY:last")
+    grammar.add("SPAN", ranges.adjoining, "DAY:first 和|、? DAY:last")
+    grammar.add("SPAN", ranges.either, "DAY:first 或|或者|/ DAY:last")
     grammar.add("SPAN", _dom_until, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
     grammar.add("SPAN", _months_until, f"从? INYEAR:year? NUM:first {TO} MONTH:last")
     grammar.add("SPAN", _weekday_until, f"从? NEAR:first {TO} DAYNAME:last")

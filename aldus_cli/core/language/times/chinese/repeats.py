@@ -60,6 +60,7 @@ def _teach_rules(grammar: Grammar) -> None:
     grammar.add("RULE", schedules.on_weekdays, "RULE 的? ONDAYS:weekdays", "ONDAYS:weekdays 的? RULE")
     grammar.add("RULE", schedules.on_month_days, "RULE 的? DOMS")
     grammar.add("RULE", schedules.on_nth, "RULE 的? NTH 个? ONDAYS:weekdays")
+    grammar.add("RULE", schedules.on_feast, "每年|每个|每逢 的? FEAST")
     grammar.add("RULE", _in_month, "RULE 的? MONTH")
     grammar.add(
         "RULE", schedules.after_completion, f"{_DONE} 后|之后|以后 每|每隔|隔|过? LENGTH", "距上次|距离上次 LENGTH"

@@ -5,7 +5,18 @@ from aldus_cli.core.language.times.chinese import vetting
 from aldus_cli.core.language.times.meaning.lengths import is_short
 from aldus_cli.core.language.times.mentions import Candidate, Setting
 from aldus_cli.core.language.times.tokens import Tokens, is_han
-from aldus_cli.core.language.times.values import AFTER, BEFORE, DUE, FEAST, LONG_UNITS, OPEN, SUBJECT, Length, Moment
+from aldus_cli.core.language.times.values import (
+    AFTER,
+    BEFORE,
+    DUE,
+    FEAST,
+    LONG_UNITS,
+    OPEN,
+    SUBJECT,
+    YEAR,
+    Length,
+    Moment,
+)
 
 
 def _table(groups: dict[str, str]) -> dict[str, str]:
@@ -111,11 +122,10 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
         # 明天三点的会 is an appointment, where 订明天的票 only says which ticket.
         is_appointment = moment.unit == "minute" and not is_han(tokens[start - 1])
         return Setting(start, stop + 1) if is_appointment else Setting(start, stop, SUBJECT)
-    names_record = (moment.unit in LONG_UNITS or moment.guess == FEAST) and following.startswith(_RECORDS)
     if (
         moment.bond == SUBJECT
-        or tokens[start - 2] + tokens[start - 1] == "关于"
-        or (names_record and tokens[start - 1])
+        or _names_a_thing(tokens, start, stop, moment)
+        or (moment.guess == YEAR and not setting.bond)
     ):
         return Setting(start, stop, SUBJECT)
     if following.startswith(("到期", "过期")):
@@ -123,6 +133,15 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
     if setting.bond == BEFORE and tokens[start] in ("这", "本", "周") and moment.end:
         return setting._replace(bond=DUE) if moment.unit != "weekend" else setting
     return setting
+
+
+def _names_a_thing(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
+    """3月发票, 圣诞礼物. In 明年计划去 the year dates the plan."""
+    if tokens[start - 2] + tokens[start - 1] == "关于":
+        return True
+    leads = not is_han(tokens[start - 1]) and tokens[start] in ("这", "本", "下", "今", "明")
+    wide = moment.unit in LONG_UNITS or moment.guess == FEAST
+    return wide and not leads and vetting.ahead(tokens, stop).startswith(_RECORDS)
 
 
 def _repeat(tokens: Tokens, start: int, stop: int, free: int) -> Setting | None:
@@ -141,6 +160,8 @@ def _length(tokens: Tokens, start: int, stop: int, length: Length, free: int) ->
         or earlier.endswith(_NOT_EFFORT)
         or following.startswith(_NOT_EFFORT[:2])
     ):
+        return None
+    if not is_short(length) and tokens[first] == "持":
         return None
     if before or after:
         return Setting(first, last) if tokens[stop] not in ("假", "的") or after else None

@@ -2,7 +2,7 @@
 
 from aldus_cli.core.language.times.chinese.numbers import NUMERALS
 from aldus_cli.core.language.times.tokens import Tokens, is_han
-from aldus_cli.core.language.times.values import DIGITS, HOUR, HOURS, LOOSE, NOUN, ORDINAL, Moment
+from aldus_cli.core.language.times.values import DIGITS, HOUR, HOURS, LOOSE, NOUN, ORDINAL, YEAR, Moment
 
 # Words that begin before a time's first character, or go on after its last, and so own that character.
 _WORDS_INTO = frozenset(
@@ -31,7 +31,7 @@ _NUMBERED = tuple(
 )
 _POINTS = tuple(
     """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 说明 体会 共识 不同 好处 区别 需要 总结 感想
-    之间的 水 一线""".split()
+    之间 水 一线""".split()
 )
 _BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 了 百 分 好 多 少 快 慢 差".split())
 _MEASURES = tuple("% 元 块 万 亿 倍 个 件 人 岁 度 米 斤 克 公 杯 勺 页 折 版 分 次 条 张 本 只 台 寸 的人".split())
@@ -50,6 +50,8 @@ def is_whole(tokens: Tokens, start: int, stop: int, free: int) -> bool:
     if start > free and (previous + first in _WORDS_INTO or (_is_numeral(first) and _counts_on(previous))):
         return False
     if (last in NUMERALS and following in NUMERALS and stop - start > 3) or ahead(tokens, stop).startswith(_TITLES):
+        return False
+    if last in ("早", "晚") and ahead(tokens, stop).startswith(("一点", "一些")):
         return False
     if last + following == "一起" and previous in ("从", "自"):
         return True
@@ -72,6 +74,10 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
         return _is_hour(tokens, start, stop, moment)
     if text.endswith("号") and moment.guess == ORDINAL:
         return not following.startswith(_NUMBERED) and tokens[start - 1] not in ("路", "街", "道", "巷", "弄", "编")
+    if moment.guess == NOUN and following.startswith("好") and len(following) < 3:
+        return False
+    if moment.guess == YEAR:
+        return 2010 <= moment.first.year < 2050 and not is_han(tokens[start - 1]) and is_han(tokens[stop])
     if text in _PLAIN_WORDS:
         return _is_festival(text, tokens[start - 1], following)
     if text in ("十分", "一点十分", "一时半", "春天", "夏天", "秋天", "冬天") and following.startswith(

@@ -14,8 +14,11 @@ GRAMMAR = Grammar(space=" ")
 for _module in (numbers, dates, clocks, repeats):
     _module.teach(GRAMMAR)
 
-_LEANS = dict.fromkeys("dinner supper drinks pub party concert movie cinema film gig bed bedtime".split(), "pm")
+_LEANS = dict.fromkeys(
+    "dinner supper restaurant table drinks pub party concert movie cinema film gig bed bedtime".split(), "pm"
+)
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
+_LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
 _LEAN_REACH = range(-5, 9)
 
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from aldus_cli.core.language.times.chart import Grammar
 from aldus_cli.core.language.times.english.dates import TO
-from aldus_cli.core.language.times.meaning import hours, ranges
+from aldus_cli.core.language.times.meaning import days, hours, ranges
 from aldus_cli.core.language.times.meaning.hours import MIDNIGHT, NOON, part
-from aldus_cli.core.language.times.values import HOUR, SURE, TAIL, Context, Hours
+from aldus_cli.core.language.times.values import HOUR, SURE, TAIL, Context, Hours, Moment
 
 _PARTS = {
     "morning|morn|forenoon": hours.MORNING,
@@ -28,7 +28,7 @@ _PARTS = {
 # These date nothing alone, but narrow a day that is named beside them.
 _ROUTINES = {
     "before work|before school|at breakfast|before breakfast": hours.DAWN,
-    "before lunch|after breakfast": hours.MORNING,
+    "before lunch|by lunch|after breakfast": hours.MORNING,
     "at lunch|over lunch|during lunch": hours.MIDDAY,
     "after lunch": part(13, 18),
     "after school": part(15, 18),
@@ -99,7 +99,7 @@ def _teach_clocks(grammar: Grammar) -> None:
     grammar.define("MINUTES", {"half": 30, "quarter|a quarter": 15})
     grammar.alias("MINUTES", "NUM minute|minutes|min|mins")
     grammar.add("FACE", hours.bare_hour, "NUM:hour", "NUM:hour oh|o ONES:minute")
-    grammar.add("FACE", _spoken, "SPELLED:hour -? SPELLED:minute")
+    grammar.add("FACE", _spoken, "SPELLED:hour -? SPELLED:minute minutes?")
     grammar.add("FACE", hours.clock, "NUM:hour o_clock|oclock", "NUM:hour : MM:minute")
     grammar.add("FACE", _half, "half NUM:hour")
     grammar.add("FACE", _continental, "NUM:hour ^h MM:minute?")
@@ -146,10 +146,19 @@ def _teach_times(grammar: Grammar) -> None:
     )
     grammar.add("HOURS", hours.between, "CLOCK:first . . CLOCK:last")
     grammar.alias("LOCAL", "HOURS")
-    grammar.add("LOCAL", hours.in_part, "HOURS:clock in_the|at PART", f"in_the|at? PART ,? {_AT} HOURS:clock")
+    grammar.add(
+        "LOCAL", hours.in_part, "HOURS:clock in_the|at PART", "CLOCK ,? PART", f"in_the|at? PART ,? {_AT} HOURS:clock"
+    )
     grammar.add("LOCAL", hours.in_part, "in_the PART ,? HOURS:clock")
     grammar.alias("TIME", "LOCAL", "INPART", "LOCAL local_time|my_time|our_time")
     grammar.add("TIME", hours.in_zone, "LOCAL:time ZONE", "LOCAL:time ( ZONE )")
+
+
+def _coming_morning(context: Context) -> Moment | None:
+    """Once a morning is under way, "in the morning" is the next one."""
+    under_way = hours.MORNING.start <= context.now.hour * 60 < NOON
+    moment = hours.on_day(context, hours.MORNING, days.relative(context, 1), TAIL) if under_way else None
+    return moment and moment._replace(clock=hours.wall_time(hours.MORNING))
 
 
 def _teach_points(grammar: Grammar) -> None:
@@ -174,7 +183,8 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("POINT", hours.in_daypart, f"DAYPART ,? {_AT}? TIME")
     grammar.add("POINT", hours.due_in_daypart, "DAYPART by|before TIME")
     grammar.add("POINT", hours.before_daypart, "TIME ,|on? DAYPART")
-    grammar.add("POINT", hours.today_or_next, "TIME")
+    grammar.add("POINT", hours.today_or_next, "TIME", "ROUTINE:time")
+    grammar.add("POINT", _coming_morning, "in_the_morning|first_thing_in_the_morning")
     grammar.add("POINT", hours.day_then_time, "DAY ,|-|:? TIME")
     grammar.add("POINT", hours.day_at_time, f"DAY ,|-? {_AT}|for TIME")
     grammar.add("POINT", hours.due_on_day, "DAY ,? by|before|no_later_than TIME")

@@ -51,7 +51,7 @@ _SHIFTS = {
 }
 _PORTIONS = {
     "early|early in|beginning of|start of|early part of|first part of": EARLY,
-    "mid|mid -|middle of|mid of|halfway through|midway through": MIDDLE,
+    "mid|middle of|mid of|halfway through|midway through": MIDDLE,
     "late|late in|towards the end of|toward the end of|near the end of|latter part of|back end of": LATE,
     "first half of|1 st half of": FIRST_HALF,
     "second half of|2 nd half of|latter half of|last half of": SECOND_HALF,
@@ -84,6 +84,7 @@ def _teach_words(grammar: Grammar) -> None:
     grammar.define("WEEKDAY", {words: number for number, words in enumerate(WEEKDAYS)})
     grammar.define("MONTH", {words: number for number, words in enumerate(MONTHS, 1)})
     grammar.define("SEASON", {"spring|springtime": 3, "summer|summertime": 6, "autumn|fall": 9, "winter": 12})
+    grammar.define("UNITS", {f"{unit}s": unit for unit in ("day", "week", "month", "year")})
     grammar.define("OFFSET", _OFFSETS)
     grammar.define("SHIFT", _SHIFTS)
     grammar.define("PORTION", _PORTIONS)
@@ -177,7 +178,7 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", _decade, "the? YEAR ^s|'s")
     grammar.add("PERIOD", periods.year, "the? year|calendar_year|cy|fy|fiscal_year YEAR", "cy|fy YY:year")
     grammar.add("PERIOD", digits.year_and_month, "YEAR:first ^- NUM:second", "NUM:first ^- YEAR:second")
-    grammar.add("PERIOD", periods.numbered_week, "week|wk|cw|kw|week_number|calendar_week NUM INYEAR:year?")
+    grammar.add("PERIOD", periods.numbered_week, "week|wk|cw|kw|week_number|week_#|calendar_week NUM INYEAR:year?")
     grammar.add("PERIOD", periods.numbered_week, "YEAR -? w|week NUM")
     grammar.add("PERIOD", periods.around, "the? UNIT of DAY")
     grammar.add("PERIOD", periods.beside, "the UNIT SIGN DAY")
@@ -190,7 +191,7 @@ def _teach_parts_of_periods(grammar: Grammar) -> None:
     grammar.add("ANY", periods.current, "the|my? UNIT")
     grammar.add("PERIOD", periods.nth_part, "the? NTH full? UNIT of|in ANY:period", "the? NTH UNIT PERIOD")
     grammar.add("PERIOD", periods.weekend_of, "the? weekend of PERIOD")
-    grammar.add("PERIOD", periods.portion, "the? PORTION ANY:period")
+    grammar.add("PERIOD", periods.portion, "the? PORTION -? ANY:period")
     grammar.add("PERIOD", _midweek, "midweek")
     grammar.add("DAY", periods.last_day, "the? end_of|end|close_of ANY:period", "PERIOD end")
     grammar.define("ENDING", _ENDS)
@@ -219,6 +220,11 @@ def _week_on(context: Context, origin: Moment, length: Length | None = None) -> 
     return lengths.away(context, length, 1, origin) if length.unit in ("week", "fortnight") else None
 
 
+def _weekdays_ahead(context: Context, num: int, weekday: int) -> Moment | None:
+    """ "Two Sundays from now"."""
+    return lengths.away(context, Length("week", days=7 * (num - 1)), 1, days.weekday(context, weekday)) if num else None
+
+
 def _several(context: Context, num: float, unit: str, sign: int = 1) -> Moment | None:
     length = lengths.length(context, unit, num)
     return length and lengths.ahead(context, length, sign)
@@ -244,7 +250,8 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("SPAN", periods.due_within, "within ANY:period")
     grammar.add("SPAN", lengths.ahead, "the|these|this? next|coming|upcoming|following LENGTH")
     grammar.add("SPAN", partial(lengths.ahead, sign=-1), "the|these|this? last|past|previous LENGTH")
-    grammar.add("SPAN", _several, "the? NUM next|coming|upcoming UNIT")
+    grammar.add("SPAN", _several, "the? NUM next|coming|upcoming UNITS:unit")
+    grammar.add("AWAY", _weekdays_ahead, "in? NUM PLURAL:weekday from_now|from_today", "in NUM PLURAL:weekday")
     grammar.add("SPAN", partial(_several, num=3, unit="day"), "the coming_days|days_ahead")
     grammar.add("SPAN", partial(_several, num=3, unit="week"), "the coming_weeks|weeks_ahead")
 
@@ -253,7 +260,8 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
     grammar.add("SPAN", ranges.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
     grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last", "EDGE:first . . EDGE:last")
-    grammar.add("SPAN", ranges.adjoining, "NEAR:first and|or|&|/ NEAR:last", "DATE:first and|or|& DATE:last")
+    grammar.add("SPAN", ranges.adjoining, "NEAR:first and|& NEAR:last", "DATE:first and|& DATE:last")
+    grammar.add("SPAN", ranges.either, "NEAR:first or|/ NEAR:last", "DATE:first or DATE:last")
     grammar.add("SPAN", ranges.adjoining, "PERIOD:first and|or|&|/ PERIOD:last")
     grammar.add("SPAN", ranges.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")

@@ -75,10 +75,12 @@ EVENTS = words(
     interview workshop standup demo block slot yoga meditation practice reading focus gym cardio stretch stretching
     study exercise training massage appointment presentation talk lunch prep deep"""
 )
-POSTPONING = words("wait waiting hold off postpone postponed defer deferred delay delayed snooze park pause not shelve")
+POSTPONING = words(
+    "wait waiting hold off postpone postponed defer deferred delay delayed snooze park pause not t dont never shelve"
+)
 _MOVING = words("move moved push pushed reschedule rescheduled postpone postponed shift snooze defer")
 EXPIRING = words("expires expire expiring closes lapses")
-MEDIA_VERBS = words("watch rewatch read reread listen stream see play finish cancel subscribe to buy")
+MEDIA_VERBS = words("watch watched rewatch read reread stream rent borrow")
 PERSON_VERBS = words(
     "email call ask tell text ping meet thank remind invite with and cc dear aunt auntie message phone ring pay mrs"
 )

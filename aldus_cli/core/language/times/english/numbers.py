@@ -16,7 +16,7 @@ _UNITS = {
     "hour|hours|hr|hrs|h": "hour",
     "day|days|calendar day|calendar days|^d": "day",
     "working day|working days|business day|business days|work day|work days|workday|workdays": "workday",
-    "weekday|weekdays|week day|biz day|biz days|bus days|^bd|^wd": "workday",
+    "weekdays|biz day|biz days|bus days|^bd|^wd": "workday",
     "week|weeks|wk|wks|calendar week|^w": "week",
     "work week|working week|workweek|business week": "workweek",
     "weekend|weekends|week end|wknd|wkend|wkd": "weekend",

@@ -31,6 +31,7 @@ _DONE = (
     "|the_last_completion|i_complete_it|doing_it|it_was_last_done|the_last_time_i_did_it|i_last_went|the_last_visit"
     "|when_i_last_did_it|when_i_last_did|when_done|when_it_was_last_done|the_last_change|the_last_cut"
 )
+_WEEKDAYS = (0, 1, 2, 3, 4)
 _DAILY = Repeat("day")
 _MONTHLY = Repeat("month")
 
@@ -44,9 +45,9 @@ def teach(grammar: Grammar) -> None:
 
 def _teach_lists(grammar: Grammar) -> None:
     grammar.define("PLURAL", {f"{names.partition('|')[0]}s": number for number, names in enumerate(WEEKDAYS)})
-    grammar.define("PLURALS", {"weekends": (5, 6)})
-    grammar.define("WEEKDAYS", {"mwf": (0, 2, 4), "tth": (1, 3), "m f": (0, 1, 2, 3, 4)})
-    grammar.add("PLURALS", schedules.workdays, "weekdays|workdays|working_days|business_days|weeknights")
+    grammar.define("PLURALS", {"weekends": (5, 6), "weekdays|weeknights": _WEEKDAYS})
+    grammar.define("WEEKDAYS", {"mwf": (0, 2, 4), "tth": (1, 3), "m f|weekday|week day|weeknight": _WEEKDAYS})
+    grammar.add("PLURALS", schedules.workdays, "workdays|working_days|business_days")
     grammar.define("MDAY", {"last day|last|end|final day": -1, "first day|start|beginning|1 st day": 1})
     grammar.alias("MDAY", "ORD", "ORD day", "day NUM")
     for items, item in (("WEEKDAYS", "WEEKDAY"), ("PLURALS", "PLURAL"), ("MONTHS", "MONTH")):
@@ -58,7 +59,7 @@ def _teach_lists(grammar: Grammar) -> None:
     grammar.add("DOMS", schedules.joined, f"DOMS:items {_AND} the? MDAY:item")
     grammar.alias("ONDAYS", "WEEKDAYS", "PLURALS")
     grammar.alias("KIND", "WEEKDAYS")
-    grammar.add("KIND", schedules.workdays, "weekday|workday|working_day|business_day|work_day")
+    grammar.add("KIND", schedules.workdays, "workday|working_day|business_day|work_day")
 
 
 def _teach_rules(grammar: Grammar) -> None:
@@ -76,6 +77,14 @@ def _teach_rules(grammar: Grammar) -> None:
     grammar.add("RULE", schedules.after_completion, f"LENGTH after|from|since {_DONE}")
     grammar.add("RULE", schedules.from_completion, f"RULE ,|counted|counting? after|from|since {_DONE}")
     grammar.add("RULE", schedules.after_completion, "every ! LENGTH")
+    grammar.add("RULE", _three_days, "on? WEEKDAY:first / WEEKDAY:second / WEEKDAYS:more")
+    grammar.add("RULE", partial(schedules.weekly, weekdays=(0, 2, 4)), "mwf")
+    grammar.add("RULE", schedules.on_feast, f"{_EVERY} FEAST")
+
+
+def _three_days(context: Context, first: int, second: int, more: tuple[int, ...]) -> Repeat | None:
+    """ "Mon/Wed/Fri" is a routine, where "Tue/Thu" may be a choice."""
+    return schedules.weekly(context, tuple({first, second, *more}))
 
 
 def _nth_alone(context: Context, nth: int, weekdays: tuple[int, ...]) -> Repeat | None:
@@ -131,7 +140,6 @@ def _teach_details(grammar: Grammar) -> None:
     parts = "mornings|afternoons|evenings|nights"
     grammar.add("PARTED", _in_part, f"{_EVERY} PART", "RULE INPART:part", "RULE ROUTINE:part")
     grammar.add("RULE", schedules.weekly, f"on? WEEKDAYS {parts}")
-    grammar.add("RULE", partial(schedules.every, unit="workday"), f"on? weekday {parts}", f"{_EVERY} weeknight")
     grammar.add("RULE", partial(schedules.every, unit="day", num=2), f"{_EVERY} other morning|evening|night")
     grammar.add("REPEAT", _any_hour, "PARTED")
     grammar.add("REPEAT", _at_hour, "PARTED at|@|around? TIME", "TIME PARTED")

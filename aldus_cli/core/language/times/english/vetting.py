@@ -13,14 +13,16 @@ _CLOCK_TIES = words("at @ by before until till til after around about than ~ due
 _PERIOD_TIES = words("in by before until till til after from during over starting through since due for")
 _SHORT_DAYS = words("sat sun wed mon")
 _NAMES = words("may april june august jan mar march dec sep jun")
+_UNLIKE_NAMES = words("march dec sep august")
 _SUN_THINGS = words("cream screen hat block lotion glasses lounger room roof dried tzu down up through out ami 's")
 _FRACTIONS = words("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7 9/11 7/11")
 _SPELLED = words("one two three four five six seven eight nine ten eleven twelve")
+_CURRENCIES = words("$ € £ ¥ # usd eur gbp")
 _QUARTER_HOURS = ("00", "15", "30", "45")
 
 
 def is_time(place: Place, moment: Moment) -> bool:
-    if place.first[0].isdigit() and _is_label(place, moment):
+    if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment)):
         return False
     return _CHECKS[moment.guess](place, moment) and _words_fit(place) and not _in_title(place)
 
@@ -44,9 +46,8 @@ def _tail(place: Place, _: Moment) -> bool:
     if not (place.last[0].isdigit() or place.last in _SPELLED):
         return True
     tied = place.tokens[place.stop - 2] in _CLOCK_TIES
-    return not is_counted(place.next) and (
-        tied or place.ends_phrase or (len(place.last) > 2 and place.last[0].isdigit())
-    )
+    shaped = len(place.last) > 2 and place.last[0].isdigit()
+    return not is_counted(place.next) and (tied or place.ends_phrase or shaped)
 
 
 def _digits(place: Place, moment: Moment) -> bool:
@@ -107,6 +108,8 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
 def _hours(place: Place, moment: Moment) -> bool:
     if not _tail(place, moment) or place.follows(near.AMOUNT_VERBS | near.SCORING | near.NUMBERED, 4):
         return False
+    if any(word.isdigit() and len(word) > 2 and word[-1] not in "05" for word in place.words[:3]):
+        return False
     if moment.clock is None:
         return place.previous not in near.VERBS - near.EVENTS or not place.first[0].isdigit()
     introduced = place.first in ("from", "between") or place.previous in near.EVENTS | near.APPOINTMENTS
@@ -115,11 +118,18 @@ def _hours(place: Place, moment: Moment) -> bool:
 
 def _noun(place: Place, moment: Moment) -> bool:
     if moment.unit == "weekend":
-        described = place.previous in near.DETERMINERS or place.previous in ("long", "good", "great", "nice", "of")
+        described = place.previous in near.DETERMINERS or place.previous in (
+            "long",
+            "good",
+            "great",
+            "nice",
+            "of",
+            "day",
+        )
         return not described and (place.ends_phrase or place.previous in _PERIOD_TIES)
     if moment.unit == "part":
         tied = place.first in ("in", "at", "during", "first") or place.previous in ("by", "before", "around", "until")
-        return tied and place.ends_phrase
+        return (tied or place.first in ("after", "before", "by")) and place.ends_phrase
     return place.previous in _PERIOD_TIES and place.ends_phrase
 
 
@@ -128,7 +138,9 @@ def _year(place: Place, moment: Moment) -> bool:
         return False
     if place.previous in ("by", "before", "until", "till", "after") and moment.first.year <= 2000:
         return False  # "by 1930" is half past seven
-    return place.size > 1 or place.previous in _PERIOD_TIES - {"over"}
+    if place.size > 1 or place.previous in _PERIOD_TIES - {"over"}:
+        return True
+    return 2010 <= moment.first.year < 2050 and (place.next in near.RECORDS or place.previous in ("of", "the"))
 
 
 def _loose(place: Place, moment: Moment) -> bool:
@@ -161,7 +173,7 @@ _CHECKS: dict[str, Callable[[Place, Moment], bool]] = {
 
 def _words_fit(place: Place) -> bool:
     """May, march, sat and sun are also plain words, and April and June are also people."""
-    if place.last == "may" and place.next in near.MODAL_SEQUELS and not place.tokens.capital(place.stop - 1):
+    if place.last == "may" and not place.tokens.capital(place.stop - 1) and _goes_on_as_modal(place):
         return place.size == 1 and place.previous in ("in", "by", "until")
     if place.first in ("sat", "wed", "may", "march") and place.previous in near.PRONOUNS:
         return False
@@ -170,6 +182,11 @@ def _words_fit(place: Place) -> bool:
     if place.first in ("tomo", "eid", "holi", "valentine", "epiphany"):
         return place.previous not in near.PERSON_VERBS | near.DETERMINERS or not place.tokens.capital(place.start)
     return _is_short_day(place) if place.first in _SHORT_DAYS else place.first not in _NAMES or _is_month(place)
+
+
+def _goes_on_as_modal(place: Place) -> bool:
+    has_subject = place.size == 2 and place.previous not in _DAY_TIES and not is_boundary(place.next)
+    return place.next in near.MODAL_SEQUELS or (has_subject and (place.first in _SPELLED or place.first == "this"))
 
 
 def _is_short_day(place: Place) -> bool:
@@ -190,7 +207,11 @@ def _is_month(place: Place) -> bool:
         return doer not in near.AUTHORING
     if place.previous in _PERIOD_TIES - {"for", "from", "over"}:
         return place.next != "'s"
-    if place.first in ("march", "dec", "sep", "august") and place.previous in ("for", "from", "of"):
+    if place.previous == "the" and place.tokens[place.start - 2] == "in" and place.first != "march":
+        return True
+    if place.previous in ("for", "from", "of") and (
+        place.first in _UNLIKE_NAMES or is_boundary(place.tokens[place.start - 2])
+    ):
         return True
     if place.next in near.RECORDS:
         return place.previous not in near.PERSON_VERBS and (place.first != "may" or place.previous in ("the", "our"))
@@ -200,11 +221,14 @@ def _is_month(place: Place) -> bool:
 
 def _in_title(place: Place) -> bool:
     """ "Watch Saturday Night Live", "USA Today": capitals that a time alone would not have."""
-    typed = place.tokens.typed(place.start, place.stop)
-    if not typed[0].isupper() or typed.isupper() or is_boundary(place.previous):
+    tokens, typed = place.tokens, place.tokens.typed(place.start, place.stop)
+    if not typed[0].isupper() or typed.isupper():
         return False
-    goes_on = place.tokens.capital(place.stop) and is_noun_like(place.next)
-    if place.previous in near.MEDIA_VERBS and (goes_on or (place.first == "the" and typed.istitle())):
+    if place.first in ("today", "tomorrow", "tonight") and place.previous in ("usa", "psychology", "of", "the"):
         return True
-    named = place.first in ("today", "tomorrow", "tonight") and place.previous in ("usa", "psychology", "of", "the")
-    return named or (place.previous == "the" and goes_on and place.tokens.capital(place.start - 1))
+    opening = place.start
+    while opening > place.start - 4 and tokens[opening - 1] not in near.MEDIA_VERBS and tokens.capital(opening - 1):
+        opening -= 1
+    opening -= tokens[opening - 1] in ('"', "“")
+    goes_on = opening == place.start and tokens.capital(place.stop) and is_noun_like(place.next)
+    return tokens[opening - 1] in near.MEDIA_VERBS and (goes_on or tokens[opening] in ("the", '"', "“"))

@@ -151,8 +151,7 @@ def on_day(context: Context, time: Hours, day: Moment, guess: str | None = None)
 
 
 def day_then_time(context: Context, day: Moment, time: Hours) -> Moment | None:
-    """ "Friday 3pm". A bare hour must be one that a clock face has."""
-    if day.guess == NUMBER or (time.guess == HOUR and time.settled and time.start % 60 == 0 and day.cycle == "year"):
+    if day.guess == NUMBER:
         return None
     return on_day(context, time, day, TAIL if time.guess in (HOUR, HOURS) else SURE)
 

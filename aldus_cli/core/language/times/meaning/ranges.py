@@ -45,7 +45,7 @@ def _aligned(context: Context, first: Moment, last: Moment) -> tuple[Moment, Mom
         return first if first.cycle == "week" and first.first < last.last else nearest, last
     if first.cycle == "year" and last.cycle:
         under_way = rolled(first, -1)
-        first = under_way if _nearest(last, under_way.first, 1).last >= context.today else first
+        first = under_way if _nearest(last, under_way.first, 1).last > context.today else first
     return first, _nearest(last, add_days(first.first, 1), 1) if last.cycle else last
 
 
@@ -62,10 +62,16 @@ def days_of(context: Context, first: int, last: int, period: Moment) -> Moment |
 
 
 def adjoining(context: Context, first: Moment, last: Moment) -> Moment | None:
-    """ "Saturday and Sunday", "Tuesday or Wednesday"."""
+    """ "Saturday and Sunday"."""
     both = between(context, first, last)
     length = (first.last - first.first).days + (last.last - last.first).days + 1
     return both if both and (both.last - both.first).days <= length + 1 else None
+
+
+def either(context: Context, first: Moment, last: Moment) -> Moment | None:
+    """ "Tuesday or Thursday" leaves the choice of a day to the plan."""
+    both = between(context, first, last)
+    return both if both and (both.last - both.first).days < 7 else None
 
 
 def between_instants(_: Context, first: Moment, last: Moment) -> Moment | None:

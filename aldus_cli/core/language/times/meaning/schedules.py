@@ -103,6 +103,12 @@ def on_date(_: Context, month: int, dom: int, rule: Repeat | None = None) -> Rep
     return replace(rule, months=(month,), month_days=(dom,)) if fits else None
 
 
+def on_feast(context: Context, feast: str) -> Repeat | None:
+    """Only an observance with a fixed date can be a repeat."""
+    kind, *numbers = feast.split()
+    return on_date(context, int(numbers[0]), int(numbers[1])) if kind == "on" else None
+
+
 def at_time(context: Context, rule: Repeat, time: Hours) -> Repeat | None:
     """A part of the day gives a repeat no hour."""
     if rule.at or time.guess == NOUN:
