@@ -30,8 +30,11 @@ def timing_of(mentions: Sequence[TimeMention], now: datetime) -> Timing:
         dated = []
     deadline = next((mention for mention in dated if mention.role is Role.DEADLINE), None)
     window = next((mention for mention in dated if mention.role is Role.WINDOW), None)
+    due = (deadline.due or deadline.end or deadline.start) if deadline else None
+    if due and window and window.start and day_of(window.start) > day_of(due):
+        window = None  # "the rota for June by Friday": work cannot start after it is due
     return Timing(
-        deadline=(deadline.due or deadline.end or deadline.start) if deadline else None,
+        deadline=due,
         window_start=(window.opens or window.start) if window else None,
         window_end=_window_end(window) if window else None,
         minutes=next((mention.minutes for mention in mentions if mention.minutes), None),

@@ -105,7 +105,7 @@ st nicholas day; ; on 12 6
 christmas eve|xmas eve; 平安夜|圣诞夜; on 12 24
 christmas (day)|xmas (day)|x mas; 圣诞节|圣诞|耶诞节; on 12 25
 boxing day|st stephen day|kwanzaa; 节礼日; on 12 26
-chinese new year (day)|lunar new year|spring festival|seollal; 春节|过年|农历新年|大年初一|年初一; lunar 1 1
+chinese new year (day)|lunar new year|spring festival|seollal; 春节|过年|今年过年|农历新年|大年初一|年初一; lunar 1 1
 chinese new year eve|lunar new year eve; 除夕|除夕夜|大年三十|年三十|大年夜; lunar 1 1 -1
 lantern festival; 元宵节|元宵|上元节; lunar 1 15
 ; 龙抬头|二月二; lunar 2 2

@@ -13,7 +13,7 @@ _PARTS = {
     "清晨|一早|一大早|大清早|黎明|清早": hours.DAWN,
     "早上|早晨|早间": part(6, 12),
     "上午|午前": hours.MORNING,
-    "中午|午间|午休时": part(11, 14),
+    "中午|午间|午休时": hours.MIDDAY,
     "下午|午后": hours.AFTERNOON,
     "傍晚|黄昏": part(17, 20),
     "晚上|晚间|夜晚|下班后|下班以后|下班之后": hours.NIGHT,

@@ -60,6 +60,7 @@ _RECORDS = tuple(
     """发票 账单 报表 报告 财报 总结 计划 规划 预算 数据 工资 房租 业绩 目标 销售 报销单 考勤 礼物 礼品
     贺卡 红包 装饰 树 晚会 活动 方案 排班 okr kpi""".split()
 )
+_WEEKDAYS = frozenset(f"周{day}" for day in "一二三四五六日末")
 _NOT_EFFORT = (
     "超时",
     "延迟",
@@ -120,7 +121,8 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
     setting = tied(tokens, start, stop, free)
     if tokens[stop] == "的" and setting.stop == stop:
         # 明天三点的会 is an appointment, where 订明天的票 only says which ticket.
-        is_appointment = moment.unit == "minute" and not is_han(tokens[start - 1])
+        sets_alarm = following.startswith(("的闹钟", "的提醒"))
+        is_appointment = sets_alarm or (moment.unit == "minute" and not is_han(tokens[start - 1]))
         return Setting(start, stop + 1) if is_appointment else Setting(start, stop, SUBJECT)
     if (
         moment.bond == SUBJECT
@@ -161,7 +163,7 @@ def _length(tokens: Tokens, start: int, stop: int, length: Length, free: int) ->
         or following.startswith(_NOT_EFFORT[:2])
     ):
         return None
-    if not is_short(length) and tokens[first] == "持":
+    if not is_short(length) and (tokens[first] in ("持", "留") or tokens[stop - 1] + tokens[stop] in _WEEKDAYS):
         return None
     if before or after:
         return Setting(first, last) if tokens[stop] not in ("假", "的") or after else None

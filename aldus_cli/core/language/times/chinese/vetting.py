@@ -6,11 +6,12 @@ from aldus_cli.core.language.times.values import DIGITS, HOUR, HOURS, LOOSE, NOU
 
 # Words that begin before a time's first character, or go on after its last, and so own that character.
 _WORDS_INTO = frozenset(
-    """一下 以下 线下 楼下 剩下 留下 记下 写下 放下 拿下 如下 私下 手下 马上 晚上 早上 线上 网上 楼上 以上
-    加上 路上 会上 带上 赶上 跟上 然后 以后 之后 最后 落后 背后 先后 随后 目前 之前 以前 提前 当前 说明
-    证明 声明 聪明 表明 发明 注明 透明 如今 至今 基本 成本 版本 日本 根本 课本 脚本 样本 文本 资本 原本
-    记本 周周 岁月 青年 少年 老年 童年 成年 中年 去年 今年 明年 每年 每月 每周 通过 经过 不过 超过 错过
-    难过 度过 附近 靠近 接近 出差 误差 很差 太差 尽早 提早 趁早 很晚 太晚 熬夜 不早 不晚 最晚 最早""".split()
+    """一下 一上 一晚 朝一 当过 做过 住过 学过 去过 用过 以下 线下 楼下 剩下 留下 记下 写下 放下 拿下 如下
+    私下 手下 马上 晚上 早上 线上 网上 楼上 以上 加上 路上 会上 带上 赶上 跟上 然后 以后 之后 最后 落后
+    背后 先后 随后 目前 之前 以前 提前 当前 说明 证明 声明 聪明 表明 发明 注明 透明 如今 至今 基本 成本
+    版本 日本 根本 课本 脚本 样本 文本 资本 原本 记本 周周 岁月 青年 少年 老年 童年 成年 中年 去年 今年
+    明年 每年 每月 每周 通过 经过 不过 超过 错过 难过 度过 附近 靠近 接近 出差 误差 很差 太差 尽早 提早
+    趁早 很晚 太晚 熬夜 不早 不晚 最晚 最早""".split()
 )
 _WORDS_OUT = frozenset(
     """一起 一定 一直 一共 一些 一样 一般 一切 一次 一遍 一趟 一下 一个 一块 一律 一并 一边 一整 一点 二手
@@ -27,17 +28,17 @@ _WORDS_BEYOND = frozenset(
 )
 _NUMBERED = tuple(
     """线 楼 门 房 床 桌 位 车 馆 厅 院 店 窗 机 柜 口 站 台 球 键 字 码 仓 会议室 教室 电池 选手 文件
-    出口 航站 病 风球""".split()
+    出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球""".split()
 )
 _POINTS = tuple(
     """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 说明 体会 共识 不同 好处 区别 需要 总结 感想
     之间 水 一线""".split()
 )
-_BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 了 百 分 好 多 少 快 慢 差".split())
+_BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 百 分".split())
 _MEASURES = tuple("% 元 块 万 亿 倍 个 件 人 岁 度 米 斤 克 公 杯 勺 页 折 版 分 次 条 张 本 只 台 寸 的人".split())
 _TIES = ("前", "之前", "以前", "截止", "到期", "号", "日", "之后", "以后", "开始")
 _PLAIN_WORDS = frozenset("元宵 十一 六一 五一 新年 小年 过年 清明 白露 小满 跨年 年初一 次日".split())
-_TITLES = ("头条", "简史", "说法", "怀胎", "优鲜", "向上")
+_TITLES = ("头条", "简史", "说法", "怀胎", "优鲜", "向上", "热度")
 
 
 def ahead(tokens: Tokens, at: int) -> str:
@@ -47,7 +48,9 @@ def ahead(tokens: Tokens, at: int) -> str:
 def is_whole(tokens: Tokens, start: int, stop: int, free: int) -> bool:
     """Whether the span cuts no word and no number in two."""
     first, last, previous, following = tokens[start], tokens[stop - 1], tokens[start - 1], tokens[stop]
-    if start > free and (previous + first in _WORDS_INTO or (_is_numeral(first) and _counts_on(previous))):
+    if start > free and (
+        previous + first in _WORDS_INTO or (tokens.glued(start) and _is_numeral(first) and _counts_on(previous))
+    ):
         return False
     if (last in NUMERALS and following in NUMERALS and stop - start > 3) or ahead(tokens, stop).startswith(_TITLES):
         return False
@@ -73,7 +76,17 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
     if text.endswith(("点", "时")):
         return _is_hour(tokens, start, stop, moment)
     if text.endswith("号") and moment.guess == ORDINAL:
-        return not following.startswith(_NUMBERED) and tokens[start - 1] not in ("路", "街", "道", "巷", "弄", "编")
+        return not following.startswith(_NUMBERED) and tokens[start - 1] not in (
+            "路",
+            "街",
+            "道",
+            "巷",
+            "弄",
+            "编",
+            "大",
+            "小",
+            "批",
+        )
     if moment.guess == NOUN and following.startswith("好") and len(following) < 3:
         return False
     if moment.guess == YEAR:
@@ -121,6 +134,8 @@ def _is_festival(name: str, previous: str, following: str) -> bool:
     if name in ("十一", "六一", "五一"):
         sequels = ("前", "之前", "后", "之后", "期间", "假", "放假", "去", "回", "出", "带", "长假", "当天", "那天")
         return following.startswith(sequels) or (name != "十一" and not following.startswith(("路", "广场", "大道")))
+    if name in ("小满", "白露"):
+        return following.startswith(("前", "后", "之", "那天", "节气"))
     return previous not in ("吃", "买", "煮", "包", "和", "给", "找") and not following.startswith(
         ("上河", "快乐", "轻")
     )

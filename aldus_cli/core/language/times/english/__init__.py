@@ -19,6 +19,7 @@ _LEANS = dict.fromkeys(
 )
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
+_UNITS = ("minute", "hour", "day", "week", "month", "year")
 _LEAN_REACH = range(-5, 9)
 
 
@@ -38,7 +39,23 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
 
 
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
-    return candidates(GRAMMAR.parse(_seeds(tokens, context)))
+    found = candidates(GRAMMAR.parse(_seeds(tokens, context)))
+    longest = {candidate.start: candidate.stop for candidate in reversed(found)}
+    for start, stop in longest.items():
+        if _sum_goes_on(tokens, stop):
+            found += _from_fallback(tokens, start, stop, context)
+    return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop))
+
+
+def _sum_goes_on(tokens: Tokens, stop: int) -> bool:
+    return tokens[stop - 1].startswith(_UNITS) and (tokens[stop].isdigit() or tokens[stop + 1].isdigit())
+
+
+def _from_fallback(tokens: Tokens, start: int, stop: int, context: Context) -> list[Candidate]:
+    from aldus_cli.core.language.times.english import fallback
+
+    resolved = fallback.resolve(tokens.words[start : start + fallback.LONGEST], context)
+    return [Candidate(start, start + resolved[0], resolved[1])] if resolved and start + resolved[0] > stop else []
 
 
 def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:

@@ -33,7 +33,8 @@ def _is_days_of_work(whole: Place, length: Length, announced: bool) -> bool:
 
 def _stands_as_effort(whole: Place) -> bool:
     """ "Review PR 30m", "45 min call with Sam"."""
-    if whole.previous in _NOT_EFFORT or whole.next in _NOT_ALONE or whole.words == ["a", "minute"]:
+    is_rate = whole.previous[:1].isdigit() and whole.first in ("a", "an")
+    if is_rate or whole.previous in _NOT_EFFORT or whole.next in _NOT_ALONE or whole.words == ["a", "minute"]:
         return False
     if whole.next in near.EVENTS or (whole.next == "of" and whole.previous not in near.DETERMINERS):
         return True

@@ -53,7 +53,10 @@ AMOUNT_VERBS = words(
     multiplied divide divided rose fell dropped bump priced valued capped cap look looking looked sell
     sold stuck peaked lose win limit retire retired sits stands retry retries timeout transfer owe"""
 )
-APPOINTMENTS = words("dentist doctor gp vet physio haircut dinner breakfast train pickup appt busy free available out")
+APPOINTMENTS = words(
+    "dentist doctor gp vet physio haircut dinner breakfast train taxi pickup appt busy free available w meet"
+)
+SENT = words("gift present email letter message text call heard hear reply answer card note feedback borrow get back")
 AUTHORING = words("written made sent drawn recommended suggested book song poem painting inspired owned run led")
 NOT_SCHEDULING = words("hate love like of few two three four many some most about")
 MODAL_SEQUELS = words(
@@ -79,7 +82,7 @@ POSTPONING = words(
     "wait waiting hold off postpone postponed defer deferred delay delayed snooze park pause not t dont never shelve"
 )
 _MOVING = words("move moved push pushed reschedule rescheduled postpone postponed shift snooze defer")
-EXPIRING = words("expires expire expiring closes lapses")
+EXPIRING = words("expires expire expiring exp closes lapses cutoff")
 MEDIA_VERBS = words("watch watched rewatch read reread stream rent borrow")
 PERSON_VERBS = words(
     "email call ask tell text ping meet thank remind invite with and cc dear aunt auntie message phone ring pay mrs"

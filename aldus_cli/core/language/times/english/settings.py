@@ -64,6 +64,8 @@ def _is_topic(place: Place, moment: Moment) -> bool:
     owner = place.tokens[place.start - 2]
     if place.previous in _TOPIC_WORDS:
         return owner not in _NOT_TOPICS and not (place.previous == "about" and moment.unit == "minute")
+    if place.previous == "for":
+        return owner in near.RECORDS and moment.unit in LONG_UNITS and place.first not in ("next", "this")
     if place.previous != "from" or place.next in ("onwards", "onward", "on"):
         return False
     return owner in near.RECORDS or (owner in near.EVENTS and moment.unit == "day")

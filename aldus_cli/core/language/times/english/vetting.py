@@ -15,16 +15,30 @@ _SHORT_DAYS = words("sat sun wed mon")
 _NAMES = words("may april june august jan mar march dec sep jun")
 _UNLIKE_NAMES = words("march dec sep august")
 _SUN_THINGS = words("cream screen hat block lotion glasses lounger room roof dried tzu down up through out ami 's")
+_OCCASIONS = near.EVENTS | near.APPOINTMENTS
 _FRACTIONS = words("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7 9/11 7/11")
 _SPELLED = words("one two three four five six seven eight nine ten eleven twelve")
 _CURRENCIES = words("$ € £ ¥ # usd eur gbp")
+_RANKING = words("was in of take not came come finished placed ranked rank happy 's and")
 _QUARTER_HOURS = ("00", "15", "30", "45")
 
 
 def is_time(place: Place, moment: Moment) -> bool:
     if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment)):
         return False
-    return _CHECKS[moment.guess](place, moment) and _words_fit(place) and not _in_title(place)
+    return _CHECKS[moment.guess](place, moment) and _words_fit(place) and not (_is_mishap(place) or _in_title(place))
+
+
+def _is_mishap(place: Place) -> bool:
+    """Words that only happen to stand as a time would: "pixel 6a", "8pt grid", "he is coming Friday"."""
+    if place.size == 2 and place.last in ("a", "p", "pt", "mt", "ct") and place.first.isdigit():
+        return place.previous not in _CLOCK_TIES
+    if place.first in ("coming", "following"):
+        return place.previous not in _DAY_TIES | _PERIOD_TIES and not is_boundary(place.previous)
+    if place.last == "one" and place.size == 2 and place.first.endswith("day"):
+        return True
+    counts_from_something = place.first == "after" and place.next in ("of", "off")
+    return counts_from_something or place.words[:2] in (["last", "a"], ["last", "an"])
 
 
 def _is_label(place: Place, moment: Moment) -> bool:
@@ -60,21 +74,27 @@ def _digits(place: Place, moment: Moment) -> bool:
     return place.previous in _DAY_TIES or not (is_counted(place.next) or place.follows(near.SCORING, 3))
 
 
-def _ordinal(place: Place, _: Moment) -> bool:
+def _ordinal(place: Place, moment: Moment) -> bool:
     if place.last == "month":
         return True
     if not place.ends_phrase or (place.last in ("first", "second", "third") and place.previous not in _STRICT_TIES):
         return False
-    if place.first != "the":
-        return place.first.isdigit() and (place.previous in _DAY_TIES - {"for"} or place.size > 2)
-    in_digits = place.tokens[place.start + 1].isdigit()
-    return place.previous in _DAY_TIES or (in_digits and place.previous not in ("was", "in", "of", "take", "not"))
+    if place.first == "the":
+        in_digits = place.tokens[place.start + 1].isdigit() and moment.unit != "part"
+        return place.previous in _DAY_TIES or "of" in place.words or (in_digits and place.previous not in _RANKING)
+    if not place.first.isdigit() or place.previous in _DAY_TIES - {"for"}:
+        return place.first.isdigit()
+    # "Payroll cutoff 22nd", but not "came 2nd" or "his 30th".
+    closes = is_boundary(place.next) and moment.unit != "part" and place.previous not in _RANKING | near.DETERMINERS
+    return closes and (int(place.first) > 3 or place.previous in near.EXPIRING or place.size > 2)
 
 
 def _hour(place: Place, moment: Moment) -> bool:
     if place.previous not in _CLOCK_TIES:
         return _untied_hour(place, moment)
     if _is_amount(place) or not _tail(place, moment):
+        return False
+    if place.previous == "than" and place.tokens[place.start - 2] not in ("later", "earlier"):
         return False
     if place.previous in ("about", "from", "~") and place.size == 1:
         return place.tokens[place.start - 2] in ("at", "by") or place.next in ("onwards", "onward")
@@ -88,7 +108,9 @@ def _hour(place: Place, moment: Moment) -> bool:
 def _is_amount(place: Place) -> bool:
     """ "Priced at 5", "cut the dose by 2"."""
     reach = 5 if place.previous in ("by", "from") else 2
-    return place.size == 1 and (place.follows(near.AMOUNT_VERBS, reach) or place.follows(near.SCORING, 2))
+    return (place.size == 1 or place.last == "h") and (
+        place.follows(near.AMOUNT_VERBS, reach) or place.follows(near.SCORING, 2)
+    )
 
 
 def _untied_hour(place: Place, moment: Moment) -> bool:
@@ -101,7 +123,7 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
     shaped = first[-2:] in _QUARTER_HOURS and len(first) >= 4 and first[0].isdigit() and not first.startswith("0.")
     if has_day:
         return shaped
-    announced = first[0] == "0" or place.previous in near.EVENTS | near.APPOINTMENTS
+    announced = first[0] == "0" or place.follows(_OCCASIONS, 4)
     return place.next in ("latest", "sharp") or (shaped and announced and place.ends_phrase)
 
 
@@ -112,7 +134,7 @@ def _hours(place: Place, moment: Moment) -> bool:
         return False
     if moment.clock is None:
         return place.previous not in near.VERBS - near.EVENTS or not place.first[0].isdigit()
-    introduced = place.first in ("from", "between") or place.previous in near.EVENTS | near.APPOINTMENTS
+    introduced = place.first in ("from", "between") or place.previous in _OCCASIONS
     return introduced and place.ends_phrase
 
 
@@ -207,6 +229,8 @@ def _is_month(place: Place) -> bool:
         return doer not in near.AUTHORING
     if place.previous in _PERIOD_TIES - {"for", "from", "over"}:
         return place.next != "'s"
+    if place.previous == "from" and place.ends_phrase:
+        return not place.follows(near.SENT, 3)
     if place.previous == "the" and place.tokens[place.start - 2] == "in" and place.first != "march":
         return True
     if place.previous in ("for", "from", "of") and (

@@ -73,6 +73,8 @@ def with_weekday(context: Context, weekday: int, day: Moment) -> Moment | None:
     """ "Friday the 13th". The date wins where the two disagree, unless a month close by settles it."""
     if day.cycle == "week":
         return None
+    if day.guess == NUMBER and day.first.day <= 12 and not 0 < (day.first - context.today).days <= 7:
+        return None  # "Thursday 9" is more likely the hour
     months = range(3) if day.guess == ORDINAL else range(1)
     for candidate in (add_months(day.first, ahead) for ahead in months):
         if candidate.weekday() == weekday and candidate.day == day.first.day:

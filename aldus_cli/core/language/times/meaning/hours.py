@@ -11,6 +11,7 @@ from aldus_cli.core.language.times.values import (
     LOOSE,
     NOUN,
     NUMBER,
+    ORDINAL,
     SURE,
     TAIL,
     Context,
@@ -131,7 +132,7 @@ def today_or_next(context: Context, time: Hours) -> Moment:
     now = context.now.replace(second=0, microsecond=0)
     for choice, day in choices:
         moment = _placed(context, choice, day)
-        if ((moment.end if time.guess == NOUN else None) or moment.start) >= now:
+        if moment.start >= now or (time.guess == NOUN and moment.end and moment.end > context.now):
             break
     return moment._replace(clock=wall_time(hours))
 
@@ -153,6 +154,8 @@ def on_day(context: Context, time: Hours, day: Moment, guess: str | None = None)
 def day_then_time(context: Context, day: Moment, time: Hours) -> Moment | None:
     if day.guess == NUMBER:
         return None
+    if day.guess == ORDINAL and time.guess == NOUN:
+        return on_day(context, time, day, ORDINAL)  # "third night" only counts nights
     return on_day(context, time, day, TAIL if time.guess in (HOUR, HOURS) else SURE)
 
 
