@@ -64,6 +64,7 @@ class Reading:
     parts: tuple[Part, ...]
     times: tuple[TimeMention, ...] = ()
     provider: str = "offline"
+    too_many_parts: bool = False  # so it is kept as one
 
 
 Reader = Callable[[str, Context], Reading]

@@ -1,0 +1,157 @@
+"""What type a passage is: the classifier's view, overruled by plain statements and by the user's corrections."""
+
+import re
+from typing import NamedTuple
+
+from aldus_cli.core.domain.records import RecordType
+from aldus_cli.core.language.lexicon import TASK_VERBS
+from aldus_cli.core.language.reader import wording
+from aldus_cli.core.language.reader.passage import Passage
+from aldus_cli.core.language.reading import Context
+from aldus_cli.core.language.similarity import likeness
+
+# A wrong commitment or memory costs the user more than a wrong thought, so each must be likelier than this.
+LEAST = {RecordType.COMMITMENT: 0.45, RecordType.DECISION: 0.35, RecordType.MEMORY: 0.45}
+LEAST_DEFECT = 0.25
+# Bullets are mostly put before things to do.
+LISTED_ODDS = 4.0
+SIMILAR, SIMILAR_WHEN_IN_DOUBT = 0.55, 0.3
+
+_DECIDED = (
+    r"(?i)(?:(?:ok|so|well),? )?(?:(?:i|we)(?:['’]ve| have)? )?(?:finally |just |all )?"
+    r"(?:decided|opted|settled on|chose)\b"
+    r"|(?:(?:ok|so|well),? )?(?:let['’]?s|we['’]ll|i['’]ll) (?:go|stick) with (?!you|them|him|her)"
+    r"|(?:我们?|最后|最终|已经?){0,2}(?:决定|決定)(?![权书])"
+)
+_STANDING = (
+    r"(?i)(?:from now on|going forward|as a rule)\b|i (?:\w+ly |much |always )?prefer\b|从今以后|从现在开?始|今后"
+    r"|i(?:['’]?m| am) (?:\w+ly )?allergic\b"
+)
+_REMEMBER = r"(?i)(?:please )?remember(?: that)? (?:i|my|we|our)\b(?! (?:need|have to|must|should|owe))|请?记住[，,]?我"
+_HEDGES = frozenset("think hope guess assume suppose wish wonder feel might seem wait ?".split())
+_PLAIN_ORDER = 0.7
+# With one of these, a repeat describes a habit or a rule rather than asking for something.
+_DESCRIBING = frozenset(
+    {"subject", "be", "was", "have", "do", "not", "frequency", "limit", "degree", "question", "verb-like"}
+)
+
+
+_REMARKING = frozenset("be was not judgement mood degree hedge frequency comparative aspect interjection swear".split())
+
+
+class Verdict(NamedTuple):
+    type: RecordType
+    chance: float = 1.0
+    in_doubt: bool = False
+    taught: bool = False
+
+
+def judge(passage: Passage, context: Context, *, listed: bool = False) -> Verdict:
+    verdict = own_view(passage, listed=listed)
+    least = SIMILAR_WHEN_IN_DOUBT if verdict.in_doubt else SIMILAR
+    text = passage.text[:400]
+    # A correction applies only where the reader would repeat the mistake. The latest wins a tie.
+    alike = [
+        (likeness(text, correction.text[:400]), position, correction.meant)
+        for position, correction in enumerate(context.corrections)
+        if correction.read_as == verdict.type
+    ]
+    return Verdict(max(alike)[2], taught=True) if alike and max(alike)[0] >= least else verdict
+
+
+def own_view(passage: Passage, *, listed: bool = False) -> Verdict:
+    if stated := _stated(passage):
+        return Verdict(stated)
+    scores = passage.scores
+    if not any(word.text[0].isalpha() and not word.text.startswith("http") for word in passage.words):
+        return Verdict(RecordType.THOUGHT)
+    extra = scores.commitment * (LISTED_ODDS - 1) if listed else 0.0
+    chances = {
+        RecordType.COMMITMENT: (scores.commitment + extra) / (1 + extra),
+        RecordType.DECISION: scores.decision / (1 + extra),
+        RecordType.MEMORY: scores.memory / (1 + extra),
+        RecordType.THOUGHT: (scores.thought + scores.defect) / (1 + extra),
+    }
+    if chances[RecordType.COMMITMENT] < _PLAIN_ORDER and _is_plain_order(passage):
+        return Verdict(RecordType.COMMITMENT, _PLAIN_ORDER)
+    best = max(chances, key=chances.__getitem__)
+    if chances[best] >= LEAST.get(best, 1.1) and (scores.defect < LEAST_DEFECT or listed or passage.is_dated):
+        return Verdict(best, chances[best])
+    return Verdict(RecordType.THOUGHT, chances[RecordType.THOUGHT], in_doubt=scores.defect >= LEAST_DEFECT)
+
+
+def is_plainly_stated(passage: Passage, chance: float) -> bool:
+    """Whether a memory may be active at once. The longer it is, the surer the classifier must be."""
+    if chance == 1.0:
+        return True
+    hedges = any(word.tag in ("hedge", "interjection") or word.entry.base in _HEDGES for word in passage.words)
+    length = sum(1 if word.text.isascii() else 0.6 for word in passage.words if not word.is_punctuation)
+    speaks = passage.words[0].text in ("i", "my", "我", "我的")
+    return not hedges and chance >= (0.55 if speaks and length <= 7 else 0.72 if length <= 13 else 0.92)
+
+
+def _stated(passage: Passage) -> RecordType | None:
+    opening = passage.text[:80]
+    if passage.text.endswith(("?", "？")) and not re.search("(?i)remind", opening):
+        return None
+    if re.match(_DECIDED, opening):
+        return RecordType.DECISION
+    if re.match(_STANDING, opening) and passage.scores.commitment < 0.9:
+        return RecordType.MEMORY
+    rest = wording.bare(passage)[:120]
+    if re.match(_REMEMBER, opening) and not passage.is_dated:
+        return RecordType.MEMORY
+    if _is_recurring_task(passage) or _is_appointment(passage):
+        return RecordType.COMMITMENT
+    found = wording.lead_in(rest)
+    if (
+        found
+        and found["explicit"]
+        and not re.match(r"(?i)(?:why|what|how|who|when|never)\b|那|以前|小时候", rest[found.end() :])
+    ):
+        return RecordType.COMMITMENT
+    return None
+
+
+def _is_plain_order(passage: Passage) -> bool:
+    """An errand's verb, or any task's verb with a date, and nothing that makes it a remark, a rule or a choice."""
+    said, scores = passage.content[:40], passage.scores
+    opening = " ".join(word.text for word in said[:4])
+    said = said[3:] if opening.startswith("i want to ") else said[4:] if opening == "i would like to" else said
+    if len(said) < 2 or said[0].tag not in TASK_VERBS or said[0].entry.ending or passage.text.endswith("?"):
+        return False
+    if scores.commitment < 0.02 or scores.decision + scores.rule + scores.defect > 0.4:
+        return False
+    if any(word.tag in _REMARKING or (word.entry.is_verb and word.entry.ending == "ed") for word in said[1:]):
+        return False
+    has_object = (
+        said[1].tag in ("determiner", "possessive", "kin", "service") or passage.source[said[1].start].isupper()
+    )
+    return (passage.is_dated and scores.commitment > 0.1) or ("errand" in said[0].entry.classes and has_object)
+
+
+def _is_appointment(passage: Passage) -> bool:
+    """ "I have a meeting at noon" is put as a fact, and is something to attend."""
+    said = passage.content[:40]
+    if not passage.is_dated or any(time.repeat for time in passage.times) or len(said) > 12:
+        return False
+    if any(word.tag in _REMARKING or (word.entry.ending == "ed" and word.text != "got") for word in said):
+        return False
+    has = any(word.text in ("have", "got", "有") for word in said[:3])
+    return has and any("gathering" in word.entry.classes for word in said)
+
+
+def _is_recurring_task(passage: Passage) -> bool:
+    """ "Bins out every Tuesday" asks for a repeat; "I swim every Tuesday" tells of a habit."""
+    said = [word for word in passage.words[:40] if word.tag != "time"]
+    if (
+        not said
+        or not any(time.repeat for time in passage.times)
+        or passage.scores.thought + passage.scores.decision > 0.5
+    ):
+        return False
+    if said[0].tag in TASK_VERBS and not said[0].entry.ending:
+        return said[0].text not in ("keep", "avoid") and not any(word.tag in ("frequency", "limit") for word in said)
+    asserts = any(word.entry.is_verb and word.entry.ending in ("s", "ed") for word in said[1:])
+    tells = said[0].tag in ("possessive", "kin") or any(word.text in ("都", "会", "必须") for word in said)
+    return not (asserts or tells or any(word.tag in _DESCRIBING for word in said))

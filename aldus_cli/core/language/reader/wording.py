@@ -1,0 +1,101 @@
+"""The words that a record keeps: as typed, less lead-ins, marks and, for a commitment, the times it was given."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from aldus_cli.core.domain.times import Role
+from aldus_cli.core.language.reader.passage import Passage
+from aldus_cli.core.language.words import has_han
+
+_LIST = r"(?:my|the|our) (?:\w+ )?(?:to[- ]?do list|to[- ]?dos?|list|tasks|reminders|calendar|agenda)"
+_ASKING = r"(?:(?:can|could|would|will) you |please |pls )*"
+# Lead-ins that say in so many words that a task follows.
+_EXPLICIT = (
+    rf"{_ASKING}(?:remind me(?: again)?(?: (?:that i (?:need|have) to|to|about|that|of))?"
+    r"|(?:set|create|make|add|give me)(?: up)? an? (?:new )?reminder(?: for me)?(?: (?:to|for|about|that))?"
+    r"|(?:i need )?(?:a )?reminder (?:to|for|about)|note to self[:,]?"
+    r"|(?:(?:i )?(?:must|need to) )?(?:(?:do not|don['’]?t|must not|mustn['’]?t)(?: let me)? forget(?: (?:to|about))?"
+    rf"|remember to)|(?:add|put) (?:to|on) {_LIST}:?)"
+)
+_SOFT = (
+    r"(?:(?:i|we)(?:['’](?:ll|ve|d))? )?(?:(?:really|still|also|just|will|urgently|definitely) ){0,3}"
+    r"(?:need to|have to|have got to|got to|gotta|must|should|ought to|better|(?:make|be) sure (?:to|i|we))"
+    r"(?: (?:also|probably|really|definitely))?"
+    r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
+    r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
+)
+_JOINERS = r"(?:(?:and|also|then|plus|oh|ok|okay|hey|so|but|after that)[, ]+){1,3}"
+_CHINESE = (
+    r"(?:(?:另外|还有|顺便|然后|对了|同时|接着)[，,]?)?(?:请|麻烦)?你?(?:帮我|给我)?"
+    r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])|(?:设置?|定|创建|添加)一?个?提醒[，,]?"
+    r"|(?:千万|一定)?(?:别|不要|別)忘[了记記]了?要?|(?:一定)?要?[记記]得要?)?"
+    r"(?:我们?(?:还|也)?(?:需要|得|要|必须)|(?:还|也)(?:需要|得|要)|需要|得(?=[去把给])|要(?=[去把给交买])|再(?=[去把给]))?"
+)
+_COURTESY = r"(?i)(?:,? (?:please|pls|plz)|[,.!?] ?(?:thanks|thank you|thx|cheers)|[，,]谢谢)\W{0,3}$"
+_EDGES = " \t\r\n,;:，；：、。"
+
+
+@cache
+def _lead_in() -> re.Pattern[str]:
+    return re.compile(rf"(?:{_JOINERS})?(?:(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$))?", re.IGNORECASE)
+
+
+def lead_in(text: str) -> re.Match[str] | None:
+    """Matches at the start, perhaps with no length. Its group `explicit` is set by the likes of "remind me to"."""
+    return re.match(_CHINESE, text) if has_han(text[:1]) else _lead_in().match(text)
+
+
+def plain(passage: Passage) -> str:
+    """For a thought, a decision or a memory, which keep their times."""
+    spans = [(mark.start, mark.end) for mark in passage.marks if not mark.in_sentence]
+    return (_without(passage, spans) if spans else "") or passage.text
+
+
+def bare(passage: Passage) -> str:
+    """Without the marks, and without the times that date it."""
+    spans = [(mark.start, mark.end) for mark in passage.marks if not mark.in_sentence]
+    spans += [time.span for time in passage.times if time.role not in (Role.SUBJECT, Role.IMPOSSIBLE)]
+    return _without(passage, spans)
+
+
+def title(passage: Passage) -> str:
+    text = re.sub(_COURTESY, "", bare(passage))
+    found = lead_in(text)
+    rest = text[found.end() :] if found else text
+    # "I should not" and "have to-do" are no lead-ins.
+    if re.match(r"(?i)not\b|never\b|have\b.{0,12}ed\b", rest):
+        rest = text
+    if listed := re.fullmatch(rf"(?is){_ASKING}(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400]):
+        rest = listed[1] if len(rest) < 400 and not re.search("(?i)shopping|grocery|guest|mailing|wish", rest) else rest
+    return _trimmed(rest if passage.text.endswith("..") else rest.rstrip(". ")) or text or passage.text
+
+
+def _without(passage: Passage, spans: Iterable[tuple[int, int]]) -> str:
+    pieces: list[str] = []
+    position = passage.start
+    for start, end in (*sorted(spans), (passage.end, passage.end)):
+        piece = passage.source[position : max(start, position)]
+        position = max(end, position)
+        if pieces:
+            pieces[-1], piece = _mended(pieces[-1], piece)
+        if piece or not pieces:
+            pieces.append(piece)
+    return _trimmed("".join(pieces))
+
+
+def _mended(before: str, after: str) -> tuple[str, str]:
+    """The two sides of a cut, without the spaces, brackets and commas that only held what was cut."""
+    left, right = before.rstrip(" \t"), after.lstrip(" \t")
+    if left[-1:] + right[:1] in ("()", "[]", "（）"):
+        left, right = left[:-1].rstrip(" \t"), right[1:].lstrip(" \t")
+    if not right or right[0] in ".,;!?)。，；！？）":
+        tail = re.sub(r"(?i)(?:[,，;:@~(（–—-]|\b(?:is|are|it['’]?s|that['’]?s|and)|\s)+$", "", left[-24:])
+        return left[:-24] + tail, right
+    spaced = left and left[-1] not in "(（" and (left != before or right != after)
+    return left, f" {right}" if spaced and not (has_han(left[-1]) and has_han(right[0])) else right
+
+
+def _trimmed(text: str) -> str:
+    text = text.strip(_EDGES)
+    return text[2:].lstrip(_EDGES) if text.startswith(("- ", "– ", "— ", ". ")) else text
