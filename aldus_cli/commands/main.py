@@ -16,10 +16,12 @@ from aldus_cli.core.domain.errors import AldusError
 # Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
 FAMILIES = {
     "capture": "capture add",
+    "inbox": "inbox answer refile learned",
     "day": "today now",
     "records": "list show edit note delete reopen",
     "work": "start stop done cancel",
     "thinking": "thought decision",
+    "memory": "memory",
     "projects": "project",
     "history": "log undo redo",
     "data": "export",

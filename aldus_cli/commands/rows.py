@@ -6,6 +6,7 @@ from typing import TypeVar
 from aldus_cli.commands.layout import table
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.language.voice import Voice
 
 R = TypeVar("R", bound=r.Record)
@@ -50,7 +51,8 @@ def _facts(record: r.Record, say: Voice) -> Iterator[str]:
             yield from [] if record.state == r.ThoughtState.OPEN else [say(record.state.value)]
         case r.Decision():
             yield from [] if record.is_open else [say(record.state.value)]
-            yield say("why: {reason}", reason=record.reason) if record.reason else say.when(record.decided_at)
+            is_apart = record.reason and record.reason not in record.text
+            yield say("why: {reason}", reason=record.reason) if is_apart else say.day(day_of(record.decided_at))
         case r.Memory():
             yield f"{say(record.state.value)}: {say(record.why)}"
 

@@ -15,10 +15,13 @@ from aldus_cli.core.vault.opening import open_vault
 from aldus_cli.core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from aldus_cli.core.capture.corrections import Corrections
+    from aldus_cli.core.capture.inbox import Inbox
     from aldus_cli.core.capture.receipt import Receipt
     from aldus_cli.core.capture.service import Capture
     from aldus_cli.core.exchange.json_export import Export
     from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.memory.service import Memories
     from aldus_cli.core.planning.service import Planner
     from aldus_cli.core.planning.views import Day, Now
     from aldus_cli.core.records.history import History
@@ -124,6 +127,24 @@ class Aldus:
         from aldus_cli.core.records.history import History
 
         return History(self._ws)
+
+    @cached_property
+    def inbox(self) -> Inbox:
+        from aldus_cli.core.capture.inbox import Inbox
+
+        return Inbox(self._ws)
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        from aldus_cli.core.capture.corrections import Corrections
+
+        return Corrections(self._ws)
+
+    @cached_property
+    def memories(self) -> Memories:
+        from aldus_cli.core.memory.service import Memories
+
+        return Memories(self._ws)
 
     @cached_property
     def planner(self) -> Planner:

@@ -1,82 +1,93 @@
 """Filing: the only step that turns a reading into records."""
 
 from dataclasses import replace
+from typing import TypeVar
 
+from aldus_cli.core.capture import drafting, questions, updating
+from aldus_cli.core.capture.earlier import Earlier, meant_by
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
-from aldus_cli.core.language import repeats
-from aldus_cli.core.language.reading import Part, Reading
-from aldus_cli.core.records import projects, store
-from aldus_cli.core.vault import codec
+from aldus_cli.core.language.reading import Context, Part, Reading, Update
+from aldus_cli.core.records import links, projects, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
+
+R = TypeVar("R", bound=r.Record)
+
+# More than this in one text is a pasted document, not news of one's own work.
+_MOST_UPDATES = 20
 
 
 class Filing:
     """With no `changes` it is a dry run: it decides the same and writes nothing."""
 
-    def __init__(self, ws: Workspace, source: Input, changes: Changes | None) -> None:
+    def __init__(self, ws: Workspace, source: Input, context: Context, changes: Changes | None) -> None:
         self._ws = ws
         self._source = source
+        self._context = context
         self._changes = changes
         self._filed = Filed([], [], [])
 
     def file(self, reading: Reading) -> Filed:
+        earlier = Earlier(self._ws, reading.parts)
+        # Only the user's own words may change their work: never an import's, a model's or an assistant's.
+        may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES
         for part in reading.parts:
-            record = self._record(part)
-            if earlier := self._earlier(record):
-                self._cite(earlier, part, "repeat")
-            else:
-                self._cite(self._add(record), part, "source")
+            if not (may_update and part.update and self._update(part, part.update)):
+                self._file(part, earlier)
         return self._filed
 
-    def _earlier(self, record: r.Record) -> r.Record | None:
-        def times(of: r.Record) -> list[object]:
-            return [codec.stored(getattr(of, name, None)) for name in ("deadline", "window_start", "window_end")]
+    def _file(self, part: Part, earlier: Earlier) -> None:
+        record = self._draft(part)
+        if first := earlier.repeated_by(record):
+            self._cite(first, part, "repeat")
+            return
+        record = self._add(record, part)
+        earlier.add(record)
+        if part.taught and self._changes:
+            self._changes.reason = "filed as you corrected a similar text"
+        if isinstance(record, r.Decision):
+            memory = self._add(drafting.memory_of(record, self._quote(part)), part, mention=False)
+            if self._changes:
+                links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
+        if question := questions.about_filed(record, part, self._ws.voice()):
+            self._add(question, part, mention=False)
 
-        same = store.load(self._ws, type(record), m.Record.text == record.text)
-        return next((other for other in same if other.is_open and times(other) == times(record)), None)
+    def _update(self, part: Part, update: Update) -> bool:
+        candidates, clear = meant_by(self._ws, update)
+        if len(candidates) == 1 and clear:
+            self._cite(updating.apply(self._ws, self._changes, candidates[0], update), part, "update")
+            if self._changes and len(self._filed.update) == 1 and not self._filed.source:
+                self._changes.verb = updating.VERBS[update.action]
+            return True
+        if candidates:
+            kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
+            self._add(questions.which_one(kept, candidates, self._ws.voice()), part, mention=False)
+        return bool(candidates)
 
-    def _record(self, part: Part) -> r.Record:
-        record: r.Record = r.Thought(text=part.text, kind=part.thought_kind)
-        if part.type == r.RecordType.COMMITMENT:
-            record = r.Commitment(text=part.text, importance=part.importance)
-            if timing := part.timing:
-                record = replace(
-                    record,
-                    **{name: getattr(timing, name) for name in ("deadline", "window_start", "window_end", "minutes")},
-                    rule=timing.repeat,
-                    repeat=repeats.describe(timing.repeat, self._ws.settings.language) if timing.repeat else None,
-                )
-            record = store.with_status(record, self._ws, self._ws.now())
-        elif part.type == r.RecordType.DECISION:
-            record = r.Decision(text=part.text, reason=part.reason, decided_at=self._source.at)
-        elif part.type == r.RecordType.MEMORY:
-            record = r.Memory(
-                text=part.text,
-                kind=part.memory_kind,
-                state=r.MemoryState.ACTIVE,
-                evidence=self._source.text[slice(*part.span)],
-                confidence=part.confidence,
-                importance=0.8,
-                why="you stated it",
-            )
-        source = self._source
-        return replace(record, input_id=source.number, private=source.private, created_at=source.at)
+    def _draft(self, part: Part) -> r.Record:
+        known = projects.find(self._context.projects, part.project) if part.project else None
+        return drafting.record_of(self._ws, replace(part, project=known.name) if known else part, self._source)
 
-    def _add(self, record: r.Record) -> r.Record:
-        if self._changes is None:
-            return record
-        project = projects.ensure(self._changes, record.project).uuid if record.project else None
-        return store.add(self._changes, record, source=self._source.uuid, project=project)
-
-    def _cite(self, record: r.Record, part: Part, role: str) -> None:
-        getattr(self._filed, role).append(record)
+    def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
         if self._changes:
-            quote = self._source.text[slice(*part.span)]
+            project = projects.ensure(self._changes, record.project).uuid if record.project else None
+            record = store.add(self._changes, record, source=self._source.uuid, project=project)
+        self._cite(record, part, "source", mention=mention)
+        return record
+
+    def _cite(self, record: r.Record, part: Part, role: str, *, mention: bool = True) -> None:
+        getattr(self._filed, role).append(record)
+        if self._changes is None:
+            return
+        evidence = {"input": self._source.uuid, "role": role, "quote": self._quote(part), "position": part.span[0]}
+        self._changes.insert(m.Evidence, record=record.uuid, **evidence)
+        if mention:
             self._changes.about(record.uuid)
-            self._changes.insert(
-                m.Evidence, record=record.uuid, input=self._source.uuid, role=role, quote=quote, position=part.span[0]
-            )
+            if role != "update":
+                self._changes.verb = "captured"
+
+    def _quote(self, part: Part) -> str:
+        return self._source.text[slice(*part.span)]

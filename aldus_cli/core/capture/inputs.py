@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from aldus_cli.core.domain.records import Actor, RecordType
+from aldus_cli.core.domain.records import Actor, Record, RecordType
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import new_id
@@ -42,6 +42,18 @@ def keep(ws: Workspace, source: Input) -> Input:
 
 def unfiled(ws: Workspace) -> list[Input]:
     return [_input(ws, row) for row in ws.vault.rows("SELECT * FROM input WHERE filed = 0 ORDER BY number")]
+
+
+def behind(ws: Workspace, record: Record) -> tuple[Input, str]:
+    """The input that a record was filed from, and the words of it that the record rests on."""
+    row = ws.vault.row(
+        m.Input.select(m.Input, m.Evidence.quote)
+        .join(m.Evidence, on=m.Evidence.input == m.Input.id)
+        .where(m.Evidence.record == record.uuid, m.Evidence.role == "source")
+    )
+    if row is None:
+        return Input(record.text, record.created_at or ws.now(), Actor.USER), record.text
+    return _input(ws, row), row["quote"]
 
 
 def claim(ws: Workspace, source: Input) -> bool:

@@ -1,10 +1,10 @@
 """Capture: keep the words, read them, file the reading."""
 
-from aldus_cli.core.capture import inputs
+from aldus_cli.core.capture import corrections, inputs
 from aldus_cli.core.capture.filing import Filing
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.receipt import Filed, Receipt
-from aldus_cli.core.domain.errors import StorageError
+from aldus_cli.core.domain.errors import InvalidInput, Refused, StorageError
 from aldus_cli.core.domain.records import RecordType, stated_type
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.language import reader
@@ -23,9 +23,8 @@ class Capture:
         ws = self._ws
         source = Input(checked(text), ws.now(), ws.actor, stated_type(kind) if kind else None, literal, private)
         if dry_run:
-            with ws.vault.snapshot():
-                reading = self._read(source)
-                return Filing(ws, source, None).file(reading).receipt(None, reading)
+            reading, context = self._read(source)
+            return Filing(ws, source, context, None).file(reading).receipt(None, reading)
         kept = inputs.keep(ws, source)
         try:
             return self.file(kept)
@@ -33,20 +32,34 @@ class Capture:
             raise StorageError(f"{error} Your text is saved, and the next command will file it.") from None
 
     def file(self, source: Input) -> Receipt:
-        reading = self._read(source)
+        reading, context = self._read(source)
         with self._ws.change("captured", source.actor) as changes:
-            if inputs.claim(self._ws, source):
-                return Filing(self._ws, source, changes).file(reading).receipt(source.number, reading)
-            return self._filed_by_another(source).receipt(source.number, reading)
+            if not inputs.claim(self._ws, source):
+                return self._filed_by_another(source).receipt(source.number, reading)
+            try:
+                with changes.attempt():
+                    filed = Filing(self._ws, source, context, changes).file(reading)
+            except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
+                reading = self._kept_whole(source, error)
+                filed = Filing(self._ws, source, context, changes).file(reading)
+            return filed.receipt(source.number, reading)
 
-    def _read(self, source: Input) -> Reading:
-        known = tuple(projects.load(self._ws.vault))
-        context = Context(source.at, self._ws.settings.conventions, known, (), source.stated_type, source.literal)
+    def _read(self, source: Input) -> tuple[Reading, Context]:
+        vault, conventions = self._ws.vault, self._ws.settings.conventions
+        known = tuple(projects.load(vault))
+        context = Context(source.at, conventions, known, corrections.load(vault), source.stated_type, source.literal)
         try:
-            return self._reader(source.text, context)
-        except Exception as error:  # noqa: BLE001 (an input that can never be read would fail every later command)
-            self._ws.prompts.notice(f"The reader failed ({type(error).__name__}), so the text is kept whole.")
-            return Reading((whole(source.text, source.stated_type or RecordType.THOUGHT),))
+            reading = self._reader(source.text, context)
+        except Exception as error:  # noqa: BLE001 (see _kept_whole)
+            reading = self._kept_whole(source, error)
+        if reading.too_many_parts:
+            self._ws.prompts.notice(f"The text has over {reader.MOST_PARTS} parts, so it is kept as one record.")
+        return reading, context
+
+    def _kept_whole(self, source: Input, error: Exception) -> Reading:
+        """An input that could never be filed would fail every later command."""
+        self._ws.prompts.notice(f"The text could not be read ({type(error).__name__}), so it is kept whole.")
+        return Reading((whole(source.text, source.stated_type or RecordType.THOUGHT),))
 
     def _filed_by_another(self, source: Input) -> Filed:
         """A command that started between our two transactions took the input for one left by a crash."""

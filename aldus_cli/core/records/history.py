@@ -149,7 +149,7 @@ class History(Feature):
             model = m.LOGGED[table]
             value = self._ws.vault.rows(model.select().where(model.id == change["row_id"]))[0][_ROWS_AS_FIELDS[table]]
             old, new = ({table: value}, {table: None}) if new.get("deleted_at") else ({table: None}, {table: value})
-        elif old is None or table in ("work", "evidence", "link"):
+        elif old is None or table in ("work", "evidence", "link", "correction"):
             return
         record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
         for name in new:

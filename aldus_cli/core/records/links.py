@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from aldus_cli.core.domain.records import LinkKind, Record, RecordType
+from aldus_cli.core.domain.records import LinkKind, Memory, MemoryState, Record, RecordType
 from aldus_cli.core.domain.results import Result
+from aldus_cli.core.records import store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.workspace import Workspace
 
 _SEEN_FROM_TARGET = {
     LinkKind.CAME_FROM: "led_to",
@@ -35,6 +37,20 @@ def remove(changes: Changes, kind: LinkKind, *conditions: object) -> int:
     for row in rows:
         changes.remove(m.Link, row["id"])
     return len(rows)
+
+
+def proposed_memories(ws: Workspace, record: Record) -> list[Memory]:
+    linked = m.Link.select(m.Link.record).where(
+        m.Link.target == record.uuid, m.Link.kind == LinkKind.CAME_FROM.value, m.Link.deleted_at.is_null()
+    )
+    return store.load(ws, Memory, m.Record.id.in_(linked))
+
+
+def withdraw_proposals(ws: Workspace, changes: Changes, record: Record) -> None:
+    """A memory that still waits goes with the decision that proposed it."""
+    for memory in proposed_memories(ws, record):
+        if memory.state == MemoryState.CANDIDATE:
+            changes.remove(m.Record, memory.uuid)
 
 
 def of(vault: Vault, record: Record) -> list[Link]:

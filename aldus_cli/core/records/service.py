@@ -93,6 +93,7 @@ class Records(Feature):
             records = store.get_all(self._ws, ids, *store.CLASSES.values())
             for record in records:
                 stop_timer(changes, record.uuid)
+                links.withdraw_proposals(self._ws, changes, record)
                 changes.remove(m.Record, record.uuid)
                 changes.about(record.uuid)
             return records

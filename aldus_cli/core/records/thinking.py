@@ -4,7 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Commitment, Decision, DecisionState, LinkKind, Thought, ThoughtState
+from aldus_cli.core.domain.records import (
+    Commitment,
+    Decision,
+    DecisionState,
+    LinkKind,
+    MemoryState,
+    Thought,
+    ThoughtState,
+)
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.records import editing, links, store
 from aldus_cli.core.vault import models as m
@@ -85,4 +93,8 @@ class Decisions(Feature):
 
     def _retire(self, changes: Changes, decision: Decision, state: DecisionState) -> None:
         changes.update(m.Decision, decision.uuid, state=state)
+        for memory in links.proposed_memories(self._ws, decision):
+            if memory.is_open:
+                retired = MemoryState.SUPERSEDED if state == DecisionState.SUPERSEDED else MemoryState.ARCHIVED
+                changes.update(m.Memory, memory.uuid, state=retired)
         changes.about(decision.uuid)

@@ -71,6 +71,18 @@ class Changes:
             if self._made or self.target:
                 self._save()
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """If the block raises, its changes are taken back and the rest stand."""
+        made, subjects = len(self._made), dict(self._subjects)
+        try:
+            with self.vault.transaction():
+                yield
+        except BaseException:
+            del self._made[made:]
+            self._subjects = subjects
+            raise
+
     def _row(self, table: type[m.Table], row_id: str) -> Row | None:
         return self.vault.row(table.select().where(table.id == row_id))
 

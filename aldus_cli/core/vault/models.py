@@ -116,6 +116,14 @@ class Link(Removable):
     target = TextField()
 
 
+class Correction(Removable):
+    record = TextField()
+    text = TextField()
+    read_as = TextField()
+    meant = TextField()
+    created_at = TextField()
+
+
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
@@ -147,6 +155,6 @@ LOGGED: dict[str, type[Table]] = {
     model.__name__.lower(): model
     for model in (
         *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
-        *(Evidence, Tag, Note, Work, Link),
+        *(Evidence, Tag, Note, Work, Link, Correction),
     )
 }

@@ -1,0 +1,115 @@
+"""The earlier record that a part repeats, and the open commitments that an update may mean."""
+
+import operator
+from collections.abc import Sequence
+from datetime import datetime
+from functools import reduce
+from typing import Any
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.times import When, day_of
+from aldus_cli.core.language.reading import Part, Update
+from aldus_cli.core.language.similarity import fingerprint, gist, is_rewording, probe
+from aldus_cli.core.records import store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.workspace import Workspace
+
+_MOST_PROBES = 20
+# Words that say nothing of which commitment is meant: "the dentist appointment", "finished doing".
+_VAGUE = gist("x do doing appointment task thing job 任务 事").all - {"x"}
+
+
+class Earlier:
+    """Each type's candidates are fetched once for a whole reading, so a long list files in linear time."""
+
+    def __init__(self, ws: Workspace, parts: Sequence[Part]) -> None:
+        self._ws = ws
+        self._parts = parts
+        self._known: dict[r.RecordType, dict[object, list[r.Record]]] = {}
+
+    def repeated_by(self, record: r.Record) -> r.Record | None:
+        alike = self._of_type(record.type).get(_key(record), [])
+        return next((earlier for earlier in alike[-50:] if _repeats(record, earlier)), None)
+
+    def add(self, record: r.Record) -> None:
+        if record.type in self._known:
+            self._known[record.type].setdefault(_key(record), []).append(record)
+
+    def _of_type(self, kind: r.RecordType) -> dict[object, list[r.Record]]:
+        if kind not in self._known:
+            self._known[kind] = {}
+            narrowed = _holding([probe(part.text) for part in self._parts[: _MOST_PROBES + 1]])
+            is_task = kind == r.RecordType.COMMITMENT
+            for record in (
+                store.open_commitments(self._ws, *narrowed)
+                if is_task
+                else store.load(self._ws, store.CLASSES[kind], *narrowed)
+            ):
+                if record.is_open:
+                    self.add(record)
+        return self._known[kind]
+
+
+def meant_by(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
+    """The commitments that fit, and whether the fit is close enough to act on one without asking."""
+    said = gist(update.subject)
+    wanted = said.all - _VAGUE
+    if not wanted - set(said.verbs if update.retold or len(said.all) > 1 else ()):
+        return [], False
+    candidates = store.open_commitments(ws, *_holding([probe(update.subject)] if wanted == said.all else [""]))
+    fitting = [c for c in candidates if wanted <= gist(c.title).all]
+    whole = [c for c in fitting if set(gist(c.title).things) - _VAGUE <= wanted]
+    if update.retold:
+        return [c for c in whole if gist(c.title).verbs == said.verbs], True
+    if len(fitting) != 1:
+        return fitting, True
+    things = set(gist(fitting[0].title).things) - _VAGUE
+    # "Finished the report" need not mean "ask Dana about the report", though "move the report" can mean nothing else.
+    only_about = any(sign in fitting[0].title.lower() for sign in (" about ", " re ", " whether ", " if ", "关于"))
+    return fitting, update.action == "move" or bool(whole) or (
+        not only_about and len(things & wanted) * 3 >= len(things)
+    )
+
+
+def _holding(probes: list[str]) -> list[Any]:
+    if len(probes) > _MOST_PROBES or not all(probes):
+        return []
+    return [reduce(operator.or_, (m.Record.text.contains(letters) for letters in probes))]
+
+
+def _key(record: r.Record) -> object:
+    # Only work is matched when reworded. In a memory or a decision, a small word can be the point.
+    return fingerprint(record.text) if isinstance(record, r.Commitment) else " ".join(record.text.casefold().split())
+
+
+def _repeats(new: r.Record, earlier: r.Record) -> bool:
+    if (new.private and not earlier.private) or not set(new.tags) <= set(earlier.tags):
+        return False
+    if new.project not in (None, earlier.project):
+        return False
+    if isinstance(new, r.Commitment) and isinstance(earlier, r.Commitment):
+        return is_rewording(new.title, earlier.title) and _adds_no_time(new, earlier)
+    if isinstance(new, r.Decision) and isinstance(earlier, r.Decision):
+        return new.reason in (None, earlier.reason)
+    # "Slept badly" on another day is another observation.
+    same_day = bool(new.created_at and earlier.created_at and new.created_at.date() == earlier.created_at.date())
+    return same_day or not isinstance(new, r.Thought)
+
+
+def _adds_no_time(new: r.Commitment, earlier: r.Commitment) -> bool:
+    if new.minutes not in (None, earlier.minutes):
+        return False
+    if new.rule:
+        return new.repeat == earlier.repeat
+    known = (earlier.deadline, earlier.window_start, earlier.window_end)
+    return all(
+        any(_within(when, other) for other in known)
+        for when in (new.deadline, new.window_start, new.window_end)
+        if when
+    )
+
+
+def _within(new: When, earlier: When | None) -> bool:
+    if earlier is None:
+        return False
+    return new == earlier if isinstance(new, datetime) else new == day_of(earlier)
