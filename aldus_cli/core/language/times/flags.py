@@ -29,11 +29,29 @@ def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention
     from aldus_cli.core.language.times.mentions import mention
 
     context = Context(now, now.date(), conventions)
-    readings = [(value, bond) for value, bond in _whole(_spelled_out(text), context) if isinstance(value, Moment)]
-    if not readings:
+    found = _range(text, context) if ".." in text else _moment(text, context)
+    return mention(context, found[0], text.strip(), (0, len(text)), found[1]) if found else None
+
+
+def _moment(text: str, context: Context) -> tuple[Moment, str] | None:
+    readings = _whole(_spelled_out(text), context)
+    if readings and isinstance(readings[0][0], Length):
+        readings = _whole(f"{text}后" if has_chinese(text) else f"in {text}", context)
+    return next(((value, bond) for value, bond in readings if isinstance(value, Moment)), None)
+
+
+def _range(text: str, context: Context) -> tuple[Moment, str] | None:
+    """`a..b`: as "a to b" where that reads, and otherwise from the start of one to the end of the other."""
+    first, _, last = text.partition("..")
+    if joined := _moment(f"{first}到{last}" if has_chinese(text) else f"{first} to {last}", context):
+        return joined if joined[0].end or joined[0].impossible else None
+    opening, closing = _moment(first, context), _moment(last, context)
+    if not (opening and closing):
         return None
-    moment, bond = readings[0]
-    return mention(context, moment, text.strip(), (0, len(text)), bond)
+    span = Moment(opening[0].start, closing[0].end or closing[0].start, "span")
+    both_instants = isinstance(span.start, datetime) and isinstance(span.end, datetime)
+    ordered = span.start < (span.end or span.start) if both_instants else span.first <= span.last
+    return (span, "") if ordered else None
 
 
 def _spelled_out(text: str) -> str:
@@ -63,5 +81,5 @@ def read_minutes(text: str) -> int | None:
 
     any_time = datetime(2000, 1, 1, tzinfo=UTC)
     context = Context(any_time, any_time.date(), Conventions())
-    readings = _whole(text, context) + _whole(f"{text} minutes", context)
+    readings = _whole(text.replace(":", "h"), context) + _whole(f"{text} minutes", context)
     return next((work_minutes(value) for value, _ in readings if isinstance(value, Length)), None)

@@ -37,11 +37,17 @@ def timing_of(mentions: Sequence[TimeMention], now: datetime) -> Timing:
         deadline=due,
         window_start=(window.opens or window.start) if window else None,
         window_end=_window_end(window) if window else None,
-        minutes=next((mention.minutes for mention in mentions if mention.minutes), None),
+        minutes=_minutes(mentions),
         repeat=next((mention.repeat for mention in dated if mention.repeat), None),
         day_in_doubt=any(mention.day_in_doubt for mention in dated),
         impossible=any(mention.role is Role.IMPOSSIBLE for mention in mentions),
     )
+
+
+def _minutes(mentions: Sequence[TimeMention]) -> int | None:
+    """A stated length comes before that of a range of hours."""
+    stated_first = sorted(mentions, key=lambda mention: mention.role is not Role.DURATION)
+    return next((mention.minutes for mention in stated_first if mention.minutes), None)
 
 
 def _window_end(window: TimeMention) -> When | None:

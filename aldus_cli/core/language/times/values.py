@@ -48,6 +48,7 @@ class Moment(NamedTuple):
     day_in_doubt: bool = False
     impossible: bool = False
     clock: time | None = None
+    steps: int = 0  # how many offsets led here
 
     @property
     def first(self) -> date:

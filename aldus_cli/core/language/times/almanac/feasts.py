@@ -62,7 +62,7 @@ def _hijri(year: int, month: int, day: int) -> date:
     about = (date(year, 1, 1).toordinal() - _HIJRI_EPOCH) * 30 // 10631
     into_year = (59 * (month - 1) + 1) // 2 + day - 1
     days = (_HIJRI_EPOCH + 354 * (n - 1) + (3 + 11 * n) // 30 + into_year for n in range(about, about + 4))
-    return next(found for found in map(date.fromordinal, days) if found.year >= year)
+    return min(found for found in map(date.fromordinal, days) if found.year >= year)
 
 
 def _elapsed(hebrew_year: int) -> int:

@@ -59,7 +59,7 @@ def solar_term(year: int, longitude: int) -> date:
 def _solstice_lunation(year: int) -> int:
     solstice = solar_term(year, 270).toordinal()
     lunation = floor((solstice - _TO_BEIJING_DAY - _FIRST_NEW_MOON) / _LUNATION) + 1
-    return next(earlier for earlier in range(lunation, lunation - 3, -1) if _new_moon(earlier) <= solstice)
+    return max(earlier for earlier in range(lunation, lunation - 3, -1) if _new_moon(earlier) <= solstice)
 
 
 @lru_cache(maxsize=64)
@@ -70,7 +70,7 @@ def _months(year: int) -> dict[int, tuple[int, int]]:
     if len(months) == 13:
         # The leap month is the first that holds no principal term.
         terms = [solar_term(year, longitude).toordinal() for longitude in range(0, 360, 30)]
-        months.remove(next(m for m in months[1:] if not any(m[0] <= term < m[0] + m[1] for term in terms)))
+        months.remove(min(month for month in months[1:] if not any(0 <= term - month[0] < month[1] for term in terms)))
     return {(index + 10) % 12 + 1: month for index, month in enumerate(months)}
 
 

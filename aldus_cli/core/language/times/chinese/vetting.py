@@ -31,7 +31,7 @@ _NUMBERED = tuple(
     出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球""".split()
 )
 _POINTS = tuple(
-    """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 说明 体会 共识 不同 好处 区别 需要 总结 感想
+    """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 体会 共识 不同 好处 区别 感想
     之间 水 一线""".split()
 )
 _BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 百 分".split())
@@ -105,9 +105,8 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
 def _is_hour(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
     """一点 is also "a little", and 三点 "three points"."""
     following, previous = ahead(tokens, stop), tokens[start - 1]
-    if (following.startswith(_POINTS) and not following.startswith(("需要", "说明", "总结"))) or following[
-        :1
-    ].isdigit():
+    glued_digits = following[:1].isdigit() and tokens.glued(stop)
+    if (following.startswith(_POINTS)) or glued_digits:
         return False
     if moment.guess != HOUR and tokens[stop - 2] != "一":
         return following[:1] not in NUMERALS or following.startswith(("一", "三楼", "二楼"))

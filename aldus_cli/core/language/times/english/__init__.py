@@ -40,22 +40,24 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
 
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
     found = candidates(GRAMMAR.parse(_seeds(tokens, context)))
-    longest = {candidate.start: candidate.stop for candidate in reversed(found)}
-    for start, stop in longest.items():
-        if _sum_goes_on(tokens, stop):
-            found += _from_fallback(tokens, start, stop, context)
-    return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop))
+    read = {(start, stop) for start, stop, _ in found}
+    starts = sorted({start for start, stop in read if _sum_goes_on(tokens, stop)})
+    sums = [sum_ for start in starts if (sum_ := _from_fallback(tokens, start, read, context))]
+    return sorted(sums + found, key=lambda candidate: (candidate.start, -candidate.stop))
 
 
 def _sum_goes_on(tokens: Tokens, stop: int) -> bool:
     return tokens[stop - 1].startswith(_UNITS) and (tokens[stop].isdigit() or tokens[stop + 1].isdigit())
 
 
-def _from_fallback(tokens: Tokens, start: int, stop: int, context: Context) -> list[Candidate]:
+def _from_fallback(tokens: Tokens, start: int, read: set[tuple[int, int]], context: Context) -> Candidate | None:
     from aldus_cli.core.language.times.english import fallback
 
-    resolved = fallback.resolve(tokens.words[start : start + fallback.LONGEST], context)
-    return [Candidate(start, start + resolved[0], resolved[1])] if resolved and start + resolved[0] > stop else []
+    size = fallback.vetted_size(tokens.words[start : start + fallback.LONGEST])
+    if not size or (start, start + size) in read:
+        return None
+    moment = fallback.resolve(tokens.words[start : start + size], context)
+    return moment and Candidate(start, start + size, moment)
 
 
 def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:

@@ -144,7 +144,6 @@ def _teach_times(grammar: Grammar) -> None:
     grammar.add(
         "HOURS", hours.between, f"from? CLOCK:first {TO} CLOCK:last", f"between CLOCK:first and|{TO} CLOCK:last"
     )
-    grammar.add("HOURS", hours.between, "CLOCK:first . . CLOCK:last")
     grammar.alias("LOCAL", "HOURS")
     grammar.add(
         "LOCAL", hours.in_part, "HOURS:clock in_the|at PART", "CLOCK ,? PART", f"in_the|at? PART ,? {_AT} HOURS:clock"
@@ -193,7 +192,7 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("POINT", hours.zoned_on_day, "LOCAL:time on? DAY ZONE")
     grammar.add("POINT", hours.this_time, "this_time|same_time|the_same_time EDGE:when")
     grammar.add("POINT", hours.now, "right_now|right_away|straight_away")
-    grammar.add("SPAN", ranges.between_instants, f"from? POINT:first {TO} POINT:last", "POINT:first . . POINT:last")
+    grammar.add("SPAN", ranges.between_instants, f"from? POINT:first {TO} POINT:last")
     grammar.add("SPAN", ranges.between_instants, "between POINT:first and POINT:last")
     grammar.alias("WHEN", "POINT")
     grammar.alias("DAY", "all_day on? NEAR", "NEAR all_day")

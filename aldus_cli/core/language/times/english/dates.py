@@ -88,7 +88,8 @@ def _teach_words(grammar: Grammar) -> None:
     grammar.define("OFFSET", _OFFSETS)
     grammar.define("SHIFT", _SHIFTS)
     grammar.define("PORTION", _PORTIONS)
-    grammar.define("SIGN", {"after|from|following": 1, "before|prior to|ahead of": -1})
+    grammar.define("SIDE", {"after|following": 1, "before|prior to|ahead of": -1})
+    grammar.define("SIGN", {"after|following|from": 1, "before|prior to|ahead of": -1})
     grammar.add("RELYEAR", periods.shifted_year, "SHIFT year|yr")
     grammar.alias("INYEAR", ",|of|in? YEAR", ",|of|in? RELYEAR", "' YY", "of|in the? year YEAR")
 
@@ -134,7 +135,7 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.add("DAY", days.nth_weekday, "the? NTH WEEKDAY of|in? ANY:period")
     grammar.add("DAY", days.nth_day, "the? NTH day of|in ANY:period")
     grammar.add("DAY", days.nth_workday, "the? NTH working_day|business_day|workday|work_day|weekday of|in ANY:period")
-    grammar.add("DAY", days.weekday_beside, "the WEEKDAY SIGN DAY", "the? first WEEKDAY SIGN DAY")
+    grammar.add("DAY", days.weekday_beside, "the WEEKDAY SIDE:sign DAY", "the? first WEEKDAY SIDE:sign DAY")
     grammar.add("DAY", days.end_of_day, f"the? {_END_OF_DAY}", f"the? {_END_OF_DAY} on|,? DAY", "the? end_of DAY")
     grammar.add("DAY", days.end_of_day, f"DAY ,|by|at|before? the? {_END_OF_DAY}")
     grammar.alias("WHEN", "DAY", "PERIOD", "SPAN", "DAY -? ish")
@@ -181,7 +182,7 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", periods.numbered_week, "week|wk|cw|kw|week_number|week_#|calendar_week NUM INYEAR:year?")
     grammar.add("PERIOD", periods.numbered_week, "YEAR -? w|week NUM")
     grammar.add("PERIOD", periods.around, "the? UNIT of DAY")
-    grammar.add("PERIOD", periods.beside, "the UNIT SIGN DAY")
+    grammar.add("PERIOD", periods.beside, "the UNIT SIDE:sign DAY")
     grammar.add("PERIOD", periods.week_from, "the? w_/_c|wc|w_/_b|week_commencing|week_beginning|week_starting on? DAY")
     grammar.add("PERIOD", periods.week_until, "the? w_/_e|week_ending on? DAY")
 
@@ -236,7 +237,7 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("AWAY", lengths.away, "in? LENGTH from_now|later|hence|from_now_on", "in? LENGTH SIGN DAY:origin")
     grammar.add("AWAY", lengths.away, "LENGTH SIGN POINT:origin", "LENGTH SIGN PERIOD:origin", "DAY:origin + LENGTH")
     grammar.add("AWAY", lengths.ago, "LENGTH ago|back|earlier")
-    grammar.add("AWAY", _one, "the? UNIT SIGN DAY:origin")
+    grammar.add("AWAY", _one, "the? UNIT SIDE:sign DAY:origin")
     grammar.add("AWAY", _week_on, "LENGTH on|this? NEAR:origin", "NEAR:origin week")
     grammar.add(
         "AWAY", lengths.weekday_in, "WEEKDAY ,? in LENGTH", "in LENGTH on WEEKDAY", "WEEKDAY ,? LENGTH from_now"
@@ -259,7 +260,7 @@ def _teach_offsets(grammar: Grammar) -> None:
 def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
     grammar.add("SPAN", ranges.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
-    grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last", "EDGE:first . . EDGE:last")
+    grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last")
     grammar.add("SPAN", ranges.adjoining, "NEAR:first and|& NEAR:last", "DATE:first and|& DATE:last")
     grammar.add("SPAN", ranges.either, "NEAR:first or|/ NEAR:last", "DATE:first or DATE:last")
     grammar.add("SPAN", ranges.adjoining, "PERIOD:first and|or|&|/ PERIOD:last")

@@ -13,13 +13,15 @@ _VETTED = rf"(?:in {_SUM}(?: from now)?|{_SUM} from now)(?= |$)"
 LONGEST = 18
 
 
-def resolve(words: list[str], context: Context) -> tuple[int, Moment] | None:
-    """How many of the leading words make a time, and which: "in 2 days and 1 week"."""
+def vetted_size(words: list[str]) -> int:
+    """How many of the leading words may be handed over: "in 2 days and 1 week"."""
     vetted = re.match(_VETTED, " ".join(words), re.ASCII)
-    if not vetted:
-        return None
+    return len(vetted[0].split()) if vetted else 0
+
+
+def resolve(words: list[str], context: Context) -> Moment | None:
     try:
-        return len(vetted[0].split()), _parsed(" ".join(re.findall(_STEP, vetted[0])), context)
+        return _parsed(" ".join(re.findall(_STEP, " ".join(words))), context)
     except (ValueError, OverflowError):  # beyond the calendar's years
         return None
 

@@ -10,7 +10,7 @@ from aldus_cli.core.language.times.values import DUE, FEAST, LONG_UNITS, OPEN, S
 
 _TOPIC_WORDS = words("about re regarding since of")
 _NOT_TOPICS = words("as ahead at by deadline how what")
-_DATING = words("in by before on until during after due over")
+_DATING = words("in by before on until during after due over from starting")
 _DROPPING_IN = words("stop drop swing come pop coming stopping dropping")
 _PLACES = words("first second last start end st nd rd th")
 

@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from aldus_cli.core.language.times.meaning import days
+from aldus_cli.core.domain.times import day_of
+from aldus_cli.core.language.times.meaning import days, hours
 from aldus_cli.core.language.times.meaning.calendar import MONTHS_IN, add_days, add_months, add_workdays
 from aldus_cli.core.language.times.values import DUE, LOOSE, NOUN, NUMBER, SUBJECT, SURE, Context, Length, Moment
 
@@ -22,7 +23,8 @@ _SMALLEST_FIRST = (
 _MINUTES_IN = {"second": 1 / 60, "minute": 1, "hour": 60}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _WORKDAY_MINUTES = 8 * 60
-_MOST_WORKDAYS = 400
+_MOST_WORKDAYS = 260
+_MOST_STEPS = 2
 
 
 def length(_: Context, unit: str, amount: float = 1) -> Length | None:
@@ -75,24 +77,19 @@ def work_minutes(length: Length) -> int:
 
 
 def away(context: Context, length: Length, sign: int = 1, origin: Moment | None = None) -> Moment | None:
-    if origin and origin.guess in (NUMBER, LOOSE, NOUN):
+    """A length from `origin`, or from now. Days keep the wall clock, and hours are hours that pass."""
+    if origin and (origin.guess in (NUMBER, LOOSE, NOUN) or origin.steps >= _MOST_STEPS):
         return None
-    base = origin or Moment(context.now.replace(second=0, microsecond=0) if is_short(length) else context.today)
+    base = origin or (hours.now(context) if length.minutes else Moment(context.today))
     edge = base.end if base.end and sign > 0 else base.start
-    day = add_days(add_months(base.last if sign > 0 else base.first, sign * length.months), sign * length.days)
+    day = add_days(add_months(day_of(edge), sign * length.months), sign * length.days)
     day = add_workdays(day, sign * length.workdays, context.conventions)
+    found = Moment(day, day_in_doubt=base.day_in_doubt, impossible=base.impossible, steps=base.steps + 1)
     if not isinstance(edge, datetime):
-        whole = Moment(day, day_in_doubt=base.day_in_doubt, impossible=base.impossible)
-        return (
-            None if is_short(length) else whole if not length.minutes or origin else _half_days(context, length, sign)
-        )
+        return None if is_short(length) else found
     elapsed = datetime.combine(day, edge.timetz()).astimezone(UTC) + timedelta(minutes=sign * length.minutes)
     bond = SUBJECT if sign < 0 and not origin else ""
-    return Moment(elapsed.astimezone(edge.tzinfo), unit="minute", bond=bond, impossible=base.impossible)
-
-
-def _half_days(context: Context, length: Length, sign: int) -> Moment | None:
-    return away(context, length._replace(unit="hour"), sign)
+    return found._replace(start=elapsed.astimezone(edge.tzinfo), unit="minute", bond=bond)
 
 
 def ago(context: Context, length: Length) -> Moment | None:

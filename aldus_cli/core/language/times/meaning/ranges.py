@@ -15,7 +15,8 @@ def _nearest(moment: Moment, day: date, side: int) -> Moment:
     length = {"week": 7, "month": 30.44}.get(moment.cycle, 365.25)
     middle = round((day - moment.first).days / length)
     turns = (rolled(moment, middle + step * side) for step in (-1, 0, 1, 2))
-    return next(turn for turn in turns if (turn.last >= day if side > 0 else turn.first <= day))
+    beside = (turn for turn in turns if (turn.last >= day if side > 0 else turn.first <= day))
+    return min(beside, key=lambda turn: side * turn.first.toordinal())
 
 
 def between(context: Context, first: Moment, last: Moment) -> Moment | None:

@@ -139,7 +139,9 @@ def until(_: Context, rule: Repeat, when: Moment) -> Repeat | None:
 def during(context: Context, rule: Repeat, when: Moment) -> Repeat | None:
     if rule.start or rule.until or not when.end or not _is_plain(when) or when.guess == NOUN:
         return None
-    return replace(rule, start=when.first if when.first > context.today else None, until=when.last)
+    return replace(
+        rule, start=when.first if when.first > context.today or when.unit == "span" else None, until=when.last
+    )
 
 
 def lasting(context: Context, rule: Repeat, length: Length) -> Repeat | None:
@@ -169,7 +171,7 @@ def first_day(context: Context, rule: Repeat) -> date | None:
         context.today, int(rule.at is not None and rule.at < context.now.time().replace(second=0, microsecond=0))
     )
     if rule.start:
-        return next_day(rule, max(rule.start, context.today))
+        return next_day(rule, context.today) or next_day(replace(rule, until=None), rule.start)
     # With no start, "every other Friday" begins on the coming one.
     return next_day(replace(rule, every=1), earliest)
 

@@ -1,0 +1,86 @@
+import subprocess
+import sys
+import time
+from datetime import datetime
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aldus_cli.core.domain.times import Conventions, Role, first_instant, last_instant
+from aldus_cli.core.language.times import find_times, read_minutes, read_repeat, read_when, timing_of
+from tests.language.times.helpers import DEFAULTS, NOW
+
+WORDS = """by on at in from to until before after every other each the of next last this end early mid half past quarter
+    today tomorrow tonight morning noon midnight am pm friday mon sat may march feb easter eid christmas day days week
+    weeks month months year years hours min working ago within for starting times eod eow w/c q st th utc pst and or
+    first 0 1 2 3 12 15 24 29 31 60 260 1400 2026 2199 9999 99999 0000 1.5 7.30 3:30 24:00 2/30 12/31 2026-03-29
+    9999-12-31 0001-01-01 2199-12-31T23:59Z 99999999999999999999 - , . .. : / + ( ) " 's ² ٣ İ
+    每 周 月 年 号 日 天 点 半 分 一 二 十 三十 两 零 百 个 小时 后 前 内
+    到 从 起 下 上 第 最后 明天 晚上 农历 初 底 春节 工作日""".split()
+phrases = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([" ", " ", ""])), max_size=10)
+texts = phrases.map(lambda parts: "".join(word + gap for word, gap in parts)) | st.text(max_size=40)
+zones = st.sampled_from(["UTC", "America/New_York", "Australia/Lord_Howe", "Pacific/Apia"]).map(ZoneInfo)
+clocks = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1), timezones=zones) | st.datetimes(timezones=zones)
+conventions = st.builds(
+    Conventions,
+    st.sampled_from(["mdy", "dmy", "ymd"]),
+    st.integers(0, 6),
+    st.frozensets(st.integers(0, 6)),
+    st.sampled_from([None, None, "GB", "??"]),
+)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=600)
+
+
+@seeded
+@given(texts, clocks, conventions)
+def test_mentions_are_in_order_apart_and_inside_the_text(text: str, now: datetime, habits: Conventions) -> None:
+    mentions = find_times(text, now, habits)
+    assert all(0 <= m.span[0] < m.span[1] <= len(text) and m.text in text[slice(*m.span)] for m in mentions)
+    assert all(earlier.span[1] <= later.span[0] for earlier, later in pairwise(mentions))
+    assert all((m.start is None) == (m.role in (Role.DURATION, Role.IMPOSSIBLE)) for m in mentions)
+    timing_of(mentions, now)
+
+
+@seeded
+@given(texts)
+def test_a_period_never_ends_before_it_starts(text: str) -> None:
+    assert NOW.tzinfo
+    for mention in find_times(text, NOW, DEFAULTS):
+        if mention.start and mention.end:
+            assert first_instant(mention.start, NOW.tzinfo) < last_instant(mention.end, NOW.tzinfo)
+
+
+@seeded
+@given(texts, clocks, conventions)
+def test_flags_never_raise(text: str, now: datetime, habits: Conventions) -> None:
+    read_when(text, now, habits)
+    read_repeat(text, now, habits)
+    assert (read_minutes(text) or 1) > 0
+
+
+def _seconds(text: str) -> float:
+    started = time.process_time()
+    find_times(text, NOW, DEFAULTS)
+    return time.process_time() - started
+
+
+@pytest.mark.parametrize("piece", ["1", "1 ", "1,111", "a day after ", "every mon, ", '"', "一", "1月1日到"])
+def test_time_grows_linearly(piece: str) -> None:
+    small, large = (min(_seconds(piece * (size // len(piece))) for _ in range(2)) for size in (500, 4000))
+    assert large < 24 * small + 0.05
+
+
+def test_a_plain_sentence_loads_nothing_heavy() -> None:
+    script = """
+import sys
+from datetime import UTC, datetime
+from aldus_cli.core.domain.times import Conventions
+from aldus_cli.core.language.times import find_times
+find_times("ring Ife by Friday 3pm", datetime(2026, 3, 11, tzinfo=UTC), Conventions(country="GB"))
+print(*sys.modules)
+"""
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"holidays", "parsedatetime", "dateutil", "aldus_cli.core.language.times.chinese"} & set(loaded)
