@@ -20,6 +20,8 @@ on Heritage Day | ZA | 09-24
 on the next bank holiday | GB | 04-03
 on Labor Day weekend | | 09-05..09-07
 on new year's eve | | 12-31
+Christmas Eve at 6pm | | 12-24 18:00
+大年三十 | | 2027-02-05
 at Passover 2027 | | 2027-04-22
 on Hanukkah | | 12-05
 on Diwali | | 11-08

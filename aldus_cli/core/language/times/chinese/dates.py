@@ -125,7 +125,7 @@ def _teach_holidays(grammar: Grammar) -> None:
     grammar.add("DATE", partial(holidays.observance, feast="on 10 1"), "INYEAR:year? 十一")
     grammar.define("BREAK", _BREAKS)
     grammar.add("SPAN", _holiday_break, "INYEAR:year? BREAK:holiday 期间|假期|长假")
-    grammar.define("MOON", {"正月|大年": 1, "冬月": 11, "腊月": 12})
+    grammar.define("MOON", {"正月": 1, "冬月": 11, "腊月": 12})
     grammar.alias("MOON", "农历|阴历|旧历 MONTH", "农历|阴历|旧历 MOON")
     grammar.alias("FIRSTDAYS", "初 NUM")
     grammar.alias("MOONDAY", "FIRSTDAYS 日?", "NUM 日|号?")
@@ -133,6 +133,7 @@ def _teach_holidays(grammar: Grammar) -> None:
     grammar.add("DATE", holidays.lunar_date, "农历|阴历|旧历 INYEAR:year MONTH MOONDAY:dom")
     grammar.add("DATE", holidays.lunar_date, "农历|阴历|旧历 INYEAR:year MOON:month MOONDAY:dom")
     grammar.add("DATE", holidays.lunar_date, "INYEAR:year? MONTH FIRSTDAYS:dom")
+    grammar.add("DATE", partial(holidays.lunar_date, month=1), "INYEAR:year? 大年 FIRSTDAYS:dom")
 
 
 def _weekend(context: Context, shift: int = 0) -> Moment | None:
@@ -165,8 +166,10 @@ def _teach_parts_of_periods(grammar: Grammar) -> None:
     grammar.add("THIS", periods.current, "BARE:unit")
     grammar.alias("ANY", "PERIOD", "THIS", "PERIOD 的? 月|年")
     grammar.add("SPAN", periods.portion, "ANY:period 的? PORTION")
-    grammar.add("SPAN", partial(_of_this_month, portion=FIRST_HALF), "上半月|上半个月")
-    grammar.add("SPAN", partial(_of_this_month, portion=SECOND_HALF), "下半月|下半个月")
+    grammar.define(
+        "MONTHPART", {"上旬": EARLY, "中旬": MIDDLE, "下旬": LATE, "上半月": FIRST_HALF, "下半月": SECOND_HALF}
+    )
+    grammar.add("SPAN", _of_this_month, "MONTHPART:portion")
     grammar.add("DAY", _last_day, "ANY:period 底|末|尾|终")
     grammar.add("PERIOD", periods.nth_part, "PERIOD 的? NTH 个? KIND:unit")
     grammar.add("SPAN", periods.rest, "PERIOD 剩下的时间|剩余时间|余下的时间|剩下几天")
@@ -202,7 +205,7 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("SPAN", lengths.within, "未来|接下来? 的? LENGTH 内|之内|以内")
     grammar.add("SPAN", lengths.ahead, "未来|接下来|今后|往后|之后|后|后面|下 的? LENGTH")
     grammar.add("SPAN", partial(lengths.ahead, sign=-1), "过去|前|最近|近|上 的? LENGTH")
-    grammar.add("SPAN", _these_days, "这 LENGTH")
+    grammar.add("SPAN", _these_days, "这|从现在起|即日起 LENGTH")
     grammar.add("SPAN", partial(_these_days, length=Length("day", days=2)), "今明两天")
 
 

@@ -66,7 +66,7 @@ def _is_numeral(word: str) -> bool:
 
 
 def _counts_on(word: str) -> bool:
-    return word in NUMERALS or word in ("第", "千", "万")
+    return word in NUMERALS or word in ("第", "千", "万", "闰")
 
 
 def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:

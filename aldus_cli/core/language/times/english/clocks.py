@@ -19,7 +19,7 @@ _PARTS = {
     "early afternoon|early in the afternoon": part(12, 15),
     "mid afternoon|midafternoon": part(14, 16),
     "late afternoon|late in the afternoon|teatime": part(16, 18),
-    "evening|eve|evng": hours.EVENING,
+    "evening|evng": hours.EVENING,
     "early evening|early in the evening|dinnertime|dinner time|dusk|sunset": part(17, 20),
     "late evening|late in the evening|late night|late at night|bedtime": part(21, 24),
     "night|nite|nighttime|night time": hours.NIGHT,
@@ -94,8 +94,11 @@ def _continental(context: Context, hour: int, minute: int = 0) -> Hours | None:
 
 def _teach_clocks(grammar: Grammar) -> None:
     grammar.define("MERIDIEM", {"am|a m|a m .|^a": 0, "pm|p m|p m .|^p": NOON})
-    grammar.define("CLOCK", {"noon|midday|mid day|noonish|high noon|12 noon|twelve noon|12 midday": Hours(NOON)})
-    grammar.define("CLOCK", {"midnight|mid night|12 midnight|twelve midnight": Hours(MIDNIGHT)})
+    grammar.define(
+        "CLOCK",
+        {"noon|midday|mid day|noonish|high noon|12 noon|twelve noon|12 midday|12:00 noon|12 lunchtime": Hours(NOON)},
+    )
+    grammar.define("CLOCK", {"midnight|mid night|12 midnight|twelve midnight|12:00 midnight": Hours(MIDNIGHT)})
     grammar.define("MINUTES", {"half": 30, "quarter|a quarter": 15})
     grammar.alias("MINUTES", "NUM minute|minutes|min|mins")
     grammar.add("FACE", hours.bare_hour, "NUM:hour", "NUM:hour oh|o ONES:minute")
@@ -176,6 +179,7 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("DAYPART", partial(hours.day_part, part=hours.DAWN), "early on? NEAR:day")
     grammar.add("DAYPART", partial(hours.day_part, part=part(16, 22)), "late on? NEAR:day")
     grammar.define("HALF", {"am|a m|a m .": hours.MORNING, "pm|p m|p m .": hours.AFTERNOON})
+    grammar.define("HALF", {"eve": hours.EVENING})
     grammar.add("DAYPART", hours.day_part, "NEAR:day in_the? HALF:part")
     grammar.add("DAYPART", hours.part_of, "this HALF:part")
     grammar.add("POINT", hours.whole_part, "DAYPART")

@@ -124,6 +124,7 @@ def _teach_dates(grammar: Grammar) -> None:
 def _teach_days(grammar: Grammar) -> None:
     grammar.alias("DAY", "DATE", "NEAR")
     grammar.add("NEAR", days.relative, "OFFSET")
+    grammar.add("NEAR", partial(days.relative, offset=0), "2 ^day")
     grammar.add("NEAR", days.weekday, "WEEKDAY")
     grammar.add("NEAR", days.shifted_weekday, "SHIFT WEEKDAY")
     grammar.add("DAY", partial(days.weekday_of_week, shift=2), "the? WEEKDAY after_next")

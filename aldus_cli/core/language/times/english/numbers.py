@@ -23,7 +23,7 @@ _UNITS = {
     "fortnight|fortnights": "fortnight",
     "month|months|mth|mths|mnth|mo|mos|calendar month": "month",
     "quarter|quarters|qtr": "quarter",
-    "year|years|yr|yrs|calendar year|^y": "year",
+    "year|years|yr|yrs|calendar year|fiscal year|financial year|^y": "year",
     "decade|decades": "decade",
 }
 _AMOUNTS = {

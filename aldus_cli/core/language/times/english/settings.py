@@ -12,7 +12,7 @@ _TOPIC_WORDS = words("about re regarding since of")
 _NOT_TOPICS = words("as ahead at by deadline how what")
 _DATING = words("in by before on until during after due over from starting")
 _DROPPING_IN = words("stop drop swing come pop coming stopping dropping")
-_PLACES = words("first second last start end st nd rd th")
+_PLACES = words("first second third fourth last start end st nd rd th")
 
 
 def judge(tokens: Tokens, candidate: Candidate, free: int) -> Setting | None:
@@ -102,6 +102,8 @@ def _repeat(place: Place, free: int) -> Setting | None:
 
 def _ends_in_another_word(place: Place) -> bool:
     """ "Every 2nd floor", "each may differ", "every day at 3 sites"."""
+    if place.next == "and" and place.tokens[place.stop + 1] in _PLACES and place.last in _PLACES:
+        return True
     if place.last == "may":
         return place.next in near.MODAL_SEQUELS or is_noun_like(place.next)
     return is_counted(place.next) if place.last.isdigit() else place.last in _PLACES and is_noun_like(place.next)

@@ -26,10 +26,12 @@ _QUARTER_HOURS = ("00", "15", "30", "45")
 def is_time(place: Place, moment: Moment) -> bool:
     if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment)):
         return False
-    return _CHECKS[moment.guess](place, moment) and _words_fit(place) and not (_is_mishap(place) or _in_title(place))
+    if _is_mishap(place, moment) or _in_title(place):
+        return False
+    return _CHECKS[moment.guess](place, moment) and _words_fit(place)
 
 
-def _is_mishap(place: Place) -> bool:
+def _is_mishap(place: Place, moment: Moment) -> bool:
     """Words that only happen to stand as a time would: "pixel 6a", "8pt grid", "he is coming Friday"."""
     if place.size == 2 and place.last in ("a", "p", "pt", "mt", "ct") and place.first.isdigit():
         return place.previous not in _CLOCK_TIES
@@ -37,6 +39,8 @@ def _is_mishap(place: Place) -> bool:
         return place.previous not in _DAY_TIES | _PERIOD_TIES and not is_boundary(place.previous)
     if place.last == "one" and place.size == 2 and place.first.endswith("day"):
         return True
+    if place.words[-2:] == ["coming", "weeks"]:
+        return moment.unit == "week"
     counts_from_something = place.first == "after" and place.next in ("of", "off")
     return counts_from_something or place.words[:2] in (["last", "a"], ["last", "an"])
 
