@@ -54,6 +54,8 @@ def is_whole(tokens: Tokens, start: int, stop: int, free: int) -> bool:
         return False
     if (last in NUMERALS and following in NUMERALS and stop - start > 3) or ahead(tokens, stop).startswith(_TITLES):
         return False
+    if first == "月" and start > free and previous in NUMERALS:
+        return False
     if last in ("早", "晚") and ahead(tokens, stop).startswith(("一点", "一些")):
         return False
     if last + following == "一起" and previous in ("从", "自"):

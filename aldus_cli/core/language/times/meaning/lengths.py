@@ -33,6 +33,8 @@ def length(_: Context, unit: str, amount: float = 1) -> Length | None:
         return None
     if unit in _MINUTES_IN:
         return Length(unit, minutes=max(1, round(amount * _MINUTES_IN[unit])))
+    if amount < 0.25:
+        return None
     if unit in MONTHS_IN:
         months = amount * MONTHS_IN[unit]
         return Length(unit, months=int(months), days=round(months % 1 * 30))
