@@ -1,0 +1,18 @@
+"""One occurrence of something in a calendar."""
+
+from dataclasses import dataclass
+
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.times import When
+
+
+@dataclass(frozen=True)
+class Event(Result):
+    """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
+
+    title: str
+    start: When
+    end: When
+    busy: bool
+    uid: str = ""
+    calendar: str | None = None
