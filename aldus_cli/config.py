@@ -1,7 +1,9 @@
 """config.toml: its keys, how each is checked, and changing one without disturbing the rest."""
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import time
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -56,6 +58,39 @@ def country(value: str) -> str:
     return value.upper()
 
 
+def clock_time(value: str) -> time:
+    found = re.fullmatch(r"([01]?[0-9]|2[0-3]|24(?!:?[0-5]?[1-9]))(?::([0-5][0-9]))?(?::00)?", value)
+    if not found:
+        raise ValueError("a time such as 07:30")
+    return time(int(found[1]) % 24, int(found[2] or 0))
+
+
+def hours(value: str) -> tuple[time, time]:
+    with suppress(ValueError):
+        start, end = (clock_time(part.strip()) for part in re.split("[-–,]", value))
+        if start < end or end == time.min:
+            return start, end
+    raise ValueError("hours within one day, such as 09:00-18:00")
+
+
+def number_up_to(most: int) -> Callable[[str], int]:
+    def read(value: str) -> int:
+        if not re.fullmatch("[0-9]{1,4}%?", value) or int(value.rstrip("%")) > most:
+            raise ValueError(f"a whole number from 0 to {most}")
+        return int(value.rstrip("%"))
+
+    return read
+
+
+def command(value: str) -> tuple[str, ...]:
+    import shlex
+
+    with suppress(ValueError):
+        if words := shlex.split(value):
+            return tuple(words)
+    raise ValueError("a command, quoted as in a shell")
+
+
 KEYS = {
     "timezone": Key(zone, "TZ, else the system's", "Your zone, such as Europe/Berlin"),
     "language": Key(one_of("en", "zh"), "the locale's", "Language of receipts, questions and the day: en or zh"),
@@ -63,6 +98,12 @@ KEYS = {
     "week_start": Key(weekday, "monday", "First day of the week"),
     "workdays": Key(weekdays, "mon-fri", "Days you work, such as mon-thu,sat"),
     "country": Key(country, "the locale's", "Whose public holidays are meant, such as GB"),
+    "work_hours": Key(hours, "09:00-18:00", "When work is planned on a workday"),
+    "day_off_hours": Key(hours, "10:00-18:00", "When work that needs a day off is planned on one"),
+    "unplanned_percent": Key(number_up_to(90), "25", "How much of the free time stays unplanned"),
+    "plan_at": Key(clock_time, "07:00", "From when `tick` makes the morning plan"),
+    "remind_minutes": Key(number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
+    "notify_command": Key(command, "a desktop notification", "Sends a reminder; gets its title and text as arguments"),
     "key_store": Key(one_of(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
 }
 

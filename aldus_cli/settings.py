@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from aldus_cli import config
 from aldus_cli.core.domain.errors import ConfigError
-from aldus_cli.core.domain.settings import Clock, KeyStore, Settings
+from aldus_cli.core.domain.settings import Clock, Hours, KeyStore, Settings
 from aldus_cli.core.domain.times import Conventions
 
 Environment = Mapping[str, str]
@@ -24,8 +24,8 @@ class Terminal(NamedTuple):
     runtime_dir: str | None
 
 
-def load(home: Home = None, env: Environment = os.environ) -> Settings:
-    values = config.load(config_path(home, env))
+def load(home: Home = None, env: Environment = os.environ, *, with_config: bool = True) -> Settings:
+    values = config.load(config_path(home, env)) if with_config else {}
     zone = values.get("timezone") or _zone(env)
     language, territory = _locale(env, "LC_TIME")
     return Settings(
@@ -40,6 +40,12 @@ def load(home: Home = None, env: Environment = os.environ) -> Settings:
             workdays=values.get("workdays", Conventions.workdays),
             country=values.get("country") or territory,
         ),
+        hours=Hours(
+            working=values.get("work_hours", Hours.working),
+            day_off=values.get("day_off_hours", Hours.day_off),
+            unplanned_percent=values.get("unplanned_percent", Hours.unplanned_percent),
+        ),
+        **{name: values[name] for name in ("plan_at", "remind_minutes", "notify_command") if name in values},
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,
         bus_address=bus_address(env),
@@ -58,6 +64,17 @@ def terminal(env: Environment = os.environ) -> Terminal:
 def without_aldus_options(**options: str) -> Environment:
     """The environment with `options` in place of the user's own, except for the fixed clock."""
     return {name: value for name, value in os.environ.items() if name == "ALDUS_NOW" or name[:6] != "ALDUS_"} | options
+
+
+def for_cron(env: Environment = os.environ) -> dict[str, str]:
+    """What a job needs of this environment to find the same vault, zone, language and keychain. No secret is in it."""
+    names = "XDG_DATA_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR TZ LANG LC_ALL LC_TIME LC_MESSAGES PYTHON_KEYRING_BACKEND"
+    kept = {name: env[name] for name in names.split() if env.get(name)}
+    if env.get("ALDUS_HOME"):
+        kept["ALDUS_HOME"] = str(_folder(None, env, "data"))
+    if (address := bus_address(env)) and address.partition(",")[0] != bus_address(kept):
+        kept["DBUS_SESSION_BUS_ADDRESS"] = address
+    return kept
 
 
 def wants_completion() -> bool:

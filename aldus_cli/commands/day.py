@@ -1,11 +1,11 @@
-"""today and now."""
+"""today, now and plan."""
 
 from typing import Annotated
 
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.day_view import day_lines, now_lines
+from aldus_cli.commands.day_view import day_lines, now_line, now_lines, plan_lines
 from aldus_cli.commands.family import Json, family, opened
 
 app = family()
@@ -27,12 +27,30 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
 
 
 @app.command()
-def now(as_json: Json = False) -> None:
+def now(
+    line: Annotated[bool, typer.Option("--line", help="One short line, for a prompt or status bar.")] = False,
+    as_json: Json = False,
+) -> None:
     """Name the one commitment to do now, and why.
 
     \b
     aldus now
+    tmux set -g status-right '#(aldus now --line)'
+    """
+    with opened(asking=not line) as aldus:
+        result = aldus.now()
+        output.report(as_json, result, lambda: (now_line if line else now_lines)(result, aldus.voice()))
+
+
+@app.command()
+def plan(everything: Everything = False, as_json: Json = False) -> None:
+    """Sort the day into core, optional and deferred work.
+
+    Core must happen today, and optional work fits. Slots that still work stay where they are.
+
+    \b
+    aldus plan
     """
     with opened() as aldus:
-        result = aldus.now()
-        output.report(as_json, result, lambda: now_lines(result, aldus.voice()))
+        day = aldus.planner.plan()
+        output.report(as_json, day, lambda: plan_lines(day, aldus.voice(), everything=everything))

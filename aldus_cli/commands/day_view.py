@@ -5,21 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from aldus_cli.commands.layout import table
-from aldus_cli.commands.output import PIPED_HEIGHT, Cell, Line, Styled, screen
+from aldus_cli.commands.layout import GAP, cut, table, wrapped
+from aldus_cli.commands.output import PIPED_HEIGHT, Cell, Line, Styled, screen, visible
 from aldus_cli.commands.rows import number, record_table
+from aldus_cli.core.domain.records import Commitment
+from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.language.voice import Voice
 
 if TYPE_CHECKING:
     from aldus_cli.core.planning.views import Day, Entry, Now, Risk
 
 _PROMPT_LINES = 2
+_LINE_TITLE = 40
 
 
 class Section(NamedTuple):
     title: str
     items: Sequence[Any]
     draw: Callable[[Any, Voice], list[Line]]
+    lines_each: int = 1
 
 
 def now_lines(now: Now, say: Voice) -> list[Line]:
@@ -29,43 +33,106 @@ def now_lines(now: Now, say: Voice) -> list[Line]:
     return table([row], main=1, whole=True)
 
 
+def now_line(now: Now, say: Voice) -> list[Line]:
+    if now.commitment is None:
+        return [now.reason]
+    commitment = now.commitment
+    extra = say.minutes(commitment.worked_minutes) if commitment.started_at else ""
+    if commitment.fixed_at and not extra:
+        extra = say.near(commitment.fixed_at)
+    return [f"{commitment.id} {cut(visible(excerpt(commitment.title)), _LINE_TITLE)}{f' ({extra})' if extra else ''}"]
+
+
 def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
-    top: list[Line] = [Styled(say.day(day.date), "bold"), "", Styled(say("Now"), "bold"), *now_lines(day.now, say)]
-    yield from top if day.now.commitment else [top[0], *top[3:]]
-    every = [
+    now = now_lines(day.now, say)
+    at_risk = {risk.commitment.id for risk in day.risks}
+    sections = [
         Section(say("Timeline"), day.timeline, _timeline),
-        Section(say("Risks"), day.risks, _risks),
-        Section(say("Unscheduled"), day.unscheduled, record_table),
+        Section(say("Risks"), day.risks, risk_lines, lines_each=3),
+        Section(say("Unscheduled"), [c for c in day.unscheduled if c.id not in at_risk], record_table),
     ]
-    sections = [section for section in every if section.items]
-    size = screen()
+    top = [*_heading(day, say), *(["", Styled(say("Now"), "bold"), *now] if day.now.commitment else now)]
+    return _fitted(top, sections, say, "today", everything=everything)
+
+
+def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
+    def slots(commitments: Sequence[Commitment], say: Voice) -> list[Line]:
+        entries = {entry.commitment.id: entry for entry in reversed(day.timeline) if entry.commitment}
+        rows: list[list[Cell]] = [
+            _entry_row(entries[c.id], say) if c.id in entries else [say("no room"), number(c), c.title, ""]
+            for c in commitments
+        ]
+        return table(rows, main=2)
+
+    sections = [
+        Section(say("Core: must happen"), day.core, slots),
+        Section(say("Optional: fits"), day.optional, slots),
+        Section(say("Risks"), day.risks, risk_lines, lines_each=3),
+        Section(say("Deferred"), day.deferred, record_table),
+    ]
+    top = _heading(day, say) + ([] if day.now.commitment else now_lines(day.now, say))
+    return _fitted(top, sections, say, "plan", everything=everything)
+
+
+def risk_lines(risks: Sequence[Risk], say: Voice) -> list[Line]:
+    titles = table([[number(risk.commitment), risk.commitment.title] for risk in risks], main=1)
+    indent = GAP * 2 + " " * max((len(number(risk.commitment).text) for risk in risks), default=0)
+    lines: list[Line] = []
+    for title, risk in zip(titles, risks, strict=True):
+        lines += [
+            title,
+            *table([["", Styled(risk.reason, "yellow")], ["", Styled(risk.way_out, "dim")]], 1, indent=indent),
+        ]
+    return lines
+
+
+def _heading(day: Day, say: Voice) -> list[Line]:
+    load = say(
+        "{planned} planned of {capacity}",
+        planned=say.minutes(day.planned_minutes),
+        capacity=say.minutes(day.capacity_minutes),
+    )
+    lines: list[Line] = [
+        [Styled(say.day(day.date), "bold"), Styled(f"{GAP}{load}" if day.capacity_minutes else "", "dim")]
+    ]
+    if day.all_day:
+        lines += table(
+            [["", say("All day: {titles}", titles=say(", ").join(e.title for e in day.all_day))]], 1, indent=""
+        )
+    return [*lines, *(Styled(piece, "yellow") for note in day.notes for piece in wrapped(note))]
+
+
+def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, everything: bool) -> Iterator[Line]:
+    yield from top
+    sections, size = [section for section in every if section.items], screen()
+    wanted = [len(section.items) * section.lines_each for section in sections]
+    # A pipe has no height, but a list of thousands is no use there either.
     room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES - len(top) - 2 * len(sections)
-    wanted = [len(section.items) for section in sections]
-    for section, share in zip(sections, wanted if everything else _shares(wanted, room), strict=True):
+    for section, want, share in zip(sections, wanted, wanted if everything else _shares(wanted, room), strict=True):
         yield from ("", Styled(section.title, "bold"))
-        shown = share if share == len(section.items) else max(share - 1, 1)
+        shown = len(section.items) if share == want else max((share - 1) // section.lines_each, 1)
         yield from section.draw(section.items[:shown], say)
         if left_out := len(section.items) - shown:
-            yield Styled(say("  and {n} more: aldus today --all", n=left_out), "dim")
+            yield Styled(say("  and {n} more: aldus {command} --all", n=left_out, command=command), "dim")
 
 
 def _shares(wanted: list[int], room: int) -> list[int]:
-    """Lines for each section: a short one gets all it wants, and the long ones split the rest."""
+    """Lines for each section. The last is the backlog, and gets only what the others leave, or two lines."""
     shares = [0] * len(wanted)
-    for done, index in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-        shares[index] = min(wanted[index], max(room // (len(wanted) - done), 1))
+    kept_for_last = min(wanted[-1], 2) if wanted else 0
+    others = sorted(range(len(wanted) - 1), key=wanted.__getitem__)
+    for done, index in enumerate(others):
+        shares[index] = min(wanted[index], max((room - kept_for_last) // (len(others) - done), 1))
         room -= shares[index]
-    return shares
+    return [*shares[:-1], min(wanted[-1], max(room, 1))] if wanted else []
 
 
 def _timeline(entries: Sequence[Entry], say: Voice) -> list[Line]:
-    rows: list[list[Cell]] = [
-        [f"{e.start:%H:%M}–{e.end:%H:%M}", number(e.commitment), e.commitment.title, Styled(e.reason, "dim")]
-        for e in entries
-        if e.commitment
-    ]
-    return table(rows, main=2)
+    return table([_entry_row(entry, say) for entry in entries], main=2)
 
 
-def _risks(risks: Sequence[Risk], say: Voice) -> list[Line]:
-    return table([[number(r.commitment), r.commitment.title, Styled(r.reason, "yellow")] for r in risks], main=1)
+def _entry_row(entry: Entry, say: Voice) -> list[Cell]:
+    span, reason = f"{entry.start:%H:%M}–{entry.end:%H:%M}", Styled(entry.reason, "dim")
+    if entry.commitment:
+        return [span, number(entry.commitment), entry.commitment.title, reason]
+    return [span, "", Styled((entry.event and entry.event.title) or say("(no title)"), "green"), reason]

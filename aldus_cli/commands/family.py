@@ -32,11 +32,12 @@ def family(**options: Any) -> typer.Typer:
     )
 
 
-def opened() -> "Aldus":
-    from aldus_cli.commands.prompts import TerminalPrompts
+def opened(*, asking: bool = True) -> "Aldus":
+    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs."""
+    from aldus_cli.commands.prompts import Notices, TerminalPrompts
     from aldus_cli.core.aldus import Aldus
 
-    return Aldus.open(prompts=TerminalPrompts())
+    return Aldus.open(prompts=TerminalPrompts() if asking else Notices())
 
 
 def one_id(word: str) -> int:

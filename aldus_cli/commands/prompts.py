@@ -21,7 +21,12 @@ def ask(question: str) -> str:
     return input().strip()
 
 
-class TerminalPrompts(Prompts):
+class Notices(Prompts):
+    def notice(self, message: str) -> None:
+        output.notice(message)
+
+
+class TerminalPrompts(Notices):
     def passphrase(self, *, new: bool) -> str | None:
         # getpass talks to the terminal itself, so `… | aldus capture -` can still be asked.
         if not sys.stderr.isatty():
@@ -47,6 +52,3 @@ class TerminalPrompts(Prompts):
             for position, store in enumerate(_STORES, 1):
                 if answer in (str(position), store):
                     return store
-
-    def notice(self, message: str) -> None:
-        output.notice(message)

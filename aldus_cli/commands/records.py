@@ -83,6 +83,9 @@ def edit(
     untag: Annotated[list[str] | None, _option("--untag", "TAG", "Remove a tag.")] = None,
     kind: Annotated[str | None, _option("--kind", "KIND", "A thought's or memory's kind.")] = None,
     reason: Annotated[str | None, _option("--reason", "TEXT", "A decision's reason.")] = None,
+    goal: Annotated[str | None, _option("--goal", "ID", "The memory of a goal that it serves.")] = None,
+    once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
+    series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
     as_json: Json = False,
 ) -> None:
     """Change records. With no flags, open one in your editor.
@@ -96,15 +99,19 @@ def edit(
     aldus edit 41
     """
     fields = {"title": title, "deadline": deadline, "window": window, "minutes": minutes, "importance": importance}
-    fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason}
+    fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason, "goal": goal}
     given = {name: value for name, value in {**fields, "tags": tag, "drop_tags": untag}.items() if value is not None}
-    numbers = ids(words)
+    numbers, scope = ids(words), "once" if once else "series" if series else None
+    if once and series:
+        raise InvalidInput("Give --once or --series, not both.")
     if not given and len(numbers) > 1:
         raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
     with opened() as aldus:
-        before = [aldus.records.show(number).record for number in numbers]
-        records = aldus.records.edit(*numbers, **given) if given else [_edit_in_editor(aldus, numbers[0])]
-        heading = "Nothing changed" if records == before else "Edited"
+        before = [aldus.records.get(number) for number in numbers]
+        records = (
+            aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
+        )
+        heading = "Nothing changed" if records == before and goal is None else "Edited"
         output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
 
 
@@ -121,7 +128,7 @@ def note(
     """
     with opened() as aldus:
         # An unknown id should be known before a note is written in the editor.
-        aldus.records.show(one_id(id))
+        aldus.records.get(one_id(id))
         details = aldus.records.note(one_id(id), text_from(words))
         output.report(as_json, details, lambda: changed("Added a note to", [details.record], aldus.voice()))
 
@@ -150,11 +157,11 @@ def reopen(words: Ids, as_json: Json = False) -> None:
         output.report(as_json, records, lambda: changed("Reopened", records, aldus.voice()))
 
 
-def _edit_in_editor(aldus: Aldus, number: int) -> Record:
+def _edit_in_editor(aldus: Aldus, number: int, scope: str | None) -> Record:
     from aldus_cli.commands.editor import edit_until_accepted
 
     original, draft = aldus.records.draft(number)
-    return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited))
+    return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited, scope))
 
 
 def _empty(filters: list[str], everything: bool) -> Line:

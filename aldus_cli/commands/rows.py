@@ -62,6 +62,12 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say(commitment.status.value)
     if commitment.started_at:
         yield say("started")
+    if commitment.snoozed_until:
+        yield say("snoozed until {when}", when=say.day(commitment.snoozed_until))
+    if commitment.blocked_by and commitment.is_open:
+        yield say("waits on {ids}", ids=say(", ").join(map(str, commitment.blocked_by)))
+    if commitment.follow_up and commitment.is_open:
+        yield say("waits on {name} until {when}", name=commitment.waiting_on, when=say.day(commitment.follow_up))
     if window := say.window(commitment.window_start, commitment.window_end):
         yield window
     if commitment.deadline:

@@ -1,4 +1,4 @@
-"""start, stop, done and cancel."""
+"""start, stop, done, skip and cancel."""
 
 from typing import Annotated
 
@@ -49,12 +49,30 @@ def done(words: Ids, as_json: Json = False) -> None:
     """
     with opened() as aldus:
         closed = aldus.work.done(*ids(words))
-        output.report(as_json, closed, lambda: changed("Done", closed, aldus.voice()))
+        output.report(
+            as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
+        )
+
+
+@app.command()
+def skip(words: Ids, as_json: Json = False) -> None:
+    """Pass over an occurrence of a repeat, and open the next.
+
+    \b
+    aldus skip 41
+    """
+    with opened() as aldus:
+        closed = aldus.work.skip(*ids(words))
+        output.report(
+            as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Skipped")
+        )
 
 
 @app.command()
 def cancel(words: Ids, as_json: Json = False) -> None:
     """Drop commitments that you will not do. They stay in `list --all`.
+
+    For a repeat this ends the series; `skip` passes over one occurrence.
 
     \b
     aldus cancel 41

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,11 +11,13 @@ from typing import TYPE_CHECKING, Self
 from aldus_cli import settings as environment
 from aldus_cli.core.capture import inputs
 from aldus_cli.core.domain.errors import StorageError
-from aldus_cli.core.domain.settings import Clock, Prompts, Settings
-from aldus_cli.core.vault.opening import open_vault
+from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
+from aldus_cli.core.vault.opening import key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from aldus_cli.core.automation.ticking import Tick
+    from aldus_cli.core.calendars.service import Calendars
     from aldus_cli.core.capture.corrections import Corrections
     from aldus_cli.core.capture.inbox import Inbox
     from aldus_cli.core.capture.receipt import Receipt
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from aldus_cli.core.memory.service import Memories
     from aldus_cli.core.planning.service import Planner
     from aldus_cli.core.planning.views import Day, Now
+    from aldus_cli.core.records.deferring import Deferring
     from aldus_cli.core.records.history import History
     from aldus_cli.core.records.projects import Projects
     from aldus_cli.core.records.service import Records
@@ -84,6 +88,19 @@ class Aldus:
 
         return export(self._ws)
 
+    def tick(self) -> Tick:
+        """Refresh calendars, make the morning plan and send reminders."""
+        from aldus_cli.core.automation.ticking import tick
+
+        return tick(self._ws)
+
+    def time(self) -> datetime:
+        return self._ws.now()
+
+    @property
+    def key_store(self) -> KeyStore:
+        return key_store_of(self.folder)
+
     @property
     def folder(self) -> Path:
         return self._ws.settings.data_dir
@@ -96,13 +113,25 @@ class Aldus:
     def records(self) -> Records:
         from aldus_cli.core.records.service import Records
 
-        return Records(self._ws)
+        return Records(self._ws, lambda: self.planner.catch_up())
 
     @cached_property
     def work(self) -> Work:
         from aldus_cli.core.records.work import Work
 
         return Work(self._ws)
+
+    @cached_property
+    def deferring(self) -> Deferring:
+        from aldus_cli.core.records.deferring import Deferring
+
+        return Deferring(self._ws)
+
+    @cached_property
+    def calendars(self) -> Calendars:
+        from aldus_cli.core.calendars.service import Calendars
+
+        return Calendars(self._ws)
 
     @cached_property
     def thoughts(self) -> Thoughts:
@@ -132,7 +161,7 @@ class Aldus:
     def inbox(self) -> Inbox:
         from aldus_cli.core.capture.inbox import Inbox
 
-        return Inbox(self._ws)
+        return Inbox(self._ws, lambda: self.planner.catch_up())
 
     @cached_property
     def corrections(self) -> Corrections:

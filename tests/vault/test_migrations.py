@@ -17,7 +17,7 @@ def test_scripts_are_numbered_without_gaps():
 
 def test_models_match_the_schema(aldus):
     tables = [kind for kind in vars(models).values() if getattr(kind, "__module__", "") == models.__name__]
-    for model in set(tables) - {models.Table, models.Removable}:
+    for model in set(tables) - {models.Table, models.Removable, models.Keyless}:
         columns = aldus._ws.vault.rows(f'PRAGMA table_info("{model._meta.table_name}")')
         assert {c["name"]: not c["notnull"] for c in columns} == {n: f.null for n, f in model._meta.fields.items()}
 

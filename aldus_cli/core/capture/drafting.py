@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.series import DATES, Series
 from aldus_cli.core.language import repeats
 from aldus_cli.core.language.reading import Part
 from aldus_cli.core.records import store
@@ -59,6 +60,9 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
         commitment,
         **{name: getattr(timing, name) for name in ("deadline", "window_start", "window_end", "minutes")},
         rule=timing.repeat,
+        series=Series.of({name: getattr(timing, name) for name in DATES}, ws.zone, ws.now().date())
+        if timing.repeat
+        else None,
         repeat=repeats.describe(timing.repeat, ws.settings.language) if timing.repeat else None,
     )
 

@@ -1,12 +1,13 @@
 """What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
 
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.series import Series
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import Repeat, When
 
@@ -138,6 +139,13 @@ class Commitment(Record):
     started_at: datetime | None = None  # while its timer runs
     worked_minutes: int = 0
     closed_at: datetime | None = None
+    snoozed_until: date | None = None  # while that day is still to come
+    blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
+    waiting_on: str | None = None
+    follow_up: date | None = None
+    slips: int = 0
+    misses: int = 0  # occurrences that were missed and replaced by this one
+    series: Series | None = field(default=None, metadata=NOT_IN_JSON)
 
     @property
     def title(self) -> str:
@@ -146,6 +154,15 @@ class Commitment(Record):
     @property
     def is_open(self) -> bool:
         return self.status not in (Status.COMPLETED, Status.CANCELLED)
+
+    @property
+    def fixed_at(self) -> datetime | None:
+        """A clock time, or a range of them that the work fills, is not the planner's to choose."""
+        start, end = self.window_start, self.window_end
+        if not isinstance(start, datetime):
+            return None
+        fills = isinstance(end, datetime) and (self.minutes or 0) * 60 >= end.timestamp() - start.timestamp()
+        return start if end is None or fills else None
 
     def to_dict(self) -> dict[str, Any]:
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import datetime, time, tzinfo
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,15 @@ class KeyStore(StrEnum):
 
 
 @dataclass(frozen=True)
+class Hours:
+    """When work may be planned. An end of 00:00 is midnight."""
+
+    working: tuple[time, time] = (time(9), time(18))
+    day_off: tuple[time, time] = (time(10), time(18))
+    unplanned_percent: int = 25
+
+
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path
     zone: tzinfo
@@ -27,6 +36,10 @@ class Settings:
     device: str
     language: Language = "en"
     conventions: Conventions = field(default_factory=Conventions)
+    hours: Hours = field(default_factory=Hours)
+    plan_at: time = time(7)
+    remind_minutes: int = 10
+    notify_command: tuple[str, ...] = ()
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)
     bus_address: str | None = None

@@ -27,6 +27,7 @@ _SAME = {
     )
     for word in group
 }
+_THINGS = frozenset("kin pet service role party gathering paper chore food goods place pastime metric widget".split())
 _IDIOMS = {("pick", "up"): "buy", ("give", "call"): "call"}
 
 
@@ -81,6 +82,26 @@ def probe(text: str) -> str:
     spelled = {letter for word in _SAME if is_han(word[0]) for letter in word} | {w.removesuffix("e") for w in _SAME}
     plain = [thing for thing in candidates if thing not in spelled and thing not in _SAME and thing in text.lower()]
     return max((thing.removesuffix("y") for thing in plain), key=len, default="")
+
+
+def topics(text: str) -> dict[str, str]:
+    """What a text is about: its nouns and names, by stem, as they are written."""
+    found = [word for word in words(text[:300]) if not word.is_punctuation]
+    named = {stem(w): text[w.start : w.end] for w in found[1:] + found[:1] if _is_topic(w, opens=w is found[0])}
+    pairs = (
+        (a, b) for a, b in pairwise(found) if a.end == b.start and all(is_han(w.text[0]) and not w.tag for w in (a, b))
+    )
+    return named | {a.text + b.text: a.text + b.text for a, b in pairs}
+
+
+def _is_topic(word: Word, *, opens: bool) -> bool:
+    if is_han(word.text[0]):
+        return word.tag in _THINGS
+    return (
+        len(word.text) > 2
+        and not word.text[0].isdigit()
+        and (word.tag in _THINGS or not word.tag or (word.tag == "verb-noun" and not opens))
+    )
 
 
 def likeness(a: str, b: str) -> float:

@@ -1,7 +1,7 @@
 """Sentences, dates and lengths of time in the user's language. The English text is the key to the Chinese."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from aldus_cli.core.domain.settings import Language
 from aldus_cli.core.domain.times import When, day_of
@@ -35,6 +35,19 @@ class Voice:
 
     def when(self, when: When) -> str:
         return f"{self.day(when.date())} {when:%H:%M}" if isinstance(when, datetime) else self.day(when)
+
+    def near(self, when: When) -> str:
+        """With "today" and "tomorrow" for those days."""
+        ahead = (day_of(when) - self.today).days
+        if ahead not in (0, 1):
+            return self.when(when)
+        day = self("tomorrow" if ahead else "today")
+        return f"{day} {when:%H:%M}" if isinstance(when, datetime) else day
+
+    def age(self, elapsed: timedelta) -> str:
+        if elapsed.days >= 2:
+            return self("{n} days", n=elapsed.days)
+        return self.minutes(max(elapsed // timedelta(minutes=1), 0))
 
     def window(self, start: When | None, end: When | None) -> str:
         if start is None:

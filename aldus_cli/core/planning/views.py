@@ -1,8 +1,9 @@
-"""What `today` and `now` return."""
+"""What the planner returns."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import Result
 
@@ -11,6 +12,7 @@ from aldus_cli.core.domain.results import Result
 class Now(Result):
     commitment: Commitment | None
     reason: str
+    next_event: Event | None = None  # today's
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,14 @@ class Entry(Result):
     end: datetime
     reason: str
     commitment: Commitment | None = None
-    event: None = None
+    event: Event | None = None
 
 
 @dataclass(frozen=True)
 class Risk(Result):
     commitment: Commitment
     reason: str
+    way_out: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +36,28 @@ class Day(Result):
     date: date
     now: Now
     timeline: tuple[Entry, ...]
+    all_day: tuple[Event, ...]
     risks: tuple[Risk, ...]
-    unscheduled: tuple[Commitment, ...]
-    capacity_minutes: int
+    unscheduled: tuple[Commitment, ...]  # all that has no slot today and is not snoozed
+    core: tuple[Commitment, ...]  # must happen today, whether or not it found a slot
+    optional: tuple[Commitment, ...]  # fits
+    deferred: tuple[Commitment, ...]
+    capacity_minutes: int  # of the time that is left
     planned_minutes: int
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DayLoad(Result):
+    date: date
+    working: bool
+    capacity_minutes: int
+    planned_minutes: int  # above the capacity when more is due than fits
+    meeting_minutes: int
+    commitments: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Week(Result):
+    days: tuple[DayLoad, ...]
+    risks: tuple[Risk, ...]

@@ -1,15 +1,25 @@
 """Changing the fields of a record. Only the fields that an edit names are written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
 
 from aldus_cli.core.domain.errors import InvalidInput, Refused
-from aldus_cli.core.domain.records import NORMAL_IMPORTANCE, Commitment, MemoryKind, Record, RecordType, ThoughtKind
+from aldus_cli.core.domain.records import (
+    NORMAL_IMPORTANCE,
+    Commitment,
+    LinkKind,
+    Memory,
+    MemoryKind,
+    Record,
+    RecordType,
+    ThoughtKind,
+)
+from aldus_cli.core.domain.series import DATES, Series
 from aldus_cli.core.domain.text import checked, choice
-from aldus_cli.core.domain.times import When
-from aldus_cli.core.language import times
-from aldus_cli.core.records import projects, values
+from aldus_cli.core.domain.times import When, day_of
+from aldus_cli.core.language import repeats, times
+from aldus_cli.core.records import links, projects, repeating, store, values
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
@@ -20,7 +30,7 @@ OWN_FIELDS = {
     RecordType.DECISION: ("reason",),
     RecordType.MEMORY: ("kind",),
 }
-_SHARED_FIELDS = ("title", "project", "tags", "drop_tags")
+_SHARED_FIELDS = ("title", "project", "tags", "drop_tags", "scope")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +48,8 @@ class Edit:
     drop_tags: Sequence[str] = ()
     kind: str | None = None
     reason: str | None = None
+    goal: str | int | None = None  # the id of a memory that it serves
+    scope: Literal["once", "series"] | None = None  # for a repeat; by default dates are "once" and the rest "series"
 
     def named(self) -> list[str]:
         return [field.name for field in fields(self) if getattr(self, field.name) not in (None, (), [])]
@@ -45,7 +57,7 @@ class Edit:
 
 def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
     for name in edit.named():
-        if name not in _SHARED_FIELDS + OWN_FIELDS[record.type]:
+        if name not in _SHARED_FIELDS + OWN_FIELDS[record.type] + (("goal",) if isinstance(record, Commitment) else ()):
             raise Refused(f"{record.id} is a {record.type}, which has no {name}.")
     changes.about(record.uuid)
     if edit.title is not None:
@@ -53,19 +65,25 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
     if edit.project is not None:
         project = None if values.is_none(edit.project) else projects.ensure(changes, edit.project).uuid
         changes.update(m.Record, record.uuid, project=project)
-    _retag(changes, record, values.tags(edit.tags), values.tags(edit.drop_tags))
+    if edit.tags or edit.drop_tags:
+        store.set_tags(changes, record, {*record.tags, *values.tags(edit.tags)} - set(values.tags(edit.drop_tags)))
+    if edit.goal is not None:
+        _serve(ws, changes, record, edit.goal)
     own = _commitment_fields(ws, record, edit) if isinstance(record, Commitment) else _other_fields(record, edit)
     changes.update(m.LOGGED[record.type], record.uuid, **own)
+    if isinstance(record, Commitment) and record.rule:
+        repeating.edited(ws, changes, record, store.fresh(ws, [record])[0], edit.scope)
+    elif edit.scope and edit.repeat is None:
+        raise Refused(f"{record.id} does not repeat, so it has no series and no other occurrence.")
 
 
-def _retag(changes: Changes, record: Record, add: list[str], drop: list[str]) -> None:
-    if drop:
-        query = m.Tag.select().where(m.Tag.record == record.uuid, m.Tag.deleted_at.is_null(), m.Tag.name.in_(drop))
-        for row in changes.vault.rows(query):
-            changes.remove(m.Tag, row["id"])
-    for name in add:
-        if name not in record.tags and name not in drop:
-            changes.insert(m.Tag, record=record.uuid, name=name)
+def _serve(ws: Workspace, changes: Changes, record: Record, goal: str | int) -> None:
+    links.remove(changes, LinkKind.SERVES, m.Link.record == record.uuid)
+    if values.is_none(goal):
+        return
+    if not str(goal).isdecimal():
+        raise InvalidInput("A goal is named by the id of its memory. `aldus memory` lists them.")
+    links.add(changes, record, LinkKind.SERVES, store.get_all(ws, [int(goal)], Memory)[0])
 
 
 def _commitment_fields(ws: Workspace, record: Commitment, edit: Edit) -> dict[str, Any]:
@@ -84,13 +102,21 @@ def _commitment_fields(ws: Workspace, record: Commitment, edit: Edit) -> dict[st
 
 def _repeat_fields(ws: Workspace, record: Commitment, text: str) -> dict[str, Any]:
     if values.is_none(text):
-        return {"repeat": None}
+        return {"repeat": None, "series": None}
     timing = times.timing_of([values.repeat(ws, text)], ws.now())
     if timing.repeat is None:
         raise InvalidInput("That repeat has no day left on which it could happen.")
-    if record.deadline or record.window_start:
-        return {"repeat": timing.repeat}
-    return {name: getattr(timing, name) for name in ("repeat", "deadline", "window_start", "window_end")}
+    dates = {name: getattr(timing, name) for name in DATES}
+    if record.deadline and not timing.deadline:
+        dates = {"deadline": timing.window_start, "window_start": None, "window_end": None}
+    own = record.deadline or record.window_start
+    series = Series.of(dates, ws.zone, ws.now().date())
+    if own and (timing.repeat.from_completion or repeats.next_day(timing.repeat, day_of(own)) == day_of(own)):
+        # Its own day suits the new rule, so it stays, with its own hour unless the rule names one.
+        kept = Series.of({name: getattr(record, name) for name in DATES}, ws.zone, series.day)
+        series = series.on(kept.day) if timing.repeat.at else kept
+    series = replace(series, first=record.series.first if record.series else None)
+    return {"repeat": timing.repeat, "series": series, **series.resolved(ws.zone)}
 
 
 def _other_fields(record: Record, edit: Edit) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from aldus_cli.core.domain.times import When, day_of
 from aldus_cli.core.records import projects, values
 from aldus_cli.core.workspace import Workspace
 
-_STATUSES = sorted({"open", "started", *Status, *ThoughtState, *DecisionState, *MemoryState})
+_STATUSES = sorted(
+    {"open", "started", "snoozed", "blocked", "waiting", *Status, *ThoughtState, *DecisionState, *MemoryState}
+)
 _STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open"}
 
 
@@ -85,7 +87,12 @@ def _narrow(result: Filter, key: str, start: When, end: When | None) -> None:
 def _statuses(record: Record) -> set[str]:
     names = {"open"} if record.is_open else set()
     if isinstance(record, Commitment):
-        return names | {record.status} | ({"started"} if record.started_at else set())
+        held = {"snoozed": record.snoozed_until, "blocked": record.blocked_by, "waiting": record.waiting_on}
+        return (
+            names
+            | {record.status}
+            | {name for name, holds in (held | {"started": record.started_at}).items() if names and holds}
+        )
     return names | {getattr(record, "state", "")}
 
 

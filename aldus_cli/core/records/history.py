@@ -25,7 +25,7 @@ _WHO = {
     Actor.IMPORT: "An import",
 }
 _SUBJECTS_NAMED = 3
-_TIME_FIELDS = ("deadline", "window_start", "window_end")
+_TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follow_up")
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
 
@@ -141,6 +141,8 @@ class History(Feature):
     def _name(self, uuid: str) -> str:
         if row := self._ws.vault.row(m.Record.select().where(m.Record.id == uuid)):
             return f"{row['number']} “{excerpt(row['text'])}”"
+        if name := self._ws.vault.value(m.Calendar.select(m.Calendar.name).where(m.Calendar.id == uuid)):
+            return f"the calendar “{name}”"
         return f"the project “{self._value('project', uuid)}”"
 
     def _fields(self, change: Row) -> Iterator[FieldChange]:
@@ -153,7 +155,7 @@ class History(Feature):
             return
         record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
         for name in new:
-            if name not in ("closed_at", "deleted_at"):
+            if name not in ("closed_at", "deleted_at", "series"):
                 yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
 
     def _value(self, name: str, value: Any) -> Any:

@@ -39,6 +39,26 @@ def remove(changes: Changes, kind: LinkKind, *conditions: object) -> int:
     return len(rows)
 
 
+def copy(changes: Changes, kind: LinkKind, source: Record, record: Record) -> None:
+    query = m.Link.select().where(m.Link.record == source.uuid, m.Link.kind == kind.value, m.Link.deleted_at.is_null())
+    for row in changes.vault.rows(query):
+        changes.insert(m.Link, record=record.uuid, kind=kind, target=row["target"])
+
+
+def pairs(vault: Vault, kind: LinkKind, *conditions: object) -> list[tuple[int, int]]:
+    """Every link of a kind, as the ids of its record and its target."""
+    near, far = m.Record.alias(), m.Record.alias()
+    query = (
+        m.Link.select(near.number.alias("near"), far.number.alias("far"))
+        .join_from(m.Link, near, on=near.id == m.Link.record)
+        .join_from(m.Link, far, on=far.id == m.Link.target)
+        .where(
+            m.Link.kind == kind.value, m.Link.deleted_at.is_null(), near.deleted_at.is_null(), far.deleted_at.is_null()
+        )
+    )
+    return [(row["near"], row["far"]) for row in vault.rows(query.where(*conditions) if conditions else query)]
+
+
 def proposed_memories(ws: Workspace, record: Record) -> list[Memory]:
     linked = m.Link.select(m.Link.record).where(
         m.Link.target == record.uuid, m.Link.kind == LinkKind.CAME_FROM.value, m.Link.deleted_at.is_null()

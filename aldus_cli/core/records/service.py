@@ -1,6 +1,7 @@
 """What can be done to a record of any type."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,14 +10,14 @@ from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import choice
 from aldus_cli.core.domain.times import first_instant, last_instant
-from aldus_cli.core.records import drafts, editing, filters, links, store
+from aldus_cli.core.records import drafts, editing, filters, links, repeating, store
 from aldus_cli.core.records.history import Changeset, History
 from aldus_cli.core.records.thinking import add_note
 from aldus_cli.core.records.work import stop_timer
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
-from aldus_cli.core.workspace import Feature
+from aldus_cli.core.workspace import Feature, Workspace
 
 _EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -42,19 +43,26 @@ class Details(Result):
 
 
 class Records(Feature):
+    def __init__(self, workspace: Workspace, catch_up: Callable[[], None]) -> None:
+        """`catch_up` brings repeats, slots and risks up to the present before they are shown."""
+        super().__init__(workspace)
+        self._catch_up = catch_up
+
     def find(self, *terms: str, type: str = "commitment", all: bool = False) -> list[r.Record]:
-        """Open records that match the filter. `all`, or a status in the filter, takes in closed ones too."""
+        """Open records that match the filter. `all`, or a status in the filter, takes in closed and snoozed ones."""
         kind = store.CLASSES[choice(r.RecordType, type, "a type")]
+        self._catch_up()
         with self._ws.vault.snapshot():
             wanted = filters.parse(self._ws, terms)
             only_open = not all and not wanted.statuses
             records = (
                 store.open_commitments(self._ws) if only_open and kind is r.Commitment else store.load(self._ws, kind)
             )
-        found = (record for record in records if (record.is_open or not only_open) and wanted.matches(record))
+        found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
 
     def show(self, id: int) -> Details:
+        self._catch_up()
         vault = self._ws.vault
         with vault.snapshot():
             record = store.get(self._ws, id)
@@ -67,6 +75,9 @@ class Records(Feature):
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
             )
 
+    def get(self, id: int) -> r.Record:
+        return store.get(self._ws, id)
+
     def edit(self, *ids: int, **fields: Any) -> list[r.Record]:
         """The fields are those of `editing.Edit`."""
         return self._edit(ids, editing.Edit(**fields))
@@ -76,9 +87,9 @@ class Records(Feature):
         [record] = store.get_all(self._ws, [id], *_EDITABLE)
         return record, drafts.draft_of(record)
 
-    def apply_draft(self, original: r.Record, draft: str) -> r.Record:
+    def apply_draft(self, original: r.Record, draft: str, scope: Any = None) -> r.Record:
         """Writes only the fields that were edited, so what others wrote meanwhile survives."""
-        return self._edit((original.id or 0,), drafts.edit_from(original, draft))[0]
+        return self._edit((original.id or 0,), replace(drafts.edit_from(original, draft), scope=scope))[0]
 
     def note(self, id: int, text: str) -> Details:
         with self._ws.change("added a note to") as changes:
@@ -102,7 +113,7 @@ class Records(Feature):
         with self._ws.change("reopened") as changes:
             records = store.get_all(self._ws, ids, r.Commitment, r.Thought, r.Decision)
             for record in records:
-                _reopen(changes, record)
+                _reopen(self._ws, changes, record)
                 changes.about(record.uuid)
             return store.fresh(self._ws, records)
 
@@ -122,11 +133,18 @@ class Records(Feature):
         return not record.is_open, min(dates, default=_NEVER), -record.importance
 
 
-def _reopen(changes: Changes, record: r.Record) -> None:
+def _is_current(record: r.Record) -> bool:
+    return record.is_open and not (isinstance(record, r.Commitment) and record.snoozed_until)
+
+
+def _reopen(ws: Workspace, changes: Changes, record: r.Record) -> None:
     if record.is_open:
         raise Refused(f"{record.id} is already open.")
     if isinstance(record, r.Commitment):
         changes.update(m.Commitment, record.uuid, state="open", closed_at=None)
+        if repeating.others_open(ws, record):
+            # Its series has gone on, and keeps one open occurrence.
+            changes.update(m.Commitment, record.uuid, repeat=None, series=None)
     elif isinstance(record, r.Thought):
         changes.update(m.Thought, record.uuid, state=r.ThoughtState.OPEN)
     else:

@@ -1,18 +1,15 @@
-"""Records from rows, and rows from records."""
+"""Finding records, and storing new ones."""
 
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
 from typing import Any, TypeVar, cast
 
-from peewee import JOIN, SQL, fn
+from peewee import SQL
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import NotFound, Refused
-from aldus_cli.core.domain.times import last_instant
-from aldus_cli.core.language import repeats
+from aldus_cli.core.records import loading
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -29,9 +26,7 @@ _LARGEST_ID = 2**63 - 1
 
 def load(ws: Workspace, kind: type[R], *conditions: Any) -> list[R]:
     """The records of one type that are not deleted, oldest first. Conditions may name `Record` and its own table."""
-    query = _select(kind.type).where(*conditions) if conditions else _select(kind.type)
-    now, build = ws.now(), _BUILDERS[kind.type]
-    return [cast(R, build(row, _common(row, ws), ws, now)) for row in ws.vault.rows(query)]
+    return cast(list[R], loading.records(ws, kind.type, conditions))
 
 
 def open_commitments(ws: Workspace, *conditions: Any) -> list[r.Commitment]:
@@ -92,12 +87,22 @@ def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
     return add(changes, shared, source=row["input"], project=row["project"])
 
 
+def set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
+    wanted = set(tags)
+    for row in changes.vault.rows(m.Tag.select().where(m.Tag.record == record.uuid, m.Tag.deleted_at.is_null())):
+        if row["name"] not in wanted:
+            changes.remove(m.Tag, row["id"])
+        wanted.discard(row["name"])
+    for name in sorted(wanted):
+        changes.insert(m.Tag, record=record.uuid, name=name)
+
+
 def details(changes: Changes, record: r.Record) -> Row:
     """The columns of the type's own table."""
     match record:
         case r.Commitment():
             state = "open" if record.is_open else record.status
-            names = "deadline window_start window_end minutes importance closed_at"
+            names = "deadline window_start window_end minutes importance closed_at series"
             return {"state": state, "repeat": record.rule, **_picked(record, names)}
         case r.Thought():
             return _picked(record, "kind state")
@@ -111,122 +116,8 @@ def details(changes: Changes, record: r.Record) -> Row:
 
 
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
-    return replace(commitment, status=_open_status(commitment.deadline, commitment.window_start, ws, now))
+    return replace(commitment, status=loading.open_status(commitment.deadline, commitment.window_start, ws, now))
 
 
 def _picked(record: r.Record, names: str) -> Row:
     return {name: getattr(record, name) for name in names.split()}
-
-
-def _of_record(table: Any, column: Any) -> Any:
-    return table.select(column).where(table.record == m.Record.id, table.deleted_at.is_null())
-
-
-@cache
-def _select(kind: r.RecordType) -> Any:
-    table, about = m.LOGGED[kind], m.Record.alias()
-    extras: dict[str, Any] = {
-        "project_name": m.Project.name,
-        "input_number": m.Input.number,
-        "tags": _of_record(m.Tag, fn.group_concat(m.Tag.name, " ")),
-    }
-    if kind == r.RecordType.COMMITMENT:
-        extras["work"] = _of_record(m.Work, fn.json_group_array(fn.json_array(m.Work.started_at, m.Work.stopped_at)))
-    elif kind == r.RecordType.MEMORY:
-        extras["evidence"] = _of_record(m.Evidence, m.Evidence.quote).order_by(SQL("rowid")).limit(1)
-    elif kind == r.RecordType.QUESTION:
-        extras["about_number"] = about.select(about.number).where(about.id == m.Question.about)
-    return (
-        m.Record.select(m.Record, table, *(column.alias(name) for name, column in extras.items()))
-        .join_from(m.Record, table, on=table.id == m.Record.id)
-        .join_from(m.Record, m.Project, JOIN.LEFT_OUTER, on=m.Project.id == m.Record.project)
-        .join_from(m.Record, m.Input, JOIN.LEFT_OUTER, on=m.Input.id == m.Record.input)
-        .where(m.Record.type == kind.value, m.Record.deleted_at.is_null())
-        .order_by(m.Record.number)
-    )
-
-
-def _common(row: Row, ws: Workspace) -> Row:
-    return {
-        "id": row["number"],
-        "uuid": row["id"],
-        "text": row["text"],
-        "project": row["project_name"],
-        "tags": tuple(sorted(row["tags"].split(" "))) if row["tags"] else (),
-        "input_id": row["input_number"],
-        "private": bool(row["private"]),
-        "created_at": codec.instant(row["created_at"], ws.zone),
-    }
-
-
-def _commitment(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Commitment:
-    deadline, start, end = (codec.optional_when(row[n], ws.zone) for n in ("deadline", "window_start", "window_end"))
-    rule = codec.repeat(row["repeat"]) if row["repeat"] else None
-    started_at, worked = _time_worked(row["work"], ws, now)
-    return r.Commitment(
-        **common,
-        status=_open_status(deadline, start, ws, now) if row["state"] == "open" else r.Status(row["state"]),
-        deadline=deadline,
-        window_start=start,
-        window_end=end,
-        minutes=row["minutes"],
-        importance=row["importance"],
-        repeat=repeats.describe(rule, ws.settings.language) if rule else None,
-        rule=rule,
-        started_at=started_at,
-        worked_minutes=worked,
-        closed_at=codec.optional_instant(row["closed_at"], ws.zone),
-    )
-
-
-def _open_status(deadline: Any, window_start: Any, ws: Workspace, now: datetime) -> r.Status:
-    if deadline and last_instant(deadline, ws.zone) <= now:
-        return r.Status.RISK
-    if isinstance(window_start, datetime):
-        return r.Status.SCHEDULED
-    return r.Status.PLANNED if window_start else r.Status.CAPTURED
-
-
-def _time_worked(spells: str, ws: Workspace, now: datetime) -> tuple[datetime | None, int]:
-    running_since, seconds = None, 0.0
-    for started, stopped in json.loads(spells) if spells != "[]" else ():
-        start, stop = codec.instant(started, ws.zone), codec.optional_instant(stopped, ws.zone)
-        seconds += max((stop or now).timestamp() - start.timestamp(), 0)
-        running_since = running_since if stop else start
-    return running_since, round(seconds / 60)
-
-
-def _thought(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Thought:
-    return r.Thought(**common, kind=r.ThoughtKind(row["kind"]), state=r.ThoughtState(row["state"]))
-
-
-def _decision(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Decision:
-    decided_at = codec.when(row["decided_at"], ws.zone)
-    return r.Decision(**common, reason=row["reason"], decided_at=decided_at, state=r.DecisionState(row["state"]))
-
-
-def _memory(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Memory:
-    scores = {name: row[name] for name in ("confidence", "importance", "why")}
-    kind, state = r.MemoryKind(row["kind"]), r.MemoryState(row["state"])
-    return r.Memory(**common, **scores, kind=kind, state=state, evidence=row["evidence"] or row["text"])
-
-
-def _question(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Question:
-    options = json.loads(row["options"])
-    return r.Question(
-        **common,
-        kind=row["kind"],
-        values=tuple(value for value, _ in options),
-        options=tuple(label for _, label in options),
-        about=row["about_number"],
-        answer=row["answer"],
-    )
-
-
-_BUILDERS: dict[r.RecordType, Callable[[Row, Row, Workspace, datetime], r.Record]] = {
-    r.RecordType.COMMITMENT: _commitment,
-    r.RecordType.THOUGHT: _thought,
-    r.RecordType.DECISION: _decision,
-    r.RecordType.MEMORY: _memory,
-    r.RecordType.QUESTION: _question,
-}

@@ -18,13 +18,22 @@ def is_none(value: object) -> bool:
 
 
 def period(ws: Workspace, value: str | When) -> tuple[When, When | None]:
-    """Its start and end. A day ends on itself; a clock time and "after Friday" have no end."""
+    """Its start and end. A day ends on itself; "after 3pm" with its day; "3pm" and "after Friday" have no end."""
     if isinstance(value, datetime):
         return (value.astimezone(ws.zone) if value.tzinfo else value.replace(tzinfo=ws.zone)), None
     if isinstance(value, date):
         return value, value
     mention, start = _mention(ws, value)
-    return start, mention.end or (None if mention.open_ended or isinstance(start, datetime) else start)
+    start = mention.opens or start
+    if isinstance(start, datetime):
+        return start, start.date() if mention.open_ended else mention.end
+    return start, mention.end or (None if mention.open_ended else start)
+
+
+def closed_period(ws: Workspace, value: str) -> tuple[When, When]:
+    """As the calendar has it: "this week" begins on its first day, not today."""
+    mention, start = _mention(ws, value)
+    return start, mention.end or start
 
 
 def deadline(ws: Workspace, value: str | When) -> When:

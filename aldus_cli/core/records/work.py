@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Commitment, Status
-from aldus_cli.core.records import store
+from aldus_cli.core.records import repeating, store
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -42,18 +42,24 @@ class Work(Feature):
             return store.fresh(self._ws, commitments)
 
     def done(self, *ids: int) -> list[Commitment]:
-        return self._close(ids, Status.COMPLETED)
+        """Returns them, then the next occurrence of each that repeats."""
+        return self._close(ids, "completed", Status.COMPLETED)
+
+    def skip(self, *ids: int) -> list[Commitment]:
+        """Pass over an occurrence of a repeat. Returns as `done` does."""
+        return self._close(ids, "skipped", Status.CANCELLED)
 
     def cancel(self, *ids: int) -> list[Commitment]:
-        return self._close(ids, Status.CANCELLED)
+        """For a repeat, this ends the series."""
+        return self._close(ids, "cancelled", Status.CANCELLED)
 
-    def _close(self, ids: Iterable[int], status: Status) -> list[Commitment]:
-        with self._ws.change(status.value) as changes:
+    def _close(self, ids: Iterable[int], verb: str, status: Status) -> list[Commitment]:
+        with self._ws.change(verb) as changes:
             commitments = get_open(self._ws, ids)
-            for commitment in commitments:
-                close(changes, commitment, status)
-                changes.about(commitment.uuid)
-            return store.fresh(self._ws, commitments)
+            if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
+                raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
+            following = [close(self._ws, changes, c, status, go_on=verb != "cancelled") for c in commitments]
+            return store.fresh(self._ws, commitments) + list(filter(None, following))
 
     def _running(self) -> list[Commitment]:
         return store.open_commitments(self._ws, m.Record.id.in_(m.Work.select(m.Work.record).where(_RUNNING)))
@@ -67,9 +73,12 @@ def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
     return commitments
 
 
-def close(changes: Changes, commitment: Commitment, status: Status) -> None:
+def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
+    """With `go_on`, a repeat's next occurrence is opened and returned."""
     stop_timer(changes, commitment.uuid)
     changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
+    changes.about(commitment.uuid)
+    return repeating.open_next(ws, changes, commitment) if go_on and commitment.rule else None
 
 
 def stop_timer(changes: Changes, uuid: str) -> None:

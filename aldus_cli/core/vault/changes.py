@@ -114,6 +114,4 @@ class Changes:
                 target=self.target,
             )
         )
-        rows = [{"changeset": self.number, **change} for change in self._made]
-        for start in range(0, len(rows), 500):
-            self.vault.run(m.Change.insert_many(rows[start : start + 500]))
+        self.vault.insert_all(m.Change, [{"changeset": self.number, **change} for change in self._made])

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from aldus_cli.core.domain.results import plain
+from aldus_cli.core.domain.series import Series
 from aldus_cli.core.domain.times import Repeat, When
 
 
@@ -20,7 +21,7 @@ def stored(value: Any) -> Any:
             return value.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
         case date():
             return value.isoformat()
-        case Repeat():
+        case Repeat() | Series():
             return as_json(asdict(value))
     return value
 
@@ -47,6 +48,12 @@ def optional_when(text: str | None, zone: tzinfo) -> When | None:
 
 def optional_day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
+
+
+def series(text: str) -> Series:
+    fields = json.loads(text)
+    dates = {name: (datetime if "T" in at else date).fromisoformat(at) for name, at in fields["dates"].items()}
+    return Series(**fields | {"day": date.fromisoformat(fields["day"]), "dates": dates})
 
 
 def repeat(text: str) -> Repeat:

@@ -70,6 +70,11 @@ class Vault:
     def run(self, query: Query, parameters: Sequence[object] = ()) -> None:
         self.rows(query, parameters)
 
+    def insert_all(self, table: type[peewee.Model], rows: Sequence[Row]) -> None:
+        # In batches, since SQLite limits the parameters of one statement.
+        for start in range(0, len(rows), 500):
+            self.run(table.insert_many(rows[start : start + 500]))
+
     def next_number(self, counter: str) -> int:
         return int(self.value("UPDATE counter SET value = value + 1 WHERE name = ? RETURNING value", [counter]))
 

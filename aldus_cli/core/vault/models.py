@@ -3,7 +3,7 @@
 No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
 """
 
-from peewee import FloatField, IntegerField, Model, TextField
+from peewee import BlobField, FloatField, IntegerField, Model, TextField
 
 
 class Table(Model):
@@ -12,6 +12,11 @@ class Table(Model):
 
 class Removable(Table):
     deleted_at = TextField(null=True)
+
+
+class Keyless(Model):
+    class Meta:
+        primary_key = False
 
 
 class Input(Table):
@@ -57,6 +62,12 @@ class Commitment(Table):
     importance = IntegerField()
     repeat = TextField(null=True)
     closed_at = TextField(null=True)
+    snoozed_until = TextField(null=True)
+    waiting_on = TextField(null=True)
+    follow_up = TextField(null=True)
+    slips = IntegerField()
+    misses = IntegerField()
+    series = TextField(null=True)
 
 
 class Thought(Table):
@@ -124,6 +135,58 @@ class Correction(Removable):
     created_at = TextField()
 
 
+class Calendar(Removable):
+    name = TextField()
+    me = TextField(null=True)
+    all_day_busy = IntegerField()
+    created_at = TextField()
+
+
+class Source(Table):
+    address = TextField()
+    is_feed = IntegerField()
+    shown = TextField()
+    signature = TextField(null=True)
+    tried_at = TextField()
+    refreshed_at = TextField()
+    error = TextField(null=True)
+    skipped = TextField()
+    first = TextField()
+    last = TextField()
+    zone = TextField()
+
+
+class Document(Keyless):
+    calendar = TextField()
+    name = TextField()
+    content = BlobField()
+
+
+class Event(Keyless):
+    calendar = TextField()
+    title = TextField()
+    start = TextField()
+    stop = TextField()
+    busy = IntegerField()
+    uid = TextField()
+
+
+class Slot(Keyless):
+    record = TextField()
+    start = TextField()
+    stop = TextField()
+    reason = TextField()
+
+
+class Risk(Keyless):
+    record = TextField()
+
+
+class State(Keyless):
+    name = TextField()
+    value = TextField()
+
+
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
@@ -137,7 +200,7 @@ class Changeset(Table):
     undone = IntegerField()
 
 
-class Change(Model):
+class Change(Keyless):
     changeset = IntegerField()
     position = IntegerField()
     table_name = TextField()
@@ -146,15 +209,12 @@ class Change(Model):
     old = TextField(null=True)
     new = TextField()
 
-    class Meta:
-        primary_key = False
-
 
 # The tables whose every write is in the change log, by name.
 LOGGED: dict[str, type[Table]] = {
     model.__name__.lower(): model
     for model in (
         *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
-        *(Evidence, Tag, Note, Work, Link, Correction),
+        *(Evidence, Tag, Note, Work, Link, Correction, Calendar),
     )
 }

@@ -29,6 +29,10 @@ def open_vault(settings: Settings, prompts: Prompts) -> Vault:
     return vault
 
 
+def key_store_of(folder: Path) -> KeyStore:
+    return header.read(folder / HEADER).key_store
+
+
 def _create(settings: Settings, prompts: Prompts) -> bytes | None:
     """The new vault's key, or None if another process got there first.
 

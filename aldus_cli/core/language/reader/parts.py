@@ -41,6 +41,9 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         return replace(part, text=text or part.text, reason=reason)
     times = _times(statement)
     timing = timing_of(times, context.now) if times else None
+    if timing and isinstance(timing.window_start, datetime) and any(time.open_ended for time in times):
+        # With no end, "after 3pm" would be stored as the fixed time 3pm.
+        timing = replace(timing, window_end=timing.window_end or timing.window_start.date())
     return replace(part, text=wording.title(passage), timing=timing, importance=details.importance(part.text))
 
 

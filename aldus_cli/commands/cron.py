@@ -1,0 +1,125 @@
+"""cron and tick."""
+
+from collections.abc import Iterator
+
+import typer
+
+from aldus_cli import settings
+from aldus_cli.commands import output
+from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.layout import wrapped
+from aldus_cli.commands.output import Line
+from aldus_cli.core.automation.cron import Cron, CronStatus
+from aldus_cli.core.automation.crontab import EVERY_MINUTES
+from aldus_cli.core.domain.errors import AldusError, Refused
+from aldus_cli.core.domain.settings import KeyStore, Settings
+from aldus_cli.core.language.voice import Voice
+
+app, cron = family(), family()
+app.add_typer(cron, name="cron")
+
+
+@cron.callback(invoke_without_command=True)
+def job(ctx: typer.Context, as_json: Json = False) -> None:
+    """Have cron run `tick`, and see how that goes.
+
+    \b
+    aldus cron install
+    aldus cron status
+    """
+    if ctx.invoked_subcommand is None:
+        status(as_json)
+
+
+@cron.command()
+def install(as_json: Json = False) -> None:
+    """Add a marked block to your crontab. Other lines stay as they are.
+
+    \b
+    aldus cron install
+    """
+    with opened() as aldus:
+        if aldus.key_store == KeyStore.PASSPHRASE:
+            output.notice(
+                "This vault needs its passphrase, which is never put in a crontab: set ALDUS_PASSPHRASE there yourself."
+            )
+    jobs = Cron(settings.load())
+    line = (
+        f"Installed: cron runs `aldus tick` every {EVERY_MINUTES} minutes."
+        if jobs.install(settings.for_cron())
+        else "Already installed."
+    )
+    output.report(as_json, jobs.status(), lambda: [f"{line} Check on it: aldus cron status"])
+
+
+@cron.command()
+def remove(as_json: Json = False) -> None:
+    """Take the block out of your crontab.
+
+    \b
+    aldus cron remove
+    """
+    jobs = Cron(settings.load())
+    line = "Removed from your crontab." if jobs.remove() else "It was not installed."
+    output.report(as_json, jobs.status(), lambda: [line])
+
+
+@cron.command()
+def status(as_json: Json = False) -> None:
+    """Show whether it is installed, its last run and any failure.
+
+    \b
+    aldus cron status
+    """
+    loaded = settings.load()
+    found = Cron(loaded).status()
+    output.report(as_json, found, lambda: _status_lines(found, loaded))
+
+
+@app.command()
+def tick(as_json: Json = False) -> None:
+    """Refresh calendars, make the morning plan, send reminders.
+
+    cron runs this. Running it more often, or twice at once, does no harm.
+
+    \b
+    aldus tick
+    """
+    jobs = Cron(settings.load(with_config=False))
+    try:
+        with opened(asking=False) as aldus:
+            result = aldus.tick()
+    except Exception as error:
+        jobs.record(_without_user_words(error))
+        raise
+    if result.ran:
+        jobs.record(" ".join(result.problems) or None)
+    lines = [
+        *(["Made the morning plan."] if result.planned else []),
+        *(f"Reminded: {text}" for text in result.reminders),
+    ]
+    output.report(as_json, result, lambda: lines)
+    for problem in result.problems:
+        output.notice(f"aldus: {problem}")
+
+
+def _without_user_words(error: Exception) -> str:
+    names_only_files = isinstance(error, AldusError) and not isinstance(error, Refused)
+    return str(error) if names_only_files else f"It failed ({type(error).__name__}). `aldus tick` shows why."
+
+
+def _status_lines(found: CronStatus, loaded: Settings) -> Iterator[Line]:
+    now = loaded.clock().astimezone(loaded.zone)
+    say = Voice("en", now.date())
+    yield (
+        f"Installed, every {EVERY_MINUTES} minutes."
+        if found.installed
+        else "Not installed. To install it: aldus cron install"
+    )
+    if found.last_run is None:
+        yield "It has not run yet."
+        return
+    yield f"Last run: {say.when(found.last_run)}, {say.age(now - found.last_run)} ago."
+    if found.error:
+        yield from wrapped(f"It failed: {found.error}")
+        yield f"Last success: {say.when(found.last_success) if found.last_success else 'never'}."

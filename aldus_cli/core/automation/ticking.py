@@ -1,0 +1,119 @@
+"""What cron runs: refresh calendars, make the morning plan, send reminders."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from aldus_cli.core.automation import notifying
+from aldus_cli.core.automation.crontab import EVERY_MINUTES
+from aldus_cli.core.calendars.service import Calendars
+from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.records import Commitment
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.domain.times import When, day_of, last_instant
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.planning.service import Planner
+from aldus_cli.core.planning.views import Day
+from aldus_cli.core.records import repeating, store
+from aldus_cli.core.vault import codec, state
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.workspace import Workspace
+
+REFRESH_EVERY = timedelta(minutes=30)
+BEFORE_A_DEADLINE = timedelta(hours=1)
+# After a long sleep, a reminder this late is still sent. Older ones are left to the day's risks.
+_TOO_LATE = timedelta(hours=12)
+_REMEMBERED_FOR = timedelta(days=7)
+_SENT, _MORNING = "reminders sent", "morning plan"
+
+
+class Reminder(NamedTuple):
+    key: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Tick(Result):
+    ran: bool = True  # false when another tick was at work
+    planned: bool = False  # the morning plan was made by this one
+    reminders: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()  # in none of the user's words
+
+
+def tick(ws: Workspace) -> Tick:
+    try:
+        with FileLock(ws.settings.data_dir / "vault.tick.lock", timeout=0, mode=0o600):
+            return _tick(ws)
+    except Timeout:
+        return Tick(ran=False)
+
+
+def _tick(ws: Workspace) -> Tick:
+    now, failed = ws.now(), any(calendar.error for calendar in Calendars(ws).refresh(older_than=REFRESH_EVERY))
+    problems = ["A calendar could not be refreshed; `aldus calendar list` says why."] if failed else []
+    is_morning = now.time() >= ws.settings.plan_at
+    planned = is_morning and state.get(ws.vault, _MORNING) != str(now.date())
+    repeating.replace_missed(ws)
+    day = Planner(ws).today() if is_morning else None
+    if planned:
+        state.put(ws.vault, _MORNING, now.date())
+    sent: list[str] = []
+    try:
+        for reminder in _due(ws, day):
+            sent += [reminder.text] if _send_once(ws, reminder) else []
+    except Refused as error:
+        problems.append(str(error))
+    return Tick(True, planned, tuple(sent), tuple(problems))
+
+
+def _send_once(ws: Workspace, reminder: Reminder) -> bool:
+    """It is marked as sent first, so a kill cannot send it twice. A failure unmarks it for the next tick."""
+    oldest = codec.stored(ws.now() - _REMEMBERED_FOR)
+    before = {key: at for key, at in state.get(ws.vault, _SENT, {}).items() if at > oldest}
+    if reminder.key in before:
+        return False
+    state.put(ws.vault, _SENT, before | {reminder.key: codec.stored(ws.now())})
+    try:
+        notifying.send(ws.settings, "Aldus", reminder.text)
+    except Refused:
+        state.put(ws.vault, _SENT, before)
+        raise
+    return True
+
+
+def _due(ws: Workspace, day: Day | None) -> Iterator[Reminder]:
+    now, say = ws.now(), ws.voice()
+    lead = timedelta(minutes=max(ws.settings.remind_minutes, EVERY_MINUTES - 1))
+    soon = str(now.date() + timedelta(days=3))
+    for commitment in store.open_commitments(ws, (m.Commitment.deadline < soon) | (m.Commitment.window_start < soon)):
+        title, start, deadline = _title(commitment, say), commitment.fixed_at, commitment.deadline
+        if commitment.snoozed_until:
+            continue
+        if start and not commitment.started_at and -_TOO_LATE < last_instant(start, ws.zone) - now <= lead:
+            yield Reminder(
+                f"at {commitment.id} {codec.stored(start)}",
+                say("Set for {when}: {title}", when=say.near(start), title=title),
+            )
+        if deadline and _is_near(ws, deadline, is_morning=day is not None):
+            yield Reminder(
+                f"by {commitment.id} {codec.stored(deadline)}",
+                say("Due {when}: {title}", when=say.near(deadline), title=title),
+            )
+    if day and (day.risks or day.planned_minutes):
+        summary = say("Today: {n} planned, {risks} at risk.", n=len(day.core) + len(day.optional), risks=len(day.risks))
+        yield Reminder(f"day {day.date}", f"{summary} aldus today")
+
+
+def _is_near(ws: Workspace, deadline: When, *, is_morning: bool) -> bool:
+    if isinstance(deadline, datetime):
+        return -_TOO_LATE < last_instant(deadline, ws.zone) - ws.now() <= BEFORE_A_DEADLINE
+    return is_morning and deadline == day_of(ws.now())
+
+
+def _title(commitment: Commitment, say: Voice) -> str:
+    """A notification can be seen over a shoulder, or pass through another service."""
+    return say("private commitment {id}", id=commitment.id) if commitment.private else excerpt(commitment.title, 120)

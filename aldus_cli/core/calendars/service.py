@@ -1,0 +1,103 @@
+"""The user's calendars, which Aldus only ever reads."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+from aldus_cli.core.calendars import cache
+from aldus_cli.core.calendars.events import Event
+from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import checked, excerpt
+from aldus_cli.core.domain.times import day_of
+from aldus_cli.core.records import values
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.database import Row
+from aldus_cli.core.workspace import Feature
+
+
+@dataclass(frozen=True)
+class Calendar(Result):
+    name: str
+    source: str  # a path, or only the host of a feed
+    refreshed_at: datetime  # of the copy in use
+    error: str | None  # why the last refresh failed
+    skipped: tuple[str, ...]
+
+
+class Calendars(Feature):
+    def find(self) -> list[Calendar]:
+        return [self._calendar(row) for row in cache.calendars(self._ws)]
+
+    def add(
+        self, source: str, *, name: str | None = None, me: Sequence[str] = (), all_day_busy: bool = False
+    ) -> Calendar:
+        """`me` are the user's addresses, by which declined events are known. Nothing is added unless it can be read."""
+        from aldus_cli.core.calendars import sources
+
+        ws, address = self._ws, sources.normalise(checked(source, "The source"))
+        options = {"me": " ".join(me) or None, "all_day_busy": all_day_busy}
+        origin: Row = {"address": address, "is_feed": int(sources.is_feed(address)), "shown": sources.describe(address)}
+        origin["signature"] = cache.signature(origin)
+        documents = cache.fetched(address)
+        expanded = cache.expansion(ws, options, documents)
+        with ws.change("added") as changes:
+            name = self._free_name(
+                name, expanded[2] or (origin["shown"] if origin["is_feed"] else Path(address).stem), address
+            )
+            uuid = changes.insert(m.Calendar, name=name, created_at=changes.now, **options)
+            times = dict.fromkeys(("tried_at", "refreshed_at"), codec.stored(changes.now))
+            ws.vault.run(m.Source.insert(id=uuid, skipped="[]", first="", last="", zone="", **origin, **times))
+            cache.keep(ws, uuid, documents, *expanded)
+            changes.about(uuid)
+        return self._calendar(self._row(name))
+
+    def remove(self, name: str) -> Calendar:
+        with self._ws.change("removed") as changes:
+            row = self._row(name)
+            changes.remove(m.Calendar, row["id"])
+            changes.about(row["id"])
+        return self._calendar(row)
+
+    def refresh(self, name: str | None = None, *, older_than: timedelta = timedelta(0)) -> list[Calendar]:
+        """One that fails keeps its last good copy, and has its `error` set."""
+        rows = [self._row(name)] if name else cache.calendars(self._ws)
+        for row in rows:
+            if abs(self._ws.now() - codec.instant(row["tried_at"], self._ws.zone)) >= older_than:
+                cache.refresh(self._ws, row)
+        return [self._calendar(self._row(row["name"])) for row in rows]
+
+    def events(self, first: str | date = "today", last: str | date | None = None) -> list[Event]:
+        """Both days are included. With no `last`, the day or period that `first` names."""
+        start, end = values.period(self._ws, first)
+        closing = day_of(values.deadline(self._ws, last) if last else end or start)
+        if closing < day_of(start):
+            raise InvalidInput(f"The range ends on {closing}, before it starts on {day_of(start)}.")
+        return cache.events(self._ws, day_of(start), closing)
+
+    def _row(self, name: str) -> Row:
+        for row in cache.calendars(self._ws):
+            if name.strip().casefold() == row["name"].casefold() or row["address"] in (
+                name,
+                str(Path(name).absolute()),
+            ):
+                return row
+        raise NotFound("No calendar has that name. `aldus calendar list` shows them.")
+
+    def _free_name(self, given: str | None, own: str, address: str) -> str:
+        rows = cache.calendars(self._ws)
+        if same := next((row for row in rows if row["address"] == address), None):
+            raise Refused(f"That calendar is already added, as “{same['name']}”.")
+        taken = {row["name"].casefold() for row in rows}
+        name = excerpt(checked(given, "The name") if given is not None else own) or "calendar"
+        if given is not None and name.casefold() in taken:
+            raise Refused(f"A calendar is already named “{name}”.")
+        return next(free for n in count(1) if (free := f"{name} {n}" if n > 1 else name).casefold() not in taken)
+
+    def _calendar(self, row: Row) -> Calendar:
+        refreshed_at = codec.instant(row["refreshed_at"], self._ws.zone)
+        return Calendar(row["name"], row["shown"], refreshed_at, row["error"], tuple(json.loads(row["skipped"])))

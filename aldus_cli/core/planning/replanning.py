@@ -1,0 +1,108 @@
+"""Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, time
+
+from aldus_cli.core.planning import allowance, habits, slipping
+from aldus_cli.core.planning.gathering import World, coming_events, gather
+from aldus_cli.core.planning.reasons import Reasons
+from aldus_cli.core.planning.scheduling import Request, Schedule, schedule
+from aldus_cli.core.planning.timetable import Span, minute
+from aldus_cli.core.records import repeating
+from aldus_cli.core.vault import codec, state
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.database import Row
+from aldus_cli.core.workspace import Workspace
+
+_PLANNED, _PASSED = "planned", "slots passed"
+
+
+@dataclass(frozen=True)
+class Plan:
+    world: World
+    request: Request
+    schedule: Schedule
+    reasons: Reasons
+    slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
+    risks: list[tuple[int, str, str]]
+    is_paused: bool
+
+
+def is_planned(ws: Workspace) -> bool:
+    return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
+
+
+def replan(ws: Workspace, *, by_user: bool = False) -> Plan:
+    # Before the write lock is taken, since a changed calendar file has to be parsed.
+    events = coming_events(ws)
+    with ws.vault.transaction():
+        stored = ws.vault.rows(m.Slot.select())
+        repeating.replace_missed(ws)
+        slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
+        world = gather(ws, events)
+        allowed = allowance.current(ws, world, resume=by_user)
+        plan = _plan(ws, world, stored, allowed)
+        allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
+        allowance.save(ws, allowed)
+        _save(ws, plan, stored)
+    return plan
+
+
+def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
+    """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
+    now = ws.now()
+    passed = {row["record"] for row in stored if row["stop"] <= codec.stored(now)} | set(
+        state.get(ws.vault, _PASSED, [])
+    )
+    counts_now = by_user or not is_planned(ws)
+    state.put(ws.vault, _PASSED, [] if counts_now else sorted(passed))
+    return passed if counts_now else set()
+
+
+def _plan(ws: Workspace, world: World, stored: list[Row], allowed: allowance.Allowance) -> Plan:
+    midnight = datetime.combine(world.now.date(), time.min, ws.zone)
+    request = Request(
+        tasks=list(world.tasks.values()),
+        timetable=world.timetable,
+        leanings=habits.leanings(ws),
+        earlier=_earlier(ws, world, stored),
+        picked=set(allowed.picks),
+        may_pick=allowed.may_pick,
+        is_fresh=not habits.samples(ws, midnight),
+    )
+    made = schedule(request)
+    reasons, (opens, closes) = Reasons(world, made, request.leanings, ws.voice()), world.timetable.day(0).span
+    spans = [(span, number) for number, found in made.slots.items() for span in found]
+    fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
+    spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
+    slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
+    return Plan(world, request, made, reasons, slots, list(reasons.risks()), allowed.paused)
+
+
+def _earlier(ws: Workspace, world: World, stored: list[Row]) -> dict[int, list[Span]]:
+    numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
+    earlier = defaultdict(list)
+    for row in stored:
+        start, end = (minute(codec.instant(row[name], ws.zone)) for name in ("start", "stop"))
+        if row["record"] in numbers and end > world.timetable.now:
+            earlier[numbers[row["record"]]].append((start, end))
+    return {number: sorted(spans) for number, spans in earlier.items()}
+
+
+def _save(ws: Workspace, plan: Plan, stored: list[Row]) -> None:
+    """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
+    vault, world = ws.vault, plan.world
+    slots = [
+        {"record": world.commitments[number].uuid, "reason": reason}
+        | {name: codec.stored(world.local(at)) for name, at in zip(("start", "stop"), span, strict=True)}
+        for span, number, reason in plan.slots
+    ]
+    if slots != stored:
+        vault.run(m.Slot.delete())
+        vault.insert_all(m.Slot, slots)
+    at_risk = {world.commitments[number].uuid for number, _, _ in plan.risks}
+    if at_risk != {row["record"] for row in vault.rows(m.Risk.select())}:
+        vault.run(m.Risk.delete())
+        vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk)])
+    state.put(vault, _PLANNED, world.now.date())

@@ -1,0 +1,121 @@
+"""Work whose time has passed. It comes back, the slip is counted, and the user is asked where that is theirs to say."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from aldus_cli.core.domain.records import Actor, Commitment, Question
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.domain.times import day_of, last_instant
+from aldus_cli.core.planning.gathering import DEFAULT_MINUTES
+from aldus_cli.core.records import store
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Workspace
+
+SLIPS_BEFORE_ASKING = 3
+
+
+def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
+    start = commitment.fixed_at
+    if start is None or commitment.rule or commitment.started_at or commitment.snoozed_until or commitment.waiting_on:
+        return False
+    return start.timestamp() + 60 * (commitment.minutes or DEFAULT_MINUTES) <= now.timestamp()
+
+
+def catch_up(ws: Workspace, passed_slots: Iterable[str]) -> None:
+    """`passed_slots` are the UUIDs of the commitments whose slot went by."""
+    now = ws.now()
+    begun = m.Commitment.window_start < str(now.date() + timedelta(days=2))
+    with_window = store.open_commitments(ws, begun, m.Commitment.repeat.is_null())
+    passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
+    slipped = {c.uuid: c for c in store.open_commitments(ws, m.Record.id.in_(list(passed_slots)))} | passed
+    with ws.change("brought back", Actor.PLANNER) as changes:
+        changes.reason = "its time passed"
+        for commitment in slipped.values():
+            if commitment.uuid in passed:
+                _reopen_window(ws, changes, commitment)
+            if _counts(commitment):
+                _count(ws, changes, commitment)
+    with ws.change("asked about", Actor.PLANNER) as changes:
+        changes.reason = "an appointment is never moved unasked"
+        for commitment in with_window:
+            if is_missed_appointment(commitment, now):
+                _ask_if_missed(ws, changes, commitment)
+
+
+def _window_has_passed(ws: Workspace, commitment: Commitment, now: datetime) -> bool:
+    if commitment.fixed_at or commitment.snoozed_until or commitment.waiting_on or commitment.blocked_by:
+        return False
+    return commitment.window_end is not None and last_instant(commitment.window_end, ws.zone) <= now
+
+
+def _counts(commitment: Commitment) -> bool:
+    is_excused = commitment.deadline or commitment.rule or commitment.fixed_at or commitment.blocked_by
+    is_put_off = commitment.snoozed_until or commitment.waiting_on
+    return not (is_excused or is_put_off or commitment.started_at or commitment.worked_minutes)
+
+
+def _reopen_window(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
+    """With a deadline, that alone now bounds it. Otherwise it moves to today, or from a workday to the next workday."""
+    day: date | None = None
+    if not commitment.deadline:
+        day, workdays = changes.now.date(), ws.settings.conventions.workdays
+        was_on_a_workday = day_of(commitment.window_end or day).weekday() in workdays
+        while was_on_a_workday and day.weekday() not in workdays:
+            day += timedelta(days=1)
+    changes.update(m.Commitment, commitment.uuid, window_start=day, window_end=day)
+    changes.about(commitment.uuid)
+
+
+def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
+    slips, say = commitment.slips + 1, ws.voice()
+    changes.update(m.Commitment, commitment.uuid, slips=slips)
+    changes.about(commitment.uuid)
+    if slips % SLIPS_BEFORE_ASKING == 0 and not _asked(ws, commitment, "slip"):
+        text = say("“{title}” has slipped {n} times. What now?", title=excerpt(commitment.title), n=slips)
+        _ask(
+            changes,
+            commitment,
+            "slip",
+            text,
+            {"do": say("Do it today"), "move": say("Move it to next week"), "drop": say("Drop it")},
+        )
+
+
+def _ask_if_missed(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
+    say = ws.voice()
+    when = say.window(commitment.window_start, commitment.window_end)
+    if not _asked(ws, commitment, "missed", since=commitment.fixed_at):
+        text = say("“{title}” was set for {when}. What became of it?", title=excerpt(commitment.title), when=when)
+        _ask(
+            changes,
+            commitment,
+            "missed",
+            text,
+            {"done": say("It is done"), "do": say("Do it today"), "drop": say("Drop it")},
+        )
+        changes.about(commitment.uuid)
+
+
+def _asked(ws: Workspace, commitment: Commitment, kind: str, since: datetime | None = None) -> bool:
+    """Whether such a question waits. One that the user deleted is not asked again about the same time."""
+    query = m.Question.select(m.Question.id).join(m.Record, on=m.Record.id == m.Question.id)
+    query = query.where(m.Question.about == commitment.uuid, m.Question.kind == kind, m.Question.answer.is_null())
+    return bool(
+        ws.vault.rows(
+            query.where(m.Record.created_at >= codec.stored(since) if since else m.Record.deleted_at.is_null())
+        )
+    )
+
+
+def _ask(changes: Changes, about: Commitment, kind: str, text: str, options: dict[str, str]) -> None:
+    question = Question(
+        kind=kind,
+        text=text,
+        values=tuple(options),
+        options=tuple(options.values()),
+        about=about.id,
+        private=about.private,
+    )
+    store.add(changes, question, source=None, project=None)

@@ -1,0 +1,35 @@
+"""Which questions still wait. One is moot once its record is gone, closed, refiled or given a later time."""
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.times import day_of, first_instant
+from aldus_cli.core.records import store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.workspace import Workspace
+
+_UNANSWERED = m.Question.answer.is_null()
+
+
+def waiting(ws: Workspace) -> list[r.Question]:
+    asked = store.load(ws, r.Question, _UNANSWERED)
+    if not asked:
+        return []
+    about = m.Record.id.in_(m.Question.select(m.Question.about).where(_UNANSWERED))
+    records = {record.id: record for kind in (r.Thought, r.Commitment) for record in store.load(ws, kind, about)}
+    return [question for question in asked if applies(ws, question, records.get(question.about))]
+
+
+def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:
+    if question.kind in ("type", "which"):
+        return isinstance(record, r.Thought) and record.is_open
+    if not isinstance(record, r.Commitment) or not record.is_open:
+        return False
+    if question.kind == "missed":
+        start, asked = record.fixed_at, question.created_at
+        return (
+            start is not None
+            and asked is not None
+            and first_instant(start, ws.zone) <= asked
+            and not record.snoozed_until
+        )
+    is_later = record.snoozed_until or (record.window_start and day_of(record.window_start) > ws.now().date())
+    return not (question.kind == "slip" and is_later)

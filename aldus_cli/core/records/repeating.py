@@ -1,0 +1,147 @@
+"""Repeats: one open occurrence at a time."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from aldus_cli.core.domain.records import Actor, Commitment, LinkKind
+from aldus_cli.core.domain.series import DATES, Series
+from aldus_cli.core.domain.times import Repeat, day_of
+from aldus_cli.core.language import repeats
+from aldus_cli.core.records import links, store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Workspace
+
+_DAY = timedelta(days=1)
+_REPEATING = m.Commitment.repeat.is_null(False)
+
+
+def series_of(ws: Workspace, commitment: Commitment) -> Series:
+    dates = {name: getattr(commitment, name) for name in DATES}
+    return commitment.series or Series.of(dates, ws.zone, ws.now().date())
+
+
+def open_next(ws: Workspace, changes: Changes, closed: Commitment) -> Commitment | None:
+    """None if it does not repeat, or its series is over."""
+    series = series_of(ws, closed)
+    following = closed.rule and _following(closed.rule, series, changes.now.date())
+    if not following:
+        return None
+    rule, day = following
+    series = replace(series.on(day), first=series.first or closed.uuid)
+    kept: dict[str, Any] = {
+        name: getattr(closed, name) for name in ("text", "minutes", "importance", "project", "tags")
+    }
+    kept |= series.resolved(ws.zone) | dict(series.restore)
+    row = changes.vault.rows(m.Record.select().where(m.Record.id == closed.uuid))[0]
+    project = kept.pop("project_uuid", row["project"])
+    kept["tags"] = tuple(kept["tags"])
+    new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
+    new = store.add(changes, new, source=row["input"], project=project)
+    links.copy(changes, LinkKind.SERVES, closed, new)
+    return store.fresh(ws, [new])[0]
+
+
+def others_open(ws: Workspace, commitment: Commitment) -> list[Commitment]:
+    def family(member: Commitment) -> str:
+        return (member.series and member.series.first) or member.uuid
+
+    repeating = store.open_commitments(ws, _REPEATING) if commitment.rule else []
+    return [other for other in repeating if family(other) == family(commitment) and other.uuid != commitment.uuid]
+
+
+def replace_missed(ws: Workspace) -> None:
+    """A missed occurrence becomes the latest one whose day has come. It keeps its id, and the misses are counted."""
+    if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, _REPEATING)):
+        return
+    with ws.change("replaced the missed occurrence of", Actor.PLANNER) as changes:
+        changes.reason = "the day of the next one came"
+        for commitment in store.open_commitments(ws, _REPEATING):
+            if latest := _latest(ws, commitment):
+                series = series_of(ws, commitment).on(latest[0])
+                fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}
+                changes.update(m.Commitment, commitment.uuid, misses=commitment.misses + latest[1], **fields)
+                _restore(changes, commitment, series)
+                changes.about(commitment.uuid)
+
+
+def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date] | None:
+    if rule.from_completion:
+        day = None if rule.count == 1 else repeats.after_completion(rule, today)
+        rule = replace(rule, count=rule.count and rule.count - 1)
+    else:
+        # Rent paid two months late leaves next month's owed; a chore done late is simply done.
+        day = repeats.after_completion(rule, series.day if "deadline" in series.dates else max(series.day, today))
+    return (rule, day) if day else None
+
+
+def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
+    """The day of the occurrence that replaces this one, and how many were missed."""
+    rule, today = commitment.rule, ws.now().date()
+    if rule is None or rule.from_completion or commitment.deadline or commitment.started_at:
+        return None
+    day, missed = series_of(ws, commitment).day, 0
+    if day >= today or day_of(commitment.window_start or day) >= today:
+        return None
+    while (following := repeats.next_day(rule, day + _DAY)) and following <= today:
+        day, missed = following, missed + 1
+    return (day, missed) if missed else None
+
+
+def _restore(changes: Changes, commitment: Commitment, series: Series) -> None:
+    values = dict(series.restore)
+    changes.update(m.Commitment, commitment.uuid, **{n: values[n] for n in ("minutes", "importance") if n in values})
+    columns = {"text": "text", "project_uuid": "project"}
+    changes.update(m.Record, commitment.uuid, **{column: values[n] for n, column in columns.items() if n in values})
+    if "tags" in values:
+        store.set_tags(changes, commitment, values["tags"])
+
+
+def edited(ws: Workspace, changes: Changes, before: Commitment, after: Commitment, scope: str | None) -> None:
+    """After an edit. Dates change one occurrence and other fields the series, unless `scope` says otherwise."""
+    if before.rule is None or after.rule != before.rule:
+        return
+    series, rule = series_of(ws, before), before.rule
+    restore = dict(series.restore)
+    for name in ("text", "minutes", "importance", "project", "tags"):
+        if getattr(before, name) != getattr(after, name):
+            key, old = (
+                ("project_uuid", _project_uuid(changes, before)) if name == "project" else (name, getattr(before, name))
+            )
+            restore = {key: old} | restore if scope == "once" else {k: v for k, v in restore.items() if k != key}
+    if scope == "series" and any(getattr(before, name) != getattr(after, name) for name in DATES):
+        moved = Series.of({name: getattr(after, name) for name in DATES}, ws.zone, series.day)
+        rule, series = _rescheduled(rule, series.day, moved), replace(moved, first=series.first)
+    changes.update(m.Commitment, before.uuid, series=replace(series, restore=restore), repeat=rule)
+
+
+def _project_uuid(changes: Changes, commitment: Commitment) -> str | None:
+    query = m.Project.select(m.Project.id).where(m.Project.name == commitment.project, m.Project.deleted_at.is_null())
+    return changes.vault.value(query) if commitment.project else None
+
+
+def _rescheduled(rule: Repeat, old: date, moved: Series) -> Repeat:
+    """The rule, with the hour of the moved occurrence and its day in place of the old one."""
+    anchor, day = moved.dates.get("window_start") or moved.dates["deadline"], moved.day
+    rule = replace(rule, at=anchor.time() if isinstance(anchor, datetime) else None)
+    if day == old:
+        return rule
+    behind = rule.count and rule.start and _occurrences_before(rule, old)
+    return replace(
+        rule,
+        start=day,
+        count=rule.count and rule.count - (behind or 0),
+        weekdays=rule.weekdays and tuple(sorted(set(rule.weekdays) - {old.weekday()} | {day.weekday()})),
+        nth=rule.nth and (day.day - 1) // 7 + 1,
+        month_days=rule.month_days
+        and tuple(sorted({d for d in rule.month_days if 0 < d < old.day or old.day < d < 29} | {day.day})),
+        months=rule.months and tuple(sorted(set(rule.months) - {old.month} | {day.month})),
+    )
+
+
+def _occurrences_before(rule: Repeat, day: date) -> int:
+    count, found = 0, None if rule.from_completion else repeats.next_day(rule, rule.start or day)
+    while found and found < day:
+        count, found = count + 1, repeats.next_day(rule, found + _DAY)
+    return count

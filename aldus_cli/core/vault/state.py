@@ -1,0 +1,20 @@
+"""Small values that the planner and `tick` keep between runs. Losing them changes no record."""
+
+import json
+from typing import Any
+
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.codec import as_json
+from aldus_cli.core.vault.database import Vault
+
+_PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
+
+
+def get(vault: Vault, name: str, default: Any = None) -> Any:
+    text = vault.value(m.State.select(m.State.value).where(m.State.name == name))
+    return default if text is None else json.loads(text)
+
+
+def put(vault: Vault, name: str, value: Any) -> None:
+    """An unchanged value is not written, so a command that only looks costs the disk nothing."""
+    vault.run(_PUT, [name, as_json(value)])
