@@ -92,7 +92,7 @@ class Changes:
                 "position": len(self._made),
                 "table_name": table.__name__.lower(),
                 "row_id": row["id"],
-                "owner": row["project"] if table is m.Alias else row.get("record", row["id"]),
+                "owner": row["project"] if table in (m.Alias, m.Folder) else row.get("record", row["id"]),
                 "old": None if old is None else as_json(old),
                 "new": as_json(new),
             }

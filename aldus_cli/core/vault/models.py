@@ -43,6 +43,12 @@ class Alias(Removable):
     name = TextField()
 
 
+class Folder(Removable):
+    project = TextField()
+    device = TextField()
+    path = TextField()
+
+
 class Record(Removable):
     number = IntegerField()
     type = TextField()
@@ -87,6 +93,9 @@ class Memory(Table):
     confidence = FloatField()
     importance = FloatField()
     why = TextField()
+    pinned = IntegerField()
+    conflicts_with = TextField(null=True)
+    retired = TextField(null=True)
 
 
 class Question(Table):
@@ -182,6 +191,13 @@ class Risk(Keyless):
     record = TextField()
 
 
+class Use(Keyless):
+    memory = TextField()
+    day = TextField()
+    purpose = TextField()
+    record = TextField()
+
+
 class State(Keyless):
     name = TextField()
     value = TextField()
@@ -215,6 +231,6 @@ LOGGED: dict[str, type[Table]] = {
     model.__name__.lower(): model
     for model in (
         *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
-        *(Evidence, Tag, Note, Work, Link, Correction, Calendar),
+        *(Evidence, Tag, Note, Work, Link, Correction, Calendar, Folder),
     )
 }
