@@ -1,0 +1,20 @@
+"""Whether a new memory repeats or contradicts an old one, in English or Chinese."""
+
+from aldus_cli.core.language.claims.verdicts import WHYS, Relation
+
+__all__ = ["WHYS", "Relation", "concepts", "relation"]
+
+
+def relation(new: str, old: str) -> Relation | None:
+    """None when both can stand, or when it is not plain that they cannot."""
+    from aldus_cli.core.language.claims.verdicts import REWORDED
+    from aldus_cli.core.language.similarity import is_rewording
+
+    return REWORDED if is_rewording(new, old) else None
+
+
+def concepts(text: str) -> tuple[str, ...]:
+    """Up to four things that a text is about, in lower case and singular."""
+    from aldus_cli.core.language.similarity import topics
+
+    return tuple(topic.lower() for topic in topics(text).values())[:4]
