@@ -12,8 +12,9 @@ _LONGEST_TEXT = 600
 def sections(name: str) -> dict[str, list[str]]:
     """The lines under each `[heading]` of data/NAME.txt. An indented line continues the one above."""
     content = (Path(__file__).parent / "data" / f"{name}.txt").read_text(encoding="utf-8")
-    parts = (part.partition("]") for part in content.replace("\n  ", " ").split("\n[")[1:])
-    return {title: [line for line in body.splitlines() if line and line[0] != "#"] for title, _, body in parts}
+    parts = pattern(r"\n\[([a-z-]+)\](?=\n)").split(content.replace("\n  ", " "))
+    bodies = ([line for line in body.splitlines() if line and line[0] != "#"] for body in parts[2::2])
+    return dict(zip(parts[1::2], bodies, strict=True))
 
 
 @cache
