@@ -1,5 +1,6 @@
 """capture."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ app = family()
 @app.command("add", context_settings=FREE_TEXT, short_help="The same as capture.")
 @app.command(context_settings=FREE_TEXT)
 def capture(
+    ctx: typer.Context,
     words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
     kind: Annotated[
         str | None, typer.Option("--as", metavar="TYPE", help="commitment, thought, decision or memory.")
@@ -36,9 +38,21 @@ def capture(
     aldus capture --as thought the demo went well
     pbpaste | aldus capture -
     """
+    if words == ["-h"]:
+        output.write(ctx.get_help() + "\n")
+        return
+    if words and re.fullmatch("--[a-z-]+", words[0]) and (near := _near_flag(words[0])):
+        ctx.fail(f"There is no option {words[0]}. Did you mean {near}? To file it as a word, quote the whole text.")
     stated = stated_type(kind) if kind else None
     # Someone about to write in an editor should learn first that the vault is locked.
     text = text_from(words) if words else None
     with opened() as aldus:
         receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
         output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
+
+
+def _near_flag(word: str) -> str | None:
+    """A mistyped --dry-run or --private must not be filed as text."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, ["--as", "--literal", "--dry-run", "--private", "--json"], 1, 0.75)), None)

@@ -1,6 +1,7 @@
 """Columns and wrapping, measured in terminal cells so that Chinese and emoji line up."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from aldus_cli.commands.output import Cell, Line, Styled, screen, visible
 
@@ -8,6 +9,7 @@ GAP = "  "
 # In a pipe nothing is cut, so one long title must not pad every other row to its length.
 _WIDEST_PIPED_COLUMN = 64
 _NARROWEST_MAIN_COLUMN = 24
+_MOST_WRAPPED = 4
 
 
 def width(text: str) -> int:
@@ -29,7 +31,7 @@ def cut(text: str, room: int) -> str:
 def table(rows: Sequence[Sequence[Cell]], main: int, *, indent: str = GAP, whole: bool = False) -> list[Line]:
     """Rows in columns; the first is set to the right. On a screen the `main` and last columns give way.
 
-    With `whole`, a last column that does not fit goes under its row, uncut.
+    With `whole`, what does not fit is wrapped under its row instead.
     """
     grid = [[_styled(cell) for cell in row] for row in rows]
     if not grid:
@@ -40,7 +42,7 @@ def table(rows: Sequence[Sequence[Cell]], main: int, *, indent: str = GAP, whole
         return _stacked(grid, widths, main, indent)
     if size:
         _shrink(widths, main, size.columns - len(indent))
-    return [_row(row, widths, indent, fit=size is not None) for row in grid]
+    return [_row(row, _spread(row, widths, main) if size else widths, indent, fit=size is not None) for row in grid]
 
 
 def wrapped(text: str, indent: str = "", first: str | None = None) -> Iterator[str]:
@@ -56,6 +58,15 @@ def _styled(cell: Cell) -> Styled:
     return Styled(visible(cell.text), cell.style) if isinstance(cell, Styled) else Styled(visible(cell))
 
 
+def _spread(row: list[Styled], widths: list[int], main: int) -> list[int]:
+    """A row's main cell may use the room that its last cell leaves."""
+    if main != len(widths) - 2 or not widths[-1]:
+        return widths
+    spare = widths[-1] - width(row[-1].text) + (0 if row[-1].text else len(GAP))
+    extra = max(min(spare, width(row[main].text) - widths[main]), 0)
+    return [*widths[:main], widths[main] + extra, max(widths[-1] - extra, 0)]
+
+
 def _excess(widths: list[int], room: int) -> int:
     return max(sum(size + len(GAP) for size in widths if size) - len(GAP) - room, 0)
 
@@ -63,8 +74,18 @@ def _excess(widths: list[int], room: int) -> int:
 def _stacked(grid: list[list[Styled]], widths: list[int], main: int, indent: str) -> list[Line]:
     under = indent + " " * sum(size + len(GAP) for size in widths[:main] if size)
     lines: list[Line] = []
-    for upper, row in zip(table([row[:-1] for row in grid], main, indent=indent), grid, strict=True):
-        lines += [upper, *(Styled(piece, row[-1].style) for piece in wrapped(row[-1].text, under) if row[-1].text)]
+    for row in grid:
+        first, *rest = [
+            piece.removeprefix(under) for piece in islice(wrapped(row[main].text[:2000], under), _MOST_WRAPPED + 1)
+        ]
+        lines.append(_row([*row[:main], Styled(first, row[main].style)], [*widths[:main], 1], indent, fit=False))
+        lines += [
+            Styled(under + piece, row[main].style)
+            for piece in (rest if len(rest) < _MOST_WRAPPED else [*rest[:-1], "…"])
+        ]
+        lines += [
+            Styled(piece, cell.style) for cell in row[main + 1 :] if cell.text for piece in wrapped(cell.text, under)
+        ]
     return lines
 
 

@@ -52,7 +52,7 @@ def list_records(
     with opened() as aldus:
         records = aldus.records.find(*filters, type=kind, all=everything)
         shown = records[:limit]
-        output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, everything)])
+        output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, kind, everything)])
     if len(shown) < len(records):
         output.notice(f"{len(records) - len(shown)} more are left out by --limit.")
 
@@ -164,7 +164,7 @@ def _edit_in_editor(aldus: Aldus, number: int, scope: str | None) -> Record:
     return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited, scope))
 
 
-def _empty(filters: list[str], everything: bool) -> Line:
+def _empty(filters: list[str], kind: str, everything: bool) -> Line:
     if not filters:
-        return "Nothing here yet. Add something: aldus capture TEXT"
+        return f"No {'' if everything else 'open '}{kind} is here. Add one: aldus capture TEXT"
     return f"Nothing matches. Try fewer filters{'' if everything else ', or add --all'}: aldus list --help"

@@ -21,7 +21,7 @@ def record_table(records: Sequence[r.Record], say: Voice, *, types: bool = False
 
 
 def changed(heading: str, records: Sequence[r.Record], say: Voice) -> list[Line]:
-    return [heading, *record_table(records, say, whole=True)]
+    return [say.phrase(heading), *record_table(records, say, whole=True)]
 
 
 def grouped(records: Sequence[R], say: Voice, heading: Callable[[R], str]) -> Iterator[Line]:
@@ -54,7 +54,7 @@ def _facts(record: r.Record, say: Voice) -> Iterator[str]:
             is_apart = record.reason and record.reason not in record.text
             yield say("why: {reason}", reason=record.reason) if is_apart else say.day(day_of(record.decided_at))
         case r.Memory():
-            yield f"{say(record.state.value)}: {say(record.why)}"
+            yield say("{state}: {why}", state=say(record.state.value), why=say.phrase(record.why))
 
 
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:

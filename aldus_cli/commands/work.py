@@ -13,7 +13,7 @@ app = family()
 
 @app.command()
 def start(words: Ids, as_json: Json = False) -> None:
-    """Start the timer on a commitment, and stop any other.
+    """Start the timer on commitments, and stop all others.
 
     \b
     aldus start 41

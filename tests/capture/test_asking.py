@@ -16,6 +16,12 @@ def test_tomorrow_in_the_small_hours_is_filed_and_asked_about(cli, choice, day):
     assert "already answered" in cli.error("answer", question["id"], "1")
 
 
+def test_a_move_to_tomorrow_in_the_small_hours_asks_too(cli):
+    cli("capture", "dentist friday 3pm")
+    [question] = cli.at("2026-03-12T01:30").json("capture", "move the dentist to tomorrow")["questions"]
+    assert cli.json("answer", question["id"], "1")["record"]["window_start"] == "2026-03-12T15:00:00+01:00"
+
+
 def test_from_five_oclock_tomorrow_is_plain(cli):
     assert cli.at("2026-03-11T05:00").json("capture", "post the form tomorrow")["questions"] == []
 
@@ -122,6 +128,8 @@ def test_a_stated_type_is_one_record_unless_it_is_a_list(aldus):
         ("Measure for cabinets and tiling in the back room", "Kitchen"),
         ("Send the book proposal", "Book"),
         ("Book the van", None),
+        ("Ask them to book Leeds", None),
+        ("Buy filing cabinets", None),
         ("Renovate the shed", None),
         ("Move the book out of the kitchen", "Kitchen"),
         ("Dust the attic", None),

@@ -15,6 +15,8 @@ from aldus_cli.core.domain.records import Actor
         ("Pay the gas bill by Friday 3pm", "pay gas bill by friday"),
         ("Water the ferns every Sunday", "water ferns every sunday"),
         ("Renew my passport", "remind me to renew the passport"),
+        ("Buy oat milk", "need oat milk"),
+        ("给妈妈打电话", "记得给妈妈打个电话"),
         ("给奶奶买生日礼物", "记得买生日礼物给奶奶"),
         ("周五之前提交报告", "周五前把报告交了"),
     ],
@@ -38,6 +40,7 @@ def test_a_reworded_repeat_points_at_the_first(aldus, first, again):
         ("Transfer $50 to savings", "Transfer €50 to savings"),
         ("Turn on the heating", "Turn off the heating"),
         ("Order tiles +kitchen", "Order tiles +bathroom"),
+        ("pay Sam", "Sam needs to pay me"),
         ("给奶奶买礼物", "给爷爷买礼物"),
         ("买两本书", "买三本书"),
     ],
@@ -77,6 +80,15 @@ def test_a_thought_repeats_only_within_its_day(aldus, clock):
         ("dentist tomorrow at 3pm", "move the dentist to Friday", {"window_start": "2026-03-13T15:00:00+01:00"}),
         ("Call the dentist", "dentist moved to next week", {"window_start": "2026-03-16", "window_end": "2026-03-22"}),
         ("Write the report by Friday", "push the report to Monday", {"deadline": "2026-03-16", "window_start": None}),
+        ("dentist tomorrow at 3pm", "move dentist to 4pm", {"window_start": "2026-03-12T16:00:00+01:00"}),
+        (
+            "dentist tomorrow at 3pm",
+            "move the dentist from Thursday to Monday",
+            {"window_start": "2026-03-16T15:00:00+01:00"},
+        ),
+        ("dentist tomorrow at 3pm", "push the dentist back a week", {"window_start": "2026-03-19T15:00:00+01:00"}),
+        ("dentist tomorrow at 3pm", "dentist is now on Friday", {"window_start": "2026-03-13T15:00:00+01:00"}),
+        ("Buy oat milk", "got the oat milk", {"status": "completed"}),
         ("周五之前交报告", "报告做完了", {"status": "completed"}),
         ("交电费", "电费已经交了", {"status": "completed"}),
         ("明天下午三点看牙医", "把牙医改到周五", {"window_start": "2026-03-13T15:00:00+01:00"}),
@@ -116,6 +128,20 @@ def test_anything_less_clear_changes_nothing(aldus, text):
     before = aldus.capture("File the tax return").commitments[0]
     assert aldus.capture(text).updated == ()
     assert aldus.records.show(1).record.status == before.status
+
+
+@pytest.mark.parametrize(("task", "text"), [("buy milk", "finished the milk"), ("给妈妈打电话", "妈妈给我打电话了")])
+def test_the_opposite_of_a_task_does_not_complete_it(aldus, task, text):
+    aldus.capture(task)
+    assert aldus.capture(text).updated == ()
+
+
+def test_a_repeat_hands_its_marks_to_the_first(cli):
+    cli("capture", "Buy stamps")
+    receipt = cli.json("capture", "buy stamps !! #post +office")
+    [first] = receipt["duplicates"]
+    assert (first["id"], first["tags"], first["project"], first["importance"]) == (1, ["post"], "office", 4)
+    assert receipt["notes"] == ["office is a new project."]
 
 
 def test_several_that_fit_are_asked_about(cli):

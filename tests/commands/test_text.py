@@ -117,6 +117,8 @@ def test_a_text_of_exactly_the_limit_is_kept(sh):
         (["show", "seven"], 2, "not an id"),
         (["done", "5-2"], 2, "runs upwards"),
         (["done"], 2, "aldus done --help"),
+        (["capture", "--privat", "see", "the", "doctor"], 2, "Did you mean --private?"),
+        (["list", "due.before:friday"], 2, "not a filter"),
         (["lsit"], 2, "Did you mean list?"),
         (["list", "--colour"], 2, "--colour"),
     ],

@@ -1,17 +1,17 @@
 """What an answer to each kind of question does."""
 
 import re
-from datetime import timedelta
+from datetime import date
 
 from aldus_cli.core.capture import inputs, refiling, updating
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.series import DATES
 from aldus_cli.core.domain.text import excerpt
-from aldus_cli.core.domain.times import Role
+from aldus_cli.core.domain.times import Role, day_of
 from aldus_cli.core.language import reader
-from aldus_cli.core.language.reading import Context, Update
+from aldus_cli.core.language.reading import Context
 from aldus_cli.core.language.similarity import gist
-from aldus_cli.core.language.times import Timing
 from aldus_cli.core.records import deferring, editing, values
 from aldus_cli.core.records.work import close, get_open
 from aldus_cli.core.vault import models as m
@@ -59,21 +59,14 @@ class Answering:
         return refiled
 
     def _day(self, record: r.Record, choice: str) -> r.Record:
+        """Every date on the day in doubt goes to the chosen one."""
         [commitment] = get_open(self._ws, [record.id or 0])
-        if choice == "earlier":
-            dates = {name: getattr(commitment, name) for name in ("deadline", "window_start", "window_end")}
-            filed = reader.read_as_one(*self._as_typed(record)).timing
-            doubted = {name: when for name, when in dates.items() if when and when == getattr(filed, name, None)}
-            if "window_start" in doubted and commitment.deadline and not _same_day(commitment):
-                doubted.pop("deadline", None)
-            self._changes.update(
-                m.Commitment, record.uuid, **{name: when - timedelta(days=1) for name, when in doubted.items()}
-            )
-        elif choice != "keep":
-            start, end = values.period(self._ws, choice)
-            updating.apply(
-                self._ws, self._changes, commitment, Update("move", "", Timing(window_start=start, window_end=end))
-            )
+        doubted, (start, end) = date.fromisoformat(self._question.values[-1]), values.period(self._ws, choice)
+        dates = {name: when for name in DATES if (when := getattr(commitment, name)) and day_of(when) == doubted}
+        if start != end or not dates:
+            return deferring.move(self._ws, self._changes, commitment, start, end)
+        shift = day_of(start) - doubted
+        self._changes.update(m.Commitment, record.uuid, **{name: when + shift for name, when in dates.items()})
         return record
 
     def _date(self, record: r.Record, choice: str) -> r.Record:
@@ -115,10 +108,6 @@ class Answering:
     def _as_typed(self, record: r.Record, stated: r.RecordType | None = r.RecordType.COMMITMENT) -> tuple[str, Context]:
         source, quote = inputs.behind(self._ws, record)
         return quote, Context(source.at, self._ws.settings.conventions, stated_type=stated)
-
-
-def _same_day(commitment: r.Commitment) -> bool:
-    return str(commitment.deadline)[:10] == str(commitment.window_start)[:10]
 
 
 def _chosen(question: r.Question, choice: str) -> str:

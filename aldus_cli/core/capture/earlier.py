@@ -61,6 +61,9 @@ def meant_by(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
     whole = [c for c in fitting if set(gist(c.title).things) - _VAGUE <= wanted]
     if update.retold:
         return [c for c in whole if gist(c.title).verbs == said.verbs], True
+    if update.action == "done":
+        # "Finished the milk" is the opposite of having bought it.
+        fitting = [c for c in fitting if gist(c.title).verbs != ("buy",) or "buy" in wanted]
     if len(fitting) != 1:
         return fitting, True
     things = set(gist(fitting[0].title).things) - _VAGUE
@@ -83,9 +86,7 @@ def _key(record: r.Record) -> object:
 
 
 def _repeats(new: r.Record, earlier: r.Record) -> bool:
-    if (new.private and not earlier.private) or not set(new.tags) <= set(earlier.tags):
-        return False
-    if new.project not in (None, earlier.project):
+    if (new.private and not earlier.private) or (new.project and earlier.project not in (None, new.project)):
         return False
     if isinstance(new, r.Commitment) and isinstance(earlier, r.Commitment):
         return is_rewording(new.title, earlier.title) and _adds_no_time(new, earlier)

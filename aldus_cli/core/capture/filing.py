@@ -1,7 +1,7 @@
 """Filing: the only step that turns a reading into records."""
 
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from aldus_cli.core.capture import drafting, questions, updating
 from aldus_cli.core.capture.earlier import Earlier, meant_by
@@ -9,7 +9,7 @@ from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.language.reading import Context, Part, Reading, Update
-from aldus_cli.core.records import links, projects, store
+from aldus_cli.core.records import editing, links, projects, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
@@ -28,7 +28,8 @@ class Filing:
         self._source = source
         self._context = context
         self._changes = changes
-        self._filed = Filed([], [], [])
+        self._filed = Filed([], [], [], [])
+        self._verbs: set[str] = set()
 
     def file(self, reading: Reading) -> Filed:
         earlier = Earlier(self._ws, reading.parts)
@@ -37,30 +38,44 @@ class Filing:
         for part in reading.parts:
             if not (may_update and part.update and self._update(part, part.update)):
                 self._file(part, earlier)
+        if self._changes:
+            self._changes.verb = next(iter(self._verbs)) if len(self._verbs) == 1 else "captured"
         return self._filed
 
     def _file(self, part: Part, earlier: Earlier) -> None:
-        record = self._draft(part)
+        record, say = self._draft(part), self._ws.voice()
         if first := earlier.repeated_by(record):
-            self._cite(first, part, "repeat")
+            self._cite(self._enriched(first, record), part, "repeat")
             return
         record = self._add(record, part)
         earlier.add(record)
-        if part.taught and self._changes:
-            self._changes.reason = "filed as you corrected a similar text"
+        if part.taught:
+            self._filed.notes.append(say("Filed as you corrected a similar text: aldus learned"))
         if isinstance(record, r.Decision):
             memory = self._add(drafting.memory_of(record, self._quote(part)), part, mention=False)
             if self._changes:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
-        if question := questions.about_filed(record, part, self._ws.voice()):
+        if question := questions.about_filed(record, part, say):
             self._add(question, part, mention=False)
+
+    def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:
+        """A repeat's project, tags and urgency go to the first record, so that they are not lost."""
+        new: dict[str, Any] = {"tags": [tag for tag in repeat.tags if tag not in first.tags]}
+        new["project"] = repeat.project if repeat.project != first.project else None
+        if isinstance(repeat, r.Commitment) and repeat.importance != r.NORMAL_IMPORTANCE:
+            new["importance"] = repeat.importance
+        if self._changes is None or not any(new.values()):
+            return first
+        editing.apply(self._ws, self._changes, first, editing.Edit(**new))
+        return store.fresh(self._ws, [first])[0]
 
     def _update(self, part: Part, update: Update) -> bool:
         candidates, clear = meant_by(self._ws, update)
         if len(candidates) == 1 and clear:
-            self._cite(updating.apply(self._ws, self._changes, candidates[0], update), part, "update")
-            if self._changes and len(self._filed.update) == 1 and not self._filed.source:
-                self._changes.verb = updating.VERBS[update.action]
+            self._cite(updated := updating.apply(self._ws, self._changes, candidates[0], update), part, "update")
+            self._verbs.add(updating.VERBS[update.action])
+            if question := questions.which_day(updated, update.timing, self._ws.voice()):
+                self._add(question, part, mention=False)
             return True
         if candidates:
             kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
@@ -69,6 +84,12 @@ class Filing:
 
     def _draft(self, part: Part) -> r.Record:
         known = projects.find(self._context.projects, part.project) if part.project else None
+        if part.project and (known is None or known.archived):
+            say = self._ws.voice()
+            note = say(
+                "{name} is a new project." if known is None else "{name} is back from the archive.", name=part.project
+            )
+            self._filed.notes.append(note)
         return drafting.record_of(self._ws, replace(part, project=known.name) if known else part, self._source)
 
     def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
@@ -86,8 +107,7 @@ class Filing:
         self._changes.insert(m.Evidence, record=record.uuid, **evidence)
         if mention:
             self._changes.about(record.uuid)
-            if role != "update":
-                self._changes.verb = "captured"
+            self._verbs.update({"source": ["captured"], "repeat": ["repeated"]}.get(role, ()))
 
     def _quote(self, part: Part) -> str:
         return self._source.text[slice(*part.span)]

@@ -39,12 +39,12 @@ class Inbox(Feature):
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
-        with self._ws.change("answered") as changes:
+        with self._ws.change("answered a question about") as changes:
             question = self._question(id)
             subject = store.by_uuid(self._ws, self._about(question))
             if subject is None or not asking.applies(self._ws, question, subject):
                 raise Refused(f"Question {question.id} no longer applies: {question.about} has changed since.")
-            changes.about(question.uuid)
+            changes.about(subject.uuid)
             record = Answering(self._ws, changes, question).settle(subject, checked(choice, "The answer").strip())
             changes.update(m.Question, question.uuid, answer=choice.strip())
             return Answered(store.fresh(self._ws, [question])[0], store.get(self._ws, record.id or 0))
@@ -67,6 +67,8 @@ class Inbox(Feature):
     def _question(self, id: int) -> r.Question:
         record = store.get(self._ws, id)
         question = record if isinstance(record, r.Question) else next(iter(self._asked_about(record)), None)
+        if question is None and isinstance(record, r.Memory):
+            raise Refused(f"{id} is a memory. Run `aldus memory confirm {id}` or `aldus memory reject {id}`.")
         if question is None:
             raise Refused(f"{id} is a {record.type}, and nothing is asked about it. `aldus inbox` lists the questions.")
         if question.answer is not None:

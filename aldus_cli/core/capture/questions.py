@@ -7,6 +7,7 @@ from aldus_cli.core.domain.records import Commitment, Question, Record
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.language.reading import Part
+from aldus_cli.core.language.times import Timing
 from aldus_cli.core.language.voice import Voice
 
 MOST_CANDIDATES = 8
@@ -18,12 +19,18 @@ def about_filed(record: Record, part: Part, say: Voice) -> Question | None:
         options = {"defect": say("A defect to fix"), "commitment": say("A job to do"), "thought": say("Just a note")}
         return _question("type", say("Is “{title}” a defect, a job or a note?", title=title), options, record)
     if timing and timing.impossible:
-        text = say("No calendar has the date in “{title}”. When is it?", title=title)
+        text = say("No calendar has the date in “{title}”. Answer with the right one.", title=title)
         return _question("date", text, {"none": say("No date")}, record)
-    if timing and timing.day_in_doubt and (when := timing.window_start or timing.deadline):
-        days = {"earlier": say.day(day_of(when) - timedelta(days=1)), "keep": say.day(day_of(when))}
-        return _question("day", say("It is past midnight. Which day is “{title}” for?", title=title), days, record)
-    return None
+    return which_day(record, timing, say)
+
+
+def which_day(record: Record, timing: Timing | None, say: Voice) -> Question | None:
+    if not (timing and timing.day_in_doubt and (when := timing.window_start or timing.deadline)):
+        return None
+    days = {str(day): say.day(day) for day in (day_of(when) - timedelta(days=1), day_of(when))}
+    return _question(
+        "day", say("It is past midnight. Which day is “{title}” for?", title=excerpt(record.text)), days, record
+    )
 
 
 def which_one(kept: Record, candidates: Sequence[Commitment], say: Voice) -> Question:

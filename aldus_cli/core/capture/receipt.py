@@ -31,6 +31,7 @@ class Receipt(Result):
     duplicates: tuple[Record, ...]  # the earlier records that it repeats
     updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
     times: tuple[TimeExpression, ...]
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Filed:
     source: list[Record]
     repeat: list[Record]
     update: list[Record]
+    notes: list[str]
 
     def receipt(self, input_id: int | None, reading: Reading) -> Receipt:
         return Receipt(
@@ -51,6 +53,7 @@ class Filed:
             memories=_only(Memory, self.source),
             questions=_only(Question, self.source),
             duplicates=tuple(self.repeat),
+            notes=tuple(dict.fromkeys(self.notes)),
             updated=_only(Commitment, self.update),
             times=tuple(TimeExpression(time.text, time.start, time.end) for time in reading.times if time.start),
         )

@@ -63,7 +63,7 @@ class Capture:
 
     def _filed_by_another(self, source: Input) -> Filed:
         """A command that started between our two transactions took the input for one left by a crash."""
-        filed = Filed([], [], [])
+        filed = Filed([], [], [], [])
         for row in self._ws.vault.rows(m.Evidence.select().where(m.Evidence.input == source.uuid)):
             if record := store.by_uuid(self._ws, row["record"]):
                 getattr(filed, row["role"]).append(record)

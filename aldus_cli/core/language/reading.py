@@ -35,6 +35,8 @@ class Update:
     action: Literal["done", "cancel", "move"]
     subject: str
     timing: Timing | None = None
+    keeps_day: bool = False  # only a clock time was given
+    days: int = 0  # "push it back a week"
     retold: bool = False  # "sent Dana the contract": the title itself in the past tense, so all of it must match
 
 

@@ -1,5 +1,6 @@
 """Whether two texts speak of the same thing, in either language."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -12,7 +13,7 @@ _EMPTY = frozenset(
     and or i we me us it is am are be will would do please pls just also still really again need needs must should
     gotta got have has going go remember quick quickly asap urgent urgently
     的 了 着 一下 一趟 个 把 给 跟 向 和 与 去 要 得 该 我 我们 我的 请 记得 需要 还 再 也 好 吧 啊 这 那 这个 那个 下
-    一 份 已经 完""".split()
+    一 份 已经 完 过""".split()
 )
 _PARTICLES = frozenset({"up", "out", "over", "back"})
 _SAME = {
@@ -44,8 +45,10 @@ class Gist(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def gist(text: str) -> Gist:
+    text = re.sub("打[个過过]电话", "打电话", text) if "电话" in text else text
     found = [word for word in words(text) if not word.is_punctuation or not word.text.isascii() or word.text in "$%+"]
-    kept = [word for word in found if word.text not in _EMPTY]
+    is_got = len(found) > 1 and found[0].text == "got" and found[1].text != "to"
+    kept = [word for word in found if word.text not in _EMPTY or (is_got and word is found[0])]
     verbs: list[str] = []
     if kept and (idiom := _idiom(kept)):
         verbs, kept = [idiom[0]], idiom[1]
@@ -69,7 +72,9 @@ def stem(word: Word) -> str:
 def fingerprint(text: str) -> tuple[str, ...]:
     """Equal for texts that differ only in word order, small words and synonyms."""
     found = gist(text)
-    return tuple(sorted(found.verbs + found.things)) or (" ".join(text.casefold().split()),)
+    # A bare errand is something to buy. Where the verb stands shows who acts: "pay Sam", "Sam needs to pay me".
+    verbs = tuple(f"{verb}!" for verb in found.verbs if verb not in ("buy", "买") or not found.things)
+    return (*verbs, *sorted(found.things)) or (" ".join(text.casefold().split()),)
 
 
 def is_rewording(a: str, b: str) -> bool:

@@ -16,11 +16,15 @@ class Voice:
     today: date
 
     def __call__(self, template: str, /, **values: object) -> str:
-        if self.language == "zh":
-            from aldus_cli.core.language.voice_zh import PHRASES
+        return self.phrase(template).format(**values)
 
-            template = PHRASES.get(template, template)
-        return template.format(**values)
+    def phrase(self, text: str) -> str:
+        """For text with no blanks to fill. One that has no Chinese stays as it is."""
+        if self.language == "en":
+            return text
+        from aldus_cli.core.language.voice_zh import PHRASES
+
+        return PHRASES.get(text, text)
 
     def count(self, number: int, one: str, many: str) -> str:
         return self(one if number == 1 and self.language == "en" else many, n=number)

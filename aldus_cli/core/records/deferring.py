@@ -55,6 +55,15 @@ def move(
     return store.fresh(ws, [commitment])[0]
 
 
+def on_its_day(ws: Workspace, commitment: Commitment, start: When, end: When | None) -> tuple[When, When | None]:
+    """A clock time given alone stays on the day that the work is set for, if that is still to come."""
+    own = commitment.window_start
+    if own is None or day_of(own) <= ws.now().date() or day_of(commitment.window_end or own) != day_of(own):
+        return start, end
+    shift = day_of(own) - day_of(start)
+    return start + shift, end and end + shift
+
+
 def _with_time_of(old: When | None, new: When) -> When:
     if isinstance(old, datetime) and not isinstance(new, datetime):
         return datetime.combine(new, old.time(), old.tzinfo)
@@ -63,10 +72,11 @@ def _with_time_of(old: When | None, new: When) -> When:
 
 class Deferring(Feature):
     def move(self, *ids: int, when: str | When, target: Target | None = None, series: bool = False) -> list[Commitment]:
-        start, end = values.period(self._ws, when)
+        span, keeps_day = values.period(self._ws, when), values.is_clock_time(self._ws, when)
         with self._ws.change("moved") as changes:
             scope = "series" if series else None
-            return [move(self._ws, changes, c, start, end, target, scope) for c in get_open(self._ws, ids)]
+            placed = ((c, on_its_day(self._ws, c, *span) if keeps_day else span) for c in get_open(self._ws, ids))
+            return [move(self._ws, changes, commitment, *its, target, scope) for commitment, its in placed]
 
     def snooze(self, *ids: int, until: str | date) -> list[Commitment]:
         """Hide them until a day. "none" wakes them."""

@@ -64,6 +64,8 @@ def _split(term: str) -> tuple[str, str]:
     key, colon, value = term.partition(":")
     if colon and key.lower() in ("project", "tag", "status", "from", "to", "on", "due", "word"):
         return key.lower(), value
+    if colon and "." in key and key.partition(".")[0].lower() in ("due", "project", "status", "tag"):
+        raise InvalidInput(f"“{excerpt(term)}” is not a filter. Use due:WHEN, from:WHEN, to:WHEN or on:WHEN.")
     if term[:1] in ("+", "#") and term[1:2].isalpha():
         return "project" if term[0] == "+" else "tag", term[1:]
     return "word", term

@@ -134,6 +134,8 @@ class History(Feature):
             return f"{row['verb']} change {target['number']}, which {self._deed(target)}"
         subjects = json.loads(row["subjects"])
         names = [self._name(uuid) for uuid in subjects[:_SUBJECTS_NAMED]]
+        if row["verb"] == "merged":
+            return f"merged {' into '.join(names)}"
         if len(subjects) > _SUBJECTS_NAMED:
             names.append(f"{len(subjects) - _SUBJECTS_NAMED} more")
         return f"{row['verb']} {' and '.join(filter(None, [', '.join(names[:-1]), *names[-1:]]))}".strip()

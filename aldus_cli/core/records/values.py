@@ -30,6 +30,10 @@ def period(ws: Workspace, value: str | When) -> tuple[When, When | None]:
     return start, mention.end or (None if mention.open_ended else start)
 
 
+def is_clock_time(ws: Workspace, value: str | When) -> bool:
+    return isinstance(value, str) and _mention(ws, value)[0].clock is not None
+
+
 def closed_period(ws: Workspace, value: str) -> tuple[When, When]:
     """As the calendar has it: "this week" begins on its first day, not today."""
     mention, start = _mention(ws, value)

@@ -31,7 +31,7 @@ def blocks(text: str, start: int = 0) -> list[Block]:
     for index, line in enumerate(lines):
         if index and (_gap_before(text, lines, index) or (lines[index - 1].listed and not line.listed)):
             heading = heading if heading and heading[1] == lines[index - 1].end else None
-        if index + 1 < len(lines) and _is_heading(text, line) and not _is_heading(text, lines[index + 1]):
+        if index + 1 < len(lines) and _heads(text, line, lines[index + 1], is_first=not index):
             heading = (line.start, line.end)
         else:
             result.append(line._replace(heading=heading))
@@ -81,6 +81,11 @@ def _continues(text: str, held: Block, line: Block, width: int) -> bool:
 
 def _gap_before(text: str, lines: list[Block], index: int) -> bool:
     return text.count("\n", lines[index - 1].end, lines[index].start) > 1
+
+
+def _heads(text: str, line: Block, following: Block, *, is_first: bool) -> bool:
+    is_title = is_first and following.listed and not line.listed and len(text[line.start : line.end][:99].split()) <= 3
+    return (is_title or _is_heading(text, line)) and not _is_heading(text, following)
 
 
 def _is_heading(text: str, line: Block) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from aldus_cli.core.domain.records import RecordType
 from aldus_cli.core.language.lexicon import TASK_VERBS
 from aldus_cli.core.language.reader import wording
-from aldus_cli.core.language.reader.judging import own_view
+from aldus_cli.core.language.reader.judging import is_report, own_view
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.reader.sentences import outside_quotes
 from aldus_cli.core.language.words import Word, is_han
@@ -26,6 +26,7 @@ _WISHES = frozenset("wish want love like hope someday miss thinking dream 想 �
 _FILLERS = frozenset("subject be have modal determiner hedge degree".split())
 _ASIDES = frozenset(
     """due done deadline needs need to takes take ready ideally latest preferably if possible about sharp at or
+    doing urgent important asap
     截止 完成 最晚 大约 需要""".split()
 )
 _SURE = 0.7
@@ -105,8 +106,13 @@ def _joins(word: Word, before: Word, after: Word) -> bool:
 def _stand_apart(sentence: Passage, left: Passage, right: Passage, joiner: str) -> bool:
     if not left.content or not right.content or left.content[0].text in _EMBEDDING:
         return False
-    step = is_step(right, after_then="then" in joiner.lower() or "后" in joiner)
+    after_then = "then" in joiner.lower() or "后" in joiner
+    step = is_step(right, after_then=after_then)
     speaks = right.content[0].text in _SPEAKERS
+    if left.content[0].entry.base in ("finish", "complete") and is_report(left):
+        return is_report(right) or right.content[0].entry.ending == "ed" or _has_lead_in(right)
+    if after_then and _is_bare_errand(right) and own_view(left).type == RecordType.COMMITMENT:
+        return True
     if not (step or speaks or (left.is_dated and right.is_dated)):
         return False
     first, second = own_view(left), own_view(right)
@@ -115,7 +121,7 @@ def _stand_apart(sentence: Passage, left: Passage, right: Passage, joiner: str) 
     ):
         is_lasting = second.type in (RecordType.MEMORY, RecordType.DECISION) and second.chance > 0.9
         return speaks and is_lasting and first.type == RecordType.COMMITMENT and len(left.content) > 1
-    if is_wish(left) and len(left.content) > 3 and (joiner.strip().lower() != "and" or right.is_dated):
+    if is_wish(left) and len(left.content) > 2 and (joiner.strip().lower() != "and" or right.is_dated):
         return True
     if first.type == RecordType.COMMITMENT:
         return _are_two_tasks(sentence, left, right)
@@ -129,22 +135,31 @@ def _are_two_tasks(sentence: Passage, left: Passage, right: Passage) -> bool:
     if not before or only_qualifies(after) or (_is_lone_verb(before) and not left.is_dated):
         return False
     if left.is_dated and right.is_dated:
-        return not _is_lone_verb(after)
+        return True
     whole = own_view(sentence)
     if whole.type in (RecordType.DECISION, RecordType.MEMORY) and whole.chance > _SURE:
         return False
     if any(word.text in _BACK_REFERENCES for word in (*after[1:2], after[-1])):
         return False
-    return _has_lead_in(right) or not _is_one_errand(sentence.source, before, after)
+    is_set_apart = right.is_dated and sentence.source[left.end : right.start].strip()[:1] in ",，"
+    return is_set_apart or _has_lead_in(right) or not _is_one_errand(sentence.source, before, after)
 
 
 def _is_one_errand(source: str, before: Sequence[Word], after: Sequence[Word]) -> bool:
     """ "Go to town and buy nails", "call the bank and ask about the fee", "ask Tom to print it and bring a pen"."""
     asks_another = before[0].text in ("ask", "tell", "get", "remind") and any(word.text == "to" for word in before)
-    goes_there = before[0].text in _ON_THE_WAY and not any(word.tag == "verb" for word in before[1:])
+    goes_there = (
+        before[0].text in _ON_THE_WAY
+        and after[0].text != before[0].text
+        and not any(word.tag == "verb" for word in before[1:])
+    )
     names_someone = any(w.tag in ("kin", "service", "party", "role") or source[w.start].isupper() for w in after[1:3])
     follows_on = after[0].text in _FOLLOW_ONS and not names_someone
     return asks_another or goes_there or follows_on or any(word.text in _EMBEDDING for word in before)
+
+
+def _is_bare_errand(passage: Passage) -> bool:
+    return len(passage.content) <= 2 and passage.content[-1].tag in ("chore", "service", "gathering")
 
 
 def _is_lone_verb(found: Sequence[Word]) -> bool:

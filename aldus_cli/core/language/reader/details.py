@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from aldus_cli.core.domain.records import NORMAL_IMPORTANCE, MemoryKind, Project, ThoughtKind
+from aldus_cli.core.language import lexicon
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.similarity import gist
 from aldus_cli.core.language.words import has_han, words
@@ -26,7 +27,8 @@ _BECAUSE = (
 )
 _ASIDE = r"[,;.] |[，；。]| [-–—] | ?\(|: "
 _RESTATES = (
-    r"(?i)(?:no|not|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b|[不只先就改用别]"
+    r"(?i)(?:no|not(?! worth)|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b"
+    r"|[不只先就改用别]"
 )
 _COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
 
@@ -60,7 +62,7 @@ def choice_and_reason(text: str) -> tuple[str, str | None]:
     found = re.search(_BECAUSE, text)
     if found and found.start() and text[found.end() :].strip(" .。"):
         return text[: found.start()].rstrip(" ,.;-–—，。"), text[found.end() :].strip(" .。")
-    if inverted := re.match(r"(?is)(?:because |since |因为|由于)(.{1,300}?)[,，] ?(?:所以)?(.+)", text):
+    if inverted := re.match(r"(?is)(?:because (?:of )?|since |因为|由于)(.{1,300}?)[,，] ?(?:所以)?(.+)", text):
         return inverted[2], inverted[1]
     for aside in re.finditer(_ASIDE, text[:_SAMPLE]):
         rest = text[aside.end() :].strip(" .。)")
@@ -92,7 +94,7 @@ def project(text: str, projects: Sequence[Project]) -> str | None:
     things = _subjects(sample)
     shared = {p.name: len(things & _subjects(p.brief)) for p in current if p.brief}
     winner = _clear_winner(shared)
-    return winner if winner and (shared[winner] > 1 or len(things) <= 2) else None
+    return winner if winner and (shared[winner] > 1 or len(things) == 1) else None
 
 
 def _names(text: str, name: str) -> bool:
@@ -101,10 +103,30 @@ def _names(text: str, name: str) -> bool:
     if has_han(name):
         return True
     for found in re.finditer(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", text, re.IGNORECASE):
-        # The project "book" is not meant by "book the van".
-        if found.start() or not gist(text).verbs or " " in name or text[found.end() :][:1] == ":":
+        if not _is_everyday(name) or _is_used_as_a_name(text[: found.start()], text[found.end() :]):
             return True
     return False
+
+
+def _is_everyday(name: str) -> bool:
+    return name.lower() in ("home", "personal", "life") or lexicon.english(name.lower()).is_verb
+
+
+def _is_used_as_a_name(before: str, after: str) -> bool:
+    """The projects Book and Home are not meant by "book the van" or "drive home"."""
+    previous, following = words(before)[-1:], words(after)[:1]
+    if following and (following[0].text == ":" or after[following[0].start].isupper()):
+        return following[0].text == ":"
+    if previous and (previous[0].tag in ("determiner", "possessive") or previous[0].text in ("for", "re", "about")):
+        return True
+    return bool(previous and following) and following[0].tag in (
+        "",
+        "paper",
+        "goods",
+        "gathering",
+        "widget",
+        "verb-noun",
+    )
 
 
 def _subjects(text: str) -> set[str]:

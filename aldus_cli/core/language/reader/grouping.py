@@ -13,6 +13,7 @@ from aldus_cli.core.language.reader.sentences import sentences
 from aldus_cli.core.language.reader.updates import find_update
 from aldus_cli.core.language.reading import Context
 from aldus_cli.core.language.similarity import gist
+from aldus_cli.core.language.words import Word
 
 _EXPLAINS = frozenset(
     """because since so otherwise it that they this he she which no not too only ever never always and but reason
@@ -28,6 +29,7 @@ class Statement(NamedTuple):
     prefix: str = ""
     shared_times: tuple[TimeMention, ...] = ()  # said once for several, as in "tomorrow do this and do that"
     shared_marks: tuple[Mark, ...] = ()
+    shared_verb: str = ""  # "call " in "call Sam Monday and Priya Tuesday"
 
 
 def statements(paragraph: Passage, context: Context, *, listed: bool) -> list[Statement]:
@@ -53,9 +55,23 @@ def _of_sentence(sentence: Passage, context: Context, *, listed: bool) -> list[S
     result: list[Statement] = []
     leading: tuple[TimeMention, ...] = ()
     for clause in clauses(sentence):
-        result.append(Statement(clause, judge(clause, context, listed=listed), "", leading, sentence.marks[:8]))
+        verb = _gapped_verb(result[0].passage, clause) if result else ""
+        verdict = result[0].verdict if verb else judge(clause, context, listed=listed)
+        result.append(Statement(clause, verdict, "", leading, sentence.marks[:8], verb))
         leading = _leading_time(clause, leading) or (() if clause.is_dated else leading)
     return result
+
+
+def _gapped_verb(first: Passage, clause: Passage) -> str:
+    def is_name(words: list[Word]) -> bool:
+        return len(words) == 1 and (first.source[words[0].start].isupper() or words[0].tag == "kin")
+
+    verb = first.content[0]
+    return (
+        f"{first.source[verb.start : verb.end]} "
+        if verb.entry.is_verb and is_name(first.content[1:]) and is_name(clause.content)
+        else ""
+    )
 
 
 def _leading_time(clause: Passage, earlier: tuple[TimeMention, ...]) -> tuple[TimeMention, ...]:
@@ -87,7 +103,7 @@ def _belongs(first: Statement, second: Statement, context: Context, *, alone: bo
     said = second.passage.content
     if second.prefix:
         return False
-    if all(word.tag in ("interjection", "polite") for word in said) or (second.passage.times and only_qualifies(said)):
+    if all(word.tag in ("interjection", "polite") for word in said) or _qualifies(first, second):
         return True
     if first.verdict.type == RecordType.COMMITMENT or find_update(second.passage, context):
         return False
@@ -95,6 +111,12 @@ def _belongs(first: Statement, second: Statement, context: Context, *, alone: bo
         is_plain = second.verdict.type == RecordType.THOUGHT and not second.verdict.in_doubt
         return is_plain and not find_update(first.passage, context)
     return _explains(first, second, alone=alone)
+
+
+def _qualifies(first: Statement, second: Statement) -> bool:
+    return (bool(second.passage.times) or first.verdict.type == RecordType.COMMITMENT) and only_qualifies(
+        second.passage.content
+    )
 
 
 def _explains(first: Statement, second: Statement, *, alone: bool) -> bool:

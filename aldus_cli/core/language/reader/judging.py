@@ -29,6 +29,9 @@ _STANDING = (
 )
 _REMEMBER = r"(?i)(?:please )?remember(?: that)? (?:i|my|we|our)\b(?! (?:need|have to|must|should|owe))|请?记住[，,]?我"
 _HEDGES = frozenset("think hope guess assume suppose wish wonder feel might seem wait ?".split())
+_AHEAD = frozenset(["<day>", "<deadline>", "<clock>", "<repeat>"])
+_INTENDING = ("i want to", "i would like to", "i should really", "i should")
+_PASSING = r"(?i)\b(?:(?:is|are|am) being|right now|at the moment)\b|(?:发烧|感冒|生病|病)了"
 _PLAIN_ORDER = 0.7
 # With one of these, a repeat describes a habit or a rule rather than asking for something.
 _DESCRIBING = frozenset(
@@ -84,7 +87,9 @@ def is_plainly_stated(passage: Passage, chance: float) -> bool:
     """Whether a memory may be active at once. The longer it is, the surer the classifier must be."""
     if chance == 1.0:
         return True
-    hedges = any(word.tag in ("hedge", "interjection") or word.entry.base in _HEDGES for word in passage.words)
+    hedges = any(
+        word.tag in ("hedge", "interjection", "mood", "swear") or word.entry.base in _HEDGES for word in passage.words
+    )
     length = sum(1 if word.text.isascii() else 0.6 for word in passage.words if not word.is_punctuation)
     speaks = passage.words[0].text in ("i", "my", "我", "我的")
     return not hedges and chance >= (0.55 if speaks and length <= 7 else 0.72 if length <= 13 else 0.92)
@@ -92,11 +97,17 @@ def is_plainly_stated(passage: Passage, chance: float) -> bool:
 
 def _stated(passage: Passage) -> RecordType | None:
     opening = passage.text[:80]
+    said = [word.text for word in passage.content[:2]]
     if passage.text.endswith(("?", "？")) and not re.search("(?i)remind", opening):
-        return None
+        asks_oneself = said[1:] in (["i"], ["we"]) and said[0] in ("should", "did", "do", "am", "was", "have")
+        return RecordType.THOUGHT if asks_oneself else None
+    if re.match("我们?(?:从来?不|绝不|一律)", opening):
+        return RecordType.MEMORY
+    if is_report(passage) or (passage.scores.memory > 0.4 and re.search(_PASSING, passage.text[:200])):
+        return RecordType.THOUGHT
     if re.match(_DECIDED, opening):
         return RecordType.DECISION
-    if re.match(_STANDING, opening) and passage.scores.commitment < 0.9:
+    if re.match(_STANDING, opening) and max(passage.scores.commitment, passage.scores.thought) < 0.9:
         return RecordType.MEMORY
     rest = wording.bare(passage)[:120]
     if re.match(_REMEMBER, opening) and not passage.is_dated:
@@ -113,11 +124,24 @@ def _stated(passage: Passage) -> RecordType | None:
     return None
 
 
+def is_report(passage: Passage) -> bool:
+    """ "Signed the lease" tells of something done. "Signed lease to Ann by Friday" and "promised Bo a reply" do not."""
+    said = passage.content[:30]
+    if len(said) < 2 or said[0].entry.ending != "ed" or not TASK_VERBS.intersection(said[0].entry.classes):
+        return False
+    looks_ahead = any(word.text in _AHEAD or word.tag in ("modal", "verb-need") for word in passage.words[:30])
+    chose = "verb-choose" in said[0].entry.classes and said[1].text != "to"
+    has_object = (
+        said[1].tag in ("determiner", "possessive") or said[1].text == "to" or passage.source[said[1].start].isupper()
+    )
+    return has_object and not (looks_ahead or chose) and passage.scores.decision + passage.scores.memory < 0.8
+
+
 def _is_plain_order(passage: Passage) -> bool:
     """An errand's verb, or any task's verb with a date, and nothing that makes it a remark, a rule or a choice."""
     said, scores = passage.content[:40], passage.scores
-    opening = " ".join(word.text for word in said[:4])
-    said = said[3:] if opening.startswith("i want to ") else said[4:] if opening == "i would like to" else said
+    opening = " ".join(word.text for word in said[:5])
+    said = said[next((len(lead.split()) for lead in _INTENDING if opening.startswith(f"{lead} ")), 0) :]
     if len(said) < 2 or said[0].tag not in TASK_VERBS or said[0].entry.ending or passage.text.endswith("?"):
         return False
     if scores.commitment < 0.02 or scores.decision + scores.rule + scores.defect > 0.4:

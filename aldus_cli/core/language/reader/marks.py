@@ -13,7 +13,10 @@ _PREFIXES = {
 }
 _TYPES = {word: kind for kind, names in _PREFIXES.items() for word in names.split("|")}
 _PREFIX = re.compile(r"\s{0,80}([^\W\d][\w -]{1,11}?) ?[:：](?![:/])\s*")
-_MARK = re.compile(r"(?<![^\s(（，。；、])([+#])([^\W\d_][\w-]{0,99})(?![\w#+/@=-]|\.\w)")
+# Taskwarrior's project:name and priority:H are marks too.
+_MARK = re.compile(
+    r"(?<![!-')-~])([+#]|pro(?:ject)?:|pri(?:ority)?:(?=[HMLhml]\b))([^\W\d_][\w-]{0,99})(?![\w#+/@=-]|\.\w)"
+)
 _COLOUR = re.compile(r"(?=.*\d)[0-9a-f]{3,8}|([a-f])\1{2,5}", re.IGNORECASE)
 # After one of these, a mark is also a word of the sentence: "post it in #general".
 _GOVERNS = re.compile(r"(?:\b(?:in|on|to|for|the|about|of|from|with|a|an|into) |[在到给] ?)$", re.IGNORECASE)
@@ -41,8 +44,15 @@ def find_prefix(text: str, start: int = 0) -> Prefix | None:
 
 
 def find_marks(text: str, start: int, end: int) -> tuple[Mark, ...]:
-    return tuple(
-        Mark(found[1], found[2], *found.span(), bool(_GOVERNS.search(text[max(found.start() - 7, 0) : found.start()])))
-        for found in _MARK.finditer(text, start, end)
-        if not (found[1] == "#" and _COLOUR.fullmatch(found[2]))
-    )
+    marks: list[Mark] = []
+    for found in _MARK.finditer(text, start, end):
+        sign = {"pro": "+", "pri": "!"}.get(found[1][:3], found[1])
+        before = text[max(found.start() - 7, 0) : found.start()]
+        # Between two Chinese words, a plus is more often "and".
+        if not (sign == "#" and _COLOUR.fullmatch(found[2])) and not (
+            sign == "+" and before[-1:].isalpha() and found.end() < end
+        ):
+            # A record has one project, so a second one straight after stays in its words.
+            is_extra = sign == "+" and any(mark.sign == "+" and found.start() - mark.end < 3 for mark in marks[-2:])
+            marks.append(Mark(sign, found[2], *found.span(), is_extra or bool(_GOVERNS.search(before))))
+    return tuple(marks)

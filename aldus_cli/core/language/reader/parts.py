@@ -1,16 +1,16 @@
 """A statement as the part that filing takes."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from aldus_cli.core.domain.records import RecordType
-from aldus_cli.core.domain.times import Role, TimeMention
 from aldus_cli.core.language.reader import details, wording
+from aldus_cli.core.language.reader.dating import dating
 from aldus_cli.core.language.reader.grouping import Statement
 from aldus_cli.core.language.reader.judging import is_plainly_stated
 from aldus_cli.core.language.reader.updates import find_update
 from aldus_cli.core.language.reading import Context, Part
-from aldus_cli.core.language.times import timing_of
+
+_PRIORITIES = {"h": 4, "m": 3, "l": 2}
 
 
 def part_of(statement: Statement, context: Context, *, overruled: bool = False, heading: str = "") -> Part:
@@ -39,26 +39,10 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
     if part.type == RecordType.DECISION:
         text, reason = details.choice_and_reason(part.text)
         return replace(part, text=text or part.text, reason=reason)
-    times = _times(statement)
-    timing = timing_of(times, context.now) if times else None
-    if timing and isinstance(timing.window_start, datetime) and any(time.open_ended for time in times):
-        # With no end, "after 3pm" would be stored as the fixed time 3pm.
-        timing = replace(timing, window_end=timing.window_end or timing.window_start.date())
-    return replace(part, text=wording.title(passage), timing=timing, importance=details.importance(part.text))
-
-
-def _times(statement: Statement) -> list[TimeMention]:
-    own = list(statement.passage.times)
-    if not statement.passage.is_dated:
-        return [*statement.shared_times, *own]
-    # "Tomorrow dentist at 3 and gym at 6": a lone clock time takes the shared day.
-    return [*map(_its_day, statement.shared_times), *own] if all(time.clock for time in own) else own
-
-
-def _its_day(time: TimeMention) -> TimeMention:
-    if isinstance(time.start, datetime) and not time.repeat:
-        return replace(time, role=Role.WINDOW, start=time.start.date(), end=None)
-    return time
+    timing, cut = dating(passage, statement.shared_times, context.now)
+    title = statement.shared_verb + wording.title(passage, cut)
+    ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
+    return replace(part, text=title, timing=timing, importance=ranked or details.importance(part.text))
 
 
 def _marked(part: Part, statement: Statement, context: Context) -> Part:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from aldus_cli.core.domain.times import Role
+from aldus_cli.core.domain.times import Role, TimeMention
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.words import has_han
 
@@ -14,7 +14,7 @@ _ASKING = r"(?:(?:can|could|would|will) you |please |pls )*"
 _EXPLICIT = (
     rf"{_ASKING}(?:remind me(?: again)?(?: (?:that i (?:need|have) to|to|about|that|of))?"
     r"|(?:set|create|make|add|give me)(?: up)? an? (?:new )?reminder(?: for me)?(?: (?:to|for|about|that))?"
-    r"|(?:i need )?(?:a )?reminder (?:to|for|about)|note to self[:,]?"
+    r"|(?:i need )?(?:a )?reminder (?:to|for|about)|note to self[:,]?|(?-i:TODO)"
     r"|(?:(?:i )?(?:must|need to) )?(?:(?:do not|don['’]?t|must not|mustn['’]?t)(?: let me)? forget(?: (?:to|about))?"
     rf"|remember to)|(?:add|put) (?:to|on) {_LIST}:?)"
 )
@@ -25,10 +25,11 @@ _SOFT = (
     r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
     r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
 )
-_JOINERS = r"(?:(?:and|also|then|plus|oh|ok|okay|hey|so|but|after that)[, ]+){1,3}"
+_JOINERS = r"(?:(?:and|also|then|plus|oh|ok|okay|hey|so|but|ugh|oops|actually|after that|urgent:)[, ]+){1,3}"
 _CHINESE = (
     r"(?:(?:另外|还有|顺便|然后|对了|同时|接着)[，,]?)?(?:请|麻烦)?你?(?:帮我|给我)?"
-    r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])|(?:设置?|定|创建|添加)一?个?提醒[，,]?"
+    r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])"
+    r"|(?:设置?|定|创建|添加)一?个?提醒[，,]?|(?<=帮我)记一?下[，,：]?"
     r"|(?:千万|一定)?(?:别|不要|別)忘[了记記]了?要?|(?:一定)?要?[记記]得要?)?"
     r"(?:我们?(?:还|也)?(?:需要|得|要|必须)|(?:还|也)(?:需要|得|要)|需要|得(?=[去把给])|要(?=[去把给交买])|再(?=[去把给]))?"
 )
@@ -52,20 +53,21 @@ def plain(passage: Passage) -> str:
     return (_without(passage, spans) if spans else "") or passage.text
 
 
-def bare(passage: Passage) -> str:
-    """Without the marks, and without the times that date it."""
+def bare(passage: Passage, times: Iterable[TimeMention] | None = None) -> str:
+    """Without the marks, and without the given times or else all that could date it."""
     spans = [(mark.start, mark.end) for mark in passage.marks if not mark.in_sentence]
-    spans += [time.span for time in passage.times if time.role not in (Role.SUBJECT, Role.IMPOSSIBLE)]
-    return _without(passage, spans)
+    times = (t for t in passage.times if t.role not in (Role.SUBJECT, Role.IMPOSSIBLE)) if times is None else times
+    return _without(passage, [*spans, *(time.span for time in times)])
 
 
-def title(passage: Passage) -> str:
-    text = re.sub(_COURTESY, "", bare(passage))
+def title(passage: Passage, times: Iterable[TimeMention]) -> str:
+    text = re.sub(_COURTESY, "", bare(passage, times))
     found = lead_in(text)
     rest = text[found.end() :] if found else text
-    # "I should not" and "have to-do" are no lead-ins.
-    if re.match(r"(?i)not\b|never\b|have\b.{0,12}ed\b", rest):
+    # "I should not" and "should I" are no lead-ins.
+    if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not (found and found["explicit"]):
         rest = text
+    rest = rest.rstrip("?？") if rest != text else rest
     if listed := re.fullmatch(rf"(?is){_ASKING}(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400]):
         rest = listed[1] if len(rest) < 400 and not re.search("(?i)shopping|grocery|guest|mailing|wish", rest) else rest
     return _trimmed(rest if passage.text.endswith("..") else rest.rstrip(". ")) or text or passage.text
