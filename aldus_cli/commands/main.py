@@ -24,6 +24,7 @@ FAMILIES = {
     "deferring": "move snooze wait block unblock",
     "thinking": "thought decision",
     "memory": "memory",
+    "search": "search semantic",
     "projects": "project",
     "calendar": "calendar",
     "cron": "cron tick",

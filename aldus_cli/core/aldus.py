@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from aldus_cli.core.records.service import Records
     from aldus_cli.core.records.thinking import Decisions, Thoughts
     from aldus_cli.core.records.work import Work
+    from aldus_cli.core.search.hits import Hit
+    from aldus_cli.core.search.scope import Bound
+    from aldus_cli.core.search.service import Searching
 
 
 class Aldus:
@@ -70,6 +73,25 @@ class Aldus:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        type: str | None = None,
+        project: str | None = None,
+        first: Bound = None,
+        last: Bound = None,
+    ) -> list[Hit]:
+        """The best first. `first` and `last` are the days between which a record was captured, both included."""
+        return self.searching.search(query, limit, type=type, project=project, first=first, last=last)
+
+    @cached_property
+    def searching(self) -> Searching:
+        from aldus_cli.core.search.service import Searching
+
+        return Searching(self._ws)
 
     def capture(
         self, text: str, kind: str | None = None, *, literal: bool = False, dry_run: bool = False, private: bool = False

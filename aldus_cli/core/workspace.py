@@ -34,7 +34,13 @@ class Workspace:
 
     def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
-        return Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb).transaction()
+        changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb)
+        return changes.transaction(self._index)
+
+    def _index(self, owners: list[str]) -> None:
+        from aldus_cli.core.index import keeping
+
+        keeping.refresh(self.vault, self.zone, owners)
 
 
 class Feature:

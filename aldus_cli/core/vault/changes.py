@@ -1,7 +1,7 @@
 """The one write path: each change to a logged table goes through `Changes`, which keeps its old and new values."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Literal
@@ -12,6 +12,7 @@ from aldus_cli.core.vault.codec import as_json, stored
 from aldus_cli.core.vault.database import Row, Vault
 
 Kind = Literal["command", "undo", "redo"]
+_SEARCHED = frozenset({"record", "commitment", "thought", "decision", "memory", "note", "tag", "project"})
 
 
 def new_id() -> str:
@@ -65,11 +66,14 @@ class Changes:
         self.update(table, row_id, deleted_at=self.now)
 
     @contextmanager
-    def transaction(self) -> Iterator["Changes"]:
+    def transaction(self, index: Callable[[list[str]], None] | None = None) -> Iterator["Changes"]:
+        """`index` is told, before the commit, the records and projects whose words or standing changed."""
         with self.vault.transaction():
             yield self
             if self._made or self.target:
                 self._save()
+            if index and (owners := self._searched_owners()):
+                index(owners)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -82,6 +86,9 @@ class Changes:
             del self._made[made:]
             self._subjects = subjects
             raise
+
+    def _searched_owners(self) -> list[str]:
+        return list({change["owner"] for change in self._made if change["table_name"] in _SEARCHED})
 
     def _row(self, table: type[m.Table], row_id: str) -> Row | None:
         return self.vault.row(table.select().where(table.id == row_id))

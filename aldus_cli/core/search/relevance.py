@@ -1,0 +1,73 @@
+"""How well records match a query's terms: BM25, and a share of the score of what was written around them."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from aldus_cli.core.index import keeping
+from aldus_cli.core.search import candidates
+from aldus_cli.core.search.candidates import Term
+from aldus_cli.core.search.scope import Scope
+from aldus_cli.core.vault.database import Row, Vault
+
+_SATURATION = 0.9
+_LENGTH_MATTERS = 0.3
+_USUAL_LENGTH = 20
+_IN_A_NOTE = 0.6
+_SIDE_BY_SIDE = 0.2
+_DATED = 1.0
+# A note often leans on the ones around it for its subject. By how many places earlier the other was written:
+_SHARES = {1: 0.4, 2: 0.3, -1: 0.2, -2: 0.2}
+_SITTING_SECONDS = 3600
+_LENDERS = 25
+_MOST_LENT = 0.7
+
+
+def by_words(vault: Vault, terms: Sequence[Term], scope: Scope, size: int) -> dict[int, float]:
+    """From 0 to 1, for records that hold at least one of the words."""
+    entries = keeping.entries(vault, candidates.gather(vault, terms, scope, size))
+    found = {number: _matches(entry, terms) for number, entry in entries.items()}
+    best = heapq.nlargest(_LENDERS, found, key=lambda number: sum(found[number]))
+    around = keeping.entries(vault, sorted({number + step for number in best for step in _SHARES} - set(entries)))
+    found |= {number: _matches(entry, terms) for number, entry in around.items() if scope.holds(entry)}
+    entries |= around
+    return scaled({number: _score(number, found, entries, terms) for number in found if any(found[number])})
+
+
+def scaled(scores: Mapping[int, float]) -> dict[int, float]:
+    top = max(scores.values(), default=0) or 1
+    return {number: score / top for number, score in scores.items()}
+
+
+def _score(number: int, found: Mapping[int, list[float]], entries: Mapping[int, Row], terms: Sequence[Term]) -> float:
+    entry, lent = entries[number], [0.0] * len(terms)
+    for step, share in _SHARES.items():
+        if number - step in found and abs(entries[number - step]["written"] - entry["written"]) <= _SITTING_SECONDS:
+            lent = [before + share * theirs for before, theirs in zip(lent, found[number - step], strict=True)]
+    # Only for the words that it lacks, so that records which say the same thing score the same.
+    words = sum(
+        own or min(borrowed, _MOST_LENT * term.weight)
+        for own, borrowed, term in zip(found[number], lent, terms, strict=True)
+    )
+    dates = sum(term.weight for term in terms if term.is_date and term.forms[0] in entry["facets"].split())
+    return words + _DATED * dates + _SIDE_BY_SIDE * _phrases(entry["body"], terms)
+
+
+def _matches(entry: Row, terms: Sequence[Term]) -> list[float]:
+    """What each term adds to the record's score."""
+    body, notes = entry["body"].split(" "), entry["notes"].split(" ")
+    in_body, in_notes = 1 / _length(body), _IN_A_NOTE / _length(notes)
+    scores = []
+    for term in terms:
+        often = sum([body.count(form) * in_body + notes.count(form) * in_notes for form in term.forms])
+        scores.append(term.weight * often * (_SATURATION + 1) / (often + _SATURATION))
+    return scores
+
+
+def _length(field: list[str]) -> float:
+    return 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * len(field) / _USUAL_LENGTH
+
+
+def _phrases(body: str, terms: Sequence[Term]) -> float:
+    padded = f" {body} "
+    return sum(one.weight + two.weight for one, two in pairwise(terms) if f" {one.forms[0]} {two.forms[0]} " in padded)

@@ -1,0 +1,85 @@
+"""The filters of a search, and looking terms up in the index within them."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.records import stated_type
+from aldus_cli.core.domain.times import When, day_of, first_instant, last_instant
+from aldus_cli.core.index import facets
+from aldus_cli.core.records import projects, values
+from aldus_cli.core.vault.codec import stored
+from aldus_cli.core.vault.database import Row, Vault
+from aldus_cli.core.workspace import Workspace
+
+Bound = str | When | None
+
+_EARLIEST, _LATEST = date(1000, 1, 2), date(9999, 12, 1)
+_AHEAD = re.compile(r"(?i)\b(?:next|this|coming|tom\w*|tmrw?|in|from|end)\b|[下明后本这底]")
+_WEEKDAY = re.compile(r"(?i)\b(?:mon|tue|wed|thu|fri|sat|sun|weekend)|周|星期|礼拜")
+
+
+class Scope(NamedTuple):
+    facets: tuple[str, ...] = ()
+    period: tuple[datetime, datetime] | None = None  # the end is left out
+
+    def holds(self, entry: Row) -> bool:
+        in_period = not self.period or self.period[0].timestamp() <= entry["written"] < self.period[1].timestamp()
+        return in_period and set(entry["facets"].split()).issuperset(self.facets)
+
+    def newest(self, vault: Vault, expression: str, limit: int = -1) -> list[int]:
+        """The records in scope that match an FTS5 expression, the last captured first."""
+        dated = "AND +rowid IN (SELECT number FROM record WHERE created_at >= ? AND created_at < ?)"
+        query = (
+            f"SELECT rowid FROM entry WHERE entry MATCH ? {dated if self.period else ''} ORDER BY rowid DESC LIMIT ?"
+        )
+        parameters = [all_of([expression, *map(quoted, self.facets)]), *map(stored, self.period or ()), limit]
+        return list(json.loads(vault.value(f"SELECT json_group_array(rowid) FROM ({query})", parameters)))
+
+    def members(self, vault: Vault) -> list[int] | None:
+        """None when nothing is filtered out."""
+        every_type = any_of(facets.of_type(name) for name in ("commitment", "thought", "decision", "memory"))
+        return self.newest(vault, every_type) if self.facets or self.period else None
+
+
+def quoted(term: str) -> str:
+    return f'"{term}"'
+
+
+def any_of(terms: Iterable[str]) -> str:
+    return f"({' OR '.join(map(quoted, terms))})"
+
+
+def all_of(expressions: Iterable[str]) -> str:
+    return " AND ".join(expressions)
+
+
+def read(ws: Workspace, type: str | None, project: str | None, first: Bound, last: Bound) -> Scope:
+    wanted = [facets.of_type(stated_type(type))] if type else []
+    wanted += [facets.of_project(projects.get(ws.vault, project).uuid)] if project else []
+    if first is None and last is None:
+        return Scope(tuple(wanted))
+    start, end = _days(ws, first or _EARLIEST)[0], _days(ws, last or _LATEST)[1]
+    if start > end:
+        raise InvalidInput(f"The period would start on {start} and end on {end}. Give dates such as 2026-03-13.")
+    return Scope(tuple(wanted), (first_instant(start, ws.zone), last_instant(end, ws.zone)))
+
+
+def _days(ws: Workspace, value: str | When) -> tuple[date, date]:
+    start, end = _past_period(ws, value) if isinstance(value, str) else values.period(ws, value)
+    first, last = (min(max(day_of(when), _EARLIEST), _LATEST) for when in (start, end or start))
+    return first, last
+
+
+def _past_period(ws: Workspace, value: str) -> tuple[When, When]:
+    """Nothing was captured in the future, so "monday" and "june" are the last ones and not the next."""
+    start, end = values.closed_period(ws, value)
+    if day_of(start) <= ws.now().date() or _AHEAD.search(value):
+        return start, end
+    is_weekday = _WEEKDAY.search(value) is not None
+    then = ws.now() - timedelta(days=7 if is_weekday else 365)
+    return values.closed_period(replace(ws, settings=replace(ws.settings, clock=lambda: then)), value)
