@@ -16,6 +16,7 @@ from tests.language.times.helpers import DEFAULTS, NOW
 WORDS = """by on at in from to until before after every other each the of next last this end early mid half past quarter
     today tomorrow tonight morning noon midnight am pm friday mon sat may march feb easter eid christmas day days week
     weeks month months year years hours min working ago within for starting times eod eow w/c q st th utc pst and or
+    either between twice daily hourly x thu night 25:00 lane 和 或
     first 0 1 2 3 12 15 24 29 31 60 260 1400 2026 2199 9999 99999 0000 1.5 7.30 3:30 24:00 2/30 12/31 2026-03-29
     9999-12-31 0001-01-01 2199-12-31T23:59Z 99999999999999999999 - , . .. : / + ( ) " 's ² ٣ İ
     每 周 月 年 号 日 天 点 半 分 一 二 十 三十 两 零 百 个 小时 后 前 内
@@ -67,7 +68,9 @@ def _seconds(text: str) -> float:
     return time.process_time() - started
 
 
-@pytest.mark.parametrize("piece", ["1", "1 ", "1,111", "a day after ", "every mon, ", '"', "一", "1月1日到"])
+@pytest.mark.parametrize(
+    "piece", ["1", "1 ", "1,111", "a day after ", "every mon, ", "mon and ", "1st, ", '"', "一", "1月1日到"]
+)
 def test_time_grows_linearly(piece: str) -> None:
     small, large = (min(_seconds(piece * (size // len(piece))) for _ in range(2)) for size in (500, 4000))
     assert large < 24 * small + 0.05
@@ -83,4 +86,5 @@ find_times("ring Ife by Friday 3pm", datetime(2026, 3, 11, tzinfo=UTC), Conventi
 print(*sys.modules)
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not [name for name in loaded if name.endswith((".repeats", ".schedules"))]
     assert not {"holidays", "parsedatetime", "dateutil", "aldus_cli.core.language.times.chinese"} & set(loaded)

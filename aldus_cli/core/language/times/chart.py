@@ -6,6 +6,8 @@ item optional. The function returns the meaning, or None if the words only look 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from threading import Lock
 from typing import Any
 
 from aldus_cli.core.language.times.values import Context
@@ -18,17 +20,46 @@ Column = dict[str, list[tuple[int, Any]]]  # all that starts at one word
 _LONGEST = 80
 _MOST_READINGS = 4
 _SKIPPED_IN_PHRASES = frozenset(["'s", "'", ".", "-"])
+_SORTING = Lock()
+
+
+# What a rule makes, its function, its items, and the names of those that are matched so far.
+_Rule = tuple[str, Meaning, list[str], tuple[str, ...]]
 
 
 class _Node:
-    __slots__ = ("ends", "next")
+    """Where the rules that begin alike part. It sorts them on its first use, as most texts reach few nodes."""
+
+    __slots__ = ("ends", "next", "waiting")
 
     def __init__(self) -> None:
+        self.waiting: list[_Rule] = []
         self.next: dict[str, _Node] = {}
         self.ends: list[tuple[str, Meaning, tuple[str, ...]]] = []
 
-    def after(self, symbol: str) -> "_Node":
-        return self.next.get(symbol) or self.next.setdefault(symbol, _Node())
+    def sort(self) -> None:
+        with _SORTING:
+            for rule in self.waiting:
+                self._file(*rule)
+            self.waiting = []
+
+    def _file(self, symbol: str, meaning: Meaning, items: list[str], names: tuple[str, ...]) -> None:
+        for at, item in enumerate(items, 1):
+            part, name = _part_and_name(item)
+            following = self.next.get(part) or self.next.setdefault(part, _Node())
+            following.waiting.append((symbol, meaning, items[at:], (*names, name)))
+            if item[-1] != "?":
+                return
+        self.ends.append((symbol, meaning, names))
+
+
+@cache
+def _part_and_name(item: str) -> tuple[str, str]:
+    item = item.removesuffix("?")
+    if not "A" <= item[0] <= "Z":
+        return item, ""
+    symbol, _, name = item.partition(":")
+    return symbol, name or symbol.lower()
 
 
 def _only_value(_: Context, **values: object) -> object:
@@ -39,7 +70,7 @@ class Grammar:
     def __init__(self, space: str) -> None:
         self._space = space
         self._phrases: dict[str, list[tuple[str, object]]] = {}
-        self._literals: set[str] = set()
+        self._items: set[str] = set()
         self._root = _Node()
 
     def define(self, symbol: str, table: Mapping[str, object]) -> None:
@@ -51,32 +82,28 @@ class Grammar:
                     self._note_beginnings(phrase)
 
     def _note_beginnings(self, phrase: str) -> None:
-        words = phrase.split(" ") if self._space else list(phrase)
-        for length in range(1, len(words)):
-            self._phrases.setdefault(self._space.join(words[:length]), [])
+        while phrase := phrase.rpartition(" ")[0] if self._space else phrase[:-1]:
+            if phrase in self._phrases:
+                break
+            self._phrases[phrase] = []
 
     def add(self, symbol: str, meaning: Meaning, *patterns: str) -> None:
         for pattern in patterns:
-            paths: list[tuple[_Node, tuple[str, ...]]] = [(self._root, ())]
-            for item in pattern.split():
-                part, name = self._item(item.removesuffix("?"))
-                longer = [(node.after(part), (*names, name)) for node, names in paths]
-                paths = paths + longer if item.endswith("?") else longer
-            for node, names in paths:
-                node.ends.append((symbol, meaning, names))
+            items = pattern.split()
+            self._root.waiting.append((symbol, meaning, items, ()))
+            for item in items:
+                if item not in self._items:
+                    self._note_item(item)
+
+    def _note_item(self, item: str) -> None:
+        words = item.removesuffix("?")
+        if words not in self._items and not "A" <= item[0] <= "Z":
+            self.define(words, {words: True})
+        self._items.update((item, words))
 
     def alias(self, symbol: str, *patterns: str) -> None:
         """Rules that pass on the value of their first symbol."""
         self.add(symbol, _only_value, *patterns)
-
-    def _item(self, item: str) -> tuple[str, str]:
-        if "A" <= item[0] <= "Z":
-            symbol, _, name = item.partition(":")
-            return symbol, name or symbol.lower()
-        if item not in self._literals:
-            self._literals.add(item)
-            self.define(item, {item: True})
-        return item, ""
 
     def knows(self, word: str) -> bool:
         return word in self._phrases
@@ -96,6 +123,7 @@ class Grammar:
 
     def parse(self, seeds: Iterable[tuple[int, list[Entry], Context]]) -> Iterator[tuple[int, Column]]:
         """Takes the words from last to first, so that all a rule can go on with is already known."""
+        self._root.sort()
         chart: dict[int, Column] = {}
         for at, agenda, context in seeds:
             chart[at] = self._column(agenda, chart, context, at + _LONGEST)
@@ -126,6 +154,8 @@ def _is_new(known: list[tuple[int, Any]], stop: int, value: object) -> bool:
 def _advance(
     node: _Node, stop: int, values: tuple[object, ...], chart: dict[int, Column], context: Context, agenda: list[Entry]
 ) -> None:
+    if node.waiting:
+        node.sort()
     for symbol, meaning, names in node.ends:
         try:
             value = meaning(context, **{name: value for name, value in zip(names, values, strict=True) if name})

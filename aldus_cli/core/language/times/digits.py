@@ -24,7 +24,10 @@ def _shapes(context: Context, word: str) -> list[tuple[str, object]]:
     if "t" in word:
         return [("POINT", _instant(context, word))]
     if ":" in word:
-        return [("FACE", _clock(word.split(":"), SURE))]
+        hour, _, minute = word.partition(":")
+        shaped = hour.isdigit() and minute.isdigit() and len(minute) == 2
+        slip = hours.impossible(context, int(hour), int(minute)) if shaped else None
+        return [("FACE", _clock(word.split(":"), SURE)), ("WHEN", slip), ("SLIP", slip)]
     mark = next(character for character in word if not character.isdigit())
     parts = word.split(mark)
     if mark == "," or not all(part.isdigit() for part in parts):

@@ -13,7 +13,15 @@ def has_chinese(text: str) -> bool:
 
 def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeMention]:
     """Every time expression in `text`, in order. `now` is aware, in the user's zone."""
-    context = Context(now, now.date(), conventions)
+    mentions = _in_any_language(text, Context(now, now.date(), conventions))
+    if len(mentions) < 2:
+        return mentions
+    from aldus_cli.core.language.times.clauses import related
+
+    return related(text, mentions)
+
+
+def _in_any_language(text: str, context: Context) -> list[TimeMention]:
     if not has_chinese(text):
         return _in_english(text, context)
     from aldus_cli.core.language.times import chinese

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from aldus_cli.core.domain.times import Repeat, Role, TimeMention, When
 from aldus_cli.core.language.times.chart import Column
-from aldus_cli.core.language.times.meaning import hours, lengths, schedules
+from aldus_cli.core.language.times.meaning import hours, lengths
 from aldus_cli.core.language.times.meaning.calendar import add_days
 from aldus_cli.core.language.times.tokens import Tokens
 from aldus_cli.core.language.times.values import (
@@ -17,6 +17,8 @@ from aldus_cli.core.language.times.values import (
     LIKELIEST_FIRST,
     OPEN,
     SUBJECT,
+    UNTIL,
+    WITHIN,
     Context,
     Length,
     Moment,
@@ -25,6 +27,7 @@ from aldus_cli.core.language.times.values import (
 Value = Moment | Repeat | Length
 _BRACKETS = {"(": ")", "[": "]", "【": "】"}
 _WHOLE = ("REPEAT", "WHEN", "LENGTH")
+_WORK_ENDS = 17
 
 
 class Candidate(NamedTuple):
@@ -45,22 +48,29 @@ class Setting(NamedTuple):
 Judge = Callable[[Tokens, Candidate, int], Setting | None]
 
 
-def candidates(columns: Iterable[tuple[int, Column]]) -> list[Candidate]:
-    """From left to right, the longest first, then the likeliest."""
-    found = [
-        Candidate(at, stop, value)
-        for at, column in columns
-        for symbol in _WHOLE
-        if symbol in column
-        for stop, value in column[symbol]
-    ]
+def candidates(columns: Iterable[tuple[int, Column]], is_unheld: Callable[[int, int, str], bool]) -> list[Candidate]:
+    """From left to right, the longest first, then the likeliest.
+
+    UNHELD marks what no mention can hold, such as "at 8am and 8pm". No part of it is read, so all stays in the title.
+    """
+    found: list[Candidate] = []
+    unheld: set[int] = set()
+    for at, column in columns:
+        found += [Candidate(at, stop, value) for symbol in _WHOLE if symbol in column for stop, value in column[symbol]]
+        for stop, guess in column.get("UNHELD", ()):
+            unheld.update(range(at, stop) if is_unheld(at, stop, guess) else ())
+    if unheld:
+        found = [candidate for candidate in found if unheld.isdisjoint(range(candidate.start, candidate.stop))]
     return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop, _rank(candidate.value)))
 
 
 def _rank(value: Value) -> tuple[int, int]:
     if isinstance(value, Moment):
         return LIKELIEST_FIRST.index(value.guess), (value.end is not None) + (value.unit == "span")
-    return -isinstance(value, Repeat), 0
+    if isinstance(value, Repeat):
+        # "Saturday and Sunday" is a period before it is a list of days.
+        return (1, 2) if value.count else (-1, 0)
+    return 0, 0
 
 
 def choose(tokens: Tokens, found: list[Candidate], judge: Judge, context: Context) -> Iterator[TimeMention]:
@@ -72,9 +82,9 @@ def choose(tokens: Tokens, found: list[Candidate], judge: Judge, context: Contex
             continue
         if setting := judge(tokens, candidate, free):
             setting = _with_brackets(tokens, setting, free)
-            free = setting.stop
-            span = tokens.span(setting.start, setting.stop)
-            if made := mention(context, value, tokens.typed(start, stop), span, setting.bond):
+            free = max(stop, setting.stop)
+            text = tokens.typed(max(start, setting.start), min(stop, setting.stop))
+            if made := mention(context, value, text, tokens.span(setting.start, setting.stop), setting.bond):
                 yield made
 
 
@@ -96,7 +106,7 @@ def mention(context: Context, value: Value, text: str, span: tuple[int, int], bo
 
 
 def _role(bond: str) -> Role:
-    return Role.SUBJECT if bond == SUBJECT else Role.DEADLINE if bond in (DUE, BEFORE) else Role.WINDOW
+    return Role.SUBJECT if bond == SUBJECT else Role.DEADLINE if bond in (DUE, BEFORE, UNTIL) else Role.WINDOW
 
 
 def occurrence(day: date, repeat: Repeat, now: datetime) -> When:
@@ -104,6 +114,8 @@ def occurrence(day: date, repeat: Repeat, now: datetime) -> When:
 
 
 def _repeat(context: Context, rule: Repeat, blank: TimeMention) -> TimeMention:
+    from aldus_cli.core.language.times.meaning import schedules
+
     first = schedules.first_day(context, rule)
     if first is None:
         return replace(blank, role=Role.IMPOSSIBLE)
@@ -122,6 +134,8 @@ def has_passed(context: Context, moment: Moment) -> bool:
 def _moment(context: Context, moment: Moment, text: str, span: tuple[int, int], bond: str) -> TimeMention:
     if moment.impossible:
         return TimeMention(text, span, Role.IMPOSSIBLE)
+    if bond in (DUE, BEFORE):
+        moment = _today_if_in_time(context, moment)
     role = Role.SUBJECT if has_passed(context, moment) else _role(bond)
     open_ended = role is Role.WINDOW and bond in (OPEN, AFTER)
     return TimeMention(
@@ -133,11 +147,22 @@ def _moment(context: Context, moment: Moment, text: str, span: tuple[int, int], 
         open_ended=open_ended,
         opens=_opens(moment, bond) if open_ended else None,
         day_in_doubt=moment.day_in_doubt and role is not Role.SUBJECT,
-        minutes=_booked(moment) if role is Role.WINDOW and not open_ended else None,
+        minutes=_booked(moment) if role is Role.WINDOW and not open_ended and bond != WITHIN else None,
         clock=moment.clock,
         weekday_only=moment.cycle == "week",
         due=_due(context, moment, bond) if role is Role.DEADLINE else None,
     )
+
+
+def _today_if_in_time(context: Context, moment: Moment) -> Moment:
+    """ "By Friday", said on a Friday, is today until its hour or the working day is over."""
+    week = timedelta(weeks=1)
+    if moment.cycle != "week" or moment.unit not in ("day", "minute", "part") or moment.first - week != context.today:
+        return moment
+    today = moment._replace(start=moment.start - week, end=moment.end and moment.end - week)
+    last = today.end or today.start
+    in_time = last > context.now if isinstance(last, datetime) else context.now.hour < _WORK_ENDS
+    return today if in_time else moment
 
 
 def _booked(moment: Moment) -> int | None:

@@ -24,6 +24,8 @@ LONG_UNITS = frozenset(["month", "quarter", "half", "year", "season"])
 # How a moment binds the work.
 DUE = "due"
 BEFORE = "before"
+UNTIL = "until"  # due, on a day that cannot be today
+WITHIN = "within"  # at some point of a range, which says nothing of how long the work takes
 OPEN = "open"
 AFTER = "after"
 SUBJECT = "subject"

@@ -46,7 +46,8 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
 
 
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
-    return candidates(GRAMMAR.parse(_seeds(tokens, context)))
+    columns = GRAMMAR.parse(_seeds(tokens, context))
+    return candidates(columns, lambda start, stop, _: "之间" not in "".join(tokens.words[stop : stop + 2]))
 
 
 def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:

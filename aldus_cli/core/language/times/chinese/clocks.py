@@ -72,6 +72,10 @@ def _teach_times(grammar: Grammar) -> None:
     grammar.add(
         "LOCAL", _range_in_part, f"从? PART BAREHOUR:first {TO} CLOCK:last", f"PART 从 CLOCK:first {TO} CLOCK:last"
     )
+    grammar.add("LOCAL", hours.either, "ONE:first 或|或者 ONE:last")
+    grammar.add("LOCAL", hours.between, "ONE:first 和|与 ONE:last 之间")
+    grammar.add("UNHELD", hours.several, "ONE:first 和|、|及|跟 ONE:last")
+    grammar.add("WHEN", hours.impossible, "NUM:hour 点", "NUM:hour 点 NUM:minute 分")
     grammar.alias("TIME", "LOCAL")
     grammar.add("TIME", hours.in_zone, "ZONE LOCAL:time", "LOCAL:time ( ZONE )")
 

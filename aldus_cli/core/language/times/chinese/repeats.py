@@ -6,7 +6,7 @@ from aldus_cli.core.domain.times import Repeat
 from aldus_cli.core.language.times.chart import Grammar
 from aldus_cli.core.language.times.chinese.dates import TO, WEEK
 from aldus_cli.core.language.times.meaning import schedules
-from aldus_cli.core.language.times.values import Context, Hours, Length
+from aldus_cli.core.language.times.values import SURE, Context, Hours, Length
 
 _RULES = {
     "天天|一天一次|一日一次": Repeat("day"),
@@ -30,6 +30,8 @@ def teach(grammar: Grammar) -> None:
     _teach_lists(grammar)
     _teach_rules(grammar)
     _teach_details(grammar)
+    _teach_listed_days(grammar)
+    _teach_what_is_not_held(grammar)
 
 
 def _teach_lists(grammar: Grammar) -> None:
@@ -101,3 +103,20 @@ def _teach_details(grammar: Grammar) -> None:
     grammar.add("REPEAT", schedules.during, "SPAN:when 的? REPEAT:rule", "PERIOD:when REPEAT:rule")
     grammar.add("REPEAT", schedules.lasting, "REPEAT:rule ,? 持续|连续|坚持 LENGTH", "连续 LENGTH REPEAT:rule")
     grammar.add("REPEAT", schedules.counted, "REPEAT:rule ,? 共|一共|总共 NUM 次")
+
+
+def _teach_listed_days(grammar: Grammar) -> None:
+    grammar.add("LIST", schedules.two_days, "DAY:first 和|、|及|与|跟? DAY:day")
+    grammar.add("LIST", schedules.more_days, "LIST:days 和|、|及|与|跟? DAY:day")
+    grammar.add("LISTED", schedules.on_days, "LIST:days")
+    grammar.alias("REPEAT", "LISTED")
+    grammar.add("REPEAT", schedules.at_time, "LISTED:rule 的? TIME")
+
+
+def _unheld(_: Context, **__: object) -> str:
+    return SURE
+
+
+def _teach_what_is_not_held(grammar: Grammar) -> None:
+    grammar.add("SEVERAL", _unheld, f"RULE? 的? NTH:first 个? WEEKDAY:day? {_AND} NTH:last 个? WEEKDAY")
+    grammar.add("UNHELD", _unheld, "SEVERAL TIME?")

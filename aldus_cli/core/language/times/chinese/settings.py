@@ -13,6 +13,7 @@ from aldus_cli.core.language.times.values import (
     LONG_UNITS,
     OPEN,
     SUBJECT,
+    WITHIN,
     YEAR,
     Length,
     Moment,
@@ -60,6 +61,7 @@ _RECORDS = tuple(
     """发票 账单 报表 报告 财报 总结 计划 规划 预算 数据 工资 房租 业绩 目标 销售 报销单 考勤 礼物 礼品
     贺卡 红包 装饰 树 晚会 活动 方案 排班 okr kpi""".split()
 )
+_NOT_EVENTS = tuple("提 目 当 从 往 向 门 面 眼 睡 睡觉 饭 餐 楼 站 的 把 和 跟 给 去 找 看 查".split())
 _WEEKDAYS = frozenset(f"周{day}" for day in "一二三四五六日末")
 _NOT_EFFORT = (
     "超时",
@@ -134,7 +136,20 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
         return setting._replace(bond=DUE)
     if setting.bond == BEFORE and tokens[start] in ("这", "本", "周") and moment.end:
         return setting._replace(bond=DUE) if moment.unit != "weekend" else setting
-    return setting
+    if setting.bond or moment.bond:
+        return setting
+    if moment.unit != "minute" and _is_before_an_event(tokens, setting.stop):
+        return setting._replace(bond=BEFORE)
+    said = "".join(tokens.words[start:stop])
+    return setting._replace(bond=WITHIN) if "之间" in said or "或" in said else setting
+
+
+def _is_before_an_event(tokens: Tokens, at: int) -> bool:
+    """周一开会前: the day is the meeting's, and the work is due by then."""
+    event, found, _ = "".join(tokens.words[at : at + 6]).partition("前")
+    if not (found and len(event) >= 2 and all(map(is_han, event))) or event.endswith(_NOT_EVENTS):
+        return False
+    return _forward(_AFTER, tokens, at + len(event))[1] == BEFORE
 
 
 def _names_a_thing(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:

@@ -28,7 +28,8 @@ _WORDS_BEYOND = frozenset(
 )
 _NUMBERED = tuple(
     """线 楼 门 房 床 桌 位 车 馆 厅 院 店 窗 机 柜 口 站 台 球 键 字 码 仓 会议室 教室 电池 选手 文件
-    出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球""".split()
+    出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球
+    公寓 宿舍 大楼 大厅 大街 别墅 车间 车厢 厂房 单元 栋 诊室 展位 登机口 码头""".split()
 )
 _POINTS = tuple(
     """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 体会 共识 不同 好处 区别 感想
@@ -38,6 +39,23 @@ _BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 百 分".split()
 _MEASURES = tuple("% 元 块 万 亿 倍 个 件 人 岁 度 米 斤 克 公 杯 勺 页 折 版 分 次 条 张 本 只 台 寸 的人".split())
 _TIES = ("前", "之前", "以前", "截止", "到期", "号", "日", "之后", "以后", "开始")
 _PLAIN_WORDS = frozenset("元宵 十一 六一 五一 新年 小年 过年 清明 白露 小满 跨年 年初一 次日".split())
+# Characters that end given names, and seldom begin what is done on a day.
+_GIVEN_NAMES = frozenset("鸣凡帆峰伟强军杰涛斌辉鹏宇轩涵婷娜芳丽敏琳瑶怡萍玲霞燕勇刚磊俊豪博浩然诺翔翼围楠菲妍彤晖昊睿")
+_BEGUN_BY_NAMES = (
+    "强调",
+    "强制",
+    "军训",
+    "博物",
+    "博士",
+    "然后",
+    "围观",
+    "丽江",
+    "敏捷",
+    "刚好",
+    "峰会",
+    "帆船",
+    "鸣笛",
+)
 _TITLES = ("头条", "简史", "说法", "怀胎", "优鲜", "向上", "热度")
 
 
@@ -75,10 +93,17 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
     text, following = "".join(tokens.words[start:stop]), ahead(tokens, stop)
     if _is_numeral(tokens[stop - 1]) and tokens[stop - 2] not in ("周", "期", "拜") and following.startswith(_MEASURES):
         return False
+    if _is_person(tokens, start, stop) or (
+        text.endswith("号") and "月" not in text and following.startswith(_NUMBERED)
+    ):
+        return False
+    if moment.impossible and moment.unit == "minute" and "点" in text[:4]:
+        dated = not is_han(tokens[start - 1]) or tokens[start - 1] in "在天午上晚早日号一二三四五六"
+        return dated and not following.startswith(_POINTS)
     if text.endswith(("点", "时")):
         return _is_hour(tokens, start, stop, moment)
     if text.endswith("号") and moment.guess == ORDINAL:
-        return not following.startswith(_NUMBERED) and tokens[start - 1] not in (
+        return tokens[start - 1] not in (
             "路",
             "街",
             "道",
@@ -102,6 +127,16 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
     return (
         _is_dated_by_digits(tokens, start, following, moment) if moment.guess in (DIGITS, LOOSE, HOUR, HOURS) else True
     )
+
+
+def _is_person(tokens: Tokens, start: int, stop: int) -> bool:
+    """周 is also a surname: 周一鸣, 给周天成打电话."""
+    if tokens[start] != "周" or stop - start != 2 or not is_han(tokens[stop]):
+        return False
+    if tokens[stop] in _GIVEN_NAMES:
+        return not ahead(tokens, stop).startswith(_BEGUN_BY_NAMES)
+    addressed = tokens[start - 1] == "给" and ahead(tokens, stop + 1).startswith(("打", "发", "回", "送", "寄", "写"))
+    return (addressed and tokens[stop] != "的") or ahead(tokens, stop + 1).startswith(("先生", "女士"))
 
 
 def _is_hour(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:

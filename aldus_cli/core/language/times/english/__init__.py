@@ -1,26 +1,31 @@
 """The English grammar."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from aldus_cli.core.domain.times import TimeMention
+from aldus_cli.core.domain.times import Repeat, TimeMention
 from aldus_cli.core.language.times import digits
 from aldus_cli.core.language.times.chart import Entry, Grammar
-from aldus_cli.core.language.times.english import clocks, dates, numbers, repeats, settings, ties
+from aldus_cli.core.language.times.english import clocks, dates, numbers, settings, ties, vetting
+from aldus_cli.core.language.times.english.neighbours import DAY_PARTS, VERBS, Place
 from aldus_cli.core.language.times.mentions import Candidate, Value, candidates, choose
 from aldus_cli.core.language.times.tokens import Tokens
 from aldus_cli.core.language.times.values import Context
 
-GRAMMAR = Grammar(space=" ")
-for _module in (numbers, dates, clocks, repeats):
-    _module.teach(GRAMMAR)
-
+# Every repeat and every list of days has one of these words or endings, or two weekdays.
+_REPEAT_WORDS = frozenset(
+    """every each ev evry everyday once twice thrice times x alternate alternating mwf after from since
+    and & + / ,""".split()
+)
+_REPEAT_ENDINGS = ("ly", "days", "ends", "ings", "noons", "nights")
+_WEEKDAYS = frozenset("|".join(dates.WEEKDAYS).split("|"))
 _LEANS = dict.fromkeys(
     "dinner supper restaurant table drinks pub party concert movie cinema film gig bed bedtime".split(), "pm"
 )
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
-_LEAN_REACH = range(-5, 9)
+_LEAN_REACH = (range(-1, -6, -1), range(9))
 
 
 def find(text: str, context: Context) -> list[TimeMention]:
@@ -33,13 +38,34 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
     readings = []
     for start, stop, value in _candidates(tokens, context):
         before, after = ties.before(tokens, start, 0), ties.after(tokens, stop)
+        if isinstance(value, Repeat) and settings.held(Place(tokens, start, stop), value) != (start, stop):
+            continue
         if before.start == 0 and after.stop == len(tokens):
             readings.append((value, before.bond or after.bond))
     return readings
 
 
+@cache
+def _grammar(*, with_repeats: bool) -> Grammar:
+    grammar = Grammar(space=" ")
+    for module in (numbers, dates, clocks):
+        module.teach(grammar)
+    if with_repeats:
+        from aldus_cli.core.language.times.english import repeats
+
+        repeats.teach(grammar)
+    return grammar
+
+
+def _may_repeat(words: list[str]) -> bool:
+    cued = any(word in _REPEAT_WORDS or word.endswith(_REPEAT_ENDINGS) for word in words)
+    return cued or sum(word in _WEEKDAYS for word in words) > 1
+
+
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
-    found = candidates(GRAMMAR.parse(_seeds(tokens, context)))
+    grammar = _grammar(with_repeats=_may_repeat(tokens.words))
+    columns = grammar.parse(_seeds(grammar, tokens, context))
+    found = candidates(columns, lambda start, stop, guess: vetting.is_unheld(Place(tokens, start, stop), guess))
     read = {(start, stop) for start, stop, _ in found}
     starts = sorted({start for start, stop in read if _sum_goes_on(tokens, stop)})
     sums = [sum_ for start in starts if (sum_ := _from_fallback(tokens, start, read, context))]
@@ -60,21 +86,33 @@ def _from_fallback(tokens: Tokens, start: int, read: set[tuple[int, int]], conte
     return moment and Candidate(start, start + size, moment)
 
 
-def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:
+def _seeds(grammar: Grammar, tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:
     words = tokens.words
-    leans = {at + step: _LEANS[word] for at, word in enumerate(words) if word in _LEANS for step in _LEAN_REACH}
+    leans = dict(_leans(tokens))
     for at in reversed(range(len(words))):
         word = words[at]
-        entries = GRAMMAR.phrases_at(words, at, word) if GRAMMAR.knows(word) else []
+        entries = grammar.phrases_at(words, at, word) if grammar.knows(word) else []
         if "0" <= word[0] <= "9":
             entries += [(symbol, at + 1, value) for symbol, value in digits.readings(context, word)]
         elif at and words[at - 1][-1].isdigit() and tokens.glued(at):
             # "3p" and "2d" mean something only when they touch their number; the lexicon marks them with "^".
-            entries += GRAMMAR.phrases_at(words, at, f"^{word}")
+            entries += grammar.phrases_at(words, at, f"^{word}")
         if context.conventions.country and "day" in words[at + 1 : at + 5]:
             entries += _holiday_name(tokens, at)
         if entries:
             yield at, entries, context._replace(lean=leans[at]) if at in leans else context
+
+
+def _leans(tokens: Tokens) -> Iterator[tuple[int, str]]:
+    """The half of the day that a word such as "dinner" suggests, for each place near it in its clause."""
+    for at, word in enumerate(tokens.words):
+        if word in DAY_PARTS and tokens[at - 1] not in ("last", "good"):
+            yield from ((at + step, "day" if word == "morning" else "pm") for step in range(1, 5))
+        for reach in _LEAN_REACH if word in _LEANS else ():
+            for near in (at + step for step in reach):
+                if tokens[near] == "and" and tokens[near + 1] in VERBS:
+                    break
+                yield near, _LEANS[word]
 
 
 def _holiday_name(tokens: Tokens, start: int) -> list[Entry]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from aldus_cli.core.language.times.chart import Grammar
-from aldus_cli.core.language.times.english.dates import TO
+from aldus_cli.core.language.times.english.dates import EITHER, OR, TO
 from aldus_cli.core.language.times.meaning import days, hours, ranges
 from aldus_cli.core.language.times.meaning.hours import MIDNIGHT, NOON, part
 from aldus_cli.core.language.times.values import HOUR, SURE, TAIL, Context, Hours, Moment
@@ -139,6 +139,15 @@ def _teach_zones(grammar: Grammar) -> None:
     grammar.add("ZONE", _offset, "utc|gmt EAST FACE:clock")
 
 
+def _three_times(_: Context, first: Hours, middle: Hours, last: Hours) -> str:
+    return first.guess or middle.guess or last.guess
+
+
+def _past_the_clock(context: Context, hour: int, meridiem: int) -> Moment | None:
+    """ "25pm", "15am"."""
+    return hours.impossible(context, hour, 60) if hour > 24 or (hour > 12 and not meridiem) else None
+
+
 def _teach_times(grammar: Grammar) -> None:
     grammar.define("PART", _PARTS)
     grammar.define("ROUTINE", _ROUTINES)
@@ -147,6 +156,11 @@ def _teach_times(grammar: Grammar) -> None:
     grammar.add(
         "HOURS", hours.between, f"from? CLOCK:first {TO} CLOCK:last", f"between CLOCK:first and|{TO} CLOCK:last"
     )
+    grammar.add("HOURS", hours.either, f"{EITHER}? CLOCK:first {OR} CLOCK:last")
+    grammar.add("UNHELD", hours.several, "at|@? LOCAL:first and|&|and_at|and_again_at|,_and LOCAL:last")
+    grammar.add("UNHELD", _three_times, "at|@? CLOCK:first , CLOCK:middle ,|and|&|,_and CLOCK:last")
+    grammar.add("WHEN", _past_the_clock, "NUM:hour MERIDIEM")
+    grammar.alias("WHEN", "SLIP MERIDIEM")
     grammar.alias("LOCAL", "HOURS")
     grammar.add(
         "LOCAL", hours.in_part, "HOURS:clock in_the|at PART", "CLOCK ,? PART", f"in_the|at? PART ,? {_AT} HOURS:clock"

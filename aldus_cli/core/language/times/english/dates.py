@@ -67,6 +67,8 @@ _END_OF_DAY = (
     "|end_of_business|end_of_business_day|end_of_the_business_day|end_of_the_work_day|end_of_the_working_day"
 )
 TO = "to|-|until|till|til|through|thru|~|up_to|up_until|through_to"
+EITHER = "either|either_on|either_at"
+OR = "or|or_on|or_at|or_maybe|or_else"
 
 
 def teach(grammar: Grammar) -> None:
@@ -121,6 +123,10 @@ def _teach_dates(grammar: Grammar) -> None:
     grammar.add("DATE", days.day_in_month, "the? DOM of|in? PERIOD", "PERIOD ,? on? the ORD:dom", "PERIOD ORD:dom")
 
 
+def _then_weekday(context: Context, day: Moment, weekday: int) -> Moment | None:
+    return days.with_weekday(context, weekday, day) if day.guess == SURE else None
+
+
 def _teach_days(grammar: Grammar) -> None:
     grammar.alias("DAY", "DATE", "NEAR")
     grammar.add("NEAR", days.relative, "OFFSET")
@@ -130,6 +136,7 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.add("DAY", partial(days.weekday_of_week, shift=2), "the? WEEKDAY after_next")
     grammar.add("DAY", days.with_weekday, "this|next|coming? WEEKDAY ,|-? DATE:day")
     grammar.add("DAY", days.with_weekday, "DATE:day ( WEEKDAY )", "WEEKDAY ( DATE:day )")
+    grammar.add("DAY", _then_weekday, "DATE:day ,? WEEKDAY")
     grammar.add("DAY", days.restated, "NEAR:day ,|-? DATE:again", "NEAR:day ( DAY:again )", "NEAR:day ,? NEAR:again")
     grammar.add("DAY", days.restated, "DATE:day ,? NEAR:again")
     grammar.add("DAY", days.weekday_in_week, "WEEKDAY ,|of|in? PERIOD", "PERIOD ,|on|'s? WEEKDAY")
@@ -263,8 +270,12 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.add("SPAN", ranges.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
     grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last")
     grammar.add("SPAN", ranges.adjoining, "NEAR:first and|& NEAR:last", "DATE:first and|& DATE:last")
-    grammar.add("SPAN", ranges.either, "NEAR:first or|/ NEAR:last", "DATE:first or DATE:last")
-    grammar.add("SPAN", ranges.adjoining, "PERIOD:first and|or|&|/ PERIOD:last")
+    grammar.add("CHOICE", ranges.either, f"NEAR:first /|{OR} NEAR:last", f"DATE:first {OR} DATE:last")
+    grammar.add("CHOICE", _one_of_three, f"NEAR:first ,|or NEAR:middle ,? {OR} NEAR:last")
+    grammar.alias("SPAN", f"{EITHER}? CHOICE")
+    grammar.add("SPAN", _either_of, f"{EITHER}? WEEKDAY:first or WEEKDAY:last ,|of? PERIOD")
+    grammar.add("SPAN", _either_of, "PERIOD ,|on? either? WEEKDAY:first or WEEKDAY:last")
+    grammar.add("SPAN", ranges.adjoining, "either? PERIOD:first and|or|&|/ PERIOD:last")
     grammar.add("SPAN", ranges.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")
     grammar.add("SPAN", ranges.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
@@ -284,3 +295,13 @@ def _days_of_month(context: Context, month: int, first: int, last: int, year: in
 def _weekdays_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
     start = days.weekday_in_week(context, first, period)
     return start and ranges.between(context, start, days.weekday(context, last))
+
+
+def _either_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
+    return _weekdays_of(context, min(first, last), max(first, last), period)
+
+
+def _one_of_three(context: Context, first: Moment, middle: Moment, last: Moment) -> Moment | None:
+    most = ranges.either(context, first, middle)
+    both = ranges.either(context, first, last)
+    return most and both and both._replace(start=min(most.first, both.first), end=max(most.last, both.last))

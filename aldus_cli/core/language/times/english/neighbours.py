@@ -28,12 +28,15 @@ MEASURES = words(
     ratio scale split mix odds pipe drill bolt screw wrench socket size done complete full empty off
     main"""
 )
-STREETS = words("street st road rd avenue ave lane drive way place square court boulevard blvd crescent close terrace")
+PLAIN_STREETS = words("street st road rd avenue ave lane ln boulevard blvd crescent terrace")
+STREETS = PLAIN_STREETS | words("drive way place square court close gardens grove hill park mews row")
+DAY_PARTS = words("morning afternoon evening night nite")
 # Words that a number labels.
 NUMBERED = words(
     """room rm gate floor level suite apt flat unit seat row table desk platform terminal page pages p pp
     pg chapter chapters ch section clause step steps item items issue ticket pr bug no number num version
-    ver v size figure fig slide slides exercise exercises question questions problems lines verse"""
+    ver v size figure fig slide slides exercise exercises question questions problems lines verse verses
+    problem sums units sections rows levels episode episodes season grades tickets issues tasks track tracks"""
 )
 CITED = words(
     "john luke mark matthew psalm psalms genesis romans corinthians isaiah proverbs timestamp ratio aspect pace"
@@ -81,7 +84,7 @@ EVENTS = words(
 POSTPONING = words(
     "wait waiting hold off postpone postponed defer deferred delay delayed snooze park pause not t dont never shelve"
 )
-_MOVING = words("move moved push pushed reschedule rescheduled postpone postponed shift snooze defer")
+MOVING = words("move moved push pushed reschedule rescheduled postpone postponed shift snooze defer")
 EXPIRING = words("expires expire expiring exp closes lapses cutoff")
 MEDIA_VERBS = words("watch watched rewatch read reread stream rent borrow")
 PERSON_VERBS = words(
@@ -112,7 +115,7 @@ class Place:
         self.words = tokens.words[start:stop]
         self.first, self.last = tokens[start], tokens[stop - 1]
         self.previous, self.next = tokens[start - 1], tokens[stop]
-        if self.previous == "to" and self.follows(_MOVING, 9):
+        if self.previous == "to" and self.follows(MOVING, 9):
             self.previous = "until"  # "move the dentist to 3" announces a time as surely
 
     @property
@@ -121,3 +124,14 @@ class Place:
 
     def follows(self, words: frozenset[str], reach: int) -> bool:
         return not words.isdisjoint(self.tokens.words[max(0, self.start - reach) : self.start])
+
+    def lead(self, reach: int) -> list[str]:
+        """The words before it in its clause."""
+        first = self.start
+        while first > self.start - reach and not _parts_clauses(self.tokens[first - 1]):
+            first -= 1
+        return self.tokens.words[first : self.start]
+
+
+def _parts_clauses(word: str) -> bool:
+    return word in ("and", "then", "but", "so") or (is_boundary(word) and word not in ("-", "'", "@"))

@@ -5,8 +5,8 @@ from functools import partial
 from aldus_cli.core.domain.times import Repeat
 from aldus_cli.core.language.times.chart import Grammar
 from aldus_cli.core.language.times.english.dates import TO, WEEKDAYS
-from aldus_cli.core.language.times.meaning import schedules
-from aldus_cli.core.language.times.values import Context, Hours
+from aldus_cli.core.language.times.meaning import lengths, schedules
+from aldus_cli.core.language.times.values import ORDINAL, SURE, Context, Hours, Length, Moment
 
 ADVERBS = {
     "daily|everyday|nightly": Repeat("day"),
@@ -20,7 +20,6 @@ ADVERBS = {
     "twice a month|twice monthly|semimonthly|semi monthly": Repeat("month", month_days=(1, 15)),
     "twice a week|twice weekly|twice per week|2 x a week|2 x week|2 times a week": Repeat("week", weekdays=(0, 3)),
     "three times a week|3 times a week|3 x a week|3 x week|3 x per week": Repeat("week", weekdays=(0, 2, 4)),
-    "twice a day|twice daily|three times a day|3 times a day": Repeat("day"),
 }
 _EVERY = "every|each|ev|evry"
 _AND = ",|and|&|/|+|,_and"
@@ -41,6 +40,8 @@ def teach(grammar: Grammar) -> None:
     _teach_rules(grammar)
     _teach_days(grammar)
     _teach_details(grammar)
+    _teach_listed_days(grammar)
+    _teach_what_is_not_held(grammar)
 
 
 def _teach_lists(grammar: Grammar) -> None:
@@ -158,3 +159,58 @@ def _teach_details(grammar: Grammar) -> None:
     grammar.add(
         "REPEAT", schedules.counted, "REPEAT:rule ,|for? NUM time|times|occurrences|sessions", "REPEAT:rule ,? x NUM"
     )
+
+
+def _sure(_: Context, date: Moment) -> Moment | None:
+    return date._replace(guess=SURE) if date.cycle == "month" and date.guess == ORDINAL else None
+
+
+def _teach_listed_days(grammar: Grammar) -> None:
+    """ "Tue and Thu 6pm". A comma or a slash makes a list of two days only with an hour."""
+    grammar.alias("ITEM", "NEAR", "DATE")
+    grammar.add("MONTHDAY", _sure, "DATE")
+    grammar.add("ROW", schedules.two_days, "ITEM:first ,|/? ITEM:day")
+    grammar.add("ROW", schedules.more_days, "ROW:days ,|/? ITEM:day")
+    grammar.add("LIST", schedules.two_days, "ITEM:first and|&|+|and_on ITEM:day")
+    grammar.add("LIST", schedules.two_days, "on MONTHDAY:first and|& MONTHDAY:day")
+    grammar.add("LIST", schedules.more_days, f"ROW:days {_AND}? ITEM:day", "LIST:days and|& ITEM:day")
+    grammar.add("LISTED", schedules.on_days, "both? LIST:days", "LIST:days ,|of? PERIOD", "PERIOD ,|on? LIST:days")
+    grammar.add("UNJOINED", schedules.on_days, "ROW:days")
+    grammar.alias("REPEAT", "LISTED")
+    grammar.add("REPEAT", _at_stated_time, "LISTED:rule ,? TIME", "TIME on? LISTED:rule", "UNJOINED:rule TIME")
+    grammar.add("REPEAT", schedules.at_time, "UNJOINED:rule at|@ TIME", "at|@ TIME on? LISTED:rule")
+
+
+def _unheld(_: Context, **__: object) -> str:
+    return SURE
+
+
+def _moving_feast(context: Context, feast: str) -> str | None:
+    return None if schedules.on_feast(context, feast) else SURE
+
+
+def _often_in(context: Context, often: str, unit: str) -> Repeat | None:
+    return schedules.every(context, unit)
+
+
+def _daily(_: Context, **__: Hours) -> Repeat:
+    return _DAILY
+
+
+def _hourly(context: Context, length: Length, step: Length | None = None) -> Repeat | None:
+    return schedules.lasting(context, _DAILY, length) if not step or lengths.is_short(step) else None
+
+
+def _teach_what_is_not_held(grammar: Grammar) -> None:
+    """A repeat falls once a day, and in one place of a month. `settings` keeps the rest out of the span."""
+    grammar.add("OFTEN", _unheld, "twice|thrice", "AMOUNT times|^x|x")
+    grammar.add("RULE", partial(_often_in, unit="day"), "OFTEN daily")
+    grammar.add("RULE", _often_in, "OFTEN a|per|every|each|/ UNIT")
+    grammar.add("REPEAT", _hourly, f"{_EVERY} LENGTH:step ,? for LENGTH", "hourly|every_hour ,? for LENGTH")
+    grammar.add("REPEAT", _daily, f"{_EVERY} PART:first and|& PART:last")
+    grammar.add("PLACES", _unheld, f"the? NTH:first {_AND} the? NTH:last", f"PLACES {_AND} the? NTH")
+    grammar.add("SEVERAL", _unheld, "PLACES ONDAYS", f"the? NTH:first WEEKDAY:day {_AND} the? NTH:last WEEKDAY")
+    grammar.add("MONTHLY", _unheld, f"{_EVERY}|on? SEVERAL", "RULE ,? on? SEVERAL", "MONTHLY of|in|,? RULE")
+    grammar.add("MONTHLY", _unheld, "MONTHLY of|in ANY")
+    grammar.add("UNHELD", _unheld, "MONTHLY", "MONTHLY ,|at|@? TIME", "at|@? TIME MONTHLY")
+    grammar.add("UNHELD", _moving_feast, f"{_EVERY} FEAST")

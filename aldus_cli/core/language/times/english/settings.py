@@ -1,17 +1,32 @@
 """How a time sits in an English sentence: what it takes with it, and whether it dates the work."""
 
 from aldus_cli.core.domain.times import Repeat
-from aldus_cli.core.language.times.english import durations, ties, vetting
 from aldus_cli.core.language.times.english import neighbours as near
+from aldus_cli.core.language.times.english import ties, vetting
 from aldus_cli.core.language.times.english.neighbours import Place, is_boundary, is_counted, is_noun_like, words
 from aldus_cli.core.language.times.mentions import Candidate, Setting
 from aldus_cli.core.language.times.tokens import Tokens
-from aldus_cli.core.language.times.values import DUE, FEAST, LONG_UNITS, OPEN, SUBJECT, Length, Moment
+from aldus_cli.core.language.times.values import (
+    BEFORE,
+    DUE,
+    FEAST,
+    LONG_UNITS,
+    OPEN,
+    SUBJECT,
+    UNTIL,
+    WITHIN,
+    Length,
+    Moment,
+)
 
 _TOPIC_WORDS = words("about re regarding since of")
 _NOT_TOPICS = words("as ahead at by deadline how what")
 _DATING = words("in by before on until during after due over from starting")
 _DROPPING_IN = words("stop drop swing come pop coming stopping dropping")
+_NOT_TODAY = words("until till til up through thru before prior ahead")
+_PURPOSES = words("before for ahead prior time")
+_ANY_TIME = words("sometime anytime some any")
+_SUBDAILY = words("hour hours hourly hr hrs h minutes min mins")
 _PLACES = words("first second third fourth last start end st nd rd th")
 
 
@@ -22,9 +37,11 @@ def judge(tokens: Tokens, candidate: Candidate, free: int) -> Setting | None:
         return None
     place = Place(tokens, start, stop)
     if isinstance(value, Length):
+        from aldus_cli.core.language.times.english import durations
+
         return durations.judge(place, value, free)
     if isinstance(value, Repeat):
-        return _repeat(place, free)
+        return _repeat(place, value, free)
     return _moment(place, value, free) if vetting.is_time(place, value) else None
 
 
@@ -45,7 +62,23 @@ def _moment(place: Place, moment: Moment, free: int) -> Setting:
         return setting._replace(bond=DUE)
     if setting.start == place.start - 1 and _is_particle(place, moment):
         return Setting(place.start, setting.stop, ties.after(tokens, place.stop).bond)
-    return setting._replace(bond="") if setting.bond == OPEN and moment.unit == "span" else setting
+    return setting._replace(bond=_bond(place, moment, setting))
+
+
+def _bond(place: Place, moment: Moment, setting: Setting) -> str:
+    tie = place.tokens[setting.start]
+    if setting.bond == OPEN and moment.unit == "span":
+        return ""
+    if setting.bond or moment.bond:
+        return UNTIL if setting.bond in (DUE, BEFORE) and tie in _NOT_TODAY and moment.unit == "day" else setting.bond
+    if place.follows(_PURPOSES, 12):
+        from aldus_cli.core.language.times.english import purposes
+
+        soon = moment.unit == "part" and (place.first == "this" or moment.clock is not None)
+        if purposes.is_of_an_event(Place(place.tokens, setting.start, place.stop), in_a_part_of_today=soon):
+            return BEFORE
+    is_choice = tie in _ANY_TIME or "between" in place.words or "or" in place.words
+    return WITHIN if is_choice else ""
 
 
 def _is_particle(place: Place, moment: Moment) -> bool:
@@ -83,9 +116,17 @@ def _names_a_thing(place: Place, moment: Moment) -> bool:
     return place.next in near.RECORDS or (place.previous not in _DATING and is_noun_like(place.next))
 
 
-def _repeat(place: Place, free: int) -> Setting | None:
+def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
     if place.previous in near.DETERMINERS or place.next == "'s" or _ends_in_another_word(place):
         return None
+    if place.first in ("sat", "wed") and place.previous in near.PRONOUNS:
+        return None
+    if vetting.ends_a_noun(place) or (repeat.at and _cuts_a_range(place)):
+        return None
+    if (part := held(place, repeat)) != (place.start, place.stop):
+        return Setting(*part)
+    if repeat.count and repeat.start and _is_topic(place, Moment(repeat.start)):
+        return Setting(place.start, place.stop, SUBJECT)
     if (
         place.size == 1
         and place.first.endswith(("ly", "everyday"))
@@ -98,6 +139,32 @@ def _repeat(place: Place, free: int) -> Setting | None:
         return None
     setting = _tied(place, free)
     return setting._replace(bond="") if setting.bond == OPEN else setting
+
+
+def held(place: Place, repeat: Repeat) -> tuple[int, int]:
+    """The words whose meaning the repeat holds. "3 times a day" is only daily, so the count stays in the title."""
+    said, start, stop = place.words, place.start, place.stop
+    if len(said) == 4 and said[2] in ("and", "&") and said[1] in near.DAY_PARTS:
+        return start, start + 1  # "every morning and evening"
+    if "for" in said and not _SUBDAILY.isdisjoint(said[: said.index("for")]) and not repeat.at:
+        return start + said.index("for"), stop
+    count = next((at for at, word in enumerate(said[:4]) if word in ("twice", "thrice", "times", "x")), None)
+    if count is None or repeat.count or repeat.weekdays or repeat.month_days or repeat.every > 1:
+        return start, stop
+    details = start + count + (2 if said[count + 1] == "daily" else 3)
+    return details if details < stop else start + count + 1, stop
+
+
+def _cuts_a_range(place: Place) -> bool:
+    """A repeat holds one hour, so "2-4pm" and "at 11 or 12" are left to be read apart."""
+    tokens = place.tokens
+    for at in range(place.start + 1, place.stop + 1):
+        first, link, last = tokens[at - 1], tokens[at], tokens[at + 1]
+        if last[:1].isdigit() and (first in ("am", "pm") or first[0].isdigit()):
+            stated = ":" in last or tokens[at + 2] in ("am", "pm")
+            if link == "or" or "between" in place.words or (link in ("-", "to") and stated):
+                return True
+    return False
 
 
 def _ends_in_another_word(place: Place) -> bool:

@@ -20,15 +20,78 @@ _FRACTIONS = words("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7 9/11 7/11")
 _SPELLED = words("one two three four five six seven eight nine ten eleven twelve")
 _CURRENCIES = words("$ € £ ¥ # usd eur gbp")
 _RANKING = words("was in of take not came come finished placed ranked rank happy 's and")
+_BETWEEN, _AND = words("between"), words("and")
+_AFTER_HOURS = words("every each daily nightly weekly on for today tomorrow tonight until starting with weekdays")
+_NEVER_NAMES = near.DAY_PARTS | words("today tomorrow tonight tmrw am pm noon week weekend month eod")
+_SUFFIXES = words("st nd rd th first second third")
+_RECORDINGS = words("video podcast recording episode clip film movie track audio lecture timestamp pause skip resume")
 _QUARTER_HOURS = ("00", "15", "30", "45")
 
 
 def is_time(place: Place, moment: Moment) -> bool:
     if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment)):
         return False
-    if _is_mishap(place, moment) or _in_title(place):
+    if _is_mishap(place, moment) or _in_title(place) or _in_name(place) or ends_a_noun(place):
         return False
+    if moment.impossible and not _is_slip(place, moment):
+        return False
+    if moment.guess in (values.HOUR, values.HOURS, values.TAIL) and moment.unit in ("minute", "span"):
+        from aldus_cli.core.language.times.english import amounts
+
+        if amounts.is_amount(place, moment):
+            return False
     return _CHECKS[moment.guess](place, moment) and _words_fit(place)
+
+
+def is_unheld(place: Place, guess: str) -> bool:
+    """ "At 8 and 8 daily" lists clock times; "at 3 and 4 others" and "at 3pm and at 5pm ring Ife" do not."""
+    if place.follows(_BETWEEN, 4) and not place.follows(_AND, 3):
+        return False
+    closes = is_boundary(place.next) or place.next in _AFTER_HOURS
+    if guess:
+        return closes and place.first in ("at", "@")
+    return closes or not {"and", "&"} & set(place.words) or not ("at" in place.words[1:] or place.next in near.VERBS)
+
+
+def ends_a_noun(place: Place) -> bool:
+    """ "Date night Friday", "parents' evening at 6"."""
+    if place.first not in near.DAY_PARTS or place.tokens[place.start + 1] == "of":
+        return False
+    return is_noun_like(place.previous) or place.previous in ("'", "-", "a", "an", "my", "our", "book")
+
+
+def _in_name(place: Place) -> bool:
+    """ "12 August Lane", "Friday Street", "email Wednesday Addams"."""
+    tokens = place.tokens
+    if place.last[0].isdigit() or place.last in _NEVER_NAMES or place.first in ("next", "this"):
+        return False
+    if place.next in near.STREETS:
+        return _is_street(place)
+    surname = tokens.capital(place.start) and tokens.capital(place.stop) and is_noun_like(place.next)
+    return surname and place.size == 1 and place.previous in near.PERSON_VERBS - {"and"}
+
+
+def _is_street(place: Place) -> bool:
+    """Unlike "Friday road trip", "12 August drive to Leeds" and "Monday St Anne's"."""
+    tokens, beyond = place.tokens, place.tokens[place.stop + 1]
+    numbered = (place.first.isdigit() or place.previous.isdigit()) and tokens.capital(place.stop)
+    closes = is_boundary(beyond) or beyond in near.GRAMMAR_WORDS or beyond.endswith("day")
+    if place.next in near.PLAIN_STREETS:
+        return closes or (numbered and place.next != "st")
+    return numbered and closes and beyond not in near.DETERMINERS and beyond != "to"
+
+
+def _is_slip(place: Place, moment: Moment) -> bool:
+    """Whether something impossible was meant as a time, unlike "Friday 2nd floor" and "skip to 25:00"."""
+    if moment.unit != "minute" or place.size > 2 or not place.first[0].isdigit():
+        if place.last.endswith("day") and not (is_boundary(place.next) or place.next == "at"):
+            return False  # "launch 5 May, Monday write the notes"
+        return not (place.last in _SUFFIXES and is_noun_like(place.next) and "the" not in place.words)
+    if place.size == 2:
+        return place.last in ("am", "pm")
+    dated = any(word.endswith(("day", "morrow")) for word in (place.previous, place.next))
+    announced = dated or place.previous in _CLOCK_TIES or place.previous in _OCCASIONS - {"run", "swim", "ride", "jog"}
+    return announced and not place.follows(_RECORDINGS, 6)
 
 
 def _is_mishap(place: Place, moment: Moment) -> bool:
@@ -106,7 +169,9 @@ def _hour(place: Place, moment: Moment) -> bool:
         return place.ends_phrase and place.first[-1] in "05" and (len(place.first) == 4 or place.first[1:] != "00")
     if place.last == "one" or place.previous not in ("at", "@"):
         return place.ends_phrase or place.size > 1
-    return not (place.tokens.capital(place.stop) and place.tokens[place.stop + 1] in near.STREETS)
+    street = place.tokens[place.stop + 1]
+    named = is_noun_like(place.next) and street in near.PLAIN_STREETS
+    return not (named or (place.tokens.capital(place.stop) and street in near.STREETS))
 
 
 def _is_amount(place: Place) -> bool:
@@ -122,6 +187,8 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
     first, has_day = place.first, moment.clock is None
     if place.previous in near.VERBS - near.EVENTS or place.previous in near.AMOUNT_VERBS:
         return False
+    if place.previous in ("to", "-", "of", "and", "or", "for") and first.isdigit() and len(first) <= 2:
+        return False
     if first == "half" or (has_day and place.last in ("tonight", "morning", "afternoon", "evening", "night")):
         return has_day and first != "one"
     shaped = first[-2:] in _QUARTER_HOURS and len(first) >= 4 and first[0].isdigit() and not first.startswith("0.")
@@ -136,9 +203,10 @@ def _hours(place: Place, moment: Moment) -> bool:
         return False
     if any(word.isdigit() and len(word) > 2 and word[-1] not in "05" for word in place.words[:3]):
         return False
-    if moment.clock is None:
+    if moment.clock is None and not (place.first[0].isdigit() and "or" in place.words):
         return place.previous not in near.VERBS - near.EVENTS or not place.first[0].isdigit()
-    introduced = place.first in ("from", "between") or place.previous in _OCCASIONS
+    chosen = "or" in place.words and (place.previous in _CLOCK_TIES or place.words[:2] == ["either", "at"])
+    introduced = chosen or place.first in ("from", "between") or place.previous in _OCCASIONS
     return introduced and place.ends_phrase
 
 

@@ -4,7 +4,7 @@ from datetime import date
 
 from aldus_cli.core.language.times.meaning import calendar
 from aldus_cli.core.language.times.meaning.calendar import add_days, add_months, month_end, on_or_after, on_or_before
-from aldus_cli.core.language.times.values import DUE, NUMBER, ORDINAL, SURE, Context, Moment
+from aldus_cli.core.language.times.values import DIGITS, DUE, LOOSE, NUMBER, ORDINAL, SURE, Context, Moment
 
 _SMALL_HOURS_END = 5
 COMING = 100  # a shift that means the nearest one ahead, where 1 means the one in the next period
@@ -70,16 +70,19 @@ def day_in_month(context: Context, period: Moment, dom: int) -> Moment | None:
 
 
 def with_weekday(context: Context, weekday: int, day: Moment) -> Moment | None:
-    """ "Friday the 13th". The date wins where the two disagree, unless a month close by settles it."""
+    """ "Friday the 13th". Where the two disagree, and no month or year close by settles it, it is impossible."""
     if day.cycle == "week":
         return None
     if day.guess == NUMBER and day.first.day <= 12 and not 0 < (day.first - context.today).days <= 7:
         return None  # "Thursday 9" is more likely the hour
-    months = range(3) if day.guess == ORDINAL else range(1)
+    if day.guess == LOOSE and (day.first.day <= 12 or day.first.day % 15 == 0) and (day.first - context.today).days > 7:
+        return None  # so are "Thursday 4.30" and "Friday 2-6"
+    just_gone = day.cycle == "year" and day.guess in (SURE, DIGITS) and (day.first - context.today).days > 270
+    months = (0, 1, 2, -1) if day.guess == ORDINAL else (0, -12) if just_gone else (0,)
     for candidate in (add_months(day.first, ahead) for ahead in months):
         if candidate.weekday() == weekday and candidate.day == day.first.day:
             return day._replace(start=candidate, guess=SURE)
-    return day._replace(guess=SURE) if day.guess != NUMBER and (day.cycle or not day.day_in_doubt) else None
+    return impossible(context) if day.guess in (SURE, ORDINAL, DIGITS) else None
 
 
 def restated(_: Context, day: Moment, again: Moment) -> Moment | None:

@@ -93,6 +93,23 @@ def between(_: Context, first: Hours, last: Hours) -> Hours | None:
     return Hours(start, end, first.settled or last.settled, guess, last.zone or first.zone) if end > start else None
 
 
+def either(context: Context, first: Hours, last: Hours) -> Hours | None:
+    """ "At 11 or 12" leaves the choice to the plan."""
+    both = between(context, first, last)
+    return both if both and both.end and both.end - both.start <= NOON // 2 else None
+
+
+def several(_: Context, first: Hours, last: Hours) -> str:
+    """How sure it is that "8am and 8pm" lists clock times."""
+    return first.guess or last.guess
+
+
+def impossible(context: Context, hour: int, minute: int = 0) -> Moment | None:
+    """A slip of the finger such as "25:00" or "9:75". With a higher hour it is minutes and seconds, or a score."""
+    slipped = hour < 30 and minute < 100 and clock(context, hour, minute) is None
+    return days.impossible(context)._replace(unit="minute") if slipped else None
+
+
 def waking(context: Context, hours: Hours) -> Hours:
     if hours.settled:
         return hours

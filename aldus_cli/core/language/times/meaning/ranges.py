@@ -66,12 +66,14 @@ def adjoining(context: Context, first: Moment, last: Moment) -> Moment | None:
     """ "Saturday and Sunday"."""
     both = between(context, first, last)
     length = (first.last - first.first).days + (last.last - last.first).days + 1
-    return both if both and (both.last - both.first).days <= length + 1 else None
+    return both if both and (both.last - both.first).days <= length else None
 
 
 def either(context: Context, first: Moment, last: Moment) -> Moment | None:
     """ "Tuesday or Thursday" leaves the choice of a day to the plan."""
     both = between(context, first, last)
+    if first.cycle == last.cycle == "week" and (last.first.weekday() - first.first.weekday()) % 7 > 4:
+        both = between(context, last, first)  # "Friday or Thursday"
     return both if both and (both.last - both.first).days < 7 else None
 
 

@@ -7,8 +7,8 @@ from typing import Literal
 from aldus_cli.core.domain.times import Repeat
 from aldus_cli.core.language.repeats import next_day
 from aldus_cli.core.language.times.meaning import hours, lengths
-from aldus_cli.core.language.times.meaning.calendar import add_days, month_end
-from aldus_cli.core.language.times.values import LOOSE, NOUN, NUMBER, Context, Hours, Length, Moment
+from aldus_cli.core.language.times.meaning.calendar import add_days, month_end, on_or_after
+from aldus_cli.core.language.times.values import LOOSE, NOUN, NUMBER, SURE, Context, Hours, Length, Moment
 
 _UNITS: dict[str, tuple[Literal["day", "week", "month", "year"], int]] = {
     "day": ("day", 1),
@@ -20,6 +20,7 @@ _UNITS: dict[str, tuple[Literal["day", "week", "month", "year"], int]] = {
     "year": ("year", 1),
 }
 Numbers = tuple[int, ...]
+Days = tuple[Moment, ...]
 
 
 def every(context: Context, unit: str, num: int = 1) -> Repeat | None:
@@ -90,6 +91,40 @@ def on_nth(_: Context, rule: Repeat, nth: int, weekdays: Numbers) -> Repeat | No
 
 def monthly_nth(context: Context, nth: int, weekdays: Numbers) -> Repeat | None:
     return on_nth(context, Repeat("month"), nth, weekdays)
+
+
+def two_days(context: Context, first: Moment, day: Moment) -> Days | None:
+    return more_days(context, (first,), day) if first.guess == SURE and not first.impossible else None
+
+
+def more_days(context: Context, days: Days, day: Moment) -> Days | None:
+    """In "next Tue and Thu", the first day says which week."""
+    if day.guess != SURE or day.impossible or len(days) == 7:
+        return None
+    if day.cycle == "week" and days[0].cycle != "week":
+        day = day._replace(start=on_or_after(days[0].first, day.first.weekday()))
+    return None if day.start in [known.start for known in days] else (*days, day)
+
+
+def on_days(context: Context, days: Days, period: Moment | None = None) -> Repeat | None:
+    """ "Tue and Thu": a repeat that falls once on each of the days."""
+    dates = sorted(day.first for day in days)
+    if period:
+        dates = sorted(on_or_after(period.first, day.weekday()) for day in dates)
+        if period.unit not in ("week", "weekend") or dates[-1] > period.last or any(d.cycle != "week" for d in days):
+            return None
+    first, length = dates[0], (dates[-1] - dates[0]).days
+    if first < context.today:
+        return None
+    if length < 7:
+        rule = Repeat("week", weekdays=tuple(sorted(day.weekday() for day in dates)))
+    elif length < 28:
+        rule = Repeat("month", month_days=tuple(sorted(day.day for day in dates)))
+    elif len(dates) == 2:
+        rule = Repeat("day", length)
+    else:
+        return None
+    return replace(rule, start=first, count=len(dates))
 
 
 def in_months(_: Context, months: Numbers, rule: Repeat | None = None) -> Repeat | None:
