@@ -24,8 +24,9 @@ def refresh(vault: Vault, zone: tzinfo, owners: Sequence[str]) -> None:
     _write(vault, zone, [row["number"] for row in vault.rows(query, [json.dumps(owners)] * 2)])
 
 
-def is_built(vault: Vault) -> bool:
-    return bool(state.get(vault, "index") == VERSION)
+def ensure(vault: Vault, zone: tzinfo) -> None:
+    if state.get(vault, "index") != VERSION:
+        rebuild(vault, zone)
 
 
 def rebuild(vault: Vault, zone: tzinfo) -> int:

@@ -25,7 +25,7 @@ _UNCHANGED = frozenset("news sky atlas bias evening earring herring inning outin
 _DERIVED = [
     pair.split("=")
     for pair in """
-    ization=ize isation=ize ational=ate fulness=ful ousness=ous iveness=ive tional=tion biliti=ble lessli=less entli=ent
+    ization=ize ational=ate fulness=ful ousness=ous iveness=ive tional=tion biliti=ble lessli=less entli=ent
     ation=ate alism=al aliti=al ousli=ous iviti=ive fulli=ful enci=ence anci=ance abli=able izer=ize ator=ate alli=al
     bli=ble logi=log
     """.split()
@@ -41,11 +41,17 @@ def stem(word: str) -> str:
         return word
     if word in _UNCHANGED or (word := _singular(word)) in _UNCHANGED:
         return word
+    word = _american(word)
     first = next((len(head) for head in ("gener", "commun", "univers", "organ") if word.startswith(head)), 0)
     first = first or _region(word, 0)
     second = _region(word, first)
     word = _underived(_uninflected(word, first), first)
     return _trimmed(_bare(word, second), first, second)
+
+
+def _american(word: str) -> str:
+    base, _, ending = word.rpartition("is")
+    return f"{base}iz{ending}" if len(base) > 3 and ending in ("e", "ed", "er", "ing", "ingly", "ation") else word
 
 
 def _is_vowel(word: str, at: int) -> bool:

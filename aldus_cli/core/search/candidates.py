@@ -23,7 +23,6 @@ _COMPLETED = 0.5
 class Term(NamedTuple):
     forms: tuple[str, ...]  # the term itself or, if no record has it, the terms that it begins
     weight: float  # more for a rarer one
-    records: int
 
     @property
     def is_date(self) -> bool:
@@ -34,8 +33,10 @@ def weigh(vault: Vault, query: Query) -> list[Term]:
     """The terms that some record has, in the order written."""
     total = vault.value("SELECT max(number) FROM record") or 0
     weights = {**query.weights, **dict.fromkeys(query.dates, 1.0)}
-    found = (_term(vault, term, weight, total) for term, weight in weights.items())
-    return [term for term in found if term]
+    found = {name: term for name, weight in weights.items() if (term := _term(vault, name, weight, total))}
+    # Once two characters are known for a word, neither is looked for alone.
+    paired = {character for name in found if len(name) == 2 and weights[name] == 1 for character in name}
+    return [term for name, term in found.items() if weights[name] == 1 or name not in paired]
 
 
 def gather(vault: Vault, terms: Sequence[Term], scope: Scope, size: int) -> list[int]:
@@ -70,4 +71,4 @@ def _term(vault: Vault, term: str, weight: float, total: int) -> Term | None:
         counts, weight = vault.rows(query, [term, f"{term}\U0010ffff", _MOST_COMPLETIONS]), weight * _COMPLETED
     records = min(sum(row["doc"] for row in counts), total)
     rarity = math.log(1 + (total - records + 0.5) / (records + 0.5))
-    return Term(tuple(row["term"] for row in counts), weight * rarity, records) if counts else None
+    return Term(tuple(row["term"] for row in counts), weight * rarity) if counts else None

@@ -10,31 +10,48 @@ from aldus_cli.core.search.candidates import Term
 from aldus_cli.core.search.scope import Scope
 from aldus_cli.core.vault.database import Row, Vault
 
-_SATURATION = 0.9
-_LENGTH_MATTERS = 0.3
+_SATURATION = 0.7
+_LENGTH_MATTERS = 0.25
 _USUAL_LENGTH = 20
 _IN_A_NOTE = 0.6
 _SIDE_BY_SIDE = 0.2
 _DATED = 1.0
 # A note often leans on the ones around it for its subject. By how many places earlier the other was written:
-_SHARES = {1: 0.4, 2: 0.3, -1: 0.2, -2: 0.2}
+_SHARES = {1: 0.6, 2: 0.5, 3: 0.2, 4: 0.2, -1: 0.3, -2: 0.4, -3: 0.15, -4: 0.15}
 _SITTING_SECONDS = 3600
 _LENDERS = 25
 _MOST_LENT = 0.7
+_MEANING = 1.5
+# The least closeness at which a record is found without any of the words.
+_NEAR = 0.25
 
 
-def by_words(vault: Vault, terms: Sequence[Term], scope: Scope, size: int) -> dict[int, float]:
-    """From 0 to 1, for records that hold at least one of the words."""
-    entries = keeping.entries(vault, candidates.gather(vault, terms, scope, size))
+def by_words(
+    vault: Vault, terms: Sequence[Term], scope: Scope, size: int, also: Sequence[int] = ()
+) -> dict[int, float]:
+    """From 0 to 1, for records that hold at least one of the words. `also` are scored whatever their chances."""
+    entries = keeping.entries(vault, [*candidates.gather(vault, terms, scope, size), *also])
     found = {number: _matches(entry, terms) for number, entry in entries.items()}
     best = heapq.nlargest(_LENDERS, found, key=lambda number: sum(found[number]))
     around = keeping.entries(vault, sorted({number + step for number in best for step in _SHARES} - set(entries)))
     found |= {number: _matches(entry, terms) for number, entry in around.items() if scope.holds(entry)}
     entries |= around
-    return scaled({number: _score(number, found, entries, terms) for number in found if any(found[number])})
+    return _scaled({number: _score(number, found, entries, terms) for number in found if any(found[number])})
 
 
-def scaled(scores: Mapping[int, float]) -> dict[int, float]:
+def nearest(closeness: Mapping[int, float], size: int) -> list[int]:
+    return heapq.nlargest(
+        size, (number for number in closeness if closeness[number] >= _NEAR), key=closeness.__getitem__
+    )
+
+
+def blended(words: Mapping[int, float], closeness: Mapping[int, float], near: Sequence[int]) -> dict[int, float]:
+    """A weighted sum, which ranks better than fusing the two orders."""
+    found = {*words, *near}
+    return _scaled({number: words.get(number, 0) + _MEANING * closeness.get(number, 0) for number in found})
+
+
+def _scaled(scores: Mapping[int, float]) -> dict[int, float]:
     top = max(scores.values(), default=0) or 1
     return {number: score / top for number, score in scores.items()}
 
@@ -55,13 +72,14 @@ def _score(number: int, found: Mapping[int, list[float]], entries: Mapping[int, 
 
 def _matches(entry: Row, terms: Sequence[Term]) -> list[float]:
     """What each term adds to the record's score."""
-    body, notes = entry["body"].split(" "), entry["notes"].split(" ")
-    in_body, in_notes = 1 / _length(body), _IN_A_NOTE / _length(notes)
-    scores = []
-    for term in terms:
-        often = sum([body.count(form) * in_body + notes.count(form) * in_notes for form in term.forms])
-        scores.append(term.weight * often * (_SATURATION + 1) / (often + _SATURATION))
-    return scores
+    often = [0.0] * len(terms)
+    for field, weight in ((entry["body"], 1.0), (entry["notes"], _IN_A_NOTE)):
+        words = field.split(" ")
+        for place, term in enumerate(terms if field else ()):
+            for form in term.forms:
+                if form in field:
+                    often[place] += words.count(form) * weight / _length(words)
+    return [term.weight * n * (_SATURATION + 1) / (n + _SATURATION) for term, n in zip(terms, often, strict=True)]
 
 
 def _length(field: list[str]) -> float:

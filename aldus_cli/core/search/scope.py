@@ -64,6 +64,8 @@ def read(ws: Workspace, type: str | None, project: str | None, first: Bound, las
     if first is None and last is None:
         return Scope(tuple(wanted))
     start, end = _days(ws, first or _EARLIEST)[0], _days(ws, last or _LATEST)[1]
+    if start > end and isinstance(last, str):  # "monday" to "friday", said on a Wednesday
+        end = day_of(values.closed_period(ws, last)[1])
     if start > end:
         raise InvalidInput(f"The period would start on {start} and end on {end}. Give dates such as 2026-03-13.")
     return Scope(tuple(wanted), (first_instant(start, ws.zone), last_instant(end, ws.zone)))

@@ -2,12 +2,14 @@
 
 import heapq
 from collections.abc import Mapping
+from functools import cached_property
 
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.index import documents, keeping
 from aldus_cli.core.search import candidates, hits, query, relevance, scope, standing
 from aldus_cli.core.search.hits import Hit
 from aldus_cli.core.search.scope import Bound
+from aldus_cli.core.search.semantic import Semantic
 from aldus_cli.core.workspace import Feature
 
 _MOST_HITS = 10**9
@@ -28,19 +30,26 @@ class Searching(Feature):
         if limit < 1:
             raise InvalidInput("The limit must be at least 1.")
         vault, within = self._ws.vault, scope.read(self._ws, type, project, first, last)
-        if not keeping.is_built(vault):
-            self.rebuild()
+        asked, size = query.parse(text), max(min(limit, _MOST_HITS) * 2, candidates.POOL)
+        keeping.ensure(vault, self._ws.zone)
+        embedder = self.semantic.ready_for(text) if asked.weights else None
         with vault.snapshot():
-            terms = candidates.weigh(vault, query.parse(text))
-            scores = relevance.by_words(vault, terms, within, max(min(limit, _MOST_HITS) * 2, candidates.POOL))
+            terms = candidates.weigh(vault, asked)
+            closeness = self.semantic.closeness(embedder, text, within) if embedder else {}
+            near = relevance.nearest(closeness, size)
+            scores = relevance.blended(relevance.by_words(vault, terms, within, size, near), closeness, near)
             return self._best(scores, limit, {form for term in terms for form in term.forms})
+
+    @cached_property
+    def semantic(self) -> Semantic:
+        return Semantic(self._ws)
 
     def rebuild(self) -> int:
         """Make the index anew from the records, and say how many it holds."""
         return keeping.rebuild(self._ws.vault, self._ws.zone)
 
     def _best(self, scores: Mapping[int, float], limit: int, wanted: set[str]) -> list[Hit]:
-        found = documents.load(self._ws.vault, scores)
+        found = documents.load(self._ws.vault, standing.contenders(self._ws.vault, scores, limit))
         factors = standing.factors(self._ws.vault, found, self._ws.now())
         final = {number: scores[number] * factor for number, factor in factors.items()}
         best = heapq.nlargest(limit, found, key=lambda document: (final[document.number], document.number))

@@ -1,17 +1,19 @@
 """What settles a near tie: a record's level, freshness and value, and whether it is still current."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from aldus_cli.core.domain import value
 from aldus_cli.core.domain.records import MemoryKind
+from aldus_cli.core.index import facets, keeping
 from aldus_cli.core.index.documents import Document
 from aldus_cli.core.vault.database import Row, Vault
 
 # The most that standing takes off a score, which is how near a tie must be.
-MARGIN = 0.15
+MARGIN = 0.22
 _CLOSED = 0.6
+_RUNNERS_UP = 25
 _KINDS = {"decision": MemoryKind.DECISION, "commitment": MemoryKind.PROJECT_CONTEXT, "thought": MemoryKind.EXPERIENCE}
 _PLAIN_SCORE = 0.5
 _MEMORIES = """
@@ -20,6 +22,16 @@ _MEMORIES = """
         LEFT JOIN evidence e ON e.record = r.id AND e.deleted_at IS NULL LEFT JOIN input i ON i.id = e.input
     WHERE r.number IN (SELECT value FROM json_each(?)) GROUP BY r.number
 """
+
+
+def contenders(vault: Vault, scores: Mapping[int, float], limit: int) -> list[int]:
+    """Those that standing could put among the first `limit`. The index tells this for less than the records would."""
+    marks = {number: entry["facets"].split() for number, entry in keeping.entries(vault, list(scores)).items()}
+    most = {number: scores[number] * (1 if facets.CURRENT in marks[number] else _CLOSED) for number in marks}
+    order = sorted(most, key=lambda number: (most[number], number), reverse=True)
+    near = [number for number in order[limit:] if most[number] >= most[order[limit - 1]] * (1 - MARGIN)]
+    lasting = [number for number in near if facets.LASTING in marks[number]]
+    return [*order[:limit], *near[:_RUNNERS_UP], *lasting[:_RUNNERS_UP], *sorted(near)[-_RUNNERS_UP:]]
 
 
 def factors(vault: Vault, documents: Sequence[Document], now: datetime) -> dict[int, float]:
