@@ -7,10 +7,9 @@ __all__ = ["WHYS", "Relation", "concepts", "relation"]
 
 def relation(new: str, old: str) -> Relation | None:
     """None when both can stand, or when it is not plain that they cannot."""
-    from aldus_cli.core.language.claims.verdicts import REWORDED
-    from aldus_cli.core.language.similarity import is_rewording
+    from aldus_cli.core.language.claims.comparison import compare
 
-    return REWORDED if is_rewording(new, old) else None
+    return compare(new, old)
 
 
 def concepts(text: str) -> tuple[str, ...]:

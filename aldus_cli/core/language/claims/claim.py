@@ -1,0 +1,230 @@
+"""Reads a text into claims: who takes what stance on what, with which values, under what conditions."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from aldus_cli.core.language.claims import vocabulary
+from aldus_cli.core.language.claims.clauses import Terms, clauses, is_person, is_predicate, is_verb, is_word
+from aldus_cli.core.language.claims.lists import listed
+from aldus_cli.core.language.claims.terms import is_surname, wording
+
+Set = frozenset[str]
+
+PERIODS = frozenset("daily weekly fortnightly monthly quarterly yearly".split())
+_UNITS = frozenset("minute money age times percent degree cup 号 日 只 位 条 台 辆".split())
+_ROLES = {"WHEN": "condition", "FOR": "condition", "IN": "setting", "TO": "setting", "FROM": "setting", "WITH": "aside"}
+_SILENT = frozenset("AND THEN DID OVER UNDER".split()) | _ROLES.keys()
+
+
+class Claim(NamedTuple):
+    negative: bool
+    marks: Set  # LIKE, ALWAYS, ENDED, NOW and the like
+    words: Set  # what it is about, with its subject and conditions
+    subject: Set  # those of the words that say whose claim it is; empty for the writer's own
+    condition: Set  # those after "when", "if" and "for"
+    setting: Set  # those after "in", "on", "at" and "to", which may be a condition or a value
+    aside: Set  # those after "with" and "as"
+    verbs: Set  # light verbs, which are not among the words
+    times: Set  # days and parts of the day
+    amounts: Set  # numbers, periods and clock times
+    beaten: Set  # what it is preferred to, or what it replaces
+    names: Set
+    order: tuple[str, ...]
+
+    @property
+    def likes(self) -> bool:
+        return "LIKE" in self.marks
+
+    @property
+    def is_own(self) -> bool:
+        return not self.subject
+
+    @property
+    def is_change(self) -> bool:
+        return not self.marks.isdisjoint(("NOW", "SWITCH")) and "ALSO" not in self.marks
+
+
+@lru_cache(maxsize=16384)
+def claims(text: str) -> tuple[Claim, ...]:
+    terms, names = wording(text)
+    found = (_claim(clause, names) for clause in clauses(terms))
+    return tuple(claim for claim in found if claim.words or claim.amounts or claim.times)
+
+
+def _claim(clause: Terms, names: Set) -> Claim:
+    kept, beaten = _comparison(_with_limits(_with_moves(clause)))
+    marks = frozenset(term for term in kept if term.isascii() and term.isupper()) - _SILENT
+    roles = dict(reversed(list(_roles(kept, names))))
+    verbs = listed("words", "light").intersection(kept)
+    words = _content(frozenset(roles) - verbs - PERIODS, kept, verbs, marks)
+    subject, condition, setting, aside = (
+        frozenset(word for word in words if roles.get(word) == role)
+        for role in ("subject", "condition", "setting", "aside")
+    )
+    times = frozenset(term for term in kept if term.startswith(("@d", "@p")))
+    negative = "ENDED" in marks or kept.count("NOT") % 2 == 1
+    rivals = (
+        _content(frozenset(t for t in beaten if is_word(t) or t[0] in "@="), beaten, verbs, marks)
+        if beaten
+        else frozenset()
+    )
+    return Claim(
+        *(negative, marks - {"NOT"}, words, subject, condition, setting, aside, verbs, times),
+        amounts=_amounts(kept, times) - words,
+        beaten=rivals - words - listed("words", "light"),
+        names=(names | _chinese_names(kept)) & words,
+        order=tuple(kept),
+    )
+
+
+def _with_moves(clause: Terms) -> Terms:
+    """A person moves home; a meeting or a project moves to another time or tool."""
+    if "MOVE" not in clause:
+        return clause
+    at = clause.index("MOVE")
+    elsewhere = any(
+        t[0] in "@=" or any(k.rivalry != "taste" and "flat" not in k.members for k in vocabulary.kinds(t))
+        for t in clause[at:]
+    )
+    mover = all(not is_word(term) or term in listed("words", "people") for term in clause[:at])
+    is_place = any(map(vocabulary.regions, clause[at:])) and "office" not in clause and "company" not in clause
+    home = ["live"] if is_place or (mover and not elsewhere) else []
+    return [*clause[:at], "SWITCH", *home, *clause[at + 1 :]]
+
+
+def _with_limits(clause: Terms) -> Terms:
+    """One form for each limit: "never over an hour" is at most an hour, and "stop at 4" is not after 4."""
+    terms = ["ABOVE" if a == "OVER" and (b[0] == "=" or b == "money") else a for a, b in pairwise([*clause, ","])]
+    if not any(term[0] == "=" for term in terms):
+        terms = [{"ABOVE": "OVER", "MAX": "UNDER" if "LIKE" in terms[:3] else "MAX"}.get(term, term) for term in terms]
+    if "ABOVE" in terms and "NOT" in terms:
+        return ["MAX" if term == "ABOVE" else term for term in terms if term != "NOT"]
+    clock = next((term for term in terms if term[0] == "@" and ":" in term), "")
+    bond, _, minute = clock.partition(":")
+    if bond in ("@at", "@before") and "NOT" not in terms and ("stop" in terms or "ENDED" in terms or "finish" in terms):
+        return _as_limit(terms, clock, f"@after:{minute}", ("stop", "finish", "ENDED"))
+    if bond == "@until":
+        return _as_limit(terms, clock, f"@{'before' if 'NOT' in terms else 'after'}:{minute}", ("NOT",))
+    if bond in ("@after", "@before") and "ONLY" in terms and "NOT" not in terms:
+        return _as_limit(terms, clock, f"@{'before' if bond == '@after' else 'after'}:{minute}", ("ONLY",))
+    return terms
+
+
+def _as_limit(terms: Terms, clock: str, limit: str, dropped: tuple[str, ...]) -> Terms:
+    return [*(limit if term == clock else term for term in terms if term not in dropped), "NOT"]
+
+
+def _comparison(clause: Terms) -> tuple[Terms, Terms]:
+    """The clause without the thing that loses, and that thing."""
+    if "UNDER" in clause:
+        at = clause.index("UNDER")
+        return [*clause[at + 1 :], "LIKE", "PREFER"], clause[:at]
+    if "SWITCH" in clause or {"NOW", "employer"} <= {*clause}:
+        marker = "FROM" if "FROM" in clause else "OVER"
+    else:
+        marker = "OVER" if "OVER" in clause or "PREFER" not in clause else "TO"
+    at = next(
+        (
+            i
+            for i in range(len(clause) - 1, 0, -1)
+            if clause[i] == marker and is_word(clause[i - 1]) | (marker != "TO") | (clause[i - 1][0] == "@")
+        ),
+        0,
+    )
+    if not at:
+        return clause, []
+    ends = ("WHEN", "FOR", "IN", "NOW", "ALWAYS", "LIKE", *(["TO"] if marker == "FROM" else []))
+    end = next((index for index in range(at + 2, len(clause)) if clause[index] in ends), len(clause))
+    preferring = ["PREFER"] if "LIKE" in clause else []
+    return clause[:at] + clause[end + (clause[end : end + 1] == ["TO"]) :] + preferring, clause[at + 1 : end]
+
+
+def _roles(clause: Terms, names: Set) -> Iterator[tuple[str, str]]:
+    """Each word with the part that it plays."""
+    start, end = _subject_span(clause, names)
+    closed = clause.index("THEN") if "THEN" in clause else -1
+    role = ""
+    for index, term in enumerate(clause):
+        if term in _ROLES and not (term == "TO" and index and clause[index - 1].isupper()):
+            role = _ROLES[term] if role != "condition" else role
+        elif term == "THEN" or (is_predicate(term) and not (role == "condition" and "WHEN" in clause)):
+            role = ""
+        if is_word(term) or (term[0] == "=" and start <= index < end):
+            yield term, "condition" if index < closed else role or ("subject" if start <= index < end else "")
+
+
+def _subject_span(clause: Terms, names: Set) -> tuple[int, int]:
+    """What stands before the verb, or the side of "is" that names an attribute: "Sam is my manager"."""
+    start = clause.index("THEN") + 1 if "THEN" in clause else 0
+    if "BE" in clause:
+        at = len(clause) - 1 - clause[::-1].index("BE")
+        if _names_attribute(clause[:at]) and not (_names_attribute(clause[at:]) and "MY" in clause[at:]):
+            return start, at
+        if (
+            _names_attribute(clause[at:])
+            and clause[0] != "I"
+            and ({"MY", "I", "FAVOURITE"} & {*clause[at:]} or clause[0] in names)
+        ):
+            return at, len(clause)
+    return start, _verb_position(clause, start, names)
+
+
+def _verb_position(clause: Terms, start: int, names: Set) -> int:
+    first = next((term for term in clause[start:] if term[0] != "@" and term not in _ROLES), "I")
+    someone = first == "MY" or first in names or first in listed("words", "people")
+    if (
+        first == "I"
+        and clause[start + 1 : start + 2]
+        and not is_person(clause[start + 1])
+        and clause[start + 1].isascii()
+    ):
+        return start
+    if not someone and is_verb(first) and "BE" not in clause:
+        return start
+    for index in range(start, len(clause)):
+        if is_predicate(clause[index]) or (
+            someone and is_word(clause[index - 1]) and index > start and is_verb(clause[index])
+        ):
+            fronted = index > start + 1 and clause[index - 1] == "I"  # 香菜我不吃
+            return start if fronted else index
+    return start + 1 if first in names else start
+
+
+def _names_attribute(terms: Terms) -> bool:
+    attributes = (listed("words", "single"), listed("words", "held"), ("FAVOURITE", "PREFER"))
+    return any(term in group for term in terms for group in attributes)
+
+
+def _content(words: Set, clause: Terms, verbs: Set, marks: Set) -> Set:
+    """Without the words that others imply. To "drink" with no object is to drink alcohol."""
+    implied = {word for term in words for kind in vocabulary.kinds(term) for word in kind.implied}
+    if any(term[0] == "=" for term in clause):
+        implied |= _UNITS
+    if "work" in words and any("bus" in kind.members for word in words for kind in vocabulary.kinds(word)):
+        words = words - {"work"} | {"commute"}
+    if not words - listed("words", "people") and "drink" in verbs:
+        return words | {"alcohol"}
+    return words - implied or verbs - {"have", "take", "use"}
+
+
+def _amounts(clause: Terms, times: Set) -> Set:
+    clocks = {term for term in clause if term[0] == "@" and ":" in term}
+    periods = (
+        PERIODS.intersection(clause) - ({"daily"} if clocks or times else set()) - ({"weekly"} if times else set())
+    )
+    return frozenset(_numbers(clause)) | clocks | periods
+
+
+def _numbers(clause: Terms) -> Iterator[str]:
+    for term, following in pairwise([*clause, ","]):
+        if term[0] == "=":
+            yield term + ("月" if following == "月" else "")
+
+
+def _chinese_names(clause: Terms) -> Set:
+    """Up to three characters that open with a surname, on either side of "is"."""
+    at = next((index for index, term in enumerate(clause) if term in ("BE", "SWITCH", "lead")), -1)
+    sides = ([term for term in side if is_word(term)] for side in (clause[:at], clause[at + 1 :]))
+    return frozenset(term for side in sides if at >= 0 and 1 < len(side) < 4 and is_surname(side[0]) for term in side)

@@ -1,0 +1,81 @@
+"""Whether two claims say the same, with no detail added, dropped or changed."""
+
+from itertools import pairwise
+
+from aldus_cli.core.language.claims import amounts, vocabulary
+from aldus_cli.core.language.claims.claim import Claim, Set
+from aldus_cli.core.language.claims.clauses import is_word
+
+_DETAILS = frozenset("FAVOURITE ONLY SOMETIMES RARELY ALLOW PAST ENDED MAX MIN ABOVE".split())
+_DIRECTIONS = ("TO", "FROM", "before", "after")
+_DEFINITIONS = {"vegetarian": "meat", "teetotal": "alcohol", "only-child": "sibling"}
+
+
+def is_same(a: Claim, b: Claim) -> bool:
+    return (
+        _defines(a, b)
+        or _defines(b, a)
+        or (
+            (a.negative, a.words, a.times, _beaten(a)) == (b.negative, b.words, b.times, _beaten(b))
+            and amounts.agree(a, b)
+            and a.marks & _DETAILS == b.marks & _DETAILS
+            and do_alike(a, b)
+            and _same_stance(a, b)
+            and not is_swapped(a, b)
+        )
+    )
+
+
+def _defines(a: Claim, b: Claim) -> bool:
+    """ "I'm vegetarian" is "I don't eat meat"."""
+    defined = frozenset(_DEFINITIONS.get(word, word) for word in a.words)
+    plain = not (b.likes or b.times or b.amounts or (a.marks | b.marks) & _DETAILS)
+    return b.negative and not a.negative and defined == b.words != a.words and plain
+
+
+def do_alike(a: Claim, b: Claim) -> bool:
+    """Playing football is not watching it."""
+    first, second = (claim.verbs - {"take", "have", "use"} for claim in (a, b))
+    return not first or not second or bool(first & second)
+
+
+def _beaten(claim: Claim) -> Set:
+    """To choose the aisle is already to choose it over the window."""
+    kinds = [kind for word in claim.words for kind in vocabulary.kinds(word) if kind.rivalry == "opposite"]
+    return claim.beaten.difference(*(kind.members for kind in kinds))
+
+
+def _same_stance(a: Claim, b: Claim) -> bool:
+    """Liking is not doing, though an instruction or an unfailing choice states a liking."""
+    if a.likes == b.likes:
+        return ("BEST" in a.marks) == ("BEST" in b.marks) and ("watch" in a.verbs) <= bool(b.verbs or b.likes)
+    liking, other = (a, b) if a.likes else (b, a)
+    if "BEST" in other.marks or other.beaten:
+        return True
+    instruction = (
+        "I" not in other.order[:1] and "MY" not in other.marks and other.subject <= liking.words - liking.subject
+    )
+    chosen = any(kind.rivalry == "opposite" for word in other.words for kind in vocabulary.kinds(word))
+    return "have" not in other.verbs and (instruction or (chosen and "ALWAYS" in other.marks))
+
+
+def is_swapped(a: Claim, b: Claim) -> bool:
+    """The same words in other roles: "Sam reports to Dana", "Dana reports to Sam"."""
+    if a.subject and b.subject and not (a.subject <= b.subject or b.subject <= a.subject):
+        return not ("BE" in a.marks and "BE" in b.marks and not a.subject & b.subject and not a.names & b.names)
+    if bool(a.subject & a.names) != bool(b.subject & b.names) and "I" in a.marks and "I" in b.marks:
+        return True
+    first, second = links(a), links(b)
+    return any(first[link] != second[link] for link in first.keys() & second.keys()) or _pairs(a) != _pairs(
+        b
+    ) != [] != _pairs(a)
+
+
+def links(claim: Claim) -> dict[str, str]:
+    return {link: word for link, word in pairwise(claim.order) if link in _DIRECTIONS and word in claim.words}
+
+
+def _pairs(claim: Claim) -> list[tuple[str, str]]:
+    """With two numbers, each belongs to its noun: "two cats and three dogs"."""
+    pairs = sorted((number, word) for number, word in pairwise(claim.order) if number[0] == "=" and is_word(word))
+    return pairs if len(pairs) > 1 else []
