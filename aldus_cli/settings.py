@@ -33,6 +33,7 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
         zone=zone,
         clock=_clock(env, zone),
         device=_device(),
+        folder=_working_folder(),
         language=values.get("language") or ("zh" if _locale(env, "LC_MESSAGES")[0] == "zh" else "en"),
         conventions=Conventions(
             date_order=values.get("date_order") or _date_order(language, territory),
@@ -161,6 +162,12 @@ def _key_store(name: str | None) -> KeyStore | None:
         return KeyStore(name.strip().lower()) if name else None
     except ValueError:
         raise ConfigError(f"ALDUS_KEY_STORE is “{name}”. Choose from: {', '.join(KeyStore)}.") from None
+
+
+def _working_folder() -> Path | None:
+    with suppress(OSError):
+        return Path.cwd()
+    return None
 
 
 def _device() -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aldus_cli.commands.layout import GAP, cut, table, wrapped
 from aldus_cli.commands.output import PIPED_HEIGHT, Cell, Line, Styled, screen, visible
-from aldus_cli.commands.rows import number, record_table
+from aldus_cli.commands.rows import about, number, record_table
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.language.voice import Voice
@@ -15,7 +16,7 @@ from aldus_cli.core.language.voice import Voice
 if TYPE_CHECKING:
     from aldus_cli.core.planning.views import Day, Entry, Now, Risk
 
-_PROMPT_LINES = 2
+_PROMPT_LINES = 1
 _LINE_TITLE = 40
 
 
@@ -46,8 +47,10 @@ def now_line(now: Now, say: Voice) -> list[Line]:
 def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
     now = now_lines(day.now, say)
     at_risk = {risk.commitment.id for risk in day.risks}
+    # The morning's meetings must not push the afternoon off the screen.
+    coming = [entry for entry in day.timeline if everything or entry.end > day.at]
     sections = [
-        Section(say("Timeline"), day.timeline, _timeline),
+        Section(say("Timeline"), coming, lambda entries, say: table([_entry_row(e, say) for e in entries], main=2)),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
         Section(say("Unscheduled"), [c for c in day.unscheduled if c.id not in at_risk], record_table),
     ]
@@ -56,17 +59,16 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Lin
 
 
 def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
-    def slots(commitments: Sequence[Commitment], say: Voice) -> list[Line]:
-        entries = {entry.commitment.id: entry for entry in reversed(day.timeline) if entry.commitment}
-        rows: list[list[Cell]] = [
-            _entry_row(entries[c.id], say) if c.id in entries else [say("no room"), number(c), c.title, ""]
-            for c in commitments
+    def rows(commitments: Sequence[Commitment]) -> list[list[Cell]]:
+        wanted = {commitment.id for commitment in commitments}
+        placed = [
+            _entry_row(entry, say) for entry in day.timeline if entry.commitment and entry.commitment.id in wanted
         ]
-        return table(rows, main=2)
+        return placed + [[say("no slot"), number(c), c.title, about(c, say)] for c in commitments if not c.slot_start]
 
     sections = [
-        Section(say("Core: must happen"), day.core, slots),
-        Section(say("Optional: fits"), day.optional, slots),
+        Section(say("Core: must happen"), rows(day.core), lambda shown, _: table(shown, main=2)),
+        Section(say("Optional: fits"), rows(day.optional), lambda shown, _: table(shown, main=2)),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
         Section(say("Deferred"), day.deferred, record_table),
     ]
@@ -79,10 +81,8 @@ def risk_lines(risks: Sequence[Risk], say: Voice) -> list[Line]:
     indent = GAP * 2 + " " * max((len(number(risk.commitment).text) for risk in risks), default=0)
     lines: list[Line] = []
     for title, risk in zip(titles, risks, strict=True):
-        lines += [
-            title,
-            *table([["", Styled(risk.reason, "yellow")], ["", Styled(risk.way_out, "dim")]], 1, indent=indent),
-        ]
+        under: list[list[Cell]] = [["", Styled(risk.reason, "yellow")], ["", Styled(risk.way_out, "dim")]]
+        lines += [title, *table(under, 1, indent=indent)]
     return lines
 
 
@@ -110,16 +110,17 @@ def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, 
     room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES - len(top) - 2 * len(sections)
     for section, want, share in zip(sections, wanted, wanted if everything else _shares(wanted, room), strict=True):
         yield from ("", Styled(section.title, "bold"))
-        shown = len(section.items) if share == want else max((share - 1) // section.lines_each, 1)
+        least = 0 if section is every[-1] and len(sections) > 1 else 1
+        shown = len(section.items) if share == want else max((share - 1) // section.lines_each, least)
         yield from section.draw(section.items[:shown], say)
         if left_out := len(section.items) - shown:
             yield Styled(say("  and {n} more: aldus {command} --all", n=left_out, command=command), "dim")
 
 
 def _shares(wanted: list[int], room: int) -> list[int]:
-    """Lines for each section. The last is the backlog, and gets only what the others leave, or two lines."""
+    """Lines for each section. The last is the backlog, and gets what the others leave, or one line."""
     shares = [0] * len(wanted)
-    kept_for_last = min(wanted[-1], 2) if wanted else 0
+    kept_for_last = min(wanted[-1], 1) if wanted else 0
     others = sorted(range(len(wanted) - 1), key=wanted.__getitem__)
     for done, index in enumerate(others):
         shares[index] = min(wanted[index], max((room - kept_for_last) // (len(others) - done), 1))
@@ -127,12 +128,13 @@ def _shares(wanted: list[int], room: int) -> list[int]:
     return [*shares[:-1], min(wanted[-1], max(room, 1))] if wanted else []
 
 
-def _timeline(entries: Sequence[Entry], say: Voice) -> list[Line]:
-    return table([_entry_row(entry, say) for entry in entries], main=2)
-
-
 def _entry_row(entry: Entry, say: Voice) -> list[Cell]:
-    span, reason = f"{entry.start:%H:%M}–{entry.end:%H:%M}", Styled(entry.reason, "dim")
+    ends = entry.end - timedelta(minutes=1)
+    span = "–".join(
+        f"{at:%H:%M}" if on.date() == say.today else "  …  "
+        for at, on in ((entry.start, entry.start), (entry.end, ends))
+    )
+    reason = Styled(entry.reason, "dim")
     if entry.commitment:
         return [span, number(entry.commitment), entry.commitment.title, reason]
     return [span, "", Styled((entry.event and entry.event.title) or say("(no title)"), "green"), reason]

@@ -34,6 +34,18 @@ def detail_lines(details: Details, say: Voice) -> Iterator[Line]:
     ]
     for label, value in facts:
         yield from wrapped(str(value), " " * _LABEL_WIDTH, f"{label:<{_LABEL_WIDTH}}") if value else ()
+    if isinstance(record, r.Memory) or len(details.sources) > 1:
+        yield from ("", Styled("Evidence", "bold"))
+        rows: list[list[Cell]] = [
+            ["", Styled(say.when(s.at), "dim"), f"“{s.quote}”", Styled(f"input {s.input_id}", "dim")]
+            for s in details.sources
+        ]
+        yield from table(rows, main=2, whole=True)
+    if details.uses:
+        yield from ("", Styled("Used", "bold"))
+        yield from table(
+            [["", Styled(say.day(u.day), "dim"), f"{u.purpose} {u.record or ''}"] for u in details.uses[:10]], main=2
+        )
     if details.notes:
         yield from ("", Styled("Notes", "bold"))
     for note in details.notes:
@@ -77,9 +89,11 @@ def _facts(record: r.Record, say: Voice) -> dict[str, object]:
         case r.Decision():
             return {"State": record.state, "Why": record.reason, "Decided": say.when(record.decided_at)}
         case r.Memory():
-            scores = f"confidence {record.confidence:.2f}, importance {record.importance:.2f}"
-            return {"Kind": record.kind, "State": record.state, "Why": f"{record.why}; {scores}"} | {
-                "Evidence": record.evidence
+            standing = {"Kind": record.kind, "State": record.state, "Since": record.retired, "Why": record.why}
+            return standing | {
+                "Conflicts with": record.conflicts_with,
+                "Pinned": record.pinned and "yes",
+                "Value": record.value,
             }
         case r.Question():
             return {"About": record.about, "Options": " / ".join(record.options), "Answer": record.answer}

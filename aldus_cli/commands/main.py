@@ -23,7 +23,7 @@ FAMILIES = {
     "work": "start stop done skip cancel",
     "deferring": "move snooze wait block unblock",
     "thinking": "thought decision",
-    "memory": "memory",
+    "memory": "memory context",
     "search": "search semantic",
     "projects": "project",
     "calendar": "calendar",

@@ -19,7 +19,7 @@ from aldus_cli.core.planning.views import DayLoad, Week
 
 app = family()
 
-_BAR_CELLS = 24
+_BAR_CELLS = 16
 _RISKS_SHOWN = 4
 
 
@@ -113,7 +113,7 @@ def _load(day: DayLoad, say: Voice) -> str:
     facts = [f"{say.minutes(day.planned_minutes)} of {say.minutes(day.capacity_minutes)}"]
     facts = facts if day.working or day.planned_minutes else ["day off"]
     facts += [f"{say.minutes(excess)} too much"] if (excess := day.planned_minutes - day.capacity_minutes) > 0 else []
-    return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} in meetings"] if day.meeting_minutes else [])])
+    return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} meetings"] if day.meeting_minutes else [])])
 
 
 def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:

@@ -1,6 +1,7 @@
 """project."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -134,6 +135,29 @@ def unarchive(name: Name, as_json: Json = False) -> None:
         _report("Brought back", aldus.projects.unarchive(name), as_json)
 
 
+@project.command()
+def folder(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", show_default=False)] = None,
+    path: Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="This one, unless given.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Untie the folder.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Tie a folder to a project, so that commands run inside it are about that project.
+
+    \b
+    aldus project folder Apollo ~/src/apollo
+    aldus project folder --remove
+    """
+    if name is None and not remove:
+        raise typer.BadParameter("give a project's name, or --remove")
+    with opened() as aldus:
+        if name is not None and not remove:
+            _report("Tied", aldus.projects.tie(name, path), as_json)
+            return
+        aldus.projects.untie(path)
+    output.report(as_json, None, lambda: ["Untied"])
+
+
 def _report(heading: str, result: ProjectSummary, as_json: bool) -> None:
     output.report(as_json, result, lambda: [heading, *_table([result])])
 
@@ -141,7 +165,12 @@ def _report(heading: str, result: ProjectSummary, as_json: bool) -> None:
 def _table(found: Sequence[ProjectSummary]) -> list[Line]:
     rows: list[list[Cell]] = []
     for p in found:
-        facts = ["archived" if p.archived else "", f"also {', '.join(p.aliases)}" if p.aliases else "", p.brief]
+        facts = [
+            "archived" if p.archived else "",
+            f"also {', '.join(p.aliases)}" if p.aliases else "",
+            p.brief,
+            *p.folders,
+        ]
         rows.append(
             [f"{p.open_commitments} open", Styled(p.name, "bold"), Styled(" · ".join(filter(None, facts)), "dim")]
         )

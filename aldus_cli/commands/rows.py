@@ -54,7 +54,9 @@ def _facts(record: r.Record, say: Voice) -> Iterator[str]:
             is_apart = record.reason and record.reason not in record.text
             yield say("why: {reason}", reason=record.reason) if is_apart else say.day(day_of(record.decided_at))
         case r.Memory():
-            yield say("{state}: {why}", state=say(record.state.value), why=say.phrase(record.why))
+            yield say("{state}: {why}", state=say(record.state.value), why=say.phrase(record.basis))
+            yield from [say("conflicts with {id}", id=record.conflicts_with)] if record.conflicts_with else []
+            yield from [say("pinned")] if record.pinned else []
 
 
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:

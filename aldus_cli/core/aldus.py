@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from aldus_cli.core.capture.service import Capture
     from aldus_cli.core.exchange.json_export import Export
     from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.memory.brief import Brief
     from aldus_cli.core.memory.service import Memories
     from aldus_cli.core.planning.service import Planner
     from aldus_cli.core.planning.views import Day, Now
@@ -104,6 +105,16 @@ class Aldus:
 
     def now(self) -> Now:
         return self.planner.now()
+
+    def context(
+        self, query: str | None = None, *, assistant: bool = False, project: str | None = None, limit: int = 12_000
+    ) -> Brief:
+        """A Markdown brief of at most `limit` characters. For an `assistant`, nothing private is in it."""
+        from aldus_cli.core.memory.brief import brief
+
+        kinds = ("memory", "decision", "commitment")
+        scores = {hit.id: hit.score for kind in kinds for hit in self.search(query, 200, type=kind)} if query else None
+        return brief(self._ws, scores, project=project, assistant=assistant, limit=limit)
 
     def export(self) -> Export:
         from aldus_cli.core.exchange.json_export import export

@@ -90,7 +90,7 @@ def test_a_decisions_memory_waits_and_follows_the_decision(cli):
     cli("refile", 1, "thought")
     assert cli.json("memory", "--state", "all") == []
     cli("undo")
-    assert cli.json("memory", "confirm", 2)[0]["why"] == "you confirmed it"
+    assert cli.json("memory", "confirm", 2)[0]["why"].startswith("confirmed by you")
     cli("decision", "retract", 1)
     assert cli.ids("memory", "--state", "archived") == [2]
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from aldus_cli.core.domain.settings import Hours
 from aldus_cli.core.planning.risks import shortfalls
 from aldus_cli.core.planning.scheduling import Request, schedule
+from aldus_cli.core.planning.steering import Rule, off_limits
 from aldus_cli.core.planning.tasks import Task, inherit
 from aldus_cli.core.planning.timetable import NEVER, Timetable, length, minute, up, without
 
@@ -45,6 +46,9 @@ def a_task(rng, number, start):
         task.closes = min(task.closes, NEVER)
     if number > 1 and rng.random() < 0.15:
         task.blockers = (rng.randrange(1, number),)
+    if rng.random() < 0.3:
+        opens = rng.randrange(0, 1200, 10)
+        task.rules = (Rule(1, rng.random() < 0.5, rng.random() < 0.5, frozenset(), ((opens, opens + 240),)),)
     task.started = rng.random() < 0.04
     return task
 
@@ -72,6 +76,8 @@ def check_rules(request, plan, meetings):
             assert start % 15 == end % 15 == 0
             assert max(task.opens, room.span[0]) <= start < end <= min(task.closes, room.span[1])
             assert end <= task.deadline or task.deadline <= request.timetable.now
+            barred = off_limits(task.rules, room.date, request.timetable.zone, hard=True)
+            assert length(without([(max(start, now), end)], barred)) == max(end - max(start, now), 0)
             assert end > request.timetable.now
             assert length(without([(max(start, now), end)], busy)) == max(end - max(start, now), 0)
             assert (room.hours[0] <= start and end <= room.hours[1]) or task.closes <= room.span[1]

@@ -16,7 +16,7 @@ def test_other_work_meetings_and_blockers_all_count(cli):
     cli.commit("Write the tender", "--minutes", "9h", "--deadline", "tomorrow")
     assert risks(cli.json("today")) == {}
     cli.commit("Check the figures", "--minutes", "5h", "--deadline", "tomorrow")
-    assert "earlier work takes 5h" in risks(cli.json("today"))[1]
+    assert "other dated work takes 5h" in risks(cli.json("today"))[1]
     cli("edit", 2, "--deadline", "none")
     cli("block", 1, "--on", 2)
     assert list(risks(cli.json("today"))) == [1]
@@ -96,7 +96,7 @@ def test_blocked_work_waits_and_its_blocker_inherits_the_urgency(cli):
     assert "2 → 4 → 3 → 2" in cli.error("block", 2, "--on", 4)
     assert "2 → 2" in cli.error("block", 2, "--on", 2)
     day = cli.json("today")
-    assert (list(slots(day)), day["now"]["reason"]) == ([2, 1], "4 waits on it, and is needed by tomorrow")
+    assert (list(slots(day)), day["now"]["reason"]) == ([2, 1], "it unblocks 4, which is needed by tomorrow")
     cli("done", 2)
     assert cli.json("now")["commitment"]["id"] == 3
 
@@ -119,6 +119,30 @@ def test_snoozing_past_a_deadline_is_a_risk(cli):
     cli.commit("Post the form", "--deadline", "friday")
     assert "stays" in cli("snooze", 1, "monday").err
     assert "cannot start before Mon 16 Mar" in risks(cli.json("today"))[1]
+    assert "was due" in risks(cli.at("2026-03-14T09:00").json("today"))[1]
+
+
+def test_a_blocker_that_starts_too_late_is_named(cli):
+    cli.commit("Get the quote")
+    cli("block", cli.commit("Sign the lease", "--deadline", "today"), "--on", 1)
+    assert [c["id"] for c in cli.json("plan")["core"]] == [1, 2]
+    cli("snooze", 1, "friday")
+    [risk] = cli.json("today")["risks"]
+    assert ("waits on 1" in risk["reason"], "unblock 2" in risk["way_out"]) == (True, True)
+
+
+def test_a_forgotten_timer_does_not_erase_the_work(cli):
+    cli.at("2026-03-11T17:00").commit("Write the tender", "--minutes", "12h", "--deadline", "tomorrow")
+    cli("start", 1)
+    assert "needs 11h" in risks(cli.at("2026-03-12T09:00").json("today"))[1]
+    assert "ran overnight" in cli("stop").err
+    assert cli.json("show", 1)["worked_minutes"] == 60
+
+
+def test_a_receipt_does_not_repeat_a_risk_that_it_has_just_removed(cli):
+    cli.commit("Write the tender", "--minutes", "32h", "--deadline", "tomorrow")
+    cli("today")
+    assert cli.json("edit", 1, "--minutes", "1h")[0]["status"] != "risk"
 
 
 def test_work_waits_on_someone_until_the_day_to_follow_up(cli):

@@ -55,6 +55,19 @@ def test_slots_go_around_meetings_and_leave_a_quarter_free(cli):
     assert all(entry["reason"] for entry in day["timeline"])
 
 
+def test_long_work_uses_the_morning_and_plan_shows_every_piece(cli):
+    cli.commit("Write the tender", "--minutes", "12h", "--deadline", "friday")
+    cli("capture", "call Jo today at 11:00")
+    assert slots(cli.json("plan")) == {1: ["10:00-11:00", "11:30-16:00"], 2: ["11:00-11:30"]}
+    assert cli("plan").out.count("Write the tender") == 2
+
+
+def test_now_says_what_is_on(cli):
+    cli.commit("Sand the door")
+    with_meetings(cli, meeting("Board", "0930", "1100"))
+    assert "“Board” is on until 11:00" in cli.json("now")["reason"]
+
+
 def test_hours_and_the_unplanned_share_are_settings(cli):
     cli("config", "set", "work_hours", "13:00-15:00")
     cli("config", "set", "unplanned_percent", "50")

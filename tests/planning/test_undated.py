@@ -53,6 +53,14 @@ def test_the_users_plan_lifts_the_pause_and_a_tick_does_not(aldus, cli):
     assert 3 in slots(cli.json("today"))
 
 
+def test_a_missed_occurrence_is_dated_work(aldus, cli):
+    cli("capture", "water the ferns every Wednesday")
+    fill(aldus, 1)
+    cli("today")
+    day = cli.at("2026-03-13T09:00").json("today")
+    assert (list(slots(day)), "No more is added" in day["notes"][0]) == ([1, 2], True)
+
+
 def test_an_hour_or_a_weekend_is_not_a_working_day(aldus, cli):
     fill(aldus, 2)
     cli.at("2026-03-13T17:00")("today")

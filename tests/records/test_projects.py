@@ -9,6 +9,7 @@ def test_a_project_answers_to_its_name_and_aliases_in_any_case(cli):
             "brief": "cabinets and tiling",
             "archived": False,
             "open_commitments": 3,
+            "folders": [],
         }
     ]
     assert "already names" in cli.error("project", "add", "RENO")

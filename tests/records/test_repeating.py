@@ -99,8 +99,9 @@ def test_reopening_an_old_occurrence_does_not_fork_the_series(cli):
     cli("capture", "water the ferns every day")
     cli("done", 1)
     cli("reopen", 1)
+    assert cli.ids("list") == [1]
     cli("done", 1)
-    assert cli.ids("list") == [2]
+    assert only(cli, "window_start") == "2026-03-12"
 
 
 def test_after_three_weeks_away_there_is_one_and_it_is_todays(cli):
@@ -116,8 +117,9 @@ def test_a_missed_occurrence_stays_until_the_next_ones_day(cli):
     assert only(cli.at("2026-03-18T00:00"), "window_start", "misses") == ["2026-03-18", 1]
 
 
-def test_an_occurrence_with_a_deadline_is_never_replaced(cli):
-    cli("capture", "pay the rent by the 1st of every month")
+@pytest.mark.parametrize("text", ["send the return by the 1st of every month", "pay rent on the 1st of every month"])
+def test_an_occurrence_with_a_deadline_is_never_replaced(cli, text):
+    cli("capture", text)
     assert only(cli.at("2026-06-10T09:00"), "deadline", "status") == ["2026-04-01", "risk"]
     cli("done", 1)
     assert only(cli, "deadline") == "2026-05-01"

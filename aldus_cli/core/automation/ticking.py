@@ -96,16 +96,24 @@ def _due(ws: Workspace, day: Day | None) -> Iterator[Reminder]:
         if start and not commitment.started_at and -_TOO_LATE < last_instant(start, ws.zone) - now <= lead:
             yield Reminder(
                 f"at {commitment.id} {codec.stored(start)}",
-                say("Set for {when}: {title}", when=say.near(start), title=title),
+                say(
+                    "Was set for {when}: {title}" if start < now - lead else "Set for {when}: {title}",
+                    when=say.near(start),
+                    title=title,
+                ),
             )
         if deadline and _is_near(ws, deadline, is_morning=day is not None):
             yield Reminder(
                 f"by {commitment.id} {codec.stored(deadline)}",
                 say("Due {when}: {title}", when=say.near(deadline), title=title),
             )
-    if day and (day.risks or day.planned_minutes):
+    if day and day.capacity_minutes and (day.risks or day.planned_minutes):
         summary = say("Today: {n} planned, {risks} at risk.", n=len(day.core) + len(day.optional), risks=len(day.risks))
-        yield Reminder(f"day {day.date}", f"{summary} aldus today")
+        yield Reminder(f"day {day.date}", f"{summary} {_first(day, say)}")
+
+
+def _first(day: Day, say: Voice) -> str:
+    return say("First: {title}", title=_title(day.now.commitment, say)) if day.now.commitment else ""
 
 
 def _is_near(ws: Workspace, deadline: When, *, is_morning: bool) -> bool:

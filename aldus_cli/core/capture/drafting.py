@@ -5,14 +5,11 @@ from dataclasses import replace
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.series import DATES, Series
+from aldus_cli.core.domain.value import LEAST_CONFIDENCE
 from aldus_cli.core.language import repeats
 from aldus_cli.core.language.reading import Part
-from aldus_cli.core.records import store
+from aldus_cli.core.records import beliefs, store
 from aldus_cli.core.workspace import Workspace
-
-# A memory is active on capture when its confidence and its importance both reach this.
-GATE = 0.8
-_IMPORTANCE = {r.MemoryKind.IDENTITY: 0.95, r.MemoryKind.PRINCIPLE: 0.9, r.MemoryKind.CONSTRAINT: 0.9}
 
 
 def record_of(ws: Workspace, part: Part, source: Input) -> r.Record:
@@ -37,8 +34,8 @@ def memory_of(decision: r.Decision, quote: str) -> r.Memory:
         state=r.MemoryState.CANDIDATE,
         evidence=quote,
         confidence=0.75,
-        importance=GATE,
-        why="from a decision",
+        importance=beliefs.importance_of(r.MemoryKind.DECISION),
+        basis=beliefs.FROM_A_DECISION,
     )
 
 
@@ -47,7 +44,7 @@ def _typed(ws: Workspace, part: Part, source: Input) -> r.Record:
         return store.with_status(_commitment(ws, part), ws, ws.now())
     if part.type == r.RecordType.DECISION:
         return r.Decision(text=part.text, reason=part.reason, decided_at=source.at)
-    if part.type == r.RecordType.MEMORY:
+    if part.type == r.RecordType.MEMORY and part.confidence >= LEAST_CONFIDENCE:
         return _memory(part, source)
     return r.Thought(text=part.text, kind=part.thought_kind)
 
@@ -68,14 +65,13 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
 
 
 def _memory(part: Part, source: Input) -> r.Memory:
-    importance = _IMPORTANCE.get(part.memory_kind, 0.85)
-    active = part.stated and min(part.confidence, importance) >= GATE and source.actor == r.Actor.USER
+    """It waits until filing has put it through the gate."""
     return r.Memory(
         text=part.text,
         kind=part.memory_kind,
-        state=r.MemoryState.ACTIVE if active else r.MemoryState.CANDIDATE,
+        state=r.MemoryState.CANDIDATE,
         evidence=source.text[slice(*part.span)],
         confidence=part.confidence,
-        importance=importance,
-        why="you stated it" if active else "inferred",
+        importance=beliefs.importance_of(part.memory_kind),
+        basis=beliefs.STATED if part.stated and source.actor == r.Actor.USER else beliefs.INFERRED,
     )

@@ -81,7 +81,7 @@ def _holding(probes: list[str]) -> list[Any]:
 
 
 def _key(record: r.Record) -> object:
-    # Only work is matched when reworded. In a memory or a decision, a small word can be the point.
+    # Only work is matched when reworded. In a thought or a decision, a small word can be the point.
     return fingerprint(record.text) if isinstance(record, r.Commitment) else " ".join(record.text.casefold().split())
 
 

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 from aldus_cli.core.capture import drafting, questions, updating
 from aldus_cli.core.capture.earlier import Earlier, meant_by
 from aldus_cli.core.capture.inputs import Input
+from aldus_cli.core.capture.placing import Placing
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.language.reading import Context, Part, Reading, Update
-from aldus_cli.core.records import editing, links, projects, store
+from aldus_cli.core.records import editing, links, projects, store, uses
+from aldus_cli.core.records.beliefs import STATED, Beliefs
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
@@ -30,6 +32,8 @@ class Filing:
         self._changes = changes
         self._filed = Filed([], [], [], [])
         self._verbs: set[str] = set()
+        self._beliefs = Beliefs(ws)
+        self._placing = Placing(ws, context.projects)
 
     def file(self, reading: Reading) -> Filed:
         earlier = Earlier(self._ws, reading.parts)
@@ -44,6 +48,9 @@ class Filing:
 
     def _file(self, part: Part, earlier: Earlier) -> None:
         record, say = self._draft(part), self._ws.voice()
+        if isinstance(record, r.Memory):
+            self._remember(record, part)
+            return
         if first := earlier.repeated_by(record):
             self._cite(self._enriched(first, record), part, "repeat")
             return
@@ -52,11 +59,22 @@ class Filing:
         if part.taught:
             self._filed.notes.append(say("Filed as you corrected a similar text: aldus learned"))
         if isinstance(record, r.Decision):
-            memory = self._add(drafting.memory_of(record, self._quote(part)), part, mention=False)
+            memory = self._add(self._beliefs.gated(drafting.memory_of(record, self._quote(part))), part, mention=False)
             if self._changes:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
         if question := questions.about_filed(record, part, say):
             self._add(question, part, mention=False)
+
+    def _remember(self, memory: r.Memory, part: Part) -> None:
+        same, say = self._beliefs.same_as(memory), self._ws.voice()
+        if same and same.is_open:
+            self._cite(self._beliefs.reinforce(self._changes, same, memory), part, "repeat")
+        elif same and memory.basis != STATED:
+            self._add(self._draft(replace(part, type=r.RecordType.THOUGHT)), part)
+            self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
+        else:
+            self._beliefs.add(stored := self._add(self._beliefs.gated(memory), part))
+            self._filed.notes.extend(self._beliefs.conflict_notes(stored))
 
     def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:
         """A repeat's project, tags and urgency go to the first record, so that they are not lost."""
@@ -83,6 +101,7 @@ class Filing:
         return bool(candidates)
 
     def _draft(self, part: Part) -> r.Record:
+        part = part if part.project or self._context.literal else replace(part, project=self._placing.project_of(part))
         known = projects.find(self._context.projects, part.project) if part.project else None
         if part.project and (known is None or known.archived):
             say = self._ws.voice()
@@ -96,6 +115,10 @@ class Filing:
         if self._changes:
             project = projects.ensure(self._changes, record.project).uuid if record.project else None
             record = store.add(self._changes, record, source=self._source.uuid, project=project)
+        if mention and (memory := self._placing.reason_for(part)):
+            self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
+            if self._changes:
+                uses.log(self._ws, memory, "capture", record)
         self._cite(record, part, "source", mention=mention)
         return record
 

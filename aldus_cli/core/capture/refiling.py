@@ -7,8 +7,8 @@ from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.language import reader
 from aldus_cli.core.language.reading import Context, Correction
-from aldus_cli.core.records import links, store
-from aldus_cli.core.records.work import stop_timer
+from aldus_cli.core.records import beliefs, links, store
+from aldus_cli.core.records.timers import stop_timer
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
@@ -25,6 +25,8 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
         words = quote if as_filed.text == record.text else record.text
         part = reader.read_as_one(words, replace(context, stated_type=kind))
         new = drafting.record_of(ws, part, replace(source, text=words, actor=r.Actor.USER))
+        if isinstance(new, r.Memory):
+            new = beliefs.Beliefs(ws).gated(replace(new, project=record.project))
         _retype(ws, changes, record, new, words)
     if not source.literal:
         corrections.teach(changes, record, Correction(quote, reader.own_type(quote, context), kind))
@@ -33,7 +35,7 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
 
 
 def _retype(ws: Workspace, changes: Changes, old: r.Record, new: r.Record, quote: str) -> None:
-    stop_timer(changes, old.uuid)
+    stop_timer(ws, changes, old.uuid)
     changes.update(m.Record, old.uuid, type=new.type, text=new.text)
     changes.put(m.LOGGED[new.type], old.uuid, **store.details(changes, new))
     links.withdraw_proposals(ws, changes, old)

@@ -202,8 +202,19 @@ class Memory(Record):
     evidence: str = ""
     confidence: float
     importance: float
-    why: str
-    conflicts_with: int | None = None
+    basis: str = field(metadata=NOT_IN_JSON)  # how it came to be believed
+    conflicts_with: int | None = None  # while it waits and the other is active
+    pinned: bool = False
+    times_said: int = 1
+    value: float = 0.0
+    retired: str | None = None  # why it is no longer active
+
+    @property
+    def why(self) -> str:
+        return f"{self.basis} (confidence {self.confidence:.2f}, importance {self.importance:.2f})"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "why": self.why}
 
     @property
     def is_open(self) -> bool:

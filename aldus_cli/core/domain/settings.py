@@ -35,6 +35,7 @@ class Settings:
     clock: Clock
     device: str
     language: Language = "en"
+    folder: Path | None = None  # where the command runs
     conventions: Conventions = field(default_factory=Conventions)
     hours: Hours = field(default_factory=Hours)
     plan_at: time = time(7)

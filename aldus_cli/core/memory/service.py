@@ -1,38 +1,134 @@
-"""Listing memories, and the user's word on them."""
+"""Memories, and the user's word on them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Memory, MemoryState
-from aldus_cli.core.domain.text import choice
-from aldus_cli.core.records import store
+from aldus_cli.core.domain.records import LinkKind, Memory, MemoryKind, MemoryState, RecordType
+from aldus_cli.core.domain.text import checked, choice
+from aldus_cli.core.language.reading import Context
+from aldus_cli.core.memory.concepts import Concept, concept_map
+from aldus_cli.core.records import beliefs, filters, folders, links, projects, store, values
+from aldus_cli.core.records.beliefs import Beliefs
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature
 
 
 class Memories(Feature):
-    def find(self, state: str | None = None) -> list[Memory]:
-        """Those that are active or waiting, unless a state or "all" is named."""
-        if state == "all":
-            return store.load(self._ws, Memory)
-        wanted = [choice(MemoryState, state, "a state")] if state else [MemoryState.ACTIVE, MemoryState.CANDIDATE]
-        return store.load(self._ws, Memory, m.Memory.state.in_([name.value for name in wanted]))
+    def find(self, state: str | None = None, *terms: str, kind: str | None = None) -> list[Memory]:
+        """Pinned first, then by value. They are the active and waiting ones, unless a state or "all" is named."""
+        states = list(MemoryState) if state == "all" else [choice(MemoryState, state, "a state")] if state else []
+        conditions = [m.Memory.state.in_([one.value for one in states or (MemoryState.ACTIVE, MemoryState.CANDIDATE)])]
+        conditions += [m.Memory.kind == choice(MemoryKind, kind, "a kind of memory").value] if kind else []
+        found = filter(filters.parse(self._ws, terms).matches, store.load(self._ws, Memory, *conditions))
+        return sorted(found, key=lambda memory: (not memory.pinned, -memory.value))
 
-    def confirm(self, *ids: int) -> list[Memory]:
-        return self._set(ids, "confirmed", MemoryState.ACTIVE, why="you confirmed it", confidence=1.0)
+    def add(
+        self,
+        text: str,
+        *,
+        kind: str | None = None,
+        project: str | None = None,
+        pin: bool = False,
+        private: bool = False,
+    ) -> Memory:
+        """State a memory. Saying one again adds evidence to it, and one that contradicts another waits."""
+        ws, known = self._ws, Beliefs(self._ws)
+        with ws.change("remembered") as changes:
+            memory = self._read(changes, checked(text).strip(), kind, project)
+            memory = replace(memory, pinned=pin, private=private)
+            if (same := known.same_as(memory)) and same.is_open:
+                source = beliefs.keep_words(changes, memory.text, private=private)
+                changes.insert(m.Evidence, record=same.uuid, input=source, role="repeat", quote=memory.text, position=0)
+                memory = known.reinforce(changes, same, memory)
+                changes.update(m.Memory, same.uuid, pinned=pin or same.pinned)
+            else:
+                uuid = projects.ensure(changes, memory.project).uuid if memory.project else None
+                memory = beliefs.say_anew(changes, known.gated(memory), uuid)
+            changes.about(memory.uuid)
+            return store.fresh(ws, [memory])[0]
+
+    def confirm(self, *ids: int, keep_both: bool = False, reason: str | None = None) -> list[Memory]:
+        """Make them active. Returns them, then the memories that they contradicted and have superseded."""
+        with self._ws.change("confirmed") as changes:
+            memories, replaced = store.get_all(self._ws, ids, Memory), []
+            for memory in memories:
+                rivals = [] if keep_both else Beliefs(self._ws).rivals(memory)
+                self._set(changes, memory, MemoryState.ACTIVE, why=beliefs.CONFIRMED, confidence=1.0, retired=None)
+                links.remove(changes, LinkKind.SUPERSEDES, m.Link.target == memory.uuid)
+                for rival, how in rivals:
+                    why = (
+                        checked(reason, "The reason")
+                        if reason
+                        else f"you confirmed {memory.id}, which contradicts it: {how}"
+                    )
+                    beliefs.supersede(changes, rival, memory, why)
+                    replaced.append(rival)
+            return store.fresh(self._ws, memories + replaced)
 
     def reject(self, *ids: int) -> list[Memory]:
-        return self._set(ids, "rejected", MemoryState.REJECTED)
+        return self._retire(ids, MemoryState.REJECTED)
 
     def archive(self, *ids: int) -> list[Memory]:
-        return self._set(ids, "archived", MemoryState.ARCHIVED)
+        return self._retire(ids, MemoryState.ARCHIVED)
 
-    def _set(self, ids: Iterable[int], verb: str, state: MemoryState, **fields: object) -> list[Memory]:
-        with self._ws.change(verb) as changes:
+    def pin(self, *ids: int, pinned: bool = True) -> list[Memory]:
+        """A pinned memory is in every brief, in full, once it is active."""
+        with self._ws.change("pinned" if pinned else "unpinned") as changes:
             memories = store.get_all(self._ws, ids, Memory)
             for memory in memories:
-                if memory.state == state:
-                    raise Refused(f"{memory.id} is already {state}.")
-                changes.update(m.Memory, memory.uuid, state=state, **fields)
+                if not changes.update(m.Memory, memory.uuid, pinned=pinned):
+                    raise Refused(f"{memory.id} is {'already' if pinned else 'not'} pinned.")
                 changes.about(memory.uuid)
             return store.fresh(self._ws, memories)
+
+    def history(self, id: int) -> list[Memory]:
+        """Every version in its chain, oldest first."""
+        chain = {memory.id: memory for memory in store.get_all(self._ws, [id], Memory)}
+        queue = list(chain.values())
+        while queue:
+            related = links.of(self._ws.vault, queue.pop())
+            new = {
+                link.id for link in related if link.relation.startswith("supersede") and link.type == RecordType.MEMORY
+            }
+            found = store.get_all(self._ws, new - set(chain), Memory)
+            chain |= {memory.id: memory for memory in found}
+            queue += found
+        return sorted(chain.values(), key=lambda memory: memory.id or 0)
+
+    def map(self, concept: str | None = None) -> list[Concept]:
+        return concept_map(self._ws, concept)
+
+    def _read(self, changes: Changes, text: str, kind: str | None, project: str | None) -> Memory:
+        from aldus_cli.core.language.reader import read_as_one
+
+        known = tuple(projects.load(changes.vault))
+        part = read_as_one(
+            text, Context(changes.now, self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
+        )
+        its_kind = choice(MemoryKind, kind, "a kind of memory") if kind else part.memory_kind
+        name = None if values.is_none(project) else project or part.project or folders.current_project(self._ws)
+        return Memory(
+            text=part.text,
+            kind=its_kind,
+            state=MemoryState.CANDIDATE,
+            confidence=1.0,
+            importance=beliefs.importance_of(its_kind),
+            basis=beliefs.STATED,
+            project=projects.ensure(changes, name).name if name else None,
+            tags=part.tags,
+        )
+
+    def _retire(self, ids: Iterable[int], state: MemoryState) -> list[Memory]:
+        with self._ws.change(state.value) as changes:
+            memories = store.get_all(self._ws, ids, Memory)
+            for memory in memories:
+                self._set(changes, memory, state, retired=f"you {state} it")
+            return store.fresh(self._ws, memories)
+
+    def _set(self, changes: Changes, memory: Memory, state: MemoryState, **fields: object) -> None:
+        if memory.state == state:
+            raise Refused(f"{memory.id} is already {state}.")
+        changes.update(m.Memory, memory.uuid, state=state, **fields)
+        changes.about(memory.uuid)

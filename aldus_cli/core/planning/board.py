@@ -1,16 +1,19 @@
 """One day's slots as they are being placed. Earlier slots hold their place unless more pressing work needs it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import tzinfo
 
+from aldus_cli.core.planning.steering import off_limits
 from aldus_cli.core.planning.tasks import Task
-from aldus_cli.core.planning.timetable import GRID, DayRoom, Span, down, length, up, within, without
+from aldus_cli.core.planning.timetable import GRID, NEVER, DayRoom, Span, down, length, up, within, without
 
 # Shorter work is done in one sitting, and no piece of longer work is shorter than LEAST_PIECE.
 ONE_SITTING, LEAST_PIECE = 60, 30
 
 
 class Board:
-    def __init__(self, room: DayRoom, now: int, earlier: Mapping[int, Sequence[Span]]) -> None:
+    def __init__(self, room: DayRoom, now: int, earlier: Mapping[int, Sequence[Span]], zone: tzinfo | None) -> None:
+        self._zone = zone
         self.slots: dict[int, list[Span]] = {}
         self.budget = room.budget
         self._room, self._exact_now, self._now = room, now, up(now)
@@ -30,12 +33,28 @@ class Board:
         if wanted < max(least, GRID):
             return
         gaps = self._gaps(task, budgeted=budgeted)
-        held = (span for other, spans in self._holds.items() if other != task.id for span in spans)
-        pieces = _fit(without(gaps, held), wanted, split=task.minutes > ONE_SITTING)
+        unheld, split = without(gaps, self._held_by_others(task)), task.minutes > ONE_SITTING
+        pieces = _fit(without(unheld, self._off_limits(task, hard=False)), wanted, split=split) if task.rules else []
+        pieces += _fit(without(unheld, pieces), wanted - length(pieces), split=split) if length(pieces) < wanted else []
         if pressing and length(pieces) < wanted:
             pieces = _fit(gaps, wanted, split=True, least=GRID)
         for piece in pieces:
             self._take(task, piece, budgeted=budgeted)
+
+    def prefer(self, task: Task, minutes: int) -> None:
+        """Hold a place where its soft rules would have it, before other work takes that time."""
+        disliked, holds = self._off_limits(task, hard=False), self._holds.get(task.id, [])
+        if not disliked or (holds and (holds[0][0] < self._now or without(holds[:1], disliked)[:1] == holds[:1])):
+            return
+        liked = without(self._gaps(task, budgeted=True), [*disliked, *self._held_by_others(task)])
+        if pieces := _fit(liked, up(min(minutes, task.minutes)), split=task.minutes > ONE_SITTING):
+            self._holds[task.id] = pieces if not holds or pieces[0][0] != holds[0][0] else holds
+
+    def _held_by_others(self, task: Task) -> list[Span]:
+        return [span for other, spans in self._holds.items() if other != task.id for span in spans]
+
+    def _off_limits(self, task: Task, *, hard: bool) -> list[Span]:
+        return off_limits(task.rules, self._room.date, self._zone, hard=hard)
 
     def _is_after_hours(self, task: Task) -> bool:
         """A window such as "tonight" lies outside the day's hours, and takes none of their budget."""
@@ -51,7 +70,8 @@ class Board:
 
     def _gaps(self, task: Task, *, budgeted: bool) -> list[Span]:
         hours = self._room.hours
-        return within(within(self._free, *hours) if budgeted else without(self._free, [hours]), *self._bounds(task))
+        free = within(self._free, *hours) if budgeted else without(self._free, [hours])
+        return within(without(free, self._off_limits(task, hard=True)), *self._bounds(task))
 
     def _keep_holds(self, task: Task, total: int, *, budgeted: bool, whole: bool) -> None:
         (opens, closes), gaps = self._bounds(task), self._gaps(task, budgeted=budgeted)
@@ -76,16 +96,16 @@ class Board:
 
 
 def _fit(gaps: Sequence[Span], minutes: int, *, split: bool, least: int = LEAST_PIECE) -> list[Span]:
-    """The first gap that takes it whole, or else pieces of the earliest gaps."""
-    gaps = _joined(gaps)
+    """The first gap that takes it whole, or else pieces of the earliest gaps. Hours of work begin in the first gap."""
+    gaps = within(_joined(gaps), 0, NEVER)
     whole = next(((start, start + minutes) for start, end in gaps if end - start >= minutes), None)
-    if whole or not split:
+    if (whole and minutes <= 2 * ONE_SITTING) or not split:
         return [whole] if whole else []
     pieces: list[Span] = []
     for start, end in gaps:
         size = down(min(end - start, minutes - length(pieces)))
         pieces += [(start, start + size)] if size >= least else []
-    return pieces
+    return [whole] if whole and length(pieces) < minutes else pieces
 
 
 def _joined(spans: Iterable[Span]) -> list[Span]:

@@ -10,6 +10,7 @@ from aldus_cli.core.planning.tasks import Task
 from aldus_cli.core.planning.timetable import GRID, Timetable, up
 
 _FOR_OPENER, _FOR_ITS_SLOT, _FOR_FITTING = 40, 10, 4
+_AGAINST_A_SOFT_RULE = 15
 
 
 class Choice(NamedTuple):
@@ -29,6 +30,7 @@ def choose(tasks: Sequence[Task], plan: Schedule, timetable: Timetable, leanings
     if not ready:
         later = min(free, key=lambda task: (task.opens < now, task.opens), default=None)
         return Choice(later, "later") if later else None
+    ready = [task for task in ready if not (task.rules and timetable.is_barred_now(task.rules))] or ready
     busy, today = timetable.next_busy(), timetable.day(0)
     gap = busy - now if busy else None
 
@@ -39,6 +41,7 @@ def choose(tasks: Sequence[Task], plan: Schedule, timetable: Timetable, leanings
     def score(task: Task) -> tuple[int, float, int]:
         bonus = _FOR_OPENER * (task.id == plan.opener) + _FOR_ITS_SLOT * (task.id in in_slot)
         bonus += _FOR_FITTING * (task.minutes <= (gap or 0))
+        bonus -= _AGAINST_A_SOFT_RULE * bool(task.rules and timetable.is_barred_now(task.rules, hard=False))
         return pressing.get(task.id, 0), priority(task, now, leanings) + bonus, -task.id
 
     best = max(ready, key=score)

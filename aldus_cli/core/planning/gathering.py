@@ -11,6 +11,7 @@ from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.core.domain.times import When, first_instant, last_instant
 from aldus_cli.core.language import lexicon
+from aldus_cli.core.planning.rules import bindings
 from aldus_cli.core.planning.tasks import Task, inherit
 from aldus_cli.core.planning.timetable import GRID, NEVER, Span, Timetable, minute
 from aldus_cli.core.records import links, store
@@ -39,6 +40,7 @@ class World:
     events: list[Event]
     busy: list[tuple[Span, Event]]
     timetable: Timetable
+    memories: dict[int, Memory]  # those that set a rule
 
     def local(self, instant: int) -> datetime:
         return datetime.fromtimestamp(instant * 60, self.now.tzinfo)
@@ -53,17 +55,14 @@ def gather(ws: Workspace, events: list[Event]) -> World:
     maker = _TaskMaker(ws, now)
     tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
     inherit(list(tasks.values()))
+    for number, task in tasks.items() if (bound := bindings(ws)) else ():
+        task.rules = tuple(binding.rule for binding in bound if binding.binds(commitments[number]))
     busy = [(span_of(ws, event), event) for event in events if event.busy]
     fixed = [(t.opens, t.opens + t.minutes) for t in tasks.values() if t.fixed and not commitments[t.id].snoozed_until]
     meetings = [span for span, _ in busy]
-    return World(
-        now,
-        commitments,
-        tasks,
-        events,
-        busy,
-        Timetable(now, ws.settings.hours, ws.settings.conventions.workdays, meetings, fixed),
-    )
+    for_all = [binding.rule for binding in bound if binding.binds_all]
+    timetable = Timetable(now, ws.settings.hours, ws.settings.conventions.workdays, meetings, fixed, for_all)
+    return World(now, commitments, tasks, events, busy, timetable, {b.rule.memory: b.memory for b in bound})
 
 
 def coming_events(ws: Workspace) -> list[Event]:
@@ -131,10 +130,11 @@ class _TaskMaker:
         starts: list[When | date | None] = [commitment.window_start]
         starts += [] if task.fixed else [commitment.snoozed_until, commitment.follow_up]
         task.opens = max((self._opens(when) for when in starts if when), default=0)
-        task.following_up = commitment.follow_up is not None and commitment.follow_up <= self._today
         closes = self._closes(commitment.window_end) if commitment.window_end and not task.fixed else NEVER
         # An occurrence whose day has passed stays to be done, as does work that was put off beyond its window.
         task.closes = closes if closes > max(self._now, task.opens) else NEVER
+        is_follow_up = commitment.follow_up is not None and commitment.follow_up <= self._today
+        task.carried = is_follow_up or (task.closes != closes and task.opens <= self._now)
 
 
 _ACTIVE = m.Memory.select(m.Memory.id).where(m.Memory.state == MemoryState.ACTIVE.value)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.planning.scoring import Leanings
 from aldus_cli.core.planning.tasks import SMALL, size_of
+from aldus_cli.core.records import folders
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.workspace import Workspace
 
@@ -72,7 +73,7 @@ def habits(ws: Workspace) -> Habits:
 def leanings(ws: Workspace) -> Leanings:
     now, found = ws.now(), samples(ws, _since(ws))
     recent = samples(ws, now - _CURRENT_FOR)
-    current = recent[-1].project if recent else None
+    current = folders.current_project(ws) or (recent[-1].project if recent else None)
     if len(found) < LEAST_SAMPLES:
         return Leanings(current)
     # What is taken up around this hour counts three times.

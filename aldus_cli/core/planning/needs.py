@@ -42,9 +42,7 @@ def needs_of(tasks: Sequence[Task], ready: Sequence[Task], timetable: Timetable,
     lost = _lost([task for task in with_deadline if task.due > now], timetable, timetable.room_until(now))
     savable = [task for task in with_deadline if task.due > now and task.id not in lost]
     narrow = (task for task in dated if task.id in here and now < min(task.closes, task.due) < room.hours[1])
-    ending = (
-        task for task in dated if task.id in here and (task.closes <= day_end or (task.following_up and room.working))
-    )
+    ending = (task for task in dated if task.id in here and (task.closes <= day_end or (task.carried and room.working)))
     return [
         *((task, ONE_SITTING) for task in ready if task.started),
         *((task, task.minutes) for task in narrow),

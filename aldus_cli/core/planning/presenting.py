@@ -48,10 +48,12 @@ class Presenter:
         world, made = self._world, self._plan.schedule
         slotted = dict.fromkeys(number for _, number, _ in self._plan.slots)
         core = {number for number in slotted if world.tasks[number].fixed} | set(made.core)
+        core |= {t.id for t in world.tasks.values() if t.blockers and t.deadline <= self._room.span[1]}
         rest = self._unscheduled(slotted)
         capacity, planned = self._minutes(self._room, [span for span, _, _ in self._plan.slots])
         return Day(
             date=world.now.date(),
+            at=world.now,
             now=self.now(),
             timeline=tuple(sorted(self._entries(), key=lambda entry: (entry.start.timestamp(), entry.event is None))),
             all_day=tuple(e for e in world.events if not isinstance(e.start, datetime) and e.start <= world.now.date()),
@@ -67,11 +69,19 @@ class Presenter:
 
     def week(self, days: int) -> Week:
         result = []
-        for room, minutes, excess in loads(self._plan.request, self._plan.schedule, days):
-            meetings = length([room.span]) - length(without([room.span], (span for span, _ in self._world.busy)))
-            planned = sum(minutes.values()) + sum(excess.values())
-            capacity = room.capacity if room.working or planned else 0
-            result.append(DayLoad(room.date, room.working, capacity, planned, meetings, tuple(minutes | excess)))
+        for room, spans, excess in loads(self._plan.request, self._plan.schedule, days):
+            meetings = length([room.span]) - length(without([room.span], self._meetings(room)))
+            capacity, planned = self._minutes(room, [span for found in spans.values() for span in found])
+            result.append(
+                DayLoad(
+                    room.date,
+                    room.working,
+                    capacity,
+                    planned + sum(excess.values()),
+                    meetings,
+                    tuple(sorted({*spans, *excess})),
+                )
+            )
         return Week(tuple(result), self._risks())
 
     @cached_property
@@ -116,19 +126,26 @@ class Presenter:
     def _minutes(self, room: DayRoom, slots: list[Span]) -> tuple[int, int]:
         """Capacity and planned time from now on. Work outside the day's hours brings its own capacity."""
         left = [(max(start, up(self._world.timetable.now)), min(end, room.span[1])) for start, end in slots]
-        planned = length(without(left, ()))
+        # A fixed time that clashes with a meeting uses no free time.
+        left = without(left, self._meetings(room))
+        planned = length(left)
         return (room.capacity if room.working or planned else 0) + length(without(left, [room.hours])), planned
+
+    def _meetings(self, room: DayRoom) -> list[Span]:
+        return [span for span, _ in self._world.busy if span[0] < room.span[1] and span[1] > room.span[0]]
 
     def _notes(self, capacity: int, planned: int) -> Iterator[str]:
         say, room = self._say, self._room
         hours_left = room.hours[1] - max(room.hours[0], self._world.timetable.now)
-        booked = room.working and room.capacity < hours_left * 0.15
+        booked = room.working and room.capacity < hours_left * 0.15 and bool(self._meetings(room))
         if hours_left >= 120 and (booked or planned >= max(capacity * _FULL_SHARE, 1)):
             yield say("The day is full. Keep the gaps for rest.")
         if self._plan.is_paused:
             yield say(
                 "Undated work sat for a whole day. No more is added until you finish something or run `aldus plan`."
             )
+        for number, rule in self._plan.held_back.items():
+            yield say("{id} is not for today, by {memory}", id=number, memory=self._plan.reasons.cite(rule))
         if waiting := len(asking.waiting(self._ws)):
             yield say.count(waiting, "{n} question waits: aldus inbox", "{n} questions wait: aldus inbox")
         for calendar in calendars.calendars(self._ws):
@@ -140,3 +157,4 @@ class Presenter:
                     name=calendar["name"],
                     age=age,
                 )
+                yield from [calendar["error"]] if calendar["error"] else []

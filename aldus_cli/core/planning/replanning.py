@@ -3,19 +3,22 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time
+from functools import cached_property
 
 from aldus_cli.core.planning import allowance, habits, slipping
 from aldus_cli.core.planning.gathering import World, coming_events, gather
 from aldus_cli.core.planning.reasons import Reasons
-from aldus_cli.core.planning.scheduling import Request, Schedule, schedule
-from aldus_cli.core.planning.timetable import Span, minute
-from aldus_cli.core.records import repeating
+from aldus_cli.core.planning.scheduling import Request, Schedule, is_ready, schedule
+from aldus_cli.core.planning.steering import Rule
+from aldus_cli.core.planning.timetable import Span, minute, without
+from aldus_cli.core.planning.warning import Danger, dangers
+from aldus_cli.core.records import repeating, uses
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
 from aldus_cli.core.workspace import Workspace
 
-_PLANNED, _PASSED = "planned", "slots passed"
+_PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,19 @@ class Plan:
     schedule: Schedule
     reasons: Reasons
     slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
-    risks: list[tuple[int, str, str]]
+    risks: list[Danger]
     is_paused: bool
+
+    @cached_property
+    def held_back(self) -> dict[int, Rule]:
+        """Work that has no slot because a hard rule leaves it none of today's hours. Only the first few are named."""
+        room, zone = self.world.timetable.day(0), self.world.now.tzinfo
+        found: dict[int, Rule] = {}
+        for task in self.request.tasks:
+            if task.rules and len(found) < 3 and room.working and is_ready(task, room, self.world.timetable.now):
+                barring = (r for r in task.rules if r.hard and not without([room.hours], r.off_limits(room.date, zone)))
+                found |= {task.id: rule} if (rule := next(barring, None)) else {}
+        return found
 
 
 def is_planned(ws: Workspace) -> bool:
@@ -77,15 +91,19 @@ def _plan(ws: Workspace, world: World, stored: list[Row], allowed: allowance.All
     fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
     spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
     slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
-    return Plan(world, request, made, reasons, slots, list(reasons.risks()), allowed.paused)
+    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), allowed.paused)
 
 
 def _earlier(ws: Workspace, world: World, stored: list[Row]) -> dict[int, list[Span]]:
     numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
     earlier = defaultdict(list)
+    # Slots that a rule had pushed aside should not stay there once it is lifted.
+    is_freed = not set(state.get(ws.vault, _RULES, [])) <= set(world.memories)
+    state.put(ws.vault, _RULES, sorted(world.memories))
     for row in stored:
         start, end = (minute(codec.instant(row[name], ws.zone)) for name in ("start", "stop"))
-        if row["record"] in numbers and end > world.timetable.now:
+        is_kept = start <= world.timetable.now or not is_freed
+        if row["record"] in numbers and end > world.timetable.now and is_kept:
             earlier[numbers[row["record"]]].append((start, end))
     return {number: sorted(spans) for number, spans in earlier.items()}
 
@@ -105,4 +123,7 @@ def _save(ws: Workspace, plan: Plan, stored: list[Row]) -> None:
     if at_risk != {row["record"] for row in vault.rows(m.Risk.select())}:
         vault.run(m.Risk.delete())
         vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk)])
+    for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
+        for rule in plan.reasons.steering(world.tasks[number]):
+            uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
     state.put(vault, _PLANNED, world.now.date())

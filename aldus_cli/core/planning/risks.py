@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from aldus_cli.core.planning.needs import dated_in_order
+from aldus_cli.core.planning.steering import off_limits
 from aldus_cli.core.planning.tasks import Task
-from aldus_cli.core.planning.timetable import NEVER, Timetable, length, within
+from aldus_cli.core.planning.timetable import NEVER, Timetable, length, within, without
 
 # Work due today is not late until the day ends, so this much of it is trusted to the evening.
 EVENING = 120
+_RULES_REPEAT_DAYS = 15
 
 
 class Shortfall(NamedTuple):
@@ -30,10 +32,32 @@ def shortfalls(tasks: Sequence[Task], timetable: Timetable) -> dict[int, Shortfa
                 length(within(today.gaps, 0, task.deadline)),
                 evening if not today.gaps or task.deadline > today.hours[1] else 0,
             )
-        if now < task.deadline < NEVER and (finish > room or task.ready >= task.deadline):
+        if (
+            task.rules
+            and today.gaps
+            and now < task.deadline < NEVER
+            and (allowed := _allowed(task, timetable)) < task.minutes
+        ):
+            found[task.id] = Shortfall(allowed, 0)
+        elif now < task.deadline < NEVER and (finish > room or task.ready >= task.deadline):
             room = max(room - start, 0) if task.ready < task.deadline else 0
+            room = min(room, task.deadline - now)
             found[task.id] = Shortfall(room, min(finish - start - task.minutes, room))
     return found
+
+
+def _allowed(task: Task, timetable: Timetable) -> int:
+    """The free minutes before its deadline that its hard rules leave it, counted until there are enough."""
+    total = 0
+    for room in map(timetable.day, range(_RULES_REPEAT_DAYS)):
+        if total >= task.minutes or room.span[0] >= task.deadline:
+            return total
+        is_today = room.span[0] <= timetable.now
+        free = without(
+            room.gaps + (room.spare if is_today else []), off_limits(task.rules, room.date, timetable.zone, hard=True)
+        )
+        total += length(within(free, task.ready, task.deadline))
+    return max(total, task.minutes)
 
 
 def _earliest_first(ordered: list[Task], timetable: Timetable) -> Iterator[tuple[Task, int, int]]:

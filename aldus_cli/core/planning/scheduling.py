@@ -13,6 +13,7 @@ from aldus_cli.core.planning.timetable import GRID, NEVER, DayRoom, Span, Timeta
 FIRST_HELPING = 180
 _STAYING_BONUS = 10
 _MOST_MISFITS = 200
+_MOST_PREFERRING = 10
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,11 @@ def _attempt(
     now: int,
 ) -> Schedule:
     here = {task.id for task in ready}
-    board = Board(room, now, {task: spans for task, spans in request.earlier.items() if task in here})
+    board = Board(
+        room, now, {task: spans for task, spans in request.earlier.items() if task in here}, request.timetable.zone
+    )
+    for task in (task for task in ready[:_MOST_PREFERRING] if task.rules):
+        board.prefer(task, FIRST_HELPING)
     for task, minutes in needs:
         if board.budget >= GRID or task.id in request.earlier or task.opens > room.span[0]:
             board.place(task, minutes, pressing=True)

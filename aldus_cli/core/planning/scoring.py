@@ -28,8 +28,8 @@ def points(task: Task, now: int, leanings: Leanings) -> dict[str, float]:
     elif leanings.sizes:
         shares = leanings.projects.get(task.project or "", 0) * 2 + leanings.sizes.get(task.size, 0)
         result["habit"] = MOST_FOR_HABITS * shares / 3
-    if task.closes < NEVER or task.following_up:
-        result["window"] = 0.5 * _pressure(0 if task.following_up else task.closes - now)
+    if task.closes < NEVER or task.carried:
+        result["window"] = 0.5 * _pressure(0 if task.carried else task.closes - now)
     if task.unblocks:
         result["unblocks"] = 7.0 * min(task.unblocks, 3)
     if task.serves_goal:

@@ -93,7 +93,12 @@ def _ask_if_missed(ws: Workspace, changes: Changes, commitment: Commitment) -> N
             commitment,
             "missed",
             text,
-            {"done": say("It is done"), "do": say("Do it today"), "drop": say("Drop it")},
+            {
+                "done": say("It is done"),
+                "do": say("Do it today"),
+                "tomorrow": say("Move it to tomorrow"),
+                "drop": say("Drop it"),
+            },
         )
         changes.about(commitment.uuid)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
+from aldus_cli.core.planning.steering import Rule
 from aldus_cli.core.planning.timetable import NEVER
 
 SMALL, MEDIUM = 30, 90
@@ -23,7 +24,8 @@ class Task:
     started: bool = False
     serves_goal: bool = False
     concrete: bool = False
-    following_up: bool = False
+    carried: bool = False  # its day has come or gone and it is still wanted: a follow-up, a missed occurrence
+    rules: tuple[Rule, ...] = ()
     blockers: tuple[int, ...] = ()
     # Set by `inherit`:
     due: int = NEVER  # its own deadline, or an earlier one of work that waits on it
@@ -35,7 +37,7 @@ class Task:
 
     @property
     def is_dated(self) -> bool:
-        return self.fixed or self.due < NEVER or self.closes < NEVER or self.following_up
+        return self.fixed or self.due < NEVER or self.closes < NEVER or self.carried
 
     @property
     def size(self) -> str:

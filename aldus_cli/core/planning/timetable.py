@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from aldus_cli.core.domain.settings import Hours
-
-Span = tuple[int, int]
+from aldus_cli.core.planning.steering import Rule, off_limits
+from aldus_cli.core.planning.steering import Span as Span
 
 GRID = 15
 NEVER = 2**40
@@ -60,8 +60,16 @@ class DayRoom(NamedTuple):
 
 class Timetable:
     def __init__(
-        self, now: datetime, hours: Hours, workdays: Collection[int], meetings: Iterable[Span], fixed: Iterable[Span]
+        self,
+        now: datetime,
+        hours: Hours,
+        workdays: Collection[int],
+        meetings: Iterable[Span],
+        fixed: Iterable[Span],
+        rules: Sequence[Rule] = (),
     ) -> None:
+        """`rules` are those that bind all work, and so take time away as a meeting does."""
+        self.zone, self._rules = now.tzinfo, rules
         self.now = minute(now)
         self._local, self._hours, self._workdays = now, hours, workdays
         self._meetings, self._fixed = _Spans(meetings), _Spans(fixed)
@@ -92,6 +100,11 @@ class Timetable:
         )
         return min((start for start, _ in spans if start > self.now), default=None)
 
+    def is_barred_now(self, rules: Iterable[Rule], *, hard: bool = True) -> bool:
+        return any(
+            start <= self.now < end for start, end in off_limits(rules, self._local.date(), self.zone, hard=hard)
+        )
+
     def _sum(self, instant: int, days_off: bool) -> int:
         ahead = max((instant - self.now) // 1440 + 2, 0)
         if ahead > HORIZON_DAYS:
@@ -108,6 +121,7 @@ class Timetable:
         span = (self._at(day, time.min), self._at(day + timedelta(days=1), time.min))
         hours = (self._at(day, opens), span[1] if closes == time.min else self._at(day, closes))
         meetings, fixed = self._meetings.touching(*span), self._fixed.touching(*span)
+        meetings += off_limits(self._rules, day, self.zone, hard=True)
         free = without([(max(hours[0], up(self.now)), hours[1])], meetings)
         clear = without(free, fixed)
         capacity = max(length(free) * (100 - self._hours.unplanned_percent) // 100, min(length(free), _ALWAYS_USABLE))

@@ -34,6 +34,7 @@ class Risk(Result):
 @dataclass(frozen=True, kw_only=True)
 class Day(Result):
     date: date
+    at: datetime
     now: Now
     timeline: tuple[Entry, ...]
     all_day: tuple[Event, ...]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from aldus_cli.core.planning.scheduling import Request, Schedule, schedule
 from aldus_cli.core.planning.tasks import Task
-from aldus_cli.core.planning.timetable import DayRoom, length
+from aldus_cli.core.planning.timetable import DayRoom, Span, length
 
 
 class Load(NamedTuple):
     room: DayRoom
-    minutes: dict[int, int]  # by task
+    spans: dict[int, list[Span]]  # by task
     excess: dict[int, int]  # work that is due that day and has found no room
 
 
@@ -22,14 +22,15 @@ def loads(request: Request, today: Schedule, days: int) -> Iterator[Load]:
     for offset in range(days):
         room = request.timetable.day(offset)
         plan = schedule(Request(tasks, request.timetable, may_pick=0, offset=offset)) if offset else today
-        minutes = {task: length((max(start, now), end) for start, end in spans) for task, spans in plan.slots.items()}
-        minutes |= {
-            t.id: t.minutes for t in tasks if t.fixed and max(room.span[0], now - t.minutes) <= t.opens < room.span[1]
-        }
+        spans = {task: list(found) for task, found in plan.slots.items()}
+        fixed = (
+            task for task in tasks if task.fixed and max(room.span[0], now - task.minutes) <= task.opens < room.span[1]
+        )
+        spans |= {task.id: [(task.opens, task.opens + task.minutes)] for task in fixed}
         for task in tasks:
-            task.minutes -= task.minutes if task.id in minutes and task.fixed else length(plan.slots.get(task.id, ()))
+            task.minutes -= length(spans.get(task.id, ()))
         excess = {task.id: task.minutes for task in tasks if task.minutes > 0 and _ends_by(task, room, now)}
-        yield Load(room, minutes, excess)
+        yield Load(room, spans, excess)
         gone = {task.id for task in tasks if task.minutes <= 0 or task.id in excess}
         tasks = [task for task in tasks if task.id not in gone]
         for task in tasks:

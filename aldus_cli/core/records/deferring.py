@@ -10,7 +10,8 @@ from aldus_cli.core.domain.records import Commitment, LinkKind
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.domain.times import When, day_of, first_instant, last_instant
 from aldus_cli.core.records import links, repeating, store, values
-from aldus_cli.core.records.work import get_open, stop_timer
+from aldus_cli.core.records.timers import stop_timer
+from aldus_cli.core.records.work import get_open
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature, Workspace
@@ -73,6 +74,8 @@ def _with_time_of(old: When | None, new: When) -> When:
 class Deferring(Feature):
     def move(self, *ids: int, when: str | When, target: Target | None = None, series: bool = False) -> list[Commitment]:
         span, keeps_day = values.period(self._ws, when), values.is_clock_time(self._ws, when)
+        if day_of(span[1] or span[0]) < self._ws.now().date() and span[1]:
+            raise InvalidInput("That time is past. To record a past date, use `aldus edit`.")
         with self._ws.change("moved") as changes:
             scope = "series" if series else None
             placed = ((c, on_its_day(self._ws, c, *span) if keeps_day else span) for c in get_open(self._ws, ids))
@@ -117,7 +120,7 @@ class Deferring(Feature):
         commitments = get_open(self._ws, ids)
         for commitment in commitments:
             if not fields or any(fields.values()):
-                stop_timer(changes, commitment.uuid)
+                stop_timer(self._ws, changes, commitment.uuid)
             changes.update(m.Commitment, commitment.uuid, **fields)
             changes.about(commitment.uuid)
         return store.fresh(self._ws, commitments)

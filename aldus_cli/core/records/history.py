@@ -153,11 +153,11 @@ class History(Feature):
             model = m.LOGGED[table]
             value = self._ws.vault.rows(model.select().where(model.id == change["row_id"]))[0][_ROWS_AS_FIELDS[table]]
             old, new = ({table: value}, {table: None}) if new.get("deleted_at") else ({table: None}, {table: value})
-        elif old is None or table in ("work", "evidence", "link", "correction"):
+        elif old is None or table in ("work", "evidence", "link", "correction", "folder"):
             return
         record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
         for name in new:
-            if name not in ("closed_at", "deleted_at", "series"):
+            if name not in ("closed_at", "deleted_at", "series", "conflicts_with"):
                 yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
 
     def _value(self, name: str, value: Any) -> Any:

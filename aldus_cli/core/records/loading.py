@@ -10,7 +10,9 @@ from peewee import JOIN, SQL, fn
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import last_instant
+from aldus_cli.core.domain.value import value
 from aldus_cli.core.language import repeats
+from aldus_cli.core.records.timers import counted_until
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
@@ -37,6 +39,14 @@ def _open_blockers() -> Any:
     )
 
 
+def _active_rival() -> Any:
+    other, its = m.Record.alias(), m.Memory.alias()
+    query = other.select(other.number).join(its, on=its.id == other.id)
+    return query.where(
+        other.id == m.Memory.conflicts_with, other.deleted_at.is_null(), other.type == "memory", its.state == "active"
+    )
+
+
 @cache
 def _select(kind: r.RecordType) -> Any:
     table, about = m.LOGGED[kind], m.Record.alias()
@@ -52,6 +62,11 @@ def _select(kind: r.RecordType) -> Any:
         extras["at_risk"] = m.Risk.select(SQL("1")).where(m.Risk.record == m.Record.id)
     elif kind == r.RecordType.MEMORY:
         extras["evidence"] = _of_record(m.Evidence, m.Evidence.quote).order_by(SQL("rowid")).limit(1)
+        extras["times_said"], extras["rival"] = _of_record(m.Evidence, fn.count()), _active_rival()
+        said = m.Input.alias()
+        extras["last_said"] = _of_record(m.Evidence, fn.max(said.captured_at)).join(
+            said, on=said.id == m.Evidence.input
+        )
     elif kind == r.RecordType.QUESTION:
         extras["about_number"] = about.select(about.number).where(about.id == m.Question.about)
     return (
@@ -130,7 +145,7 @@ def _time_worked(spells: str, ws: Workspace, now: datetime) -> tuple[datetime | 
     running_since, seconds = None, 0.0
     for started, stopped in json.loads(spells) if spells != "[]" else ():
         start, stop = codec.instant(started, ws.zone), codec.optional_instant(stopped, ws.zone)
-        seconds += max((stop or now).timestamp() - start.timestamp(), 0)
+        seconds += max((stop or counted_until(ws, start, now)).timestamp() - start.timestamp(), 0)
         running_since = running_since if stop else start
     return running_since, round(seconds / 60)
 
@@ -145,9 +160,21 @@ def _decision(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Decision
 
 
 def _memory(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Memory:
-    scores = {name: row[name] for name in ("confidence", "importance", "why")}
     kind, state = r.MemoryKind(row["kind"]), r.MemoryState(row["state"])
-    return r.Memory(**common, **scores, kind=kind, state=state, evidence=row["evidence"] or row["text"])
+    scores = {"confidence": row["confidence"], "importance": row["importance"], "times_said": max(row["times_said"], 1)}
+    age = now - codec.instant(max(row["last_said"] or "", row["created_at"]), ws.zone)
+    return r.Memory(
+        **common,
+        **scores,
+        kind=kind,
+        state=state,
+        basis=row["why"],
+        evidence=row["evidence"] or row["text"],
+        conflicts_with=row["rival"] if state == r.MemoryState.CANDIDATE else None,
+        pinned=bool(row["pinned"]),
+        value=value(kind, **scores, is_global=not row["project"], days_since_said=age.days),
+        retired=row["retired"],
+    )
 
 
 def _question(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Question:

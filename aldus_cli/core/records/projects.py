@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from peewee import fn
 
 from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
 from aldus_cli.core.domain.records import Project
 from aldus_cli.core.domain.text import checked, excerpt, is_blank
+from aldus_cli.core.records import folders
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
@@ -19,6 +21,7 @@ MAX_NAME_LENGTH = 100
 @dataclass(frozen=True)
 class ProjectSummary(Project):
     open_commitments: int = 0
+    folders: tuple[str, ...] = ()
 
 
 def load(vault: Vault) -> list[Project]:
@@ -63,7 +66,14 @@ class Projects(Feature):
         )
         counts = {row["project"]: row["open"] for row in self._ws.vault.rows(query)}
         shown = (project for project in load(self._ws.vault) if archived or not project.archived)
-        return [ProjectSummary(**vars(project), open_commitments=counts.get(project.uuid, 0)) for project in shown]
+        return [
+            ProjectSummary(
+                **vars(project),
+                open_commitments=counts.get(project.uuid, 0),
+                folders=folders.of(self._ws, project.uuid),
+            )
+            for project in shown
+        ]
 
     def get(self, name: str) -> ProjectSummary:
         uuid = get(self._ws.vault, name).uuid
@@ -101,6 +111,8 @@ class Projects(Feature):
                 raise Refused(f"“{name}” and “{into}” are the same project.")
             for row in changes.vault.rows(m.Record.select(m.Record.id).where(m.Record.project == source.uuid)):
                 changes.update(m.Record, row["id"], project=target.uuid)
+            for row in changes.vault.rows(m.Folder.select().where(m.Folder.project == source.uuid)):
+                changes.update(m.Folder, row["id"], project=target.uuid)
             _drop_aliases(changes, source, source.aliases)
             changes.remove(m.Project, source.uuid)
             changes.about(source.uuid)
@@ -108,6 +120,18 @@ class Projects(Feature):
             brief = "\n".join(dict.fromkeys(filter(None, (target.brief, source.brief))))
             _describe(changes, target, (source.name, *source.aliases), (), brief)
             return self.get(target.name)
+
+    def tie(self, name: str, folder: Path | None = None) -> ProjectSummary:
+        """Commands run inside the folder, by default the working one, are about the project on this device."""
+        with self._ws.change("tied a folder to") as changes:
+            project = get(changes.vault, name)
+            folders.tie(self._ws, changes, project.uuid, folder)
+            changes.about(project.uuid)
+            return self.get(name)
+
+    def untie(self, folder: Path | None = None) -> None:
+        with self._ws.change("untied a folder from") as changes:
+            changes.about(folders.untie(self._ws, changes, folder))
 
     def archive(self, name: str) -> ProjectSummary:
         """It leaves the list and is no longer picked up from a sentence. Its records stay as they are."""

@@ -43,12 +43,19 @@ def open_next(ws: Workspace, changes: Changes, closed: Commitment) -> Commitment
     return store.fresh(ws, [new])[0]
 
 
-def others_open(ws: Workspace, commitment: Commitment) -> list[Commitment]:
+def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None:
+    """The occurrence that followed it goes. If work has begun on that, the reopened one leaves the series."""
+
     def family(member: Commitment) -> str:
         return (member.series and member.series.first) or member.uuid
 
-    repeating = store.open_commitments(ws, _REPEATING) if commitment.rule else []
-    return [other for other in repeating if family(other) == family(commitment) and other.uuid != commitment.uuid]
+    for other in store.open_commitments(ws, _REPEATING) if reopened.rule else ():
+        if family(other) != family(reopened) or other.uuid == reopened.uuid:
+            continue
+        if other.started_at or other.worked_minutes:
+            changes.update(m.Commitment, reopened.uuid, repeat=None, series=None)
+        else:
+            changes.remove(m.Record, other.uuid)
 
 
 def replace_missed(ws: Workspace) -> None:
@@ -79,7 +86,7 @@ def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date]
 def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
     """The day of the occurrence that replaces this one, and how many were missed."""
     rule, today = commitment.rule, ws.now().date()
-    if rule is None or rule.from_completion or commitment.deadline or commitment.started_at:
+    if rule is None or rule.from_completion or commitment.deadline or commitment.started_at or commitment.snoozed_until:
         return None
     day, missed = series_of(ws, commitment).day, 0
     if day >= today or day_of(commitment.window_start or day) >= today:

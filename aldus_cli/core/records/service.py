@@ -10,10 +10,10 @@ from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import choice
 from aldus_cli.core.domain.times import first_instant, last_instant
-from aldus_cli.core.records import drafts, editing, filters, links, repeating, store
+from aldus_cli.core.records import beliefs, drafts, editing, filters, links, repeating, store, uses
 from aldus_cli.core.records.history import Changeset, History
 from aldus_cli.core.records.thinking import add_note
-from aldus_cli.core.records.work import stop_timer
+from aldus_cli.core.records.timers import stop_timer
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -35,6 +35,8 @@ class Details(Result):
     input: str | None
     notes: tuple[Note, ...]
     links: tuple[links.Link, ...]
+    sources: tuple[beliefs.Source, ...]  # each time that it was said
+    uses: tuple[uses.Use, ...]
     history: tuple[Changeset, ...]  # oldest first
 
     def to_dict(self) -> dict[str, Any]:
@@ -72,11 +74,13 @@ class Records(Feature):
                 input=vault.value(m.Input.select(m.Input.text).where(m.Input.number == record.input_id)),
                 notes=tuple(Note(codec.instant(n["created_at"], self._ws.zone), n["text"]) for n in vault.rows(notes)),
                 links=tuple(links.of(vault, record)),
+                sources=tuple(beliefs.sources(self._ws, record)),
+                uses=tuple(uses.of(self._ws, record)),
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
             )
 
     def get(self, id: int) -> r.Record:
-        return store.get(self._ws, id)
+        return store.fresh(self._ws, [store.get(self._ws, id)])[0]
 
     def edit(self, *ids: int, **fields: Any) -> list[r.Record]:
         """The fields are those of `editing.Edit`."""
@@ -103,7 +107,7 @@ class Records(Feature):
         with self._ws.change("deleted") as changes:
             records = store.get_all(self._ws, ids, *store.CLASSES.values())
             for record in records:
-                stop_timer(changes, record.uuid)
+                stop_timer(self._ws, changes, record.uuid)
                 links.withdraw_proposals(self._ws, changes, record)
                 changes.remove(m.Record, record.uuid)
                 changes.about(record.uuid)
@@ -120,6 +124,12 @@ class Records(Feature):
     def _edit(self, ids: tuple[int, ...], edit: editing.Edit) -> list[r.Record]:
         with self._ws.change("edited") as changes:
             records = store.get_all(self._ws, ids, *_EDITABLE)
+            if edit.title is not None:
+                # A memory's words are never changed in place.
+                records = [
+                    beliefs.revise(self._ws, changes, one, edit.title) if isinstance(one, r.Memory) else one
+                    for one in records
+                ]
             for record in records:
                 editing.apply(self._ws, changes, record, edit)
             return store.fresh(self._ws, records)
@@ -142,9 +152,7 @@ def _reopen(ws: Workspace, changes: Changes, record: r.Record) -> None:
         raise Refused(f"{record.id} is already open.")
     if isinstance(record, r.Commitment):
         changes.update(m.Commitment, record.uuid, state="open", closed_at=None)
-        if repeating.others_open(ws, record):
-            # Its series has gone on, and keeps one open occurrence.
-            changes.update(m.Commitment, record.uuid, repeat=None, series=None)
+        repeating.keep_one_open(ws, changes, record)
     elif isinstance(record, r.Thought):
         changes.update(m.Thought, record.uuid, state=r.ThoughtState.OPEN)
     else:

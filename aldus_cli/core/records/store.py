@@ -57,7 +57,12 @@ def by_uuid(ws: Workspace, uuid: str) -> r.Record | None:
 
 
 def fresh(ws: Workspace, records: Iterable[R]) -> list[R]:
-    return [load(ws, type(record), m.Record.id == record.uuid)[0] for record in records]
+    """As they are after a change. The plan has not caught up with it yet, so its slots and risks are left out."""
+    found = (load(ws, type(record), m.Record.id == record.uuid)[0] for record in records)
+    return [
+        cast(R, with_status(one, ws, ws.now())) if isinstance(one, r.Commitment) and one.is_open else one
+        for one in found
+    ]
 
 
 def add(changes: Changes, record: R, *, source: str | None, project: str | None) -> R:
@@ -109,14 +114,22 @@ def details(changes: Changes, record: r.Record) -> Row:
         case r.Decision():
             return _picked(record, "reason decided_at state")
         case r.Question():
-            about = changes.vault.value(m.Record.select(m.Record.id).where(m.Record.number == record.about))
             options = codec.as_json(zip(record.values, record.options, strict=True))
-            return {"about": about, "options": options, **_picked(record, "kind answer")}
-    return _picked(record, "kind state confidence importance why")
+            return {"about": _uuid(changes, record.about), "options": options, **_picked(record, "kind answer")}
+        case r.Memory():
+            fields = _picked(record, "kind state confidence importance pinned retired")
+            return {"why": record.basis, "conflicts_with": _uuid(changes, record.conflicts_with), **fields}
+    raise TypeError(type(record))
 
 
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
-    return replace(commitment, status=loading.open_status(commitment.deadline, commitment.window_start, ws, now))
+    """The status that follows from its own dates."""
+    status = loading.open_status(commitment.deadline, commitment.window_start, ws, now)
+    return replace(commitment, status=status, slot_start=None, slot_end=None)
+
+
+def _uuid(changes: Changes, number: int | None) -> str | None:
+    return changes.vault.value(m.Record.select(m.Record.id).where(m.Record.number == number)) if number else None
 
 
 def _picked(record: r.Record, names: str) -> Row:

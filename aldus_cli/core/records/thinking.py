@@ -96,5 +96,5 @@ class Decisions(Feature):
         for memory in links.proposed_memories(self._ws, decision):
             if memory.is_open:
                 retired = MemoryState.SUPERSEDED if state == DecisionState.SUPERSEDED else MemoryState.ARCHIVED
-                changes.update(m.Memory, memory.uuid, state=retired)
+                changes.update(m.Memory, memory.uuid, state=retired, retired=f"decision {decision.id} was {state}")
         changes.about(decision.uuid)

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Commitment, Status
-from aldus_cli.core.records import repeating, store
-from aldus_cli.core.vault import codec
+from aldus_cli.core.records import repeating, routines, store
+from aldus_cli.core.records.timers import RUNNING, stop_timer
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature, Workspace
-
-_RUNNING = m.Work.stopped_at.is_null() & m.Work.deleted_at.is_null()
 
 
 class Work(Feature):
@@ -20,7 +18,7 @@ class Work(Feature):
             wanted = get_open(self._ws, ids)
             others = [commitment for commitment in self._running() if commitment.id not in ids]
             for commitment in others:
-                stop_timer(changes, commitment.uuid)
+                stop_timer(self._ws, changes, commitment.uuid)
             for commitment in wanted:
                 if commitment.started_at:
                     raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
@@ -37,7 +35,7 @@ class Work(Feature):
             for commitment in commitments:
                 if not commitment.started_at:
                     raise Refused(f"{commitment.id} is not started.")
-                stop_timer(changes, commitment.uuid)
+                stop_timer(self._ws, changes, commitment.uuid)
                 changes.about(commitment.uuid)
             return store.fresh(self._ws, commitments)
 
@@ -62,7 +60,7 @@ class Work(Feature):
             return store.fresh(self._ws, commitments) + list(filter(None, following))
 
     def _running(self) -> list[Commitment]:
-        return store.open_commitments(self._ws, m.Record.id.in_(m.Work.select(m.Work.record).where(_RUNNING)))
+        return store.open_commitments(self._ws, m.Record.id.in_(m.Work.select(m.Work.record).where(RUNNING)))
 
 
 def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
@@ -75,13 +73,9 @@ def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
 
 def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
     """With `go_on`, a repeat's next occurrence is opened and returned."""
-    stop_timer(changes, commitment.uuid)
+    stop_timer(ws, changes, commitment.uuid)
     changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
     changes.about(commitment.uuid)
+    if status == Status.COMPLETED and not commitment.rule:
+        routines.propose(ws, changes, commitment)
     return repeating.open_next(ws, changes, commitment) if go_on and commitment.rule else None
-
-
-def stop_timer(changes: Changes, uuid: str) -> None:
-    for row in changes.vault.rows(m.Work.select().where(m.Work.record == uuid, _RUNNING)):
-        # The clock may have been set back since the start.
-        changes.update(m.Work, row["id"], stopped_at=max(row["started_at"], codec.stored(changes.now)))

@@ -15,6 +15,7 @@ _MOST_TIMES = 6
 _TELLING = frozenset(
     "tell ask email text remind let inform message call check confirm warn find 告诉 问 通知 跟".split()
 )
+_PAYING = frozenset("pay repay rent mortgage 付 支付 缴 缴费 还款 还 房租".split())
 _BOOKING = frozenset("book reserve rebook".split())
 
 
@@ -37,6 +38,8 @@ def dating(passage: Passage, shared: Sequence[TimeMention], now: datetime) -> Da
     if isinstance(timing.window_start, datetime) and any(time.open_ended for time in times):
         # With no end, "after 3pm" would be stored as the fixed time 3pm.
         timing = replace(timing, window_end=timing.window_end or timing.window_start.date())
+    if timing.repeat and not timing.deadline and not isinstance(timing.window_start, datetime) and _is_owed(passage):
+        timing = replace(timing, deadline=timing.window_end)
     return Dating(timing, used)
 
 
@@ -52,6 +55,11 @@ def _its_day(time: TimeMention) -> TimeMention:
     if isinstance(time.start, datetime) and not time.repeat:
         return replace(time, role=Role.WINDOW, start=time.start.date(), end=None)
     return time
+
+
+def _is_owed(passage: Passage) -> bool:
+    """A missed chore gives way to the next one. Missed rent is still owed, so its day is also a deadline."""
+    return any(word.text in _PAYING for word in passage.content[:4])
 
 
 def _as_deadline(time: TimeMention) -> TimeMention:

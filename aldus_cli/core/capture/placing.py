@@ -1,0 +1,67 @@
+"""The project of a text that names none: that of a person in it, by an active memory, or else of the working folder."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from aldus_cli.core.domain.records import Memory, MemoryKind, MemoryState, Project, RecordType
+from aldus_cli.core.language import lexicon
+from aldus_cli.core.language.reader import details
+from aldus_cli.core.language.reading import Part
+from aldus_cli.core.records import folders, store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.workspace import Workspace
+
+_ABOUT_PEOPLE = [
+    kind.value
+    for kind in (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
+]
+# Who one is does not depend on the folder that one says it in.
+_ALWAYS_GLOBAL = (MemoryKind.IDENTITY, MemoryKind.RELATIONSHIP)
+_NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
+_NOT_NAMES = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december""".split()
+)
+
+
+class Placing:
+    def __init__(self, ws: Workspace, projects: Sequence[Project]) -> None:
+        self._ws, self._projects = ws, projects
+        self._reasons: dict[tuple[int, int], Memory] = {}
+
+    def project_of(self, part: Part) -> str | None:
+        if not self._projects:
+            return None
+        if part.type == RecordType.MEMORY:
+            return None if part.memory_kind in _ALWAYS_GLOBAL else folders.current_project(self._ws)
+        text = part.text[:600].lower()
+        found = {
+            project: memory for name, project, memory in self._people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)
+        }
+        if len(found) != 1:
+            return folders.current_project(self._ws)
+        [(project, self._reasons[part.span])] = found.items()
+        return project
+
+    def reason_for(self, part: Part) -> Memory | None:
+        return self._reasons.get(part.span)
+
+    @cached_property
+    def _people(self) -> list[tuple[str, str, Memory]]:
+        """Each name that an active memory puts with a project, in lower case."""
+        own = {
+            word
+            for project in self._projects
+            for name in (project.name, *project.aliases)
+            for word in name.lower().split()
+        }
+        current = {project.name for project in self._projects if not project.archived}
+        people = []
+        for memory in store.load(
+            self._ws, Memory, m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
+        ):
+            if (project := details.project(memory.text, self._projects) or memory.project) in current:
+                names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES
+                people += [(name, project or "", memory) for name in names if not lexicon.english(name).classes]
+        return people

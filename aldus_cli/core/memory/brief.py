@@ -1,0 +1,142 @@
+"""A Markdown brief for a person or an assistant: what is pinned, then what is most relevant, within a size."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.domain.times import day_of
+from aldus_cli.core.domain.value import STANDING
+from aldus_cli.core.records import folders, projects, store, uses
+from aldus_cli.core.workspace import Workspace
+
+R = TypeVar("R", bound=r.Record)
+
+MAX_CHARACTERS = 12_000
+_LONGEST_ENTRY = 400
+# Who the user is and their standing rules bear on any question.
+_ALWAYS_FROM_LEVEL = 3
+_ROOM_FOR_THE_COUNT = 50
+
+
+@dataclass(frozen=True)
+class Brief(Result):
+    text: str
+    project: str | None
+    pinned: tuple[int, ...]
+    memories: tuple[int, ...]
+    decisions: tuple[int, ...]
+    commitments: tuple[int, ...]
+    left_out: int
+
+
+def brief(
+    ws: Workspace, scores: Mapping[int, float] | None, *, project: str | None, assistant: bool, limit: int
+) -> Brief:
+    """`scores` are a query's matches by id, or None for no query. Pinned memories are whole even past the limit."""
+    project = projects.get(ws.vault, project).name if project else folders.current_project(ws)
+    with ws.vault.snapshot():
+        active = [m for m in _shown(ws, r.Memory, assistant=assistant) if m.state == r.MemoryState.ACTIVE]
+        decisions, work = _shown(ws, r.Decision, assistant=assistant), _shown(ws, r.Commitment, assistant=assistant)
+    pinned = [memory for memory in active if memory.pinned]
+    candidates: dict[str, Sequence[r.Record]] = {
+        "Memories": _ranked(sorted((m for m in active if not m.pinned), key=lambda m: -m.value), scores, project),
+        "Decisions": _ranked(decisions[::-1], scores, project),
+        "Open work": _ranked(sorted((c for c in work if not c.snoozed_until), key=_urgency), scores, project),
+    }
+    head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
+        "Pinned", pinned
+    )
+    chosen = _fitting(candidates, limit - len(head) - _ROOM_FOR_THE_COUNT)
+    left_out = sum(map(len, candidates.values())) - sum(map(len, chosen.values()))
+    text = head + "".join(_section(title, records) for title, records in chosen.items())
+    text += (
+        f"\n{left_out} more did not fit.\n"
+        if left_out
+        else ""
+        if pinned or any(chosen.values())
+        else "\nNothing is known yet.\n"
+    )
+    with ws.vault.transaction():
+        for memory in (record for record in (*pinned, *chosen["Memories"]) if isinstance(record, r.Memory)):
+            uses.log(ws, memory, "context")
+    memories, decided, open_work = map(_ids, chosen.values())
+    return Brief(text, project, _ids(pinned), memories, decided, open_work, left_out)
+
+
+def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:
+    return tuple(record.id or 0 for record in records)
+
+
+def _shown(ws: Workspace, kind: type[R], *, assistant: bool) -> list[R]:
+    return [record for record in store.load(ws, kind) if record.is_open and not (assistant and record.private)]
+
+
+def _ranked(records: Sequence[R], scores: Mapping[int, float] | None, project: str | None) -> list[R]:
+    """Matches first, then the project's own. Otherwise they keep their order."""
+
+    def belongs(record: R) -> bool:
+        is_standing = isinstance(record, r.Memory) and STANDING[record.kind].level >= _ALWAYS_FROM_LEVEL
+        if scores is not None:
+            return record.id in scores or (is_standing and record.project in (None, project))
+        return project is None or record.project in (None, project)
+
+    return sorted(
+        filter(belongs, records),
+        key=lambda one: (-(scores or {}).get(one.id or 0, 0), bool(project) and one.project != project),
+    )
+
+
+def _urgency(commitment: r.Commitment) -> tuple[str, int]:
+    when = commitment.deadline or commitment.window_start
+    return str(day_of(when)) if when else "later", -commitment.importance
+
+
+def _fitting(candidates: Mapping[str, Sequence[r.Record]], room: int) -> dict[str, list[r.Record]]:
+    """The sections take turns, memories two at a time, so that a long one starves none."""
+    chosen: dict[str, list[r.Record]] = {title: [] for title in candidates}
+    for title, record in _in_turns(candidates):
+        cost = len(_entry(record)) + (0 if chosen[title] else len(_section(title, [record])) - len(_entry(record)))
+        if cost <= room:
+            chosen[title].append(record)
+            room -= cost
+        elif room < _ROOM_FOR_THE_COUNT:
+            break
+    return chosen
+
+
+def _in_turns(candidates: Mapping[str, Sequence[r.Record]]) -> Iterator[tuple[str, r.Record]]:
+    turns = (
+        (place // (2 if title == "Memories" else 1), order, place, title)
+        for order, (title, records) in enumerate(candidates.items())
+        for place in range(len(records))
+    )
+    return ((title, candidates[title][place]) for _, _, place, title in sorted(turns))
+
+
+def _section(title: str, records: Sequence[r.Record]) -> str:
+    return f"\n## {title}\n\n" + "".join(map(_entry, records)) if records else ""
+
+
+def _entry(record: r.Record) -> str:
+    facts: list[str | None] = [record.project and f"project {record.project}"]
+    if isinstance(record, r.Memory):
+        facts.insert(0, record.kind)
+    elif isinstance(record, r.Decision):
+        facts += [str(day_of(record.decided_at)), record.reason and f"why: {excerpt(record.reason, _LONGEST_ENTRY)}"]
+    elif isinstance(record, r.Commitment):
+        facts += [
+            f"{name} {when.isoformat()[:16]}"
+            for name, when in (("set for", record.window_start), ("due", record.deadline))
+            if when
+        ]
+    text = record.text if isinstance(record, r.Memory) and record.pinned else excerpt(record.text, _LONGEST_ENTRY)
+    said = "; ".join(filter(None, facts))
+    return f"- [{record.id}] {_one_line(text + (f' ({said})' if said else ''))}\n"
+
+
+def _one_line(text: str) -> str:
+    """So that a user's text cannot open a heading or an entry of its own."""
+    return " ".join(text.split())

@@ -1,0 +1,62 @@
+"""Work that the user keeps doing, proposed as a habit. It waits, and cites each time."""
+
+from datetime import timedelta
+
+from aldus_cli.core.domain.records import Commitment, Memory, MemoryKind, MemoryState, Status
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.language.similarity import is_rewording, probe
+from aldus_cli.core.records import beliefs, store
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Workspace
+
+LEAST_DAYS = 3
+WITHIN = timedelta(days=90)
+_LEAD = {"en": "I regularly do this: ", "zh": "我经常做："}
+
+
+def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
+    recent = m.Record.id.in_(
+        m.Commitment.select(m.Commitment.id).where(m.Commitment.closed_at >= codec.stored(changes.now - WITHIN))
+    )
+    closed = store.load(
+        ws, Commitment, recent, m.Commitment.repeat.is_null(), m.Record.text.contains(probe(completed.title))
+    )
+    times = [
+        c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)
+    ]
+    if len({c.closed_at.date() for c in times if c.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
+        return
+    memory = Memory(
+        text=_LEAD[ws.settings.language] + times[0].title,
+        kind=MemoryKind.HABIT,
+        state=MemoryState.CANDIDATE,
+        confidence=0.75,
+        importance=beliefs.importance_of(MemoryKind.HABIT),
+        basis=beliefs.FROM_BEHAVIOUR,
+    )
+    memory = store.add_beside(changes, memory, max(times, key=lambda one: one.private))
+    sources = m.Evidence.select().where(m.Evidence.record.in_([one.uuid for one in times]), m.Evidence.role == "source")
+    for row in changes.vault.rows(sources):
+        changes.insert(
+            m.Evidence,
+            record=memory.uuid,
+            role="repeat",
+            **{name: row[name] for name in ("input", "quote", "position")},
+        )
+    ws.prompts.notice(
+        f"You have done “{excerpt(completed.title)}” {len(times)} times. A habit? aldus memory confirm {memory.id}"
+    )
+
+
+def _was_proposed(ws: Workspace, completed: Commitment) -> bool:
+    """In any state, deleted included, so that inference never brings one back."""
+    query = m.Record.select(m.Record.text).join(m.Memory, on=m.Memory.id == m.Record.id)
+    texts = [row["text"] for row in ws.vault.rows(query.where(m.Memory.kind == MemoryKind.HABIT.value))]
+    return any(
+        is_rewording(text.removeprefix(lead), completed.title)
+        for text in texts
+        for lead in _LEAD.values()
+        if text.startswith(lead)
+    )
