@@ -48,6 +48,11 @@ def test_a_date_in_the_query_favours_what_was_written_then(aldus, clock):
         assert found(aldus, f"hike {when}") == [may, march]
 
 
+def test_a_label_says_what_a_record_is_about(aldus):
+    labelled, passing = jot(aldus, "Roof: two tiles are loose"), jot(aldus, "A cat on the roof")
+    assert found(aldus, "roof") == [labelled, passing]
+
+
 def test_a_note_borrows_its_subject_from_the_one_before(aldus, clock):
     jot(aldus, "Looked at the Lisbon flat")
     same_sitting = jot(aldus, "The rent is too high")

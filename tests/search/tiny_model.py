@@ -1,4 +1,4 @@
-"""A real ONNX model of a few hundred bytes, in which the words of one topic share a vector, and a hub that serves it."""
+"""A real but tiny ONNX model, in which the words of one topic share a vector, and a hub that serves it."""
 
 import hashlib
 import json

@@ -3,6 +3,7 @@
 CURRENT = "_current"
 LASTING = "_lasting"  # a current memory or decision
 BRIEF = "_brief"
+LABELLED = "_labelled"  # its text opens with one word and a colon
 
 
 def of_type(name: str) -> str:

@@ -76,9 +76,15 @@ def _entry(document: Document, zone: tzinfo) -> Row:
     body, notes = terms.joined(document.text), terms.joined("\n".join(document.notes))
     written = codec.instant(document.created_at, zone)
     found = [facets.of_year(written.year), facets.of_month(written.month), facets.of_day(written.month, written.day)]
-    found += [*_standing(document), *([facets.BRIEF] if body.count(" ") < _BRIEF_TERMS else [])]
+    found += [*_standing(document), *_shape(document.text, body)]
     seconds = int(written.timestamp())
     return {"number": document.number, "body": body, "notes": notes, "facets": " ".join(found), "written": seconds}
+
+
+def _shape(text: str, body: str) -> list[str]:
+    label, colon, _ = text.replace("：", ": ").partition(": ")
+    found = [facets.BRIEF] if body.count(" ") < _BRIEF_TERMS else []
+    return found + ([facets.LABELLED] if colon and label.isalpha() else [])
 
 
 def _standing(document: Document) -> list[str]:

@@ -4,18 +4,18 @@ import heapq
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from aldus_cli.core.index import keeping
+from aldus_cli.core.index import facets, keeping
 from aldus_cli.core.search import candidates
 from aldus_cli.core.search.candidates import Term
 from aldus_cli.core.search.scope import Scope
 from aldus_cli.core.vault.database import Row, Vault
 
 _SATURATION = 0.7
-_LENGTH_MATTERS = 0.25
+_LENGTH_MATTERS = 0.2
 _USUAL_LENGTH = 20
 _IN_A_NOTE = 0.6
 _SIDE_BY_SIDE = 0.2
-_DATED = 1.0
+_UNDER_ITS_LABEL = 1.2
 # A note often leans on the ones around it for its subject. By how many places earlier the other was written:
 _SHARES = {1: 0.6, 2: 0.5, 3: 0.2, 4: 0.2, -1: 0.3, -2: 0.4, -3: 0.15, -4: 0.15}
 _SITTING_SECONDS = 3600
@@ -57,17 +57,21 @@ def _scaled(scores: Mapping[int, float]) -> dict[int, float]:
 
 
 def _score(number: int, found: Mapping[int, list[float]], entries: Mapping[int, Row], terms: Sequence[Term]) -> float:
-    entry, lent = entries[number], [0.0] * len(terms)
+    body, marks = entries[number]["body"], entries[number]["facets"].split()
+    # It borrows only the words that it lacks, so that records which say the same thing score the same.
+    shares = zip(found[number], _lent(number, found, entries), terms, strict=True)
+    words = sum(own or min(lent, _MOST_LENT * term.weight) for own, lent, term in shares)
+    dates = sum(term.weight for term in terms if term.is_date and term.forms[0] in marks)
+    is_its_subject = facets.LABELLED in marks and any(body.partition(" ")[0] in term.forms for term in terms)
+    return (words + dates + _SIDE_BY_SIDE * _phrases(body, terms)) * (_UNDER_ITS_LABEL if is_its_subject else 1)
+
+
+def _lent(number: int, found: Mapping[int, list[float]], entries: Mapping[int, Row]) -> list[float]:
+    lent, written = [0.0] * len(found[number]), entries[number]["written"]
     for step, share in _SHARES.items():
-        if number - step in found and abs(entries[number - step]["written"] - entry["written"]) <= _SITTING_SECONDS:
+        if number - step in found and abs(entries[number - step]["written"] - written) <= _SITTING_SECONDS:
             lent = [before + share * theirs for before, theirs in zip(lent, found[number - step], strict=True)]
-    # Only for the words that it lacks, so that records which say the same thing score the same.
-    words = sum(
-        own or min(borrowed, _MOST_LENT * term.weight)
-        for own, borrowed, term in zip(found[number], lent, terms, strict=True)
-    )
-    dates = sum(term.weight for term in terms if term.is_date and term.forms[0] in entry["facets"].split())
-    return words + _DATED * dates + _SIDE_BY_SIDE * _phrases(entry["body"], terms)
+    return lent
 
 
 def _matches(entry: Row, terms: Sequence[Term]) -> list[float]:
