@@ -54,7 +54,7 @@ def write(vectorizer: Any, model: Any) -> int:
         f"{cue}\t{' '.join(str(round(weight * classifier.SCALE)) for weight in weights)}\n".encode()
         for cue, weights in (kept | {classifier.BIAS: model.intercept_}).items()
     ]
-    classifier.MODEL.write_bytes(b"".join(sorted(lines)))
+    classifier.MODEL.write_bytes(f"cue\t{' '.join(classifier.LABELS)}\n".encode() + b"".join(sorted(lines)))
     return len(lines)
 
 

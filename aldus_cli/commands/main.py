@@ -1,5 +1,6 @@
 """The `aldus` command: finds the one subcommand that was asked for, and turns errors into messages."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -78,11 +79,14 @@ def aldus(
 
 
 def main() -> None:
+    # A command is over in a moment, and collecting while its modules load would take a tenth of that.
+    gc.set_threshold(100_000)
     output.prepare_streams()
     code = run(sys.argv[1:])
     if not output.flush():
         # Python would try the failed flush again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
     sys.exit(code)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from aldus_cli.core.domain.records import Project, RecordType
 from aldus_cli.core.domain.text import is_blank
 from aldus_cli.core.domain.times import Conventions
-from aldus_cli.core.language.reader import read
+from aldus_cli.core.language.reader import classifier, read
 from aldus_cli.core.language.reading import Context, Correction
 
 PIECES = """call|buy milk|Dana|and|then|, |. |; |\n|\n- |\n\n|: |(|)|"|by Friday|tomorrow|at 3pm|\
@@ -29,6 +29,13 @@ CONTEXTS = st.builds(
     literal=st.sampled_from([False] * 5 + [True]),
 )
 seeded = settings(derandomize=True, max_examples=1500, deadline=None, database=None)
+
+
+def test_every_cue_in_the_model_is_found():
+    lines = classifier.MODEL.read_text(encoding="utf-8").split("\n")[1:-1]
+    assert len(lines) > 10_000
+    for cue, _, weights in (line.partition("\t") for line in lines):
+        assert classifier._weights(cue) == tuple(map(int, weights.split()))
 
 
 @seeded

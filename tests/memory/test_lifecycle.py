@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from aldus_cli.core.capture.service import Capture
@@ -10,7 +8,7 @@ from aldus_cli.core.language.reading import Reading, whole
 
 def guess(aldus, text, confidence, kind=MemoryKind.PREFERENCE):
     """Capture through a reader that infers a memory."""
-    part = replace(whole(text, RecordType.MEMORY), confidence=confidence, stated=False, memory_kind=kind)
+    part = whole(text, RecordType.MEMORY)._replace(confidence=confidence, stated=False, memory_kind=kind)
     return Capture(aldus._ws, lambda *_: Reading((part,))).capture(
         text, None, literal=False, dry_run=False, private=False
     )

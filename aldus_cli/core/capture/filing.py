@@ -1,6 +1,5 @@
 """Filing: the only step that turns a reading into records."""
 
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from aldus_cli.core.capture import drafting, questions, updating
@@ -70,7 +69,7 @@ class Filing:
         if same and same.is_open:
             self._cite(self._beliefs.reinforce(self._changes, same, memory), part, "repeat")
         elif same and memory.basis != STATED:
-            self._add(self._draft(replace(part, type=r.RecordType.THOUGHT)), part)
+            self._add(self._draft(part._replace(type=r.RecordType.THOUGHT)), part)
             self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
         else:
             self._beliefs.add(stored := self._add(self._beliefs.gated(memory), part))
@@ -101,7 +100,7 @@ class Filing:
         return bool(candidates)
 
     def _draft(self, part: Part) -> r.Record:
-        part = part if part.project or self._context.literal else replace(part, project=self._placing.project_of(part))
+        part = part if part.project or self._context.literal else part._replace(project=self._placing.project_of(part))
         known = projects.find(self._context.projects, part.project) if part.project else None
         if part.project and (known is None or known.archived):
             say = self._ws.voice()
@@ -109,7 +108,7 @@ class Filing:
                 "{name} is a new project." if known is None else "{name} is back from the archive.", name=part.project
             )
             self._filed.notes.append(note)
-        return drafting.record_of(self._ws, replace(part, project=known.name) if known else part, self._source)
+        return drafting.record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
 
     def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
         if self._changes:

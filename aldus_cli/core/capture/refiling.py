@@ -20,10 +20,10 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
     source, quote = inputs.behind(ws, record)
     context = Context(source.at, ws.settings.conventions, literal=source.literal)
     if kind != record.type:
-        as_filed = reader.read_as_one(quote, replace(context, stated_type=record.type))
+        as_filed = reader.read_as_one(quote, context._replace(stated_type=record.type))
         # A title that the user has edited since is theirs to keep.
         words = quote if as_filed.text == record.text else record.text
-        part = reader.read_as_one(words, replace(context, stated_type=kind))
+        part = reader.read_as_one(words, context._replace(stated_type=kind))
         new = drafting.record_of(ws, part, replace(source, text=words, actor=r.Actor.USER))
         if isinstance(new, r.Memory):
             new = beliefs.Beliefs(ws).gated(replace(new, project=record.project))

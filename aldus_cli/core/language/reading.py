@@ -1,7 +1,6 @@
 """A reading: what a text says, as a pure value. Any reader produces one, and only filing turns it into records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -18,8 +17,7 @@ class Correction(NamedTuple):
     meant: RecordType
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     now: datetime
     conventions: Conventions
     projects: tuple[Project, ...] = ()
@@ -28,8 +26,7 @@ class Context:
     literal: bool = False
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     """News of earlier work, if filing can find the commitment that `subject` means."""
 
     action: Literal["done", "cancel", "move"]
@@ -40,8 +37,7 @@ class Update:
     retold: bool = False  # "sent Dana the contract": the title itself in the past tense, so all of it must match
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """One thing that a text says. `span` is where in the text it is said, and becomes its evidence."""
 
     type: RecordType
@@ -61,8 +57,7 @@ class Part:
     update: Update | None = None
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     parts: tuple[Part, ...]
     times: tuple[TimeMention, ...] = ()
     provider: str = "offline"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_BULLET = re.compile(
+_BULLET = (
     r"[ \t]*(?:(?:[-*+–—][ \t]+|[•·▪◦●][ \t]*|[-*](?=[^\W\d]{2})"
     r"|\(?\d{1,3}[.)][ \t]+|\d{1,3}[、）]|\d{1,3}\.(?=[^\x00-\x7f]))"
     r"(?P<box>\[[ xX]?\][ \t]*)?|(?P<bare>\[[ xX]?\][ \t]+|[☐☑✓✔][ \t]*))"
@@ -58,7 +58,7 @@ def _lines(text: str, start: int) -> Iterator[Block]:
 
 
 def _line(text: str, start: int, end: int) -> Block | None:
-    bullet = _BULLET.match(text, start, end)
+    bullet = None if text[start].isalpha() else re.compile(_BULLET).match(text, start, end)
     if bullet and not text[bullet.end() : end].strip():
         bullet = None
     start = bullet.end() if bullet else start

@@ -1,6 +1,7 @@
-"""A linear model over the cues, shipped as data/classifier.txt: sorted lines of a cue, a tab and its weights."""
+"""A linear model over the cues, shipped as data/classifier.txt: a heading, then sorted cues and weights."""
 
 import math
+import mmap
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -12,7 +13,7 @@ LABELS = ("commitment", "decision", "preference", "rule", "fact", "habit", "goal
 MODEL = DATA / "classifier.txt"
 BIAS = "bias"
 SCALE = 100  # weights are stored as whole hundredths
-_PAGE = 4096
+_PAGE = 16384
 
 
 class Scores(NamedTuple):
@@ -43,10 +44,11 @@ def score(cues: Iterable[str]) -> Scores:
 
 
 @cache
-def _model() -> tuple[bytes, list[bytes], list[int]]:
+def _model() -> tuple[mmap.mmap, list[bytes], list[int]]:
     """The file, and the first line of each page with its place. Parsing every line would outlast a capture."""
-    content = b"\n" + MODEL.read_bytes()
-    places = sorted({content.rfind(b"\n", 0, position + 1) for position in range(0, len(content), _PAGE)})
+    with MODEL.open("rb") as file:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    places = [content.find(b"\n", position) for position in range(0, len(content) - _PAGE // 8, _PAGE)]
     return content, [content[place : content.find(b"\t", place) + 1] for place in places], [*places, len(content)]
 
 

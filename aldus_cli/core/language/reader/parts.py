@@ -1,7 +1,5 @@
 """A statement as the part that filing takes."""
 
-from dataclasses import replace
-
 from aldus_cli.core.domain.records import RecordType
 from aldus_cli.core.language.reader import details, wording
 from aldus_cli.core.language.reader.dating import dating
@@ -19,9 +17,9 @@ def part_of(statement: Statement, context: Context, *, overruled: bool = False, 
     part = Part(verdict.type, text or passage.text, (passage.start, passage.end), taught=verdict.taught)
     part = _typed(part, statement, context)
     if not context.literal:
-        part = _marked(replace(part, text=heading + part.text), statement, context)
+        part = _marked(part._replace(text=heading + part.text), statement, context)
     if not (overruled or statement.prefix or context.literal):
-        part = replace(part, update=find_update(passage, context))
+        part = part._replace(update=find_update(passage, context))
     return part
 
 
@@ -31,22 +29,22 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         stated = is_plainly_stated(passage, verdict.chance)
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
-        return replace(part, memory_kind=details.memory_kind(passage), confidence=confidence, stated=stated)
+        return part._replace(memory_kind=details.memory_kind(passage), confidence=confidence, stated=stated)
     if part.type == RecordType.THOUGHT:
-        return replace(part, thought_kind=details.thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
+        return part._replace(thought_kind=details.thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
     if context.literal:
         return part
     if part.type == RecordType.DECISION:
         text, reason = details.choice_and_reason(part.text)
-        return replace(part, text=text or part.text, reason=reason)
+        return part._replace(text=text or part.text, reason=reason)
     timing, cut = dating(passage, statement.shared_times, context.now)
     title = statement.shared_verb + wording.title(passage, cut)
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
-    return replace(part, text=title, timing=timing, importance=ranked or details.importance(part.text))
+    return part._replace(text=title, timing=timing, importance=ranked or details.importance(part.text))
 
 
 def _marked(part: Part, statement: Statement, context: Context) -> Part:
     marks = statement.passage.marks or statement.shared_marks
     named = next((mark.name for mark in marks if mark.sign == "+"), None)
     project = named or (details.project(part.text, context.projects) if context.projects else None)
-    return replace(part, project=project, tags=tuple(sorted({mark.name.lower() for mark in marks if mark.sign == "#"})))
+    return part._replace(project=project, tags=tuple(sorted({mark.name.lower() for mark in marks if mark.sign == "#"})))

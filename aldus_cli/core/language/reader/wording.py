@@ -35,6 +35,11 @@ _CHINESE = (
 )
 _COURTESY = r"(?i)(?:,? (?:please|pls|plz)|[,.!?] ?(?:thanks|thank you|thx|cheers)|[，,]谢谢)\W{0,3}$"
 _EDGES = " \t\r\n,;:，；：、。"
+_OPENINGS = frozenset(
+    """and also then plus oh ok okay hey so but ugh oops actually after urgent can could would will please pls plz
+    remind set create make add give i we need a reminder note todo must do don dont mustn mustnt remember put
+    really still just urgently definitely have got gotta should ought better be""".split()
+)
 
 
 @cache
@@ -43,8 +48,12 @@ def _lead_in() -> re.Pattern[str]:
 
 
 def lead_in(text: str) -> re.Match[str] | None:
-    """Matches at the start, perhaps with no length. Its group `explicit` is set by the likes of "remind me to"."""
-    return re.match(_CHINESE, text) if has_han(text[:1]) else _lead_in().match(text)
+    """Any match is at the start, and may have no length. Its group `explicit` is set by the likes of "remind me to"."""
+    if has_han(text[:1]):
+        return re.match(_CHINESE, text)
+    # Most titles open with their verb, and so never pay for compiling the pattern.
+    opening = text[:12].lower().replace("’", " ").replace("'", " ").partition(" ")[0].rstrip(",:")
+    return _lead_in().match(text) if opening in _OPENINGS else None
 
 
 def plain(passage: Passage) -> str:
@@ -68,7 +77,9 @@ def title(passage: Passage, times: Iterable[TimeMention]) -> str:
     if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not (found and found["explicit"]):
         rest = text
     rest = rest.rstrip("?？") if rest != text else rest
-    if listed := re.fullmatch(rf"(?is){_ASKING}(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400]):
+    if rest[:4].lower() in ("add ", "put ") and (
+        listed := re.fullmatch(rf"(?is)(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400])
+    ):
         rest = listed[1] if len(rest) < 400 and not re.search("(?i)shopping|grocery|guest|mailing|wish", rest) else rest
     return _trimmed(rest if passage.text.endswith("..") else rest.rstrip(". ")) or text or passage.text
 
