@@ -100,7 +100,7 @@ def _waiting_lines(waiting: Waiting, say: Voice) -> Iterator[Line]:
     yield from question_lines(waiting.questions, say)
     if waiting.memories:
         yield say("Memories to confirm: aldus memory confirm ID, or reject ID")
-        yield from record_table(waiting.memories, say)
+        yield from record_table(waiting.memories, say, whole=True)
 
 
 def _learned_table(found: Sequence[Learned]) -> list[Line]:

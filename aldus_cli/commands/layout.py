@@ -59,12 +59,10 @@ def _styled(cell: Cell) -> Styled:
 
 
 def _spread(row: list[Styled], widths: list[int], main: int) -> list[int]:
-    """A row's main cell may use the room that its last cell leaves."""
-    if main != len(widths) - 2 or not widths[-1]:
+    """A main cell with nothing beside it may use the rest of the line."""
+    if main != len(widths) - 2 or not widths[-1] or row[-1].text:
         return widths
-    spare = widths[-1] - width(row[-1].text) + (0 if row[-1].text else len(GAP))
-    extra = max(min(spare, width(row[main].text) - widths[main]), 0)
-    return [*widths[:main], widths[main] + extra, max(widths[-1] - extra, 0)]
+    return [*widths[:main], widths[main] + len(GAP) + widths[-1], 0]
 
 
 def _excess(widths: list[int], room: int) -> int:

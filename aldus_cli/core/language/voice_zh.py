@@ -152,7 +152,7 @@ _REASONS = {
     "nothing else is open": "没有别的事",
     "it unblocks {id}, which is needed by {when}": "{id} 在等它，须在{when}前完成",
     "it is next in line": "轮到它了",
-    ", of which other dated work takes {time}": "，其中{time}要做别的有日期的事",
+    ", less {time} for other work": "，其中{time}要做别的有日期的事",
     "no slot": "未排上",
     "sized by the project's finished work": "时长参考了该项目已完成的事",
     "memory {id}": "记忆 {id}",

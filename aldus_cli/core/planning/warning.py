@@ -46,7 +46,7 @@ def _short_of_time(world: World, task: Task, short: Shortfall, due: str, say: Vo
         return reason, _way_out(world.commitments[task.id], say)
     needs, room = say.minutes(task.minutes), say.minutes(short.room)
     reason = say("needs {time} by {when}, with {room} free", time=needs, when=due, room=room)
-    reason += say(", of which other dated work takes {time}", time=say.minutes(short.others)) if short.others else ""
+    reason += say(", less {time} for other work", time=say.minutes(short.others)) if short.others else ""
     return reason, say("aldus move {id} WHEN, or edit {id} --minutes LESS, or cancel {id}", id=task.id)
 
 
