@@ -1,4 +1,4 @@
-"""How well records match a query's terms: BM25, and a share of the score of what was written around them."""
+"""How well records match a query: BM25, closeness in meaning, and a share of what was written around them."""
 
 import heapq
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,8 @@ _SHARES = {1: 0.6, 2: 0.5, 3: 0.2, 4: 0.2, -1: 0.3, -2: 0.4, -3: 0.15, -4: 0.15}
 _SITTING_SECONDS = 3600
 _LENDERS = 25
 _MOST_LENT = 0.7
-_MEANING = 1.5
+_BESIDE = (-2, -1, 1, 2)
+_MEANING_BESIDE = 0.5
 # The least closeness at which a record is found without any of the words.
 _NEAR = 0.25
 
@@ -45,10 +46,23 @@ def nearest(closeness: Mapping[int, float], size: int) -> list[int]:
     )
 
 
-def blended(words: Mapping[int, float], closeness: Mapping[int, float], near: Sequence[int]) -> dict[int, float]:
-    """A weighted sum, which ranks better than fusing the two orders."""
+def blended(
+    vault: Vault, words: Mapping[int, float], closeness: Mapping[int, float], near: Sequence[int]
+) -> dict[int, float]:
+    """A sum of the two scores, which ranks better than fusing the two orders."""
     found = {*words, *near}
-    return _scaled({number: words.get(number, 0) + _MEANING * closeness.get(number, 0) for number in found})
+    entries = keeping.entries(vault, sorted({number + step for number in found for step in (0, *_BESIDE)}))
+    return _scaled({number: words.get(number, 0) + _meaning(number, closeness, entries) for number in found})
+
+
+def _meaning(number: int, closeness: Mapping[int, float], entries: Mapping[int, Row]) -> float:
+    beside = [closeness.get(number + step, 0) for step in _BESIDE if _in_one_sitting(number, number + step, entries)]
+    return closeness.get(number, 0) + _MEANING_BESIDE * max(beside, default=0)
+
+
+def _in_one_sitting(one: int, other: int, entries: Mapping[int, Row]) -> bool:
+    both = one in entries and other in entries
+    return both and abs(entries[one]["written"] - entries[other]["written"]) <= _SITTING_SECONDS
 
 
 def _scaled(scores: Mapping[int, float]) -> dict[int, float]:
@@ -67,9 +81,9 @@ def _score(number: int, found: Mapping[int, list[float]], entries: Mapping[int, 
 
 
 def _lent(number: int, found: Mapping[int, list[float]], entries: Mapping[int, Row]) -> list[float]:
-    lent, written = [0.0] * len(found[number]), entries[number]["written"]
+    lent = [0.0] * len(found[number])
     for step, share in _SHARES.items():
-        if number - step in found and abs(entries[number - step]["written"] - written) <= _SITTING_SECONDS:
+        if number - step in found and _in_one_sitting(number, number - step, entries):
             lent = [before + share * theirs for before, theirs in zip(lent, found[number - step], strict=True)]
     return lent
 

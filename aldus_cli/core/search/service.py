@@ -37,7 +37,8 @@ class Searching(Feature):
             terms = candidates.weigh(vault, asked)
             closeness = self.semantic.closeness(embedder, text, within) if embedder else {}
             near = relevance.nearest(closeness, size)
-            scores = relevance.blended(relevance.by_words(vault, terms, within, size, near), closeness, near)
+            scores = relevance.by_words(vault, terms, within, size, near)
+            scores = relevance.blended(vault, scores, closeness, near) if embedder else scores
             return self._best(scores, limit, {form for term in terms for form in term.forms})
 
     @cached_property
