@@ -19,6 +19,8 @@ from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.planning.service import Planner
 from aldus_cli.core.planning.views import Day
 from aldus_cli.core.records import repeating, store
+from aldus_cli.core.search.extra import ModelUnusable
+from aldus_cli.core.search.semantic import Semantic
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
@@ -67,6 +69,10 @@ def _tick(ws: Workspace) -> Tick:
             sent += [reminder.text] if _send_once(ws, reminder) else []
     except Refused as error:
         problems.append(str(error))
+    try:
+        Semantic(ws).catch_up()
+    except ModelUnusable:
+        problems.append("The search model cannot be used; `aldus semantic` says why.")
     return Tick(True, planned, tuple(sent), tuple(problems))
 
 

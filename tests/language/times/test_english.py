@@ -117,6 +117,9 @@ the boiler broke yesterday
 it stopped 2 hours ago
 """
 NOT_TIMES = """
+Watch 28 Weeks Later
+write to Mrs. May
+trim rows[2:15] first
 send $300 to the roofer
 upgrade to Ruby 3.4
 bump to 3.11.10

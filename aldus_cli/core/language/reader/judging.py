@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from aldus_cli.core.domain.records import RecordType
+from aldus_cli.core.domain.times import Role
 from aldus_cli.core.language.lexicon import TASK_VERBS
 from aldus_cli.core.language.reader import wording
 from aldus_cli.core.language.reader.passage import Passage
@@ -18,20 +19,23 @@ LISTED_ODDS = 4.0
 SIMILAR, SIMILAR_WHEN_IN_DOUBT = 0.55, 0.3
 
 _DECIDED = (
-    r"(?i)(?:(?:ok|so|well),? )?(?:(?:i|we)(?:['’]ve| have)? )?(?:finally |just |all )?"
+    r"(?i)(?:(?:ok|so|well),? )?(?:(?:i|we|the (?:team|board|committee))(?:['’]ve| have| has)? )?"
+    r"(?:finally |just |all )?"
     r"(?:decided|opted|settled on|chose)\b"
     r"|(?:(?:ok|so|well),? )?(?:let['’]?s|we['’]ll|i['’]ll) (?:go|stick) with (?!you|them|him|her)"
     r"|(?:我们?|最后|最终|已经?){0,2}(?:决定|決定)(?![权书])"
 )
 _STANDING = (
-    r"(?i)(?:from now on|going forward|as a rule)\b|i (?:\w+ly |much |always )?prefer\b|从今以后|从现在开?始|今后"
+    r"(?i)(?:from (?:now|here|today) on(?:wards?)?|going forward|henceforth|as a rule|new rule)\b"
+    r"|i (?:\w+ly |much |always )?prefer\b"
+    r"|从今[以往]后|从现在(?:开始|起)|今后|往后"
     r"|i(?:['’]?m| am) (?:\w+ly )?allergic\b"
 )
 _REMEMBER = r"(?i)(?:please )?remember(?: that)? (?:i|my|we|our)\b(?! (?:need|have to|must|should|owe))|请?记住[，,]?我"
 _HEDGES = frozenset("think hope guess assume suppose wish wonder feel might seem wait ?".split())
 _AHEAD = frozenset(["<day>", "<deadline>", "<clock>", "<repeat>"])
 _INTENDING = ("i want to", "i would like to", "i should really", "i should")
-_PASSING = r"(?i)\b(?:(?:is|are|am) being|right now|at the moment)\b|(?:发烧|感冒|生病|病)了"
+_PASSING = r"(?i)\b(?:(?:is|are|am) being|right now|at the moment|yesterday|last night)\b|(?:发烧|感冒|生病|病)了"
 _PLAIN_ORDER = 0.7
 # With one of these, a repeat describes a habit or a rule rather than asking for something.
 _DESCRIBING = frozenset(
@@ -107,7 +111,7 @@ def _stated(passage: Passage) -> RecordType | None:
         return RecordType.THOUGHT
     if re.match(_DECIDED, opening):
         return RecordType.DECISION
-    if re.match(_STANDING, opening) and max(passage.scores.commitment, passage.scores.thought) < 0.9:
+    if re.match(_STANDING, opening) and max(passage.scores.commitment, passage.scores.thought) < 0.97:
         return RecordType.MEMORY
     rest = wording.bare(passage)[:120]
     if re.match(_REMEMBER, opening) and not passage.is_dated:
@@ -151,7 +155,10 @@ def _is_plain_order(passage: Passage) -> bool:
     has_object = (
         said[1].tag in ("determiner", "possessive", "kin", "service") or passage.source[said[1].start].isupper()
     )
-    return (passage.is_dated and scores.commitment > 0.1) or ("errand" in said[0].entry.classes and has_object)
+    is_timed = passage.is_dated or any(time.role == Role.DURATION for time in passage.times)
+    return (is_timed and (scores.commitment > 0.1 or said[0].tag == "verb")) or (
+        "errand" in said[0].entry.classes and has_object
+    )
 
 
 def _is_appointment(passage: Passage) -> bool:
@@ -159,6 +166,10 @@ def _is_appointment(passage: Passage) -> bool:
     said = passage.content[:40]
     if not passage.is_dated or any(time.repeat for time in passage.times) or len(said) > 12:
         return False
+    if any(word.text == "<clock>" for word in passage.words) and any(
+        word.text in ("coming", "arrives") for word in said
+    ):
+        return not any(word.tag == "not" for word in said)
     if any(word.tag in _REMARKING or (word.entry.ending == "ed" and word.text != "got") for word in said):
         return False
     has = any(word.text in ("have", "got", "有") for word in said[:3])

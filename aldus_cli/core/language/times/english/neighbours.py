@@ -86,7 +86,7 @@ POSTPONING = words(
 )
 MOVING = words("move moved push pushed reschedule rescheduled postpone postponed shift snooze defer")
 EXPIRING = words("expires expire expiring exp closes lapses cutoff")
-MEDIA_VERBS = words("watch watched rewatch read reread stream rent borrow")
+MEDIA_VERBS = words("watch watched watching rewatch read reading reread stream rent borrow")
 PERSON_VERBS = words(
     "email call ask tell text ping meet thank remind invite with and cc dear aunt auntie message phone ring pay mrs"
 )

@@ -13,6 +13,7 @@ def _table(groups: dict[str, str]) -> dict[tuple[str, ...], str]:
 _BEFORE = _table(
     {
         "by|due|is due|are due|due date|deadline|deadline is|due :|deadline :|due date :|by :|due for|due date is": DUE,
+        "due back|is due back|are due back": DUE,
         "no later than|not later than|nlt|latest|at the latest|on or before|on or by|in time for|ddl": DUE,
         "until|till|til|up until|through|thru|with a deadline of": DUE,
         "before|b 4|prior to|ahead of": BEFORE,

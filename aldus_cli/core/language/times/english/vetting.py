@@ -23,6 +23,7 @@ _RANKING = words("was in of take not came come finished placed ranked rank happy
 _BETWEEN, _AND = words("between"), words("and")
 _AFTER_HOURS = words("every each daily nightly weekly on for today tomorrow tonight until starting with weekdays")
 _NEVER_NAMES = near.DAY_PARTS | words("today tomorrow tonight tmrw am pm noon week weekend month eod")
+_HONORIFICS = words("mr mrs ms miss dr prof")
 _SUFFIXES = words("st nd rd th first second third")
 _RECORDINGS = words("video podcast recording episode clip film movie track audio lecture timestamp pause skip resume")
 _QUARTER_HOURS = ("00", "15", "30", "45")
@@ -61,8 +62,12 @@ def ends_a_noun(place: Place) -> bool:
 
 
 def _in_name(place: Place) -> bool:
-    """ "12 August Lane", "Friday Street", "email Wednesday Addams"."""
+    """ "12 August Lane", "Friday Street", "email Wednesday Addams", "Mr. Sun", "rows[1:30]"."""
     tokens = place.tokens
+    if place.previous in _HONORIFICS or (place.previous == "." and tokens[place.start - 2] in _HONORIFICS):
+        return place.size == 1 and tokens.capital(place.start) and place.first in _NAMES | _SHORT_DAYS
+    if place.previous == "[" and tokens.glued(place.start - 1) and tokens[place.start - 2].isalnum():
+        return True
     if place.last[0].isdigit() or place.last in _NEVER_NAMES or place.first in ("next", "this"):
         return False
     if place.next in near.STREETS:
@@ -318,6 +323,8 @@ def _is_month(place: Place) -> bool:
 def _in_title(place: Place) -> bool:
     """ "Watch Saturday Night Live", "USA Today": capitals that a time alone would not have."""
     tokens, typed = place.tokens, place.tokens.typed(place.start, place.stop)
+    if place.previous in near.MEDIA_VERBS and typed[0].isdigit() and typed.istitle() and place.last in ("later", "ago"):
+        return True
     if not typed[0].isupper() or typed.isupper():
         return False
     if place.first in ("today", "tomorrow", "tonight") and place.previous in ("usa", "psychology", "of", "the"):
