@@ -14,6 +14,6 @@ def relation(new: str, old: str) -> Relation | None:
 
 def concepts(text: str) -> tuple[str, ...]:
     """Up to four things that a text is about, in lower case and singular."""
-    from aldus_cli.core.language.similarity import topics
+    from aldus_cli.core.language.claims.topics import topics
 
-    return tuple(topic.lower() for topic in topics(text).values())[:4]
+    return topics(text)

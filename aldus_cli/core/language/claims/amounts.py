@@ -7,7 +7,7 @@ from aldus_cli.core.language.claims.hours import NOON
 from aldus_cli.core.language.claims.lists import listed
 
 _SAME_OCCASION_MINUTES = 300
-_BOUNDS = frozenset({"MAX", "MIN", "ABOVE"})
+BOUNDS = frozenset({"MAX", "MIN", "ABOVE"})
 _UNITS = frozenset({"minute", "money", "percent", "age", "degree"})
 
 
@@ -80,21 +80,29 @@ def _numbers_differ(new: Claim, old: Claim) -> bool:
     periods = new.amounts & PERIODS, old.amounts & PERIODS
     if all(periods) and periods[0] != periods[1]:
         return not new.negative and (first == second or "times" in new.order + old.order) and _is_schedule(new, old)
-    if not first - second or not second - first or (periods[0] != periods[1] and not _is_update(new, old)):
+    if not first - second or not second - first:
         return False
-    bounds = new.marks & _BOUNDS, old.marks & _BOUNDS
+    bounds = new.marks & BOUNDS, old.marks & BOUNDS
     if bounds[0] != bounds[1]:
-        return _breaks(new, old) or _breaks(old, new) or (not all(bounds) and _is_update(new, old))
+        return (
+            _breaks(new, old) or _breaks(old, new) or (not all(bounds) and (_is_update(new, old) or _is_rule(new, old)))
+        )
     one_value = len(first - second) == 1 or not new.words.isdisjoint(listed("words", "single")) or "月" in new.order
     return one_value and "ALSO" not in new.marks and (not new.negative or bool(bounds[0]) or "before" in new.words)
 
 
 def _is_schedule(new: Claim, old: Claim) -> bool:
-    return "ALSO" not in new.marks and (new.marks | old.marks).isdisjoint(_BOUNDS)
+    return "ALSO" not in new.marks and (new.marks | old.marks).isdisjoint(BOUNDS)
 
 
 def _is_update(new: Claim, old: Claim) -> bool:
     return new.is_change or not new.words.isdisjoint(listed("words", "single"))
+
+
+def _is_rule(new: Claim, old: Claim) -> bool:
+    """Beside "within 30 days", a bare "14 days" is a limit too, unless it reports what someone does."""
+    bare = old if new.marks & BOUNDS else new
+    return "ABOVE" not in new.marks | old.marks and bare.marks.isdisjoint(("I", "USUALLY", "SOMETIMES"))
 
 
 def _breaks(limit: Claim, other: Claim) -> bool:

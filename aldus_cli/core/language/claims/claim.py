@@ -12,9 +12,10 @@ from aldus_cli.core.language.claims.terms import is_surname, wording
 
 Set = frozenset[str]
 
-PERIODS = frozenset("daily weekly fortnightly monthly quarterly yearly".split())
-_UNITS = frozenset("minute money age times percent degree cup 号 日 只 位 条 台 辆".split())
+PERIODS = frozenset("daily hourly weekly fortnightly monthly quarterly yearly".split())
+_UNITS = frozenset("minute money age times percent degree cup 月 号 日 只 位 条 台 辆".split())
 _ROLES = {"WHEN": "condition", "FOR": "condition", "IN": "setting", "TO": "setting", "FROM": "setting", "WITH": "aside"}
+_PARTS = ("subject", "condition", "setting", "aside")
 _SILENT = frozenset("AND THEN DID OVER UNDER".split()) | _ROLES.keys()
 
 
@@ -54,29 +55,33 @@ def claims(text: str) -> tuple[Claim, ...]:
 
 
 def _claim(clause: Terms, names: Set) -> Claim:
-    kept, beaten = _comparison(_with_limits(_with_moves(clause)))
+    kept, loser = _comparison(_with_limits(_with_moves(clause)))
     marks = frozenset(term for term in kept if term.isascii() and term.isupper()) - _SILENT
     roles = dict(reversed(list(_roles(kept, names))))
     verbs = listed("words", "light").intersection(kept)
-    words = _content(frozenset(roles) - verbs - PERIODS, kept, verbs, marks)
-    subject, condition, setting, aside = (
-        frozenset(word for word in words if roles.get(word) == role)
-        for role in ("subject", "condition", "setting", "aside")
-    )
+    words = _content(frozenset(roles) - verbs - PERIODS, kept, verbs)
+    parts = {role: frozenset(word for word in words if roles.get(word) == role) for role in _PARTS}
     times = frozenset(term for term in kept if term.startswith(("@d", "@p")))
-    negative = "ENDED" in marks or kept.count("NOT") % 2 == 1
-    rivals = (
-        _content(frozenset(t for t in beaten if is_word(t) or t[0] in "@="), beaten, verbs, marks)
-        if beaten
-        else frozenset()
-    )
     return Claim(
-        *(negative, marks - {"NOT"}, words, subject, condition, setting, aside, verbs, times),
+        negative="ENDED" in marks or kept.count("NOT") % 2 == 1,
+        marks=marks - {"NOT"},
+        words=words,
+        subject=parts["subject"],
+        condition=parts["condition"],
+        setting=parts["setting"],
+        aside=parts["aside"],
+        verbs=verbs,
+        times=times,
         amounts=_amounts(kept, times) - words,
-        beaten=rivals - words - listed("words", "light"),
+        beaten=_beaten(loser) - words,
         names=(names | _chinese_names(kept)) & words,
         order=tuple(kept),
     )
+
+
+def _beaten(loser: Terms) -> Set:
+    said = frozenset(term for term in loser if is_word(term) or term[0] in "@=") - listed("words", "light")
+    return said and _content(said, loser, frozenset())
 
 
 def _with_moves(clause: Terms) -> Terms:
@@ -84,14 +89,14 @@ def _with_moves(clause: Terms) -> Terms:
     if "MOVE" not in clause:
         return clause
     at = clause.index("MOVE")
-    elsewhere = any(
-        t[0] in "@=" or any(k.rivalry != "taste" and "flat" not in k.members for k in vocabulary.kinds(t))
-        for t in clause[at:]
-    )
-    mover = all(not is_word(term) or term in listed("words", "people") for term in clause[:at])
-    is_place = any(map(vocabulary.regions, clause[at:])) and "office" not in clause and "company" not in clause
-    home = ["live"] if is_place or (mover and not elsewhere) else []
-    return [*clause[:at], "SWITCH", *home, *clause[at + 1 :]]
+    someone = all(is_person(term) for term in clause[:at] if is_word(term))
+    to_place = any(map(vocabulary.regions, clause[at:])) and {"office", "company"}.isdisjoint(clause)
+    home = to_place or (someone and not any(map(_is_time_or_tool, clause[at:])))
+    return [*clause[:at], "SWITCH", *["live"] * home, *clause[at + 1 :]]
+
+
+def _is_time_or_tool(term: str) -> bool:
+    return term[0] in "@=" or any(k.rivalry != "taste" and "flat" not in k.members for k in vocabulary.kinds(term))
 
 
 def _with_limits(clause: Terms) -> Terms:
@@ -121,24 +126,23 @@ def _comparison(clause: Terms) -> tuple[Terms, Terms]:
     if "UNDER" in clause:
         at = clause.index("UNDER")
         return [*clause[at + 1 :], "LIKE", "PREFER"], clause[:at]
-    if "SWITCH" in clause or {"NOW", "employer"} <= {*clause}:
-        marker = "FROM" if "FROM" in clause else "OVER"
-    else:
-        marker = "OVER" if "OVER" in clause or "PREFER" not in clause else "TO"
-    at = next(
-        (
-            i
-            for i in range(len(clause) - 1, 0, -1)
-            if clause[i] == marker and is_word(clause[i - 1]) | (marker != "TO") | (clause[i - 1][0] == "@")
-        ),
-        0,
-    )
+    at = _pivot(clause)
     if not at:
         return clause, []
-    ends = ("WHEN", "FOR", "IN", "NOW", "ALWAYS", "LIKE", *(["TO"] if marker == "FROM" else []))
+    ends = ("WHEN", "FOR", "IN", "NOW", "ALWAYS", "LIKE", "TO" if clause[at] == "FROM" else "")
     end = next((index for index in range(at + 2, len(clause)) if clause[index] in ends), len(clause))
-    preferring = ["PREFER"] if "LIKE" in clause else []
-    return clause[:at] + clause[end + (clause[end : end + 1] == ["TO"]) :] + preferring, clause[at + 1 : end]
+    rest = clause[end + (clause[end : end + 1] == ["TO"]) :]
+    return clause[:at] + rest + ["PREFER"] * ("LIKE" in clause), clause[at + 1 : end]
+
+
+def _pivot(clause: Terms) -> int:
+    """Where the loser starts: "over coffee", "prefer tea to coffee", "switched from Vim". 0 if there is none."""
+    if "FROM" in clause and ("SWITCH" in clause or {"NOW", "employer"} <= {*clause}):
+        return clause.index("FROM")
+    if "OVER" in clause or "PREFER" not in clause:
+        return clause.index("OVER") if "OVER" in clause else 0
+    links = (index for index in range(1, len(clause)) if clause[index] == "TO" and not clause[index - 1].isupper())
+    return max(links, default=0)
 
 
 def _roles(clause: Terms, names: Set) -> Iterator[tuple[str, str]]:
@@ -151,7 +155,9 @@ def _roles(clause: Terms, names: Set) -> Iterator[tuple[str, str]]:
             role = _ROLES[term] if role != "condition" else role
         elif term == "THEN" or (is_predicate(term) and not (role == "condition" and "WHEN" in clause)):
             role = ""
-        if is_word(term) or (term[0] == "=" and start <= index < end):
+        if is_word(term) or (
+            term[0] == "=" and start < index == end - 1 and is_word(clause[index - 1]) and clause[index - 1].isascii()
+        ):
             yield term, "condition" if index < closed else role or ("subject" if start <= index < end else "")
 
 
@@ -165,7 +171,7 @@ def _subject_span(clause: Terms, names: Set) -> tuple[int, int]:
         if (
             _names_attribute(clause[at:])
             and clause[0] != "I"
-            and ({"MY", "I", "FAVOURITE"} & {*clause[at:]} or clause[0] in names)
+            and ({"MY", "I", "FAVOURITE"} & {*clause[at:]} or (clause[0] in names and _names_attribute(clause[-1:])))
         ):
             return at, len(clause)
     return start, _verb_position(clause, start, names)
@@ -197,14 +203,17 @@ def _names_attribute(terms: Terms) -> bool:
     return any(term in group for term in terms for group in attributes)
 
 
-def _content(words: Set, clause: Terms, verbs: Set, marks: Set) -> Set:
+def _content(words: Set, clause: Terms, verbs: Set) -> Set:
     """Without the words that others imply. To "drink" with no object is to drink alcohol."""
-    implied = {word for term in words for kind in vocabulary.kinds(term) for word in kind.implied}
-    if any(term[0] == "=" for term in clause):
-        implied |= _UNITS
-    if "work" in words and any("bus" in kind.members for word in words for kind in vocabulary.kinds(word)):
+    kinds = [kind for word in words for kind in vocabulary.kinds(word)]
+    implied = frozenset().union(*(kind.implied for kind in kinds), _UNITS if any(t[0] == "=" for t in clause) else ())
+    if "work" in words and any("bus" in kind.members for kind in kinds):
         words = words - {"work"} | {"commute"}
-    if not words - listed("words", "people") and "drink" in verbs:
+    if (
+        "drink" in verbs
+        and not kinds
+        and words <= {word for word in clause[:2] if word.isascii() and word != "caffeine"}
+    ):
         return words | {"alcohol"}
     return words - implied or verbs - {"have", "take", "use"}
 

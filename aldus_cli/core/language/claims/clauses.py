@@ -60,9 +60,17 @@ def _is_setting(piece: Terms) -> bool:
     """ "On Mondays, ...", "For Atlas, ..." and "Actually, ..." belong to what follows."""
     if piece[0] == "WHEN" or piece[-1] == "THEN" or (piece[-1] == "project" and not any(map(is_predicate, piece))):
         return True
+    if {"SWITCH", "NOW"} & {*piece} and _is_heading(piece):
+        return True
     if not any(map(is_word, piece)):
         return not {"NOT", "ENDED", "LIKE"} & {*piece} and not ("BE" in piece and piece[-1][0] in "=@")
     return piece[0] in _OPENERS and not any(map(is_predicate, piece))
+
+
+def _is_heading(piece: Terms) -> bool:
+    """ "Switched dentists, ..." names an attribute and leaves its value to the next clause."""
+    words = [term for term in piece if is_word(term) or term[0] in "=@" or term in ("NOT", "ENDED")]
+    return len(words) == 1 and (words[0] in listed("words", "held") or words[0] in listed("words", "single"))
 
 
 def _continued(clause: Terms, piece: Terms) -> Terms | None:
@@ -77,6 +85,8 @@ def _continued(clause: Terms, piece: Terms) -> Terms | None:
     ):
         return [*clause, "OVER", *piece[1:]]
     if all(not is_word(term) or term in listed("words", "light") for term in piece):
+        if "ENDED" in clause:
+            return clause
         if any(term[0] in "=@" for term in piece) and any(term[0] in "=@" for term in clause):
             return None
         return clause + [term for term in piece if term != "NOT" or "NOT" not in clause]

@@ -25,7 +25,7 @@ _PARTS = {
     (540, 1080): "daytime|the day|白天",
     (1020, 1140): "傍晚",
     (1080, 1440): "evening|晚上|晚间|每晚",
-    (1200, 1440): "night|夜里|夜间",
+    (1200, 1440): "night|overnight|夜里|夜间",
     (1320, 1440): "late at night|late night|late evening|深夜|半夜",
 }
 _LANDMARKS = {
@@ -51,11 +51,18 @@ def _any(table: dict[tuple[int, int], str]) -> str:
     return "|".join(sorted("|".join(table.values()).split("|"), key=len, reverse=True))
 
 
-_HOUR = rf"(?:\d\d?|{'|'.join(_HOURS)})"
+_HOUR = rf"(?:[012]?\d(?=[:.]\d\d)|1[0-2]|0?\d|{'|'.join(_HOURS)})"
 _HALF_DAY = r"(?: ?[ap]\.?m\b\.?| in the (?:morning|afternoon|evening)| at night)"
-_UNIT = r"[-%:/]|[.,]\d| ?(?:hours?|hrs?|min|days?|weeks?|months?|years?|people|percent|degrees|k\b|km|miles|times|of )"
+# A bare number is an hour only where no noun follows it: "at 6 on Fridays", but not "to two beers".
+_NO_NOUN = (
+    r"(?![-%:/]|[.,]\d)(?=$|[^ ]| [^a-z0-9]| (?:[io]n|at|every|each|and|n?or|most|daily|sharp|now|to|for"
+    r"|because|so|but|unless"
+    r"|except|if|when|with|these|i|is|are|no|never|ever|any|from|during|instead|only|as|please|at|week|mon|tue"
+    r"|wed|thu|fri|sat|sun)"
+    r"(?:\b|[a-z]{0,4}(?:day|end)|more))"
+)
 _BARE = rf"(?:half (?:past )?)?{_HOUR}(?:[:.]\d\d|[ -](?:thirty|fifteen))?(?: o'?clock)?"
-_CLOCK = rf"(?:{_BARE}(?:{_HALF_DAY}|\b(?!{_UNIT}))|noon|midday|midnight)"
+_CLOCK = rf"(?:{_BARE}(?:{_HALF_DAY}|\b{_NO_NOUN})|noon|midday|midnight)"
 _ZH_PART = "(?:早上|上午|早晨|清晨|凌晨|中午|下午|傍晚|晚上|每晚|夜里|半夜|早|晚(?!一点))"
 _ZH_HOUR = r"(?:\d\d?|二?十[一二三四]?|十[五六七八九]|[一二两三四五六七八九])"
 _ZH_CLOCK = rf"(?:{_ZH_PART} ?)?(?:{_ZH_HOUR} ?点钟?(?:半|一刻|三刻|[二三四五]?十五?分?|\d\d分?)?|\d\d?:\d\d)"
@@ -72,17 +79,23 @@ _FORMS = {
     "between": rf"\b(?:between (?P<a>{_BARE}{_HALF_DAY}?|noon) and |(?:from )?(?P<b>{_BARE}{_HALF_DAY}?|noon)"
     rf"(?: ?- ?| to | until | till ))(?P<c>{_CLOCK})",
     "zh_between": rf"从?(?P<d>{_ZH_CLOCK}) ?[到至~-] ?(?P<e>{_ZH_CLOCK})(?:之间)?",
-    "zh_clock": rf"(?P<f>过了|超过|晚于|早于|到)?(?P<g>{_ZH_CLOCK}|(?:{_any(_LANDMARKS)})(?=[之以]?[前后]))"
+    "zh_clock": rf"(?P<f>过了|超过|晚于|早于|到)?(?P<g>{_ZH_CLOCK}|(?:{_any(_LANDMARKS)})(?=[之以]?[前后])"
+    rf"|(?<=过了)半夜)"
     r"(?P<h>[之以]?[前后])?(?:左右)?(?! ?[ap]m)(?<![\d])|(?P<m>\d\d?:\d\d) ?(?P<n>[之以]?[前后])",
     "clock": rf"\b(?P<i>{_BOND}) (?P<j>{_CLOCK})|\b(?P<k>before|after|until|till) (?P<l>{_any(_LANDMARKS)})\b",
     "stated": rf"\b(?:{_BARE} ?[ap]\.?m\b|\d\d?:\d\d\b|{_HOUR} o'?clock)",
-    "run": rf"\b{_WEEKDAY}(?: ?- ?| to | through | thru ){_WEEKDAY}|{_ZH_WEEK}[一二三四五六][到至~-]{_ZH_WEEK}?[一二三四五六日天]",
-    "days": rf"\b{_WEEKDAY}|(?<![一两]){_ZH_WEEK}(?:[一二三四五六日天]、?)+?(?![一二三四五六日](?![点律般定直起次个]))(?![次天])",
+    "run": rf"\b{_WEEKDAY}(?: ?- ?| to | through | thru ){_WEEKDAY}"
+    rf"|{_ZH_WEEK}[一二三四五六][到至~-]{_ZH_WEEK}?[一二三四五六日天]",
+    "days": rf"\b{_WEEKDAY}"
+    rf"|(?<![一两]){_ZH_WEEK}(?:[一二三四五六日天]、?)+?(?![一二三四五六日](?![点律般定直起次个]))(?![次天])",
     "workdays": r"\b(?:week ?days?|work(?:ing )?days?(?! (?:ends|starts))|during the week)\b|工作日",
     "weekend": r"\bweekends?\b|周末|双休日",
-    "part": r"\b(?:(?:early |late )?(?:morning|afternoon|evening)|(?:late (?:at )?)?night|lunchtime|daytime)s?\b"
-    r"|\bfirst thing(?: in the morning)?|(?<=during )(?:lunch|the day)\b|(?<=over )lunch\b|(?<=through )lunch\b|(?<=at )lunch\b"
-    r"|清晨|一大早|大清早|凌晨|早上|上午|早晨|中午|午休|午[饭餐](?=时)|下午(?!茶)|午后|白天|傍晚|晚上|晚间|每晚|夜里|夜间|深夜|半夜",
+    "part": r"\b(?:(?:early |late )?(?:morning|afternoon|evening)|(?:late (?:at )?)?night|overnight|lunchtime"
+    r"|daytime)s?\b"
+    r"|\bfirst thing(?: in the morning)?|(?<=during )(?:lunch|the day)\b|(?<=over )lunch\b|(?<=through )lunch\b"
+    r"|(?<=at )lunch\b"
+    r"|清晨|一大早|大清早|凌晨|早上|上午|早晨|中午|午休|午[饭餐](?=时)|下午(?!茶)|午后|白天|傍晚|晚上|晚间|每晚"
+    r"|夜里|夜间|深夜|半夜",
 }
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from aldus_cli.core.language.claims import amounts, vocabulary
 from aldus_cli.core.language.claims.claim import Claim, Set
 from aldus_cli.core.language.claims.clauses import is_word
+from aldus_cli.core.language.claims.lists import listed
 
 _DETAILS = frozenset("FAVOURITE ONLY SOMETIMES RARELY ALLOW PAST ENDED MAX MIN ABOVE".split())
 _DIRECTIONS = ("TO", "FROM", "before", "after")
@@ -16,14 +17,20 @@ def is_same(a: Claim, b: Claim) -> bool:
         _defines(a, b)
         or _defines(b, a)
         or (
-            (a.negative, a.words, a.times, _beaten(a)) == (b.negative, b.words, b.times, _beaten(b))
+            (a.negative, a.times, _beaten(a)) == (b.negative, b.times, _beaten(b))
+            and (a.words == b.words or (a.words ^ b.words <= listed("words", "idle") and bool(a.words & b.words)))
             and amounts.agree(a, b)
-            and a.marks & _DETAILS == b.marks & _DETAILS
+            and _details(a) == _details(b)
             and do_alike(a, b)
             and _same_stance(a, b)
             and not is_swapped(a, b)
         )
     )
+
+
+def _details(claim: Claim) -> Set:
+    """ "Not allowed" is a plain "never"."""
+    return claim.marks & _DETAILS - ({"ALLOW"} if claim.negative else set())
 
 
 def _defines(a: Claim, b: Claim) -> bool:
@@ -61,14 +68,19 @@ def _same_stance(a: Claim, b: Claim) -> bool:
 
 def is_swapped(a: Claim, b: Claim) -> bool:
     """The same words in other roles: "Sam reports to Dana", "Dana reports to Sam"."""
-    if a.subject and b.subject and not (a.subject <= b.subject or b.subject <= a.subject):
-        return not ("BE" in a.marks and "BE" in b.marks and not a.subject & b.subject and not a.names & b.names)
+    ours, theirs = (claim.subject & (claim.names | listed("words", "people") | _unlisted(claim)) for claim in (a, b))
+    if ours and theirs and not (ours <= theirs or theirs <= ours):
+        return True
     if bool(a.subject & a.names) != bool(b.subject & b.names) and "I" in a.marks and "I" in b.marks:
         return True
     first, second = links(a), links(b)
     return any(first[link] != second[link] for link in first.keys() & second.keys()) or _pairs(a) != _pairs(
         b
     ) != [] != _pairs(a)
+
+
+def _unlisted(claim: Claim) -> Set:
+    return frozenset(word for word in claim.subject if len(word) == 1 and "BE" not in claim.marks)
 
 
 def links(claim: Claim) -> dict[str, str]:

@@ -15,17 +15,23 @@ from aldus_cli.core.language.claims.vocabulary import Words, is_known, lemma, lo
 
 _MEASURES = "个只条次岁天周年月号日点分小块元杯公斤米人位辆台套本页字度层楼口遍倍成片粒份件间晚行"
 _TOKEN = (
-    r"@[a-z0-9:]+|[\w.+-]{1,40}\(at\)[\w.-]+\w|\d{3,4}(?:[ -]\d{3,4}){1,3}\b|\d{1,15}(?:,\d{3})*(?:\.\d+)?(?:k\b|[万千])?"
-    rf"|(?<![第统唯])(?:[二两三四五六七八九十][零一二两三四五六七八九十百千万]{{0,8}}|一[百千万][零一二两三四五六七八九十百千万]{{0,8}}"
+    r"@[a-z0-9:]+|[\w.+-]{1,40}\(at\)[\w.-]+\w|\d{3,4}(?:[ -]\d{3,4}){1,3}\b"
+    r"|\d{1,15}(?:,\d{3})*(?:\.\d+)?(?:k\b|[万千])?"
+    rf"|(?<![第统唯])(?:[二两三四五六七八九十][零一二两三四五六七八九十百千万]{{0,8}}"
+    rf"|一[百千万][零一二两三四五六七八九十百千万]{{0,8}}"
     rf"|一(?=[次杯岁遍片]|个?小时))(?=[{_MEASURES},;]|$|以)|(?<=\D)[一二两三四五六七八九]{{1}}[百千万]"
-    r"|[a-z\u00df-\u024f][a-z0-9\u00df-\u024f]*[+#]*|[,;:.!?(](?!\w)|[,;]| - |—|[$£€¥%°、]|[^\x00-\u024f\u2000-\u303f]"
+    r"|[a-z\u00df-\u024f][a-z0-9\u00df-\u024f]*[+#]*|[,;:.!?(](?!\w)|[,;]| - |—|[$£€¥%°、>]|[^\x00-\u024f\u2000-\u303f]"
 )
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_NUMBERS = {word: n for n, word in enumerate(_SMALL, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_ORDINALS = {"third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
+_NUMBERS = _ORDINALS | {word: n for n, word in enumerate(_SMALL, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _HISTORY = frozenset("lived worked had went ran visited studied played spent bought met saw won".split())
 _MINUTES = {"hour": ("minute", 60), "week": ("day", 7)}
-_TIME_CUE = r"\d|day|week|morning|noon|evening|night|lunch|dinner|breakfast|first|mon|tue|wed|thu|fri|clock|[点周期拜午晚早晨夜天]|作日"
+_TIME_CUE = (
+    r"\d|day|week|morning|noon|evening|night|lunch|dinner|breakfast|first|mon|tue|wed|thu|fri|clock"
+    r"|[点周期拜午晚早晨夜天]|作日"
+)
 _NOT_TIMES = r"(?:morning|night|evening) (?:person|owl)|夜间模式"
 _ADJECTIVE = r"(?:y|ful|ous|ive|ing|ed|ish|less|able|ent|ant|ic|al)$"
 
@@ -74,8 +80,8 @@ def _time_terms(phrase: hours.Phrase) -> str:
 
 @cache
 def _rewrites(*, chinese: bool) -> list[tuple[re.Pattern[str], str]]:
-    rules = (line.partition(" => ") for line in sections("marks")["rewrites"])
-    return [(pattern(source), reading) for source, _, reading in rules if source.isascii() != chinese]
+    rules = (line.partition(" =>") for line in sections("marks")["rewrites"])
+    return [(pattern(source), reading + " ") for source, _, reading in rules if source.isascii() != chinese]
 
 
 def _rewritten(text: str) -> str:
@@ -91,6 +97,8 @@ def _read(tokens: list[str]) -> Iterator[str]:
     while at < len(tokens):
         size, terms = _phrase(tokens, lemmas, at)
         yield from terms
+        if _is_history(tokens[at], tokens[at - 1] if at else "") and not any(map(str.isupper, terms)):
+            yield "PAST"
         at += size
 
 
@@ -100,13 +108,14 @@ def _phrase(tokens: list[str], lemmas: list[str], at: int) -> tuple[int, Words]:
         rest = tokens[at + 1 : at + size]
         for phrase in ((tokens[at], *rest), (lemmas[at], *rest), tuple(lemmas[at : at + size])):
             if phrase in known:
-                return size, _tensed(tokens[at], phrase, known[phrase])
-    return 1, (_unlisted(lemmas[at]), *(["PAST"] if tokens[at] in _HISTORY else []))
+                return size, known[phrase]
+    return 1, (_unlisted(lemmas[at]),)
 
 
-def _tensed(token: str, phrase: Words, terms: Words) -> Words:
-    """ "Lived in" and "worked at" are history, which a present claim does not contradict."""
-    return (*terms, "PAST") if token in _HISTORY else terms
+def _is_history(token: str, before: str) -> bool:
+    """ "I lived in Rome" is not contradicted by the present. "I have lived", rewritten as "still", is."""
+    regular = before in ("i", "we") and token.endswith("ed") and not token.endswith("eed")
+    return regular or (token in _HISTORY and before not in ("still", "always", "never"))
 
 
 def _unlisted(token: str) -> str:

@@ -33,13 +33,8 @@ def readings() -> dict[Words, Words]:
     """The terms that each listed phrase is read as."""
     found: dict[Words, Words] = {}
     members = [member for heading in sections("kinds") for _, line in _lines("kinds", heading) for member in line]
-    for member in (
-        *members,
-        *listed("words", "people"),
-        *listed("words", "single"),
-        *listed("words", "held"),
-        *listed("words", "substitute"),
-    ):
+    others = [word for heading in sections("words") if heading != "phrases" for word in listed("words", heading)]
+    for member in (*members, *others):
         ways = member.split("=")
         found.update({_spelled(way): (ways[0],) for way in ways if len(ways) > 1 or _spelled(way) not in found})
     for name in ("words", "marks"):
@@ -110,10 +105,10 @@ def lemma(word: str) -> str:
     bases = list(_bases(word))
     if known := next((base for base in bases if (base,) in readings()), None) or next(filter(is_known, bases), None):
         return known
-    if is_known(word):
+    if not bases and is_known(word):
         return lexicon.english(word).base
     stem = bases[-1] if bases else word
-    return stem.removesuffix("e") if len(stem) > 4 else stem
+    return stem.removesuffix("e") if len(stem) > 3 else stem
 
 
 def _bases(word: str) -> Iterator[str]:
@@ -121,7 +116,7 @@ def _bases(word: str) -> Iterator[str]:
         yield word[:-1]
         if word.endswith(("ies", "oes", "shes", "ches", "xes", "sses")):
             yield word[:-3] + "y" if word.endswith("ies") else word[:-2]
-    elif word.endswith(("ing", "ed")) and len(word) > 4 + word.endswith("g") and not word.endswith("eed"):
+    elif word.endswith(("ing", "ed")) and len(word) > 3 + 2 * word.endswith("g") and not word.endswith("eed"):
         stem = word.removesuffix("ed") if word.endswith("ed") else word[:-3]
         yield stem + "e"
         yield stem

@@ -1,0 +1,104 @@
+"""One choice in place of another: window for aisle, Emacs for Vim, tea for coffee."""
+
+from aldus_cli.core.language.claims import paraphrase, vocabulary
+from aldus_cli.core.language.claims.claim import Claim, Set
+from aldus_cli.core.language.claims.lists import listed
+from aldus_cli.core.language.claims.vocabulary import Kind
+
+PREFERRING = frozenset({"PREFER", "FAVOURITE", "BEST", "ONLY"})
+_HABITUAL = frozenset({"ALWAYS", "USUALLY", "NEED"})
+_MANY = frozenset({"speak", "learn", "know", "support", "teach", "skill", "wish", "have", "play"})
+_ONE_WAY = frozenset({"commute", "drive", "code"})
+_LONGEST_VALUE = 4
+
+
+def rivalry(ours: Set, theirs: Set) -> Kind | None:
+    return next((kind for word in sorted(ours) for kind in vocabulary.kinds(word) if kind.members & theirs), None)
+
+
+def has_rival(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
+    kind = rivalry(ours, theirs)
+    if kind is None or new.words & old.words & kind.members:
+        return False
+    if _is_scope(kind, new, ours) or _is_scope(kind, old, theirs):
+        return False
+    return _is_exclusive(kind, new, old) and _agree_otherwise(
+        new, old, ours - kind.members, theirs - kind.members, kind
+    )
+
+
+def _agree_otherwise(new: Claim, old: Claim, ours: Set, theirs: Set, kind: Kind) -> bool:
+    if not ours & (new.subject | new.condition | new.setting) and not theirs & old.subject:
+        models = ours <= new.names and theirs <= old.names - old.condition - old.setting  # a Honda Civic
+        if models or (new.is_change and not ours):
+            return True
+    if ours | theirs <= listed("words", "idle"):
+        return True
+    return paraphrase.is_close(paraphrase.overlap(new, old, kind.members))
+
+
+def _is_scope(kind: Kind, claim: Claim, words: Set) -> bool:
+    """Whether the member says where the claim holds: "tabs in Python", "my cat likes fish"."""
+    members = words & kind.members
+    if members & claim.condition:
+        return not (claim.likes and "WHEN" not in claim.order and claim.words <= claim.condition)
+    if members & claim.subject:
+        chosen = claim.marks & (PREFERRING | {"ALWAYS"}) and "use" not in claim.verbs
+        return bool(members & listed("words", "people")) or not chosen
+    others = claim.words - members - claim.setting - claim.subject - {"call", "email", "run"}
+    return bool(members & claim.setting) and any(map(vocabulary.kinds, others))
+
+
+def _is_exclusive(kind: Kind, new: Claim, old: Claim) -> bool:
+    marks = new.marks | old.marks
+    if "ALLOW" in marks or "SOMETIMES" in marks or "wish" in new.words:
+        return False
+    if kind.rivalry == "opposite":
+        return _are_opposed(new, old)
+    if "ONLY" in marks or all(_is_first_choice(claim, kind) for claim in (new, old)):
+        return not (new.beaten and old.beaten)
+    several = new.likes or old.likes or not _MANY.isdisjoint(new.words | new.verbs)
+    if "SWITCH" in new.marks or (new.is_change and ("PREFER" in new.marks or not several)):
+        return True
+    return not several and _serve_one_purpose(kind, new, old)
+
+
+def _are_opposed(new: Claim, old: Claim) -> bool:
+    if {"vegan", "vegetarian"} <= new.words | old.words:
+        return new.is_change
+    marks = new.marks | old.marks
+    return new.likes == old.likes or bool(marks & (PREFERRING | _HABITUAL)) or "I" not in new.marks & old.marks
+
+
+def _is_first_choice(claim: Claim, kind: Kind) -> bool:
+    return bool(claim.marks & (PREFERRING | {"ALWAYS"})) and (claim.likes or kind.rivalry == "choice")
+
+
+def _serve_one_purpose(kind: Kind, new: Claim, old: Claim) -> bool:
+    if all("BE" in claim.marks and claim.subject for claim in (new, old)):
+        return True
+    purpose = new.words & old.words - listed("words", "people")
+    if kind.rivalry == "taste":
+        habitual = new.marks & _HABITUAL and old.marks & _HABITUAL
+        return bool((purpose or new.times) and habitual) and not new.setting & kind.members
+    marks = new.marks | old.marks
+    ruled = "I" not in marks or marks & _HABITUAL or "use" in new.verbs & old.verbs or purpose & _ONE_WAY
+    return bool(purpose and ruled)
+
+
+def has_new_tool(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
+    """Two unlisted names, or after "switched" any two things, in one place of otherwise equal claims."""
+    if ours & (new.subject | new.condition) or theirs & (old.subject | old.condition) or new.likes or old.likes:
+        return False
+    if "have" in new.verbs & old.verbs:
+        return False
+    shared = new.words & old.words
+    named = ours <= new.names and theirs <= old.names
+    if named and "use" in new.verbs & old.verbs and not ours & new.setting:
+        unrelated = all(any(map(vocabulary.kinds, words)) for words in (ours, theirs))
+        purpose = shared - new.names - new.subject - {"project", "work"}
+        return bool(purpose) or (new.is_change and bool(shared) and not unrelated)
+    if named and all("BE" in claim.marks and "MY" not in claim.marks and claim.subject for claim in (new, old)):
+        return bool(ours & new.setting) == bool(theirs & old.setting) and not new.subject & new.names
+    changed = new.is_change and ("SWITCH" in new.marks or named)
+    return changed and paraphrase.weight(shared) >= 1 and max(len(ours), len(theirs)) <= _LONGEST_VALUE

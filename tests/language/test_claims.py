@@ -1,0 +1,224 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from aldus_cli.core.language.claims import WHYS, Relation, concepts, relation
+from eval import conflicts
+
+
+def pairs(table: str) -> list[tuple[str, str]]:
+    return [(old.strip(), new.strip()) for old, new in (line.split("|") for line in table.strip().splitlines())]
+
+
+CONFLICTS = {
+    "opposite stances on one thing": """
+        I like coffee | I hate coffee
+        I love cilantro | Coriander is disgusting
+        I like tea and coffee | I can't stand coffee
+        Never deploy on Fridays | Deploying on Fridays is fine
+        I never work weekends | I work on Saturdays
+        I never work before 11am | I start work at 8am
+        I take my coffee with sugar | I take my coffee without sugar
+        Sam loves surprise parties | Sam hates being thrown a surprise party
+        我爱吃香菜 | 我不吃香菜
+        我喜歡貓 | 我討厭貓
+        周五不部署 | 周五可以部署""",
+    "a reversed comparison": """
+        I prefer tea to coffee | I prefer coffee to tea
+        I'd rather call than text | I'd rather text than call
+        I like cats more than dogs | I like dogs more than cats
+        Homework before games | Games before homework
+        比起茶我更喜欢咖啡 | 比起咖啡，我更喜欢茶""",
+    "a new value for something that has only one": """
+        I live in Leeds | We moved to Bristol
+        I work for Initech | I just joined Hooli
+        My manager is Sam | Priya is my new manager
+        My favorite film is Alien | Heat is my favourite movie
+        My dog is called Rex | My dog's name is Bruno
+        My birthday is March 3 | My birthday is on 5 April
+        I stop work at 5 | I work until 7
+        Meetings are 30 minutes max | Meetings should be no longer than 45 minutes
+        The team retro is on Mondays | The team retro is on Thursdays
+        We use Foobar for invoicing | We use Quux for invoicing
+        Atlas uses Postgres | Atlas uses MySQL
+        I prefer aisle seats | I prefer window seats
+        I work best in the morning | I work best at night
+        我在华为工作 | 我跳槽到小米了
+        我的经理是王芳 | 我的经理是李强
+        每月预算三千元 | 每月预算五千元
+        我的生日是3月5日 | 我的生日是4月8日""",
+    "one says that the other no longer holds": """
+        I smoke | I quit smoking
+        I drink coffee every morning | I don't drink coffee any more
+        I work at Acme | I left Acme
+        I have a car | I sold my car
+        我抽烟 | 我戒烟了
+        我每天喝咖啡 | 我现在不喝咖啡了""",
+    "one rules out what the other includes": """
+        I'm vegetarian | I love steak
+        I'm allergic to shellfish | I eat prawns every week
+        I don't drink | I have a glass of wine with dinner
+        I'm an only child | My brother lives in Rome
+        我对海鲜过敏 | 我喜欢吃虾""",
+}
+SAME = pairs("""
+    I like aisle seats | I prefer aisle seats
+    I like aisle seats | aisle seat, always
+    I work at Acme | My employer is Acme
+    My manager is Sam | I report to Sam
+    No meetings before 10 | I never take meetings before 10am
+    I'm vegetarian | I don't eat meat
+    I prefer tea to coffee | I like tea more than coffee
+    Keep answers short | I prefer brief replies
+    Meetings are 30 minutes max | No meetings longer than half an hour
+    我喜欢咖啡 | 我很爱喝咖啡
+    我的经理是王芳 | 王芳是我的领导
+    十点前不开会 | 上午10点之前不安排会议""")
+UNRELATED = pairs("""
+    I like tea | I like coffee
+    I like coffee | My wife hates coffee
+    Sam likes sushi | Dana hates sushi
+    I like coffee | I don't like instant coffee
+    I drink coffee | No coffee after 2pm
+    I like aisle seats | I like aisle seats on long flights
+    I like running | I run
+    I hate running | I run every day
+    I love dogs | I don't have a dog
+    I love watching football | I hate playing football
+    I live in Berlin | I live in Germany
+    I live in London | I live in Hackney
+    I live in Berlin | I used to live in Paris
+    I live in Berlin | I want to live in Paris
+    My manager is Sam | My manager is vegetarian
+    My manager is Sam | Dana's manager is Lee
+    My favourite colour is blue | My favourite season is autumn
+    I have a sister called Ann | I have a sister called Eva
+    No meetings on Mondays | No meetings on Fridays
+    No calls before 10 | No calls after 5
+    I wake at 6 on weekdays | I wake at 9 on weekends
+    I walk the dog at 7am | I walk the dog at 6pm
+    Use tabs in Go | Use spaces in Python
+    Use Postgres for Atlas | Use MySQL for Borealis
+    Staging logs are kept for 7 days | Production logs are kept for 90 days
+    I prefer tea to coffee | I prefer coffee to juice
+    Sam owes Dana money | Dana owes Sam money
+    I'm vegetarian | I love veggie burgers
+    I'm vegetarian | I cook chicken for my kids
+    I quit coffee | I like coffee cake
+    I trained as a carpenter | I hate carpet
+    我喜欢猫 | 我不喜欢熊猫
+    我住在北京 | 我姐姐住在上海
+    我住在北京 | 我住在朝阳区
+    工作日六点起床 | 周末九点起床
+    给客户写邮件要正式 | 给同事写邮件要随意""")
+PIECES = """I|my|Sam|is|not|never|like|prefer|to|over|than|and|,|.|:|now|quit|moved|from|live in|at|before|3pm|25:99|\
+1,000|hours|Monday|morning|tea|coffee|steak|vegan|manager|favourite|when|for|only|max|less|@|=|^|'s|May|\
+我|不|喜欢|比|比起|了|的|是|在|工作|三|一|十|万|点|半|月|周一|，|时|从|换成|不如|🎉|\x00|İ|٣|²""".split("|")
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=10).flatmap(
+    lambda words: st.sampled_from([" ", ""]).map(lambda gap: gap.join(words))
+) | st.text(max_size=30)
+
+
+@pytest.mark.parametrize(
+    ("why", "old", "new"), [(why, *pair) for why, table in CONFLICTS.items() for pair in pairs(table)]
+)
+def test_a_conflict_says_why(why: str, old: str, new: str) -> None:
+    assert relation(new, old) == Relation("conflict", why)
+
+
+@pytest.mark.parametrize(("old", "new"), SAME)
+def test_other_words_for_one_claim_are_the_same(old: str, new: str) -> None:
+    assert relation(new, old) == relation(old, new) == Relation("same", "the same claim in other words")
+
+
+@pytest.mark.parametrize(("old", "new"), UNRELATED)
+def test_claims_that_can_both_stand_have_no_relation(old: str, new: str) -> None:
+    assert relation(new, old) is None
+    assert relation(old, new) is None
+
+
+def test_long_texts_that_differ_only_at_the_end_are_not_the_same() -> None:
+    opening = "I like tea " * 100
+    assert relation(opening + "hot", opening + "iced") is None
+
+
+def test_a_blank_text_has_no_relation() -> None:
+    assert relation(" ", "") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I prefer aisle seats", ("aisle", "seat")),
+        ("My manager is Sam", ("manager", "sam")),
+        ("I never take calls before 10", ("call",)),
+        ("Atlas uses Postgres", ("atlas", "postgres")),
+        ("My kids love strawberries and movies", ("kid", "strawberry", "movie")),
+        ("I live in New York", ("new york",)),
+        ("I write best in the morning", ("write",)),
+        ("I like tea, jazz, chess, maps and Lisbon", ("tea", "jazz", "chess", "lisbon")),
+        ("我的经理是王芳", ("经理", "王芳")),
+        ("我每天早上跑步", ("跑步",)),
+        ("ok", ()),
+    ],
+)
+def test_concepts(text: str, expected: tuple[str, ...]) -> None:
+    assert concepts(text) == expected
+
+
+@seed(5)
+@settings(max_examples=600, deadline=None, database=None)
+@given(TEXTS, TEXTS)
+def test_any_two_texts_get_a_fixed_answer(new: str, old: str) -> None:
+    found, back = relation(new, old), relation(old, new)
+    assert found is None or found.why in WHYS
+    assert (found is not None and found.kind == "same") == (back is not None and back.kind == "same")
+    assert len({*concepts(new)}) == len(concepts(new)) <= 4
+
+
+@pytest.mark.parametrize("piece", ["a", "1", "not ", "I like tea and ", "比起", "在不", "一", "1,", ", "])
+def test_a_huge_text_is_quick(piece: str) -> None:
+    relation("I like 茶", "I like tea")
+    started = time.process_time()
+    relation(piece * 200_000, "I like tea")
+    concepts(piece * 200_000)
+    assert time.process_time() - started < 0.5
+
+
+def test_one_text_is_compared_with_two_thousand_known_ones_quickly() -> None:
+    texts = [text for pair in UNRELATED + SAME for text in pair]
+    known = [f"{texts[index % len(texts)]} in case{index}" for index in range(2000)]
+    for old in known:
+        relation("I like jazz", old)
+    started = time.process_time()
+    for old in known:
+        relation("I prefer window seats", old)
+    assert time.process_time() - started < 0.1
+
+
+def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
+    code = (
+        "import aldus_cli.core.language.constraints; from aldus_cli.core.language.claims import lists;"
+        "print(lists.sections.cache_info().currsize, lists.pattern.cache_info().currsize)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "0 0\n"
+
+
+def test_the_tuning_pairs_meet_the_targets() -> None:
+    scored = conflicts.outcomes(conflicts.CORPUS / "tune" / "conflicts.jsonl")
+    for kind, least_recall in (("conflict", 0.8), ("same", 0.5)):
+        right = sum(outcome.label == outcome.answer == kind for outcome in scored)
+        assert right >= 0.95 * sum(outcome.answer == kind for outcome in scored)
+        assert right >= least_recall * sum(outcome.label == kind for outcome in scored)
+
+
+def test_the_held_out_misses_are_refused(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
+    monkeypatch.setattr(conflicts, "CORPUS", conflicts.CORPUS / "absent")
+    monkeypatch.setattr(sys, "argv", ["conflicts", "report", "--misses"])
+    with pytest.raises(SystemExit):
+        conflicts.main()
+    assert "held out" in capsys.readouterr().err
