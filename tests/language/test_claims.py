@@ -80,6 +80,11 @@ SAME = pairs("""
     十点前不开会 | 上午10点之前不安排会议""")
 UNRELATED = pairs("""
     I like tea | I like coffee
+    I like hot coffee | I like iced coffee
+    I like Python | I don't like Python's packaging
+    I no longer live in Rome | I love Rome
+    I can't sing | I love singing
+    大儿子十岁 | 小儿子六岁
     I like coffee | My wife hates coffee
     Sam likes sushi | Dana hates sushi
     I like coffee | I don't like instant coffee

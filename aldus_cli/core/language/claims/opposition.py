@@ -40,6 +40,8 @@ def _stances_clash(negative: Claim, positive: Claim) -> bool:
             or "ENDED" in negative.marks
             or (positive.is_own and positive.marks.isdisjoint(("I", "MY", "USUALLY")))
         )
+    if positive.likes and "ABLE" in negative.marks and not negative.verbs:
+        return False
     if positive.likes and not negative.likes:
         # One can love dogs and have none.
         return (
@@ -141,7 +143,8 @@ def _covers_loosely(negative: Claim, positive: Claim) -> bool:
             and details.isdisjoint(listed("words", "substitute"))
             and not _is_other_thing(found.shared, details, positive)
         )
-    # "I like Hesper" and "I don't like Hesper's dog".
+    if found.ours and (positive.likes != negative.likes or (negative.likes and found.ours[-1].after == "$")):
+        return False  # "I like Python", "I don't like Python's packaging"
     nouns = sum(paraphrase.weight(extra.words) for extra in found.ours + found.theirs if not extra.is_action)
     return (
         paraphrase.is_close(found)

@@ -13,7 +13,8 @@ from aldus_cli.core.language.claims.claim import Claim, Set
 from aldus_cli.core.language.claims.clauses import is_person, is_verb
 from aldus_cli.core.language.claims.lists import listed, pattern
 
-_UNREAL = frozenset({"wish", "maybe"})
+_APART = frozenset({"wish", "maybe", "spring", "summer", "autumn", "winter"})
+_SETTINGS = frozenset({"work", "home", "house", "company", "team", "家"})
 
 
 class Extra(NamedTuple):
@@ -62,10 +63,16 @@ def overlap(a: Claim, b: Claim, values: Set = frozenset()) -> Overlap | None:
         return None
     shared = first & second | {word for word in first | second if root(word) in roots}
     ours, theirs = (words - shared - values - _vague(claim) for claim, words in ((a, first), (b, second)))
-    if (ours | theirs) & _UNREAL or _has_own_scope(a, ours, shared) or _has_own_scope(b, theirs, shared):
+    ours, theirs = _with_settings(ours, first - shared, theirs), _with_settings(theirs, second - shared, ours)
+    if (ours | theirs) & _APART or _has_own_scope(a, ours, shared) or _has_own_scope(b, theirs, shared):
         return None
     found = Overlap(shared & first - listed("words", "vague"), _extras(a, ours, shared), _extras(b, theirs, shared))
     return found if _has_topic(found) and not found.is_substitution else None
+
+
+def _with_settings(extra: Set, unshared: Set, other_extra: Set) -> Set:
+    """Beside "on trips", "at work" is no longer vague."""
+    return extra | unshared & _SETTINGS if other_extra else extra
 
 
 def _has_topic(found: Overlap) -> bool:
@@ -76,7 +83,9 @@ def _has_topic(found: Overlap) -> bool:
 @lru_cache(maxsize=16384)
 def root(word: str) -> str:
     """One for "retire" and "retirement"."""
-    return pattern(r"(?<=[a-z]{4})(?:e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|er|or|e|t)$").sub("", word)
+    return pattern(r"(?<=[a-z]{4})(?:ption|be|abl|e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|er|or|e|t)$").sub(
+        "", word
+    )
 
 
 def _vague(claim: Claim) -> Set:

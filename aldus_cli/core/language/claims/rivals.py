@@ -1,7 +1,10 @@
 """One choice in place of another: window for aisle, Emacs for Vim, tea for coffee."""
 
+from itertools import pairwise
+
 from aldus_cli.core.language.claims import paraphrase, vocabulary
 from aldus_cli.core.language.claims.claim import Claim, Set
+from aldus_cli.core.language.claims.clauses import is_person, is_word
 from aldus_cli.core.language.claims.lists import listed
 from aldus_cli.core.language.claims.vocabulary import Kind
 
@@ -37,9 +40,16 @@ def _agree_otherwise(new: Claim, old: Claim, ours: Set, theirs: Set, kind: Kind)
     return paraphrase.is_close(paraphrase.overlap(new, old, kind.members))
 
 
+def _following(kind: Kind, claim: Claim) -> str:
+    """The word that the member describes, if it stands before one."""
+    return next((word for member, word in pairwise(claim.order) if member in kind.members and is_word(word)), "")
+
+
 def _is_scope(kind: Kind, claim: Claim, words: Set) -> bool:
     """Whether the member says where the claim holds: "tabs in Python", "my cat likes fish"."""
     members = words & kind.members
+    if is_person(_following(kind, claim)):  # 大儿子
+        return True
     if members & claim.condition:
         return not (claim.likes and "WHEN" not in claim.order and claim.words <= claim.condition)
     if members & claim.subject:
@@ -53,7 +63,11 @@ def _is_exclusive(kind: Kind, new: Claim, old: Claim) -> bool:
     marks = new.marks | old.marks
     if "ALLOW" in marks or "SOMETIMES" in marks or "wish" in new.words:
         return False
-    if kind.rivalry == "opposite":
+    if kind.rivalry == "contrast" and "fear" in new.words:
+        return False
+    if kind.rivalry == "contrast" and new.likes and old.likes and not marks & PREFERRING:
+        return not _following(kind, new) and not _following(kind, old)  # "I like my coffee hot"
+    if kind.rivalry in ("opposite", "contrast"):
         return _are_opposed(new, old)
     if "ONLY" in marks or all(_is_first_choice(claim, kind) for claim in (new, old)):
         return not (new.beaten and old.beaten)

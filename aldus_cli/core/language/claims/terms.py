@@ -19,12 +19,12 @@ _TOKEN = (
     r"|\d{1,15}(?:,\d{3})*(?:\.\d+)?(?:k\b|[万千])?"
     rf"|(?<![第统唯])(?:[二两三四五六七八九十][零一二两三四五六七八九十百千万]{{0,8}}"
     rf"|一[百千万][零一二两三四五六七八九十百千万]{{0,8}}"
-    rf"|一(?=[次杯岁遍片]|个?小时))(?=[{_MEASURES},;]|$|以)|(?<=\D)[一二两三四五六七八九]{{1}}[百千万]"
+    rf"|一(?=[次杯岁遍片]|个?小时))(?=[{_MEASURES},;了]|$|以)|(?<=\D)[一二两三四五六七八九]{{1}}[百千万]"
     r"|[a-z\u00df-\u024f][a-z0-9\u00df-\u024f]*[+#]*|[,;:.!?(](?!\w)|[,;]| - |—|[$£€¥%°、>]|[^\x00-\u024f\u2000-\u303f]"
 )
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_ORDINALS = {"third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
+_ORDINALS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _NUMBERS = _ORDINALS | {word: n for n, word in enumerate(_SMALL, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _HISTORY = frozenset("lived worked had went ran visited studied played spent bought met saw won".split())
 _MINUTES = {"hour": ("minute", 60), "week": ("day", 7)}
@@ -154,9 +154,10 @@ def _names(cased: str) -> frozenset[str]:
     names = [word.lower() for word in words[1:] if word[0].isupper()]
     doubtful = (word.lower() for word in (words if careless else words[:1]))
     names += [word for word in doubtful if not is_known(lemma(word))]
+    addresses = [address.replace("@", "(at)") for address in pattern(r"[\w.+-]{1,40}@[\w.-]+\w").findall(cased.lower())]
     if careless:
         names = [word for word in names if len(word) < 6 or not pattern(_ADJECTIVE).search(word)]
-    return frozenset(term for word in names for term in readings().get((lemma(word),), (lemma(word),)))
+    return frozenset(term for word in names + addresses for term in readings().get((lemma(word),), (lemma(word),)))
 
 
 def is_surname(term: str) -> bool:

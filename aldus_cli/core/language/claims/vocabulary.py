@@ -13,7 +13,7 @@ Words = tuple[str, ...]
 class Kind(NamedTuple):
     """Values that compete, such as aisle and window."""
 
-    rivalry: str  # "opposite", "choice", "taste" or "calendar"
+    rivalry: str  # "opposite", "contrast", "choice", "taste" or "calendar"
     implied: frozenset[str]  # "seat" adds nothing to "aisle"
     members: frozenset[str]
 
@@ -51,7 +51,7 @@ def longest() -> dict[str, int]:
 @cache
 def _kinds() -> dict[str, list[Kind]]:
     found: dict[str, list[Kind]] = {}
-    for rivalry in ("opposite", "choice", "taste", "calendar"):
+    for rivalry in ("opposite", "contrast", "choice", "taste", "calendar"):
         for implied, members in _lines("kinds", rivalry):
             kind = Kind(rivalry, frozenset(implied), frozenset(member.partition("=")[0] for member in members))
             for member in kind.members:
