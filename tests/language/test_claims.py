@@ -85,6 +85,7 @@ UNRELATED = pairs("""
     I no longer live in Rome | I love Rome
     I can't sing | I love singing
     大儿子十岁 | 小儿子六岁
+    I never sign anything I haven't read | Never sign anything on the day it's offered
     I like coffee | My wife hates coffee
     Sam likes sushi | Dana hates sushi
     I like coffee | I don't like instant coffee

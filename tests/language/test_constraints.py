@@ -56,7 +56,7 @@ never run migrations on a friday | hard avoid | 4 | 0-24 | migration
 NO_CONSTRAINT = """I was born on a Monday|the shop closes at 5|Sam never works Fridays|My wife never works Fridays|\
 no coffee after 2pm|I work from home on Fridays|I work on Saturdays|No meetings tomorrow morning|I hate Mondays|\
 I don't mind calls on Mondays|I never work more than 8 hours|I limit myself to two beers|Rent is due on Fridays|\
-I used to work nights|I don't work Fridays in August|I like tea||\
+I used to work nights|I don't work Fridays in August|I like tea|timesheets must be in by noon every Friday||\
 我是周一出生的|商店五点关门|小王周五从不上班|下午两点以后不喝咖啡|明天上午不开会""".split("|")
 PIECES = """I|never|no|only|work|calls|stop|start|at|before|after|until|between|and|or|to|-|except|outside|,|.|0|7|12|\
 24:00|29:99|11pm|12am|half past|noon|midnight|lunch|Monday|weekends|morning|night|pick up|@|^|我|不|开会|周一|到|点|半|\

@@ -137,7 +137,7 @@ def _stops(clause: _Clause, kind: str) -> bool:
 def _is_busy(clause: _Clause) -> bool:
     """The time is taken by something that is not work."""
     timed = not clause.kinds.isdisjoint(("at", "between")) or clause.says("reserved")
-    return timed and clause.says("busy") and not clause.says("best", "only")
+    return timed and clause.says("busy") and (clause.says("reserved") or not clause.says("best", "only"))
 
 
 def _states_hours(clause: _Clause) -> bool:

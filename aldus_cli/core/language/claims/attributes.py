@@ -7,8 +7,8 @@ from aldus_cli.core.language.claims.lists import listed
 from aldus_cli.core.language.claims.rivals import rivalry
 
 _PLACES = frozenset({"live", "born", "hometown"})
-_VERBS = frozenset({"employer", "school", "major", "lead", "drive"})
-_AFTER_BE = frozenset({"name", "bank", "spouse", "field", "manager", "surname", "blood"})
+_VERBS = frozenset({"employer", "major", "lead", "drive"})
+_AFTER_BE = frozenset({"name", "school", "bank", "spouse", "field", "manager", "surname", "blood"})
 
 
 def has_new_value(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:

@@ -64,4 +64,5 @@ def _banned(claim: Claim) -> Set:
     if len(things) != 1 or claim.likes or "RARELY" in claim.marks:
         return frozenset()
     covered = vocabulary.covered(min(things))
-    return covered if len(covered) > 1 or claim.verbs & {"eat", "have"} else frozenset()
+    is_object = claim.order[-1] in things and claim.verbs & {"eat", "have"}
+    return covered if len(covered) > 1 or is_object else frozenset()

@@ -1,7 +1,6 @@
 """The word lists and patterns of this package, each loaded when it is first needed."""
 
 import re
-import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -30,8 +29,12 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def plain(text: str) -> str:
     """The opening of a text, with half-width punctuation, single spaces and simplified characters."""
-    opening = " ".join(unicodedata.normalize("NFKC", text[:_LONGEST_TEXT].replace("\n", ". ")).split())
-    return opening if opening.isascii() else opening.translate(_simplified())
+    opening = text[:_LONGEST_TEXT].replace("\n", ". ")
+    if not opening.isascii():
+        import unicodedata
+
+        opening = unicodedata.normalize("NFKC", opening).translate(_simplified())
+    return " ".join(opening.split())
 
 
 def is_whole(text: str) -> bool:

@@ -1,5 +1,7 @@
 """Conflicts of stance: one claim denies what the other says, or says that it is over."""
 
+from itertools import pairwise
+
 from aldus_cli.core.language.claims import amounts, paraphrase
 from aldus_cli.core.language.claims.claim import PERIODS, Claim, Set
 from aldus_cli.core.language.claims.clauses import is_verb
@@ -17,10 +19,19 @@ def denies(negative: Claim, positive: Claim) -> bool:
         return False
     return (
         _stances_clash(negative, positive)
+        and not _negates_a_detail(negative, positive)
         and do_alike(negative, positive)
         and _covers_times(negative, positive)
         and (_covers_words(negative, positive) or _covers_loosely(negative, positive))
     )
+
+
+def _negates_a_detail(negative: Claim, positive: Claim) -> bool:
+    """ "A flat with no oven" denies only the oven, and "never without asking" affirms little."""
+    if positive.order.count("NOT") > 1:
+        return positive.words != negative.words
+    lacking = any({*pair} == {"NOT", "WITH"} for pair in pairwise(negative.order))
+    return lacking and bool(negative.aside) and not negative.aside & positive.words
 
 
 def _stances_clash(negative: Claim, positive: Claim) -> bool:
@@ -143,7 +154,9 @@ def _covers_loosely(negative: Claim, positive: Claim) -> bool:
             and details.isdisjoint(listed("words", "substitute"))
             and not _is_other_thing(found.shared, details, positive)
         )
-    if found.ours and (positive.likes != negative.likes or (negative.likes and found.ours[-1].after == "$")):
+    if found.ours and (
+        found.size < 2 or positive.likes != negative.likes or (negative.likes and found.ours[-1].after == "$")
+    ):
         return False  # "I like Python", "I don't like Python's packaging"
     nouns = sum(paraphrase.weight(extra.words) for extra in found.ours + found.theirs if not extra.is_action)
     return (

@@ -31,7 +31,9 @@ def _are_comparable(new: Claim, old: Claim) -> bool:
 
 
 def _are_about_one_thing(new: Claim, old: Claim) -> bool:
-    if new.words and new.words & old.words <= listed("words", "vague") and new.words != old.words:
+    if not new.words and not old.words:
+        return "BE" in new.marks & old.marks  # "I am 34"
+    if new.words & old.words <= listed("words", "vague") | {"live"} and new.words != old.words:
         return False
     if new.words == old.words:
         return len(new.names) < 2 or not is_swapped(new, old)

@@ -32,7 +32,7 @@ def has_rival(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
 
 def _agree_otherwise(new: Claim, old: Claim, ours: Set, theirs: Set, kind: Kind) -> bool:
     if not ours & (new.subject | new.condition | new.setting) and not theirs & old.subject:
-        models = ours <= new.names and theirs <= old.names - old.condition - old.setting  # a Honda Civic
+        models = ours <= new.names and theirs <= old.names - old.condition - old.setting - old.aside  # a Honda Civic
         if models or (new.is_change and not ours):
             return True
     if ours | theirs <= listed("words", "idle"):
@@ -50,6 +50,8 @@ def _is_scope(kind: Kind, claim: Claim, words: Set) -> bool:
     members = words & kind.members
     if is_person(_following(kind, claim)):  # 大儿子
         return True
+    if members & claim.aside and claim.words - claim.aside - {"pay", "work"}:
+        return not claim.likes
     if members & claim.condition:
         return not (claim.likes and "WHEN" not in claim.order and claim.words <= claim.condition)
     if members & claim.subject:
