@@ -35,6 +35,7 @@ class Vault:
 
     def __init__(self, path: Path, key: bytes) -> None:
         self.path = path
+        self._key = key
         self._lock = threading.RLock()
         self._database = SqlCipherDatabase(
             str(path),
@@ -53,6 +54,13 @@ class Vault:
     def close(self) -> None:
         with self._lock:
             self._database.close()
+
+    def open_copy(self, path: Path) -> "Vault":
+        """Another file under the same key."""
+        # SQLite would make a missing file, and readable by all.
+        with storage_errors(path):
+            path.stat()
+        return Vault(path, self._key)
 
     def rows(self, query: Query, parameters: Sequence[object] = ()) -> list[Row]:
         with self._guarded():
