@@ -104,6 +104,8 @@ KEYS = {
     "plan_at": Key(clock_time, "07:00", "From when `tick` makes the morning plan"),
     "remind_minutes": Key(number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
     "notify_command": Key(command, "a desktop notification", "Sends a reminder; gets its title and text as arguments"),
+    "keep_inputs_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
+    "keep_history_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases history"),
     "key_store": Key(one_of(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
 }
 

@@ -46,7 +46,11 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
             day_off=values.get("day_off_hours", Hours.day_off),
             unplanned_percent=values.get("unplanned_percent", Hours.unplanned_percent),
         ),
-        **{name: values[name] for name in ("plan_at", "remind_minutes", "notify_command") if name in values},
+        **{
+            name: values[name]
+            for name in ("plan_at", "remind_minutes", "notify_command", "keep_inputs_days", "keep_history_days")
+            if name in values
+        },
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,
         bus_address=bus_address(env),

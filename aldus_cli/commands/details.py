@@ -89,7 +89,7 @@ def _facts(record: r.Record, say: Voice) -> dict[str, object]:
         case r.Decision():
             return {"State": record.state, "Why": record.reason, "Decided": say.when(record.decided_at)}
         case r.Memory():
-            standing = {"Kind": record.kind, "State": record.state, "Since": record.retired, "Why": record.why}
+            standing = {"Kind": record.kind, "State": record.state, "Because": record.retired, "Why": record.why}
             return standing | {
                 "Conflicts with": record.conflicts_with,
                 "Pinned": record.pinned and "yes",

@@ -37,7 +37,11 @@ def opened(*, asking: bool = True) -> "Aldus":
     from aldus_cli.commands.prompts import Notices, TerminalPrompts
     from aldus_cli.core.aldus import Aldus
 
-    return Aldus.open(prompts=TerminalPrompts() if asking else Notices())
+    prompts = TerminalPrompts() if asking else Notices()
+    aldus = Aldus.open(prompts=prompts)
+    for notice in aldus.notices() if asking else ():
+        prompts.notice(notice)
+    return aldus
 
 
 def one_id(word: str) -> int:

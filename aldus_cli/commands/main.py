@@ -29,6 +29,7 @@ FAMILIES = {
     "projects": "project",
     "calendar": "calendar",
     "cron": "cron tick",
+    "gate": "approve reject revoke autonomy permissions forget purge",
     "history": "log undo redo",
     "data": "export",
     "config": "config",

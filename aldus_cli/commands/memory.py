@@ -60,7 +60,7 @@ def list_memories(
     with opened() as aldus:
         found = aldus.memories.find(state, *(terms or ()), *([f"project:{project}"] if project else ()), kind=kind)
         empty = "No memories here. State one: aldus capture I prefer window seats"
-        output.report(as_json, found, lambda: record_table(found, aldus.voice()) or [empty])
+        output.report(as_json, found, lambda: record_table(found, aldus.voice(), whole=True) or [empty])
 
 
 @memory.command(context_settings=FREE_TEXT)
@@ -209,7 +209,7 @@ def concept_map(
 @app.command(context_settings=FREE_TEXT)
 def context(
     words: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]...", show_default=False)] = None,
-    assistant: Annotated[bool, typer.Option("--assistant", help="Leave out what is private.")] = False,
+    assistant: Annotated[bool, typer.Option("--assistant", help="Obey scopes, and leave out what is private.")] = False,
     project: Annotated[str | None, typer.Option("--project", metavar="NAME", help="If not this folder's.")] = None,
     limit: Annotated[
         int, typer.Option("--limit", "--max-chars", min=200, metavar="N", help="In characters.")
@@ -224,7 +224,10 @@ def context(
     """
     with opened() as aldus:
         brief = aldus.context(" ".join(words) if words else None, assistant=assistant, project=project, limit=limit)
+        sees_memories = any(p.granted for p in aldus.trust.permissions() if p.scope == "memory.read")
     output.report(as_json, brief, lambda: brief.text.splitlines())
+    if assistant and not sees_memories:
+        output.notice("Memories are left out. To let assistants read them: aldus permissions grant memory.read")
     if len(brief.text) > limit:
         output.notice(f"The pinned memories alone pass {limit} characters. Unpin some: aldus memory pin ID --off")
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from aldus_cli import settings as environment
 from aldus_cli.core.capture import inputs
 from aldus_cli.core.domain.errors import StorageError
+from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
 from aldus_cli.core.vault.opening import key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
 
 if TYPE_CHECKING:
+    from aldus_cli.core.agent import Agent
     from aldus_cli.core.automation.ticking import Tick
     from aldus_cli.core.calendars.service import Calendars
     from aldus_cli.core.capture.corrections import Corrections
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from aldus_cli.core.capture.receipt import Receipt
     from aldus_cli.core.capture.service import Capture
     from aldus_cli.core.exchange.json_export import Export
+    from aldus_cli.core.gate.service import Gate
+    from aldus_cli.core.gate.trust import Trust
     from aldus_cli.core.language.voice import Voice
     from aldus_cli.core.memory.brief import Brief
     from aldus_cli.core.memory.service import Memories
@@ -60,6 +64,7 @@ class Aldus:
         prompts = prompts or Prompts()
         aldus = cls(Workspace(open_vault(settings, prompts), settings, prompts))
         try:
+            aldus._finish_actions()
             aldus._file_leftovers()
         except BaseException:
             aldus.close()
@@ -109,12 +114,43 @@ class Aldus:
     def context(
         self, query: str | None = None, *, assistant: bool = False, project: str | None = None, limit: int = 12_000
     ) -> Brief:
-        """A Markdown brief of at most `limit` characters. For an `assistant`, nothing private is in it."""
+        """A Markdown brief of at most `limit` characters. An `assistant`'s obeys scopes and has nothing private."""
         from aldus_cli.core.memory.brief import brief
 
-        kinds = ("memory", "decision", "commitment")
-        scores = {hit.id: hit.score for kind in kinds for hit in self.search(query, 200, type=kind)} if query else None
-        return brief(self._ws, scores, project=project, assistant=assistant, limit=limit)
+        return brief(self._ws, query, project=project, reader=Actor.ASSISTANT if assistant else Actor.USER, limit=limit)
+
+    def acting_as(self, actor: Literal["assistant", "model"], client: str | None = None) -> Agent:
+        from aldus_cli.core.agent import Agent
+
+        return Agent(replace(self._ws, actor=Actor(actor)), client)
+
+    @cached_property
+    def gate(self) -> Gate:
+        from aldus_cli.core.gate.service import Gate
+
+        return Gate(self._ws)
+
+    @cached_property
+    def trust(self) -> Trust:
+        from aldus_cli.core.gate.trust import Trust
+
+        return Trust(self._ws)
+
+    def notices(self) -> list[str]:
+        """What ran unasked since the user was last told. At level 4 it is left for the day's plan."""
+        is_untold = self._ws.vault.value("SELECT 1 FROM action WHERE untold = 1")
+        return self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
+
+    def _finish_actions(self) -> None:
+        """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
+        owed = "SELECT 1 FROM action WHERE status IN ('waiting', 'running') AND status = 'running'"
+        if self._ws.vault.value(f"{owed} UNION ALL SELECT 1 FROM state WHERE name = 'unscrubbed'"):
+            from aldus_cli.core.gate.running import resume
+
+            try:
+                resume(self._ws)
+            except StorageError as error:
+                self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
 
     def export(self) -> Export:
         from aldus_cli.core.exchange.json_export import export

@@ -96,6 +96,41 @@ def test_a_contradiction_waits_names_its_rival_and_supersedes_it_when_confirmed(
     assert states(cli) == {1: "active", 2: "active"}
 
 
+def test_what_waits_names_the_rival_that_was_confirmed_meanwhile(cli):
+    for city in ("Berlin", "Lisbon", "Madrid"):
+        cli("capture", f"I live in {city}")
+    cli("memory", "confirm", 2)
+    assert cli.json("show", 3)["conflicts_with"] == 2
+
+
+def test_an_edit_that_conflicts_leaves_the_old_version_active_until_confirmed(cli):
+    for text in ("I like tea", "I love hiking"):
+        cli("capture", text)
+    cli("memory", "edit", 1, "I hate hiking")
+    assert states(cli) == {1: "active", 2: "active", 3: "candidate"}
+    cli("memory", "confirm", 3)
+    assert states(cli) == {1: "superseded", 2: "superseded", 3: "active"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I drink coffee every morning", "I stopped drinking coffee"),
+        ("No calls on Mondays", "Calls on Mondays are fine now"),
+        ("我住在北京", "我搬到上海了"),
+    ],
+)
+def test_news_that_contradicts_a_memory_is_one_even_if_put_as_a_remark(cli, first, second):
+    cli("capture", first)
+    [memory] = cli.json("capture", second)["memories"]
+    assert (memory["state"], memory["conflicts_with"]) == ("candidate", 1)
+
+
+@pytest.mark.parametrize("text", ["I lost my umbrella", "I can't work on Friday", "No calls tomorrow", "我在机场"])
+def test_what_holds_only_for_now_is_never_active(cli, text):
+    assert [m for m in cli.json("capture", text)["memories"] if m["state"] == "active"] == []
+
+
 def test_two_likes_and_two_projects_are_no_conflict(cli):
     for text in ("I like jazz", "I like folk music", "Always use tabs +apollo", "Never use tabs +gemini"):
         cli("memory", "add", text)
@@ -108,7 +143,7 @@ def test_an_edit_makes_a_version(cli, command):
     cli(*command, "I live in Porto")
     old, new = cli.json("memory", "history", 2)
     assert (old["text"], old["state"], old["retired"]) == ("I live in Lisbon", "superseded", "you edited it")
-    assert (new["state"], new["evidence"], new["pinned"], new["times_said"]) == ("active", "I live in Porto", True, 2)
+    assert (new["state"], new["evidence"], new["pinned"], new["times_said"]) == ("active", "I live in Porto", True, 1)
     assert "later versions" in cli.error("memory", "edit", 1, "I live in Faro")
 
 
@@ -150,6 +185,7 @@ def test_the_map_links_records_by_concept(cli):
     cli("capture", "--as", "decision", "Keep the newsletter free")
     cli("capture", "--as", "thought", "the newsletter confuses some readers")
     cli("capture", "--as", "thought", "the heron is back")
-    [concept] = cli.json("memory", "map")
+    concept, unlinked = cli.json("memory", "map")
+    assert [record["text"] for record in unlinked["records"]] == ["the heron is back"]
     assert [record["type"] for record in concept["records"]] == ["memory", "decision", "thought"]
     assert "└─ " in cli("memory", "map", "newsletter").out

@@ -62,7 +62,7 @@ def test_a_tied_folder_gives_commands_their_project(cli, monkeypatch):
     cli("memory", "add", "--project", "Gemini", "Releases go out by hand")
     cli("project", "folder", "Apollo", inside.parent)
     monkeypatch.chdir(inside)
-    texts = ("Fix the build", "Always squash before merging", "I'm allergic to penicillin", "Order tiles +house")
+    texts = ("Fix the build", "Always squash before merging", "I never eat shellfish", "Order tiles +house")
     assert [cli.json("show", cli.json("capture", t)["input_id"])["project"] for t in texts] == [
         "Apollo",
         "Apollo",
@@ -71,7 +71,7 @@ def test_a_tied_folder_gives_commands_their_project(cli, monkeypatch):
     ]
     brief = cli("context").out
     assert brief.startswith("# Context for Apollo")
-    assert ("squash" in brief, "penicillin" in brief, "by hand" in brief) == (True, True, False)
+    assert ("squash" in brief, "shellfish" in brief, "by hand" in brief) == (True, True, False)
     cli("project", "folder", "--remove", "Apollo", inside.parent)
     assert cli.json("capture", "Sand the door")["commitments"][0]["project"] is None
 
@@ -105,7 +105,10 @@ def test_a_query_leads_with_its_matches_and_keeps_who_you_are(known):
 def test_an_assistant_sees_nothing_private_even_if_pinned(known):
     known("memory", "pin", 8)
     assert "sertraline" in known("context").out
-    assert "sertraline" not in known("context", "--assistant", "sertraline").out
+    assert "Lisbon" not in known("context", "--assistant").out
+    known("permissions", "grant", "memory.read")
+    brief = known("context", "--assistant", "sertraline").out
+    assert ("sertraline" in brief, "Lisbon" in brief) == (False, True)
 
 
 def test_the_brief_keeps_its_size_and_pins_in_full(aldus, cli):

@@ -9,16 +9,18 @@ from filelock import FileLock, Timeout
 
 from aldus_cli.core.automation import notifying
 from aldus_cli.core.automation.crontab import EVERY_MINUTES
-from aldus_cli.core.calendars.service import Calendars
+from aldus_cli.core.automation.suggesting import suggest
+from aldus_cli.core.calendars.service import Calendar, Calendars
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import When, day_of, last_instant
+from aldus_cli.core.erasure import retention
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.planning.service import Planner
 from aldus_cli.core.planning.views import Day
-from aldus_cli.core.records import repeating, store
+from aldus_cli.core.records import repeating, scopes, store
 from aldus_cli.core.search.extra import ModelUnusable
 from aldus_cli.core.search.semantic import Semantic
 from aldus_cli.core.vault import codec, state
@@ -55,13 +57,15 @@ def tick(ws: Workspace) -> Tick:
 
 
 def _tick(ws: Workspace) -> Tick:
-    now, failed = ws.now(), any(calendar.error for calendar in Calendars(ws).refresh(older_than=REFRESH_EVERY))
+    now, failed = ws.now(), any(calendar.error for calendar in _refreshed(ws))
     problems = ["A calendar could not be refreshed; `aldus calendar list` says why."] if failed else []
     is_morning = now.time() >= ws.settings.plan_at
     planned = is_morning and state.get(ws.vault, _MORNING) != str(now.date())
     repeating.replace_missed(ws)
     day = Planner(ws).today() if is_morning else None
     if planned:
+        suggest(ws)
+        retention.expire(ws)
         state.put(ws.vault, _MORNING, now.date())
     sent: list[str] = []
     try:
@@ -74,6 +78,10 @@ def _tick(ws: Workspace) -> Tick:
     except ModelUnusable:
         problems.append("The search model cannot be used; `aldus semantic` says why.")
     return Tick(True, planned, tuple(sent), tuple(problems))
+
+
+def _refreshed(ws: Workspace) -> list[Calendar]:
+    return Calendars(ws).refresh(older_than=REFRESH_EVERY) if scopes.is_granted(ws.vault, "calendar.read") else []
 
 
 def _send_once(ws: Workspace, reminder: Reminder) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.times import first_instant, last_instant
+from aldus_cli.core.records import scopes
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
@@ -30,7 +31,7 @@ def calendars(ws: Workspace) -> list[Row]:
 def events(ws: Workspace, first: date, last: date) -> list[Event]:
     """From every calendar, without touching the network. An event that two calendars share comes once."""
     found: dict[object, Event] = {}
-    for calendar in calendars(ws):
+    for calendar in calendars(ws) if scopes.is_granted(ws.vault, "calendar.read") else ():
         for event in _events_of(ws, _current(ws, calendar), first, last):
             key = (event.uid, event.title, codec.stored(event.start), codec.stored(event.end))
             found[key] = found[key] if key in found and found[key].busy else event

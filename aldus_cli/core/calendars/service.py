@@ -13,7 +13,7 @@ from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import checked, excerpt
 from aldus_cli.core.domain.times import day_of
-from aldus_cli.core.records import values
+from aldus_cli.core.records import scopes, values
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
@@ -39,6 +39,7 @@ class Calendars(Feature):
         """`me` are the user's addresses, by which declined events are known. Nothing is added unless it can be read."""
         from aldus_cli.core.calendars import sources
 
+        self._check_allowed()
         ws, address = self._ws, sources.normalise(checked(source, "The source"))
         options = {"me": " ".join(me) or None, "all_day_busy": all_day_busy}
         origin: Row = {"address": address, "is_feed": int(sources.is_feed(address)), "shown": sources.describe(address)}
@@ -65,6 +66,7 @@ class Calendars(Feature):
 
     def refresh(self, name: str | None = None, *, older_than: timedelta = timedelta(0)) -> list[Calendar]:
         """One that fails keeps its last good copy, and has its `error` set."""
+        self._check_allowed()
         rows = [self._row(name)] if name else cache.calendars(self._ws)
         for row in rows:
             if abs(self._ws.now() - codec.instant(row["tried_at"], self._ws.zone)) >= older_than:
@@ -73,11 +75,16 @@ class Calendars(Feature):
 
     def events(self, first: str | date = "today", last: str | date | None = None) -> list[Event]:
         """Both days are included. With no `last`, the day or period that `first` names."""
+        self._check_allowed()
         start, end = values.period(self._ws, first)
         closing = day_of(values.deadline(self._ws, last) if last else end or start)
         if closing < day_of(start):
             raise InvalidInput(f"The range ends on {closing}, before it starts on {day_of(start)}.")
         return cache.events(self._ws, day_of(start), closing)
+
+    def _check_allowed(self) -> None:
+        if not scopes.is_granted(self._ws.vault, "calendar.read"):
+            raise Refused("Reading calendars is not allowed. To allow it: aldus permissions grant calendar.read")
 
     def _row(self, name: str) -> Row:
         for row in cache.calendars(self._ws):

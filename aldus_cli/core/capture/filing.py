@@ -1,5 +1,6 @@
 """Filing: the only step that turns a reading into records."""
 
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from aldus_cli.core.capture import drafting, questions, updating
@@ -47,6 +48,7 @@ class Filing:
 
     def _file(self, part: Part, earlier: Earlier) -> None:
         record, say = self._draft(part), self._ws.voice()
+        record = self._as_change_of_mind(record, part)
         if isinstance(record, r.Memory):
             self._remember(record, part)
             return
@@ -64,6 +66,14 @@ class Filing:
         if question := questions.about_filed(record, part, say):
             self._add(question, part, mention=False)
 
+    def _as_change_of_mind(self, record: r.Record, part: Part) -> r.Record:
+        """ "I stopped drinking coffee" reads as a remark, but against a memory it is a new one, which waits."""
+        if not part.may_be_news or self._source.stated_type:
+            return record
+        memory = self._draft(part._replace(type=r.RecordType.MEMORY, stated=False, confidence=0.75))
+        rivals = self._beliefs.rivals(memory) if isinstance(memory, r.Memory) else []
+        return replace(memory, kind=rivals[0][0].kind) if rivals and isinstance(memory, r.Memory) else record
+
     def _remember(self, memory: r.Memory, part: Part) -> None:
         same, say = self._beliefs.same_as(memory), self._ws.voice()
         if same and same.is_open:
@@ -72,7 +82,7 @@ class Filing:
             self._add(self._draft(part._replace(type=r.RecordType.THOUGHT)), part)
             self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
         else:
-            self._beliefs.add(stored := self._add(self._beliefs.gated(memory), part))
+            self._beliefs.add(stored := self._add(self._beliefs.gated(memory, self._source.actor), part))
             self._filed.notes.extend(self._beliefs.conflict_notes(stored))
 
     def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:
@@ -81,7 +91,7 @@ class Filing:
         new["project"] = repeat.project if repeat.project != first.project else None
         if isinstance(repeat, r.Commitment) and repeat.importance != r.NORMAL_IMPORTANCE:
             new["importance"] = repeat.importance
-        if self._changes is None or not any(new.values()):
+        if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
             return first
         editing.apply(self._ws, self._changes, first, editing.Edit(**new))
         return store.fresh(self._ws, [first])[0]

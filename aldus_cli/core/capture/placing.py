@@ -7,7 +7,7 @@ from functools import cached_property
 from aldus_cli.core.domain.records import Memory, MemoryKind, MemoryState, Project, RecordType
 from aldus_cli.core.language import lexicon
 from aldus_cli.core.language.reader import details
-from aldus_cli.core.language.reading import Part
+from aldus_cli.core.language.reading import Part, is_personal
 from aldus_cli.core.records import folders, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
@@ -16,8 +16,6 @@ _ABOUT_PEOPLE = [
     kind.value
     for kind in (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
 ]
-# Who one is does not depend on the folder that one says it in.
-_ALWAYS_GLOBAL = (MemoryKind.IDENTITY, MemoryKind.RELATIONSHIP)
 _NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
 _NOT_NAMES = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
@@ -34,7 +32,7 @@ class Placing:
         if not self._projects:
             return None
         if part.type == RecordType.MEMORY:
-            return None if part.memory_kind in _ALWAYS_GLOBAL else folders.current_project(self._ws)
+            return None if is_personal(part) else folders.current_project(self._ws)
         text = part.text[:600].lower()
         found = {
             project: memory for name, project, memory in self._people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)

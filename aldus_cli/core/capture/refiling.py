@@ -18,6 +18,7 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
     if isinstance(record, r.Question):
         raise Refused(f"{record.id} is a question. Answer it: aldus answer {record.id} CHOICE")
     source, quote = inputs.behind(ws, record)
+    quote = quote or record.text
     context = Context(source.at, ws.settings.conventions, literal=source.literal)
     if kind != record.type:
         as_filed = reader.read_as_one(quote, context._replace(stated_type=record.type))

@@ -39,6 +39,8 @@ class Settings:
     conventions: Conventions = field(default_factory=Conventions)
     hours: Hours = field(default_factory=Hours)
     plan_at: time = time(7)
+    keep_inputs_days: int = 0  # 0 is for ever
+    keep_history_days: int = 0
     remind_minutes: int = 10
     notify_command: tuple[str, ...] = ()
     key_store: KeyStore | None = None  # for a vault that is being created

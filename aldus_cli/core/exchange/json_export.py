@@ -44,7 +44,13 @@ class Export(Result):
 
 def export(ws: Workspace) -> Export:
     with ws.vault.snapshot():
-        models: dict[str, type[Model]] = {"input": m.Input, **m.LOGGED, "changeset": m.Changeset, "change": m.Change}
+        models: dict[str, type[Model]] = {
+            "input": m.Input,
+            **m.LOGGED,
+            "changeset": m.Changeset,
+            "change": m.Change,
+            "action": m.Action,
+        }
         tables = {name: ws.vault.rows(model.select().order_by(SQL("rowid"))) for name, model in models.items()}
         return Export(
             exported_at=ws.now(),

@@ -53,6 +53,7 @@ class Part(NamedTuple):
     confidence: float = 1.0
     stated: bool = True  # said in so many words, as against inferred
     in_doubt: bool = False  # it could be a defect, a job or a note
+    may_be_news: bool = False  # a thought that tells of a change: "I stopped", "fine now"
     taught: bool = False  # its type follows a correction
     update: Update | None = None
 
@@ -71,3 +72,9 @@ def whole(text: str, kind: RecordType) -> Part:
     """All of the text as one part, with nothing read out of it."""
     start = len(text) - len(text.lstrip())
     return Part(kind, text.strip(), (start, len(text.rstrip())))
+
+
+def is_personal(memory: Part) -> bool:
+    """About the user or their people, and so true in whatever folder they say it."""
+    speaks = memory.text[:3].lower().startswith(("i ", "i'", "i’", "my ", "我")) and not memory.text.startswith("我们")
+    return speaks or memory.memory_kind in (MemoryKind.IDENTITY, MemoryKind.RELATIONSHIP)

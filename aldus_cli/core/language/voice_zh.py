@@ -132,6 +132,9 @@ _DAY = {
     "The calendar {name} is a copy from {age} ago: aldus calendar refresh": (
         "日历 {name} 是{age}前的副本：aldus calendar refresh"
     ),
+    "{n} actions wait: aldus approve": "有 {n} 个操作待批准：aldus approve",
+    "Done unasked: {summary} (aldus revoke {ref})": "已自动执行：{summary}（aldus revoke {ref}）",
+    "and {n} more: aldus approve --all": "还有 {n} 项：aldus approve --all",
     "snoozed until {when}": "暂缓到 {when}",
     "waits on {ids}": "等待 {ids}",
     "waits on {name} until {when}": "等 {name}，{when} 跟进",
@@ -157,7 +160,7 @@ _REASONS = {
     "sized by the project's finished work": "时长参考了该项目已完成的事",
     "memory {id}": "记忆 {id}",
     "memory {id}: “{text}”": "记忆 {id}：“{text}”",
-    "not yet, by {memory}": "现在还不行，依据{memory}",
+    "nothing else is open, but mind {memory}": "没有别的事，但请留意{memory}",
     "{id} is not for today, by {memory}": "{id} 今天不排，依据{memory}",
     "its slot is at {when}, and it can be done sooner": "排在 {when}，也可以提前做",
     "“{title}” is on until {when}": "“{title}”进行到 {when}",

@@ -9,7 +9,8 @@ from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.domain.value import STANDING
-from aldus_cli.core.records import folders, projects, store, uses
+from aldus_cli.core.records import folders, projects, scopes, store, uses, values
+from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
@@ -19,6 +20,7 @@ _LONGEST_ENTRY = 400
 # Who the user is and their standing rules bear on any question.
 _ALWAYS_FROM_LEVEL = 3
 _ROOM_FOR_THE_COUNT = 50
+_SEARCHED, _MOST_HITS = ("memory", "decision", "commitment"), 200
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,30 @@ class Brief(Result):
     left_out: int
 
 
-def brief(
-    ws: Workspace, scores: Mapping[int, float] | None, *, project: str | None, assistant: bool, limit: int
-) -> Brief:
-    """`scores` are a query's matches by id, or None for no query. Pinned memories are whole even past the limit."""
-    project = projects.get(ws.vault, project).name if project else folders.current_project(ws)
+def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Actor, limit: int) -> Brief:
+    """`reader` is who it is for. Pinned memories are whole even past the limit."""
+    project = (
+        None
+        if values.is_none(project)
+        else projects.get(ws.vault, project).name
+        if project
+        else folders.current_project(ws)
+    )
+    assistant, sees_memories = reader != r.Actor.USER, scopes.may_read_memories(ws.vault, reader)
+    hits = (hit for kind in _SEARCHED for hit in Searching(ws).search(query, _MOST_HITS, type=kind)) if query else None
+    scores = None if hits is None else {hit.id: hit.score for hit in hits}
     with ws.vault.snapshot():
-        active = [m for m in _shown(ws, r.Memory, assistant=assistant) if m.state == r.MemoryState.ACTIVE]
+        active = [
+            m for m in _shown(ws, r.Memory, assistant=assistant) if m.state == r.MemoryState.ACTIVE and sees_memories
+        ]
         decisions, work = _shown(ws, r.Decision, assistant=assistant), _shown(ws, r.Commitment, assistant=assistant)
     pinned = [memory for memory in active if memory.pinned]
     candidates: dict[str, Sequence[r.Record]] = {
-        "Memories": _ranked(sorted((m for m in active if not m.pinned), key=lambda m: -m.value), scores, project),
+        "Memories": _ranked(
+            sorted((m for m in active if not m.pinned and not _is_a_decision(m, decisions)), key=lambda m: -m.value),
+            scores,
+            project,
+        ),
         "Decisions": _ranked(decisions[::-1], scores, project),
         "Open work": _ranked(sorted((c for c in work if not c.snoozed_until), key=_urgency), scores, project),
     }
@@ -64,6 +79,11 @@ def brief(
             uses.log(ws, memory, "context")
     memories, decided, open_work = map(_ids, chosen.values())
     return Brief(text, project, _ids(pinned), memories, decided, open_work, left_out)
+
+
+def _is_a_decision(memory: r.Memory, decisions: Sequence[r.Decision]) -> bool:
+    """Its decision is listed, so it need not be."""
+    return memory.kind == r.MemoryKind.DECISION and any(one.input_id == memory.input_id for one in decisions)
 
 
 def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ class Concept(Result):
 
 
 def concept_map(ws: Workspace, only: str | None = None) -> list[Concept]:
-    """Each record stands once, under the concept that it shares with the most others. A lone thought is left out."""
+    """Each record stands once, under the concept that it shares with the most others."""
     from aldus_cli.core.language.claims import concepts
 
     records: list[Record] = [memory for memory in store.load(ws, Memory) if memory.state == MemoryState.ACTIVE]
@@ -31,7 +31,8 @@ def concept_map(ws: Workspace, only: str | None = None) -> list[Concept]:
         (r, frozenset([*concepts(r.text), *r.tags, *filter(None, [r.project and r.project.lower()])])) for r in records
     ]
     if only is None:
-        return _tree(tagged, _DEPTH)[0]
+        found, rest = _tree(tagged, _DEPTH)
+        return [*found, Concept("unlinked", tuple(rest), ())] if rest else found
     names = {only.strip().lower(), *concepts(only)}
     members = [(record, found - names) for record, found in tagged if found & names]
     return [_concept(only.strip(), members, _DEPTH)] if members else []

@@ -6,13 +6,15 @@ from dataclasses import replace
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import LinkKind, Memory, MemoryKind, MemoryState, RecordType
 from aldus_cli.core.domain.text import checked, choice
-from aldus_cli.core.language.reading import Context
+from aldus_cli.core.language.reading import Context, is_personal
 from aldus_cli.core.memory.concepts import Concept, concept_map
 from aldus_cli.core.records import beliefs, filters, folders, links, projects, store, values
 from aldus_cli.core.records.beliefs import Beliefs
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature
+
+_MOST_RECHECKED = 100
 
 
 class Memories(Feature):
@@ -57,7 +59,7 @@ class Memories(Feature):
                 rivals = [] if keep_both else Beliefs(self._ws).rivals(memory)
                 self._set(changes, memory, MemoryState.ACTIVE, why=beliefs.CONFIRMED, confidence=1.0, retired=None)
                 links.remove(changes, LinkKind.SUPERSEDES, m.Link.target == memory.uuid)
-                for rival, how in rivals:
+                for rival, how in rivals + self._earlier_version(memory):
                     why = (
                         checked(reason, "The reason")
                         if reason
@@ -65,7 +67,9 @@ class Memories(Feature):
                     )
                     beliefs.supersede(changes, rival, memory, why)
                     replaced.append(rival)
-            return store.fresh(self._ws, memories + replaced)
+                self._name_rivals(changes)
+            touched = store.fresh(self._ws, {memory.id: memory for memory in memories + replaced}.values())
+            return sorted(touched, key=lambda memory: not memory.is_open)
 
     def reject(self, *ids: int) -> list[Memory]:
         return self._retire(ids, MemoryState.REJECTED)
@@ -107,8 +111,9 @@ class Memories(Feature):
         part = read_as_one(
             text, Context(changes.now, self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
         )
+        here = None if is_personal(part) else folders.current_project(self._ws)
         its_kind = choice(MemoryKind, kind, "a kind of memory") if kind else part.memory_kind
-        name = None if values.is_none(project) else project or part.project or folders.current_project(self._ws)
+        name = None if values.is_none(project) else project or part.project or here
         return Memory(
             text=part.text,
             kind=its_kind,
@@ -119,6 +124,22 @@ class Memories(Feature):
             project=projects.ensure(changes, name).name if name else None,
             tags=part.tags,
         )
+
+    def _earlier_version(self, memory: Memory) -> list[tuple[Memory, str]]:
+        """An edit that had to wait left the version before it active."""
+        earlier = [link.id for link in links.of(self._ws.vault, memory) if link.relation == LinkKind.SUPERSEDES]
+        return [
+            (old, "it is a later version")
+            for old in store.get_all(self._ws, earlier, Memory)
+            if old.state == MemoryState.ACTIVE
+        ]
+
+    def _name_rivals(self, changes: Changes) -> None:
+        """What still waits may now contradict the memory that has just become active."""
+        known = Beliefs(self._ws)
+        for waiting in store.load(self._ws, Memory, m.Memory.state == MemoryState.CANDIDATE.value)[-_MOST_RECHECKED:]:
+            if not waiting.conflicts_with and (rivals := known.rivals(waiting)):
+                changes.update(m.Memory, waiting.uuid, conflicts_with=rivals[0][0].uuid)
 
     def _retire(self, ids: Iterable[int], state: MemoryState) -> list[Memory]:
         with self._ws.change(state.value) as changes:

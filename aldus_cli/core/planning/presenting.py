@@ -21,6 +21,8 @@ from aldus_cli.core.vault import codec
 from aldus_cli.core.workspace import Workspace
 
 _FULL_SHARE = 0.9
+_MOST_NOTICES = 3
+_RAN_UNASKED = "SELECT * FROM action WHERE untold = 1 AND status = 'done' AND created_at >= ? ORDER BY serial DESC"
 _OLD_COPY = timedelta(days=1)
 
 
@@ -131,6 +133,24 @@ class Presenter:
         planned = length(left)
         return (room.capacity if room.working or planned else 0) + length(without(left, [room.hours])), planned
 
+    def _of_actions(self) -> Iterator[str]:
+        """What waits for approval, and what has run unasked since yesterday with no notice."""
+        vault, say = self._ws.vault, self._say
+        if count := vault.value(
+            "SELECT count(*) FROM action WHERE status IN ('waiting', 'running') AND status = 'waiting'"
+        ):
+            yield say.count(count, "{n} action waits: aldus approve", "{n} actions wait: aldus approve")
+        since = [codec.stored(self._world.local(self._room.span[0]) - timedelta(days=1))]
+        ran = vault.rows(_RAN_UNASKED, since)
+        if ran:
+            from aldus_cli.core.gate.actions import action_of
+
+            for action in (action_of(self._ws, row) for row in ran[:_MOST_NOTICES]):
+                yield say("Done unasked: {summary} (aldus revoke {ref})", summary=action.summary, ref=action.ref)
+            yield from (
+                [say("and {n} more: aldus approve --all", n=more)] if (more := len(ran) - _MOST_NOTICES) > 0 else []
+            )
+
     def _meetings(self, room: DayRoom) -> list[Span]:
         return [span for span, _ in self._world.busy if span[0] < room.span[1] and span[1] > room.span[0]]
 
@@ -146,6 +166,7 @@ class Presenter:
             )
         for number, rule in self._plan.held_back.items():
             yield say("{id} is not for today, by {memory}", id=number, memory=self._plan.reasons.cite(rule))
+        yield from self._of_actions()
         if waiting := len(asking.waiting(self._ws)):
             yield say.count(waiting, "{n} question waits: aldus inbox", "{n} questions wait: aldus inbox")
         for calendar in calendars.calendars(self._ws):

@@ -70,7 +70,7 @@ class Reasons:
         if not (today.hours[0] <= self._now < today.hours[1] and (today.working or slot)):
             yield say("outside working hours")
         elif barring := [rule for rule in task.rules if rule.hard and self._world.timetable.is_barred_now([rule])]:
-            yield say("not yet, by {memory}", memory=self.cite(barring[0]))
+            yield say("nothing else is open, but mind {memory}", memory=self.cite(barring[0]))
         elif busy and task.minutes <= busy - self._now <= _SOON:
             yield say("fits the {time} before {when}", time=say.minutes(busy - self._now), when=self._clock(busy))
         elif slot and slot > self._now + 2 * GRID:

@@ -1,6 +1,8 @@
 """Work whose time has passed. It comes back, the slip is counted, and the user is asked where that is theirs to say."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from aldus_cli.core.domain.records import Actor, Commitment, Question
@@ -8,12 +10,13 @@ from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import day_of, last_instant
 from aldus_cli.core.planning.gathering import DEFAULT_MINUTES
 from aldus_cli.core.records import store
-from aldus_cli.core.vault import codec
+from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
 SLIPS_BEFORE_ASKING = 3
+_ASKED = "passed windows"
 
 
 def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
@@ -30,12 +33,11 @@ def catch_up(ws: Workspace, passed_slots: Iterable[str]) -> None:
     with_window = store.open_commitments(ws, begun, m.Commitment.repeat.is_null())
     passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
     slipped = {c.uuid: c for c in store.open_commitments(ws, m.Record.id.in_(list(passed_slots)))} | passed
-    with ws.change("brought back", Actor.PLANNER) as changes:
+    held = _bring_back(ws, passed.values()) if passed else set()
+    with ws.change("counted a slip of", Actor.PLANNER) as changes:
         changes.reason = "its time passed"
         for commitment in slipped.values():
-            if commitment.uuid in passed:
-                _reopen_window(ws, changes, commitment)
-            if _counts(commitment):
+            if _counts(commitment) and commitment.id not in held:
                 _count(ws, changes, commitment)
     with ws.change("asked about", Actor.PLANNER) as changes:
         changes.reason = "an appointment is never moved unasked"
@@ -56,16 +58,30 @@ def _counts(commitment: Commitment) -> bool:
     return not (is_excused or is_put_off or commitment.started_at or commitment.worked_minutes)
 
 
-def _reopen_window(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
-    """With a deadline, that alone now bounds it. Otherwise it moves to today, or from a workday to the next workday."""
-    day: date | None = None
-    if not commitment.deadline:
-        day, workdays = changes.now.date(), ws.settings.conventions.workdays
-        was_on_a_workday = day_of(commitment.window_end or day).weekday() in workdays
-        while was_on_a_workday and day.weekday() not in workdays:
-            day += timedelta(days=1)
-    changes.update(m.Commitment, commitment.uuid, window_start=day, window_end=day)
-    changes.about(commitment.uuid)
+def _bring_back(ws: Workspace, commitments: Collection[Commitment]) -> set[int | None]:
+    """Through the gate. Returns those that it has been asked about before: the move waits, or the user refused it."""
+    from aldus_cli.core.gate.service import Gate
+
+    gate, asked = Gate(replace(ws, actor=Actor.PLANNER)), set(state.get(ws.vault, _ASKED, []))
+    keys = {commitment.id: f"{commitment.id} {codec.stored(commitment.window_end)}" for commitment in commitments}
+    by_day: dict[date | None, list[int]] = defaultdict(list)
+    for commitment in (one for one in commitments if keys[one.id] not in asked):
+        by_day[_new_day(ws, commitment)].append(commitment.id or 0)
+    for day, ids in by_day.items():
+        gate.propose("move_slipped", *ids, reason="its time passed", day=day)
+    state.put(ws.vault, _ASKED, sorted(keys.values()))
+    return {number for number, key in keys.items() if key in asked}
+
+
+def _new_day(ws: Workspace, commitment: Commitment) -> date | None:
+    """With a deadline, that alone now bounds it. Otherwise it goes to today, or from a workday to the next workday."""
+    if commitment.deadline:
+        return None
+    day, workdays = ws.now().date(), ws.settings.conventions.workdays
+    was_on_a_workday = day_of(commitment.window_end or day).weekday() in workdays
+    while was_on_a_workday and day.weekday() not in workdays:
+        day += timedelta(days=1)
+    return day
 
 
 def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:

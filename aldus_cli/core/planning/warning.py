@@ -47,6 +47,8 @@ def _short_of_time(world: World, task: Task, short: Shortfall, due: str, say: Vo
     needs, room = say.minutes(task.minutes), say.minutes(short.room)
     reason = say("needs {time} by {when}, with {room} free", time=needs, when=due, room=room)
     reason += say(", less {time} for other work", time=say.minutes(short.others)) if short.others else ""
+    hard = ", ".join(str(rule.memory) for rule in task.rules if rule.hard)
+    reason += say("; ") + say("memory {id}", id=hard) if hard else ""
     return reason, say("aldus move {id} WHEN, or edit {id} --minutes LESS, or cancel {id}", id=task.id)
 
 

@@ -6,17 +6,18 @@ from datetime import datetime
 from functools import cached_property
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import LinkKind, Memory, MemoryKind, MemoryState, Record
+from aldus_cli.core.domain.records import Actor, LinkKind, Memory, MemoryKind, MemoryState, Record
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import checked, excerpt
 from aldus_cli.core.domain.value import GATE, STANDING
-from aldus_cli.core.records import links, store
+from aldus_cli.core.records import links, scopes, store
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes, new_id
 from aldus_cli.core.workspace import Workspace
 
 STATED, CONFIRMED, INFERRED = "stated by you", "confirmed by you", "inferred"
+APPROVED = "written by an agent, through the action gate"
 FROM_A_DECISION, FROM_BEHAVIOUR = "inferred from a decision", "inferred from what you keep doing"
 _RULES = (MemoryKind.PRINCIPLE, MemoryKind.CONSTRAINT)
 
@@ -62,9 +63,11 @@ class Beliefs:
         """The active memories that it contradicts, newest first, each with how."""
         return [(old, why) for old, why in self._related(memory, "conflict") if old.state == MemoryState.ACTIVE][::-1]
 
-    def gated(self, memory: Memory) -> Memory:
+    def gated(self, memory: Memory, actor: Actor = Actor.USER) -> Memory:
+        """An agent's memory waits, whatever its scores, unless the user has granted memory.write."""
+        may_write = actor not in (Actor.ASSISTANT, Actor.MODEL) or scopes.is_granted(self._ws.vault, "memory.write")
         memory = replace(memory, conflicts_with=next((old.id for old, _ in self.rivals(memory)), None))
-        return replace(memory, state=MemoryState.ACTIVE if passes_gate(memory) else MemoryState.CANDIDATE)
+        return replace(memory, state=MemoryState.ACTIVE if may_write and passes_gate(memory) else MemoryState.CANDIDATE)
 
     def reinforce(self, changes: Changes | None, earlier: Memory, again: Memory) -> Memory:
         """Saying plainly what was only inferred makes it active, unless it contradicts something."""
@@ -104,22 +107,28 @@ def supersede(changes: Changes, old: Memory, new: Memory, reason: str) -> None:
 
 
 def revise(ws: Workspace, changes: Changes, old: Memory, text: str) -> Memory:
-    """A new version in the user's own words. It keeps the old one's evidence after its own."""
+    """A new version, whose evidence is the new words. If it has to wait, the old one stays active meanwhile."""
     text = checked(text).strip()
     if text == old.text:
         return old
     if not old.is_open:
         raise Refused(f"{old.id} is {old.state}. `aldus memory history {old.id}` shows its later versions.")
-    version = replace(old, text=text, created_at=None, basis=STATED, confidence=1.0, conflicts_with=None)
+    version = replace(
+        old,
+        text=text,
+        created_at=None,
+        basis=STATED if changes.actor == Actor.USER else APPROVED,
+        confidence=1.0,
+        conflicts_with=None,
+    )
     project = changes.vault.value(m.Record.select(m.Record.project).where(m.Record.id == old.uuid))
     new = say_anew(changes, Beliefs(ws).gated(version), project)
-    for row in changes.vault.rows(
-        m.Evidence.select().where(m.Evidence.record == old.uuid, m.Evidence.deleted_at.is_null())
-    ):
-        changes.insert(
-            m.Evidence, record=new.uuid, role="repeat", **{name: row[name] for name in ("input", "quote", "position")}
+    if new.state == MemoryState.ACTIVE or old.state != MemoryState.ACTIVE:
+        supersede(
+            changes, old, new, "you edited it" if changes.actor == Actor.USER else f"edited by the {changes.actor}"
         )
-    supersede(changes, old, new, "you edited it")
+    else:
+        links.add(changes, new, LinkKind.SUPERSEDES, old)
     return new
 
 

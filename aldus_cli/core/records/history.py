@@ -92,6 +92,10 @@ class History(Feature):
 
     def _replay(self, changes: Changes, target: Row, name: str, replay: Callable[[Changes, Row], None]) -> None:
         refusal = f"Cannot {name} change {target['number']}"
+        if not undo.changes_of(changes.vault, target["number"]):
+            raise Refused(
+                f"{refusal}: what was erased is gone. For an earlier change, give its number from `aldus log`."
+            )
         if later := undo.blocker(changes.vault, target):
             since = self._numbered(later).summary
             raise Refused(f"{refusal}: change {later} has built on it ({since}). `aldus undo {later}` comes first.")
@@ -153,11 +157,11 @@ class History(Feature):
             model = m.LOGGED[table]
             value = self._ws.vault.rows(model.select().where(model.id == change["row_id"]))[0][_ROWS_AS_FIELDS[table]]
             old, new = ({table: value}, {table: None}) if new.get("deleted_at") else ({table: None}, {table: value})
-        elif old is None or table in ("work", "evidence", "link", "correction", "folder"):
+        elif old is None or table in ("work", "evidence", "link", "correction", "folder", "permission"):
             return
         record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
         for name in new:
-            if name not in ("closed_at", "deleted_at", "series", "conflicts_with"):
+            if name not in ("closed_at", "deleted_at", "series", "conflicts_with", "retired"):
                 yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
 
     def _value(self, name: str, value: Any) -> Any:

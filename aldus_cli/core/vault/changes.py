@@ -30,6 +30,7 @@ class Changes:
         self.reason: str | None = None
         self.kind: Kind = "command"
         self.target: str | None = None
+        self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
         self.number: int | None = None  # once it is in the log
         self._device = device
         self._subjects: dict[str, None] = {}
@@ -70,7 +71,7 @@ class Changes:
         """`index` is told, before the commit, the records and projects whose words or standing changed."""
         with self.vault.transaction():
             yield self
-            if self._made or self.target:
+            if self._made or self.target or self.is_final:
                 self._save()
             if index and (owners := self._searched_owners()):
                 index(owners)

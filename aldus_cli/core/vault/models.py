@@ -203,6 +203,33 @@ class State(Keyless):
     value = TextField()
 
 
+class Action(Table):
+    serial = IntegerField()
+    number = IntegerField(null=True)
+    type = TextField()
+    risk = TextField()
+    status = TextField()
+    actor = TextField()
+    client = TextField(null=True)
+    reason = TextField(null=True)
+    targets = TextField()
+    details = TextField()
+    seen = IntegerField()
+    key = TextField(null=True)
+    approvals = IntegerField()
+    created_at = TextField()
+    decision = TextField(null=True)
+    decided_at = TextField(null=True)
+    lease = TextField(null=True)
+    changeset = IntegerField(null=True)
+    error = TextField(null=True)
+    untold = IntegerField()
+
+
+class Permission(Removable):
+    value = IntegerField()
+
+
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
@@ -231,6 +258,6 @@ LOGGED: dict[str, type[Table]] = {
     model.__name__.lower(): model
     for model in (
         *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
-        *(Evidence, Tag, Note, Work, Link, Correction, Calendar, Folder),
+        *(Evidence, Tag, Note, Work, Link, Correction, Calendar, Folder, Permission),
     )
 }

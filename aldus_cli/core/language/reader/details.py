@@ -30,6 +30,7 @@ _RESTATES = (
     r"(?i)(?:no|not(?! worth)|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b"
     r"|[不只先就改用别]"
 )
+_CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
 _COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
 
 
@@ -53,8 +54,16 @@ def memory_kind(passage: Passage) -> MemoryKind:
         opening and opening[0].tag == "possessive" and any(word.tag in ("role", "service") for word in opening[:3])
     ):
         return MemoryKind.RELATIONSHIP
+    if any(word.tag == "not" for word in opening) and any(word.tag == "time" for word in passage.words[:40]):
+        return MemoryKind.CONSTRAINT
     about_self = opening and (opening[0].text in ("i", "my", "我", "我的") or opening[0].tag == "trait")
     return MemoryKind.IDENTITY if about_self else MemoryKind.KNOWLEDGE
+
+
+def tells_of_change(passage: Passage) -> bool:
+    is_passing = passage.text.endswith(("?", "？")) or any(word.text == "<today>" for word in passage.words[:40])
+    signs = any(word.entry.base in _CHANGES for word in passage.words[:40]) or passage.scores.memory > 0.15
+    return signs and not is_passing and len(passage.words) <= 30
 
 
 def choice_and_reason(text: str) -> tuple[str, str | None]:

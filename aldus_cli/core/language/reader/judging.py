@@ -36,6 +36,9 @@ _HEDGES = frozenset("think hope guess assume suppose wish wonder feel might seem
 _AHEAD = frozenset(["<day>", "<deadline>", "<clock>", "<repeat>"])
 _INTENDING = ("i want to", "i would like to", "i should really", "i should")
 _PASSING = r"(?i)\b(?:(?:is|are|am) being|right now|at the moment|yesterday|last night)\b|(?:发烧|感冒|生病|病)了"
+_LIFE_EVENTS = frozenset(
+    "grow graduate study major move marry divorce retire work live serve learn use quit adopt".split()
+)
 _PLAIN_ORDER = 0.7
 # With one of these, a repeat describes a habit or a rule rather than asking for something.
 _DESCRIBING = frozenset(
@@ -96,7 +99,28 @@ def is_plainly_stated(passage: Passage, chance: float) -> bool:
     )
     length = sum(1 if word.text.isascii() else 0.6 for word in passage.words if not word.is_punctuation)
     speaks = passage.words[0].text in ("i", "my", "我", "我的")
-    return not hedges and chance >= (0.55 if speaks and length <= 7 else 0.72 if length <= 13 else 0.92)
+    return (
+        not hedges
+        and not _is_for_now(passage)
+        and chance >= (0.55 if speaks and length <= 7 else 0.72 if length <= 13 else 0.92)
+    )
+
+
+def _is_for_now(passage: Passage) -> bool:
+    """One day's limit ("no calls tomorrow"), where one is, or a small thing that happened ("I lost my umbrella")."""
+    said = passage.content[:12]
+    if (
+        len(said) > 1
+        and said[0].text == "i"
+        and said[1].entry.ending == "ed"
+        and said[1].entry.base not in _LIFE_EVENTS
+    ):
+        return not any(word.tag in ("trait", "role", "kin", "pet") for word in said)
+    if re.fullmatch("我(?:正|还|现)?在.{1,4}[。！]?", passage.text):
+        return True
+    is_limit = any(word.tag == "not" and word.text != "never" for word in said[:3])
+    one_day = any(time.role == Role.WINDOW and not (time.repeat or time.clock or time.end) for time in passage.times)
+    return is_limit and one_day and passage.text.isascii()
 
 
 def _stated(passage: Passage) -> RecordType | None:
@@ -105,7 +129,7 @@ def _stated(passage: Passage) -> RecordType | None:
     if passage.text.endswith(("?", "？")) and not re.search("(?i)remind", opening):
         asks_oneself = said[1:] in (["i"], ["we"]) and said[0] in ("should", "did", "do", "am", "was", "have")
         return RecordType.THOUGHT if asks_oneself else None
-    if re.match("我们?(?:从来?不|绝不|一律)", opening):
+    if re.match("我们?(?:从来?不|绝不|一律)|(?:周|星期)[一二三四五六日末]不(?!是|行|用|去|要忘)[^了]{2,6}$", opening):
         return RecordType.MEMORY
     if is_report(passage) or (passage.scores.memory > 0.4 and re.search(_PASSING, passage.text[:200])):
         return RecordType.THOUGHT

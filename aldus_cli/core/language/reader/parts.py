@@ -31,6 +31,7 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
         return part._replace(memory_kind=details.memory_kind(passage), confidence=confidence, stated=stated)
     if part.type == RecordType.THOUGHT:
+        part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and details.tells_of_change(passage))
         return part._replace(thought_kind=details.thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
     if context.literal:
         return part

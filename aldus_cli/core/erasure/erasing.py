@@ -1,0 +1,93 @@
+"""Removing rows for good. Each function runs inside a transaction, and leaves the file to be scrubbed."""
+
+import json
+from collections.abc import Collection
+
+from aldus_cli.core.erasure.reach import LISTED, ids
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault import state
+from aldus_cli.core.vault.database import Vault
+
+GONE = "[forgotten]"
+UNSCRUBBED = "unscrubbed"
+
+_NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
+_FORGET = [
+    # Redacting has moved the other quotes of these inputs, and a redo must not move them back.
+    f"""UPDATE change SET new = json_remove(new, '$.position') WHERE table_name = 'evidence' AND row_id IN (
+        SELECT id FROM evidence WHERE input IN (SELECT input FROM evidence WHERE record IN {LISTED})
+    )""",
+    f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
+    f"DELETE FROM vector WHERE number IN {_NUMBERS}",
+    *(f"DELETE FROM {t} WHERE record IN {LISTED}" for t in "evidence tag note work correction slot risk use".split()),
+    f"DELETE FROM use WHERE memory IN {LISTED}",
+    f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
+    f"DELETE FROM link WHERE record IN {LISTED} OR target IN {LISTED}",
+    f"UPDATE memory SET conflicts_with = NULL WHERE conflicts_with IN {LISTED}",
+    *(
+        f"UPDATE change SET {side} = json_set({side}, '$.conflicts_with', NULL) "
+        f"WHERE table_name = 'memory' AND {side} ->> 'conflicts_with' IN {LISTED}"
+        for side in ("old", "new")
+    ),
+    *(
+        f"DELETE FROM {table} WHERE id IN {LISTED}"
+        for table in "commitment thought decision memory question record".split()
+    ),
+    f"DELETE FROM change WHERE owner IN {LISTED}",
+    f"""UPDATE changeset SET subjects = (
+        SELECT json_group_array(subject.value) FROM json_each(changeset.subjects) AS subject
+        WHERE subject.value NOT IN {LISTED}
+    ) WHERE EXISTS (SELECT 1 FROM json_each(changeset.subjects) AS subject WHERE subject.value IN {LISTED})""",
+    f"""UPDATE action SET details = '{{}}', reason = NULL, key = NULL, error = NULL,
+        status = iif(status = 'waiting', 'stale', status)
+    WHERE EXISTS (SELECT 1 FROM json_each(action.targets) AS target WHERE target.value IN {LISTED})""",
+]
+# What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
+_SPARED = ("counter", "permission", "action")
+
+
+def forget(vault: Vault, uuids: Collection[str]) -> None:
+    _redact_inputs(vault, uuids)
+    for statement in _FORGET:
+        vault.run(statement, [json.dumps(list(uuids))])
+    # A slot's reason may quote a memory. The next plan writes it again.
+    vault.run("UPDATE slot SET reason = ''")
+    drop_changesets(vault, "verb NOT IN ('forgot', 'purged') AND number NOT IN (SELECT changeset FROM change)")
+    state.put(vault, UNSCRUBBED, True)
+
+
+def purge(vault: Vault) -> None:
+    vault.run("PRAGMA defer_foreign_keys = ON")
+    for row in vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'"):
+        if row["name"] not in _SPARED and not row["name"].startswith("sqlite_"):
+            vault.run(f'DELETE FROM "{row["name"]}"')
+    vault.run("DELETE FROM entry")
+    vault.run("DELETE FROM action WHERE type <> 'purge'")
+    state.put(vault, UNSCRUBBED, True)
+
+
+def drop_changesets(vault: Vault, condition: str, parameters: Collection[object] = ()) -> None:
+    """The commands that meet the condition, with their undos and redos."""
+    gone = f"SELECT id FROM changeset WHERE kind = 'command' AND {condition}"
+    listed = [json.dumps([row["id"] for row in vault.rows(gone, list(parameters))])]
+    whole = f"(SELECT number FROM changeset WHERE id IN {LISTED} OR target IN {LISTED})"
+    vault.run(f"DELETE FROM change WHERE changeset IN {whole}", listed)
+    vault.run(f"DELETE FROM changeset WHERE number IN {whole}", listed)
+
+
+def _redact_inputs(vault: Vault, uuids: Collection[str]) -> None:
+    """Their part of each input goes. An input that nothing else rests on goes whole."""
+    query = (
+        f"SELECT input AS id FROM evidence WHERE record IN {LISTED} UNION SELECT input FROM record WHERE id IN {LISTED}"
+    )
+    for source in filter(None, ids(vault, query, uuids)):
+        quotes = vault.rows(m.Evidence.select().where(m.Evidence.input == source))
+        staying = [row for row in quotes if row["record"] not in uuids]
+        text = vault.value(m.Input.select(m.Input.text).where(m.Input.id == source)) if staying else GONE
+        spans = {(row["position"], row["quote"]) for row in quotes if row["record"] in uuids}
+        for start, quote in sorted(spans, reverse=True) if staying else ():
+            if text.startswith(quote, start) and not any(row["position"] == start for row in staying):
+                text = text[:start] + GONE + text[start + len(quote) :]
+                later = (m.Evidence.input == source) & (m.Evidence.position > start)
+                vault.run(m.Evidence.update(position=m.Evidence.position + len(GONE) - len(quote)).where(later))
+        vault.run(m.Input.update(text=text).where(m.Input.id == source))

@@ -1,0 +1,71 @@
+"""Taking erased words out of the file's free pages, its log and the copies that Aldus keeps."""
+
+from contextlib import closing
+from pathlib import Path
+
+from aldus_cli.core.domain.errors import AldusError
+from aldus_cli.core.erasure import erasing, journal
+from aldus_cli.core.erasure.reach import LISTED, ids, reach
+from aldus_cli.core.vault import copies, migrations, state
+from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.files import storage_errors
+from aldus_cli.core.workspace import Workspace
+
+PURGED_TABLES = ("record", "input", "project", "calendar")
+
+
+def finish(ws: Workspace) -> None:
+    """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill."""
+    folder = ws.settings.data_dir
+    with storage_errors(folder):
+        # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
+        for path in copies.before_migrations(folder):
+            _remove(path)
+        for path in copies.kept(folder):
+            _scrub_copy(ws, path)
+    erased = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
+    if not compact(ws.vault):
+        ws.prompts.notice("Another process is reading the vault, so the next command will finish erasing.")
+        return
+    # If more was erased meanwhile, that process still needs the mark.
+    same = "(SELECT value FROM counter WHERE name = 'changeset') = ?"
+    ws.vault.run(f"DELETE FROM state WHERE name = ? AND {same}", [erasing.UNSCRUBBED, erased])
+
+
+def compact(vault: Vault) -> bool:
+    """Both steps are needed, or the key's holder can still read the words. False if a reader held up the second."""
+    vault.run("VACUUM")
+    return not vault.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def apply_journal(vault: Vault, folder: Path, *, despite_purge: bool = False) -> int:
+    """Erase from another vault what the journal lists. Returns how many records that was."""
+    with vault.transaction():
+        purged = set() if despite_purge else journal.read(folder, "purged")
+        if any(ids(vault, f"SELECT id FROM {table} WHERE id IN {LISTED}", purged) for table in PURGED_TABLES):
+            count = int(vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"))
+            erasing.purge(vault)
+            return count
+        if forgotten := reach(vault, journal.read(folder, "forgot")):
+            erasing.forget(vault, forgotten)
+        return len(forgotten)
+
+
+def _scrub_copy(ws: Workspace, path: Path) -> None:
+    """A copy that cannot be cleaned, or that a purge has emptied, is removed."""
+    try:
+        with closing(ws.vault.open_copy(path)) as copy:
+            migrations.apply(copy)
+            apply_journal(copy, ws.settings.data_dir)
+            is_clean = not state.get(copy, erasing.UNSCRUBBED) or compact(copy)
+            copy.run("DELETE FROM state WHERE name = ?", [erasing.UNSCRUBBED])
+            is_worth_keeping = is_clean and copy.value("SELECT 1 FROM record")
+    except AldusError:
+        is_worth_keeping = False
+    if not is_worth_keeping:
+        _remove(path)
+
+
+def _remove(path: Path) -> None:
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
