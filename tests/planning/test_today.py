@@ -62,6 +62,14 @@ def test_long_work_uses_the_morning_and_plan_shows_every_piece(cli):
     assert cli("plan").out.count("Write the tender") == 2
 
 
+def test_a_short_gap_goes_to_short_work_and_now_agrees(cli):
+    cli.commit("Write the plan", "--minutes", "3h", "--deadline", "tomorrow")
+    cli.commit("Send the contract", "--deadline", "friday")
+    with_meetings(cli, meeting("Review", "1030", "1130"))
+    day = cli.json("today")
+    assert (slots(day), day["now"]["commitment"]["id"]) == ({2: ["10:00-10:30"], 1: ["11:30-14:30"]}, 2)
+
+
 def test_now_says_what_is_on(cli):
     cli.commit("Sand the door")
     with_meetings(cli, meeting("Board", "0930", "1100"))

@@ -36,49 +36,44 @@ class Brief(Result):
 
 def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Actor, limit: int) -> Brief:
     """`reader` is who it is for. Pinned memories are whole even past the limit."""
-    project = (
-        None
-        if values.is_none(project)
-        else projects.get(ws.vault, project).name
-        if project
-        else folders.current_project(ws)
-    )
-    assistant, sees_memories = reader != r.Actor.USER, scopes.may_read_memories(ws.vault, reader)
-    hits = (hit for kind in _SEARCHED for hit in Searching(ws).search(query, _MOST_HITS, type=kind)) if query else None
-    scores = None if hits is None else {hit.id: hit.score for hit in hits}
-    with ws.vault.snapshot():
-        active = [
-            m for m in _shown(ws, r.Memory, assistant=assistant) if m.state == r.MemoryState.ACTIVE and sees_memories
-        ]
-        decisions, work = _shown(ws, r.Decision, assistant=assistant), _shown(ws, r.Commitment, assistant=assistant)
-    pinned = [memory for memory in active if memory.pinned]
-    candidates: dict[str, Sequence[r.Record]] = {
-        "Memories": _ranked(
-            sorted((m for m in active if not m.pinned and not _is_a_decision(m, decisions)), key=lambda m: -m.value),
-            scores,
-            project,
-        ),
-        "Decisions": _ranked(decisions[::-1], scores, project),
-        "Open work": _ranked(sorted((c for c in work if not c.snoozed_until), key=_urgency), scores, project),
-    }
+    project = _project(ws, project)
+    pinned, candidates = _material(ws, query, project, reader)
     head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
         "Pinned", pinned
     )
     chosen = _fitting(candidates, limit - len(head) - _ROOM_FOR_THE_COUNT)
     left_out = sum(map(len, candidates.values())) - sum(map(len, chosen.values()))
-    text = head + "".join(_section(title, records) for title, records in chosen.items())
-    text += (
-        f"\n{left_out} more did not fit.\n"
-        if left_out
-        else ""
-        if pinned or any(chosen.values())
-        else "\nNothing is known yet.\n"
-    )
+    body = "".join(_section(title, records) for title, records in chosen.items())
+    tail = f"\n{left_out} more did not fit.\n" if left_out else "" if pinned or body else "\nNothing is known yet.\n"
     with ws.vault.transaction():
         for memory in (record for record in (*pinned, *chosen["Memories"]) if isinstance(record, r.Memory)):
             uses.log(ws, memory, "context")
     memories, decided, open_work = map(_ids, chosen.values())
-    return Brief(text, project, _ids(pinned), memories, decided, open_work, left_out)
+    return Brief(head + body + tail, project, _ids(pinned), memories, decided, open_work, left_out)
+
+
+def _project(ws: Workspace, name: str | None) -> str | None:
+    if name is None:
+        return folders.current_project(ws)
+    return None if values.is_none(name) else projects.get(ws.vault, name).name
+
+
+def _material(
+    ws: Workspace, query: str | None, project: str | None, reader: r.Actor
+) -> tuple[list[r.Memory], dict[str, Sequence[r.Record]]]:
+    """The pinned memories, and each section's records, the most relevant first."""
+    hits = (hit for kind in _SEARCHED for hit in Searching(ws).search(query, _MOST_HITS, type=kind)) if query else None
+    scores = None if hits is None else {hit.id: hit.score for hit in hits}
+    with ws.vault.snapshot():
+        memories = _shown(ws, r.Memory, reader) if scopes.may_read_memories(ws.vault, reader) else []
+        decisions, work = _shown(ws, r.Decision, reader), _shown(ws, r.Commitment, reader)
+    active = [memory for memory in memories if memory.state == r.MemoryState.ACTIVE]
+    others = (memory for memory in active if not memory.pinned and not _is_a_decision(memory, decisions))
+    return [memory for memory in active if memory.pinned], {
+        "Memories": _ranked(sorted(others, key=lambda memory: -memory.value), scores, project),
+        "Decisions": _ranked(decisions[::-1], scores, project),
+        "Open work": _ranked(sorted((c for c in work if not c.snoozed_until), key=_urgency), scores, project),
+    }
 
 
 def _is_a_decision(memory: r.Memory, decisions: Sequence[r.Decision]) -> bool:
@@ -90,8 +85,10 @@ def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:
     return tuple(record.id or 0 for record in records)
 
 
-def _shown(ws: Workspace, kind: type[R], *, assistant: bool) -> list[R]:
-    return [record for record in store.load(ws, kind) if record.is_open and not (assistant and record.private)]
+def _shown(ws: Workspace, kind: type[R], reader: r.Actor) -> list[R]:
+    return [
+        record for record in store.load(ws, kind) if record.is_open and (reader == r.Actor.USER or not record.private)
+    ]
 
 
 def _ranked(records: Sequence[R], scores: Mapping[int, float] | None, project: str | None) -> list[R]:

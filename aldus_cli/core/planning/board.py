@@ -98,14 +98,20 @@ class Board:
 def _fit(gaps: Sequence[Span], minutes: int, *, split: bool, least: int = LEAST_PIECE) -> list[Span]:
     """The first gap that takes it whole, or else pieces of the earliest gaps. Hours of work begin in the first gap."""
     gaps = within(_joined(gaps), 0, NEVER)
-    whole = next(((start, start + minutes) for start, end in gaps if end - start >= minutes), None)
+    whole = [(start, start + minutes) for start, end in gaps if end - start >= minutes][:1]
     if (whole and minutes <= 2 * ONE_SITTING) or not split:
-        return [whole] if whole else []
+        return whole
+    # Short gaps are left to short work, unless the long work needs them.
+    sittings = _pieces([gap for gap in gaps if gap[1] - gap[0] >= ONE_SITTING], minutes, least)
+    return max(sittings, whole, _pieces(gaps, minutes, least), key=length)
+
+
+def _pieces(gaps: Sequence[Span], minutes: int, least: int) -> list[Span]:
     pieces: list[Span] = []
     for start, end in gaps:
         size = down(min(end - start, minutes - length(pieces)))
         pieces += [(start, start + size)] if size >= least else []
-    return [whole] if whole and length(pieces) < minutes else pieces
+    return pieces
 
 
 def _joined(spans: Iterable[Span]) -> list[Span]:

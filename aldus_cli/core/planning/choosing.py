@@ -30,8 +30,12 @@ def choose(tasks: Sequence[Task], plan: Schedule, timetable: Timetable, leanings
     if not ready:
         later = min(free, key=lambda task: (task.opens < now, task.opens), default=None)
         return Choice(later, "later") if later else None
-    ready = [task for task in ready if not (task.rules and timetable.is_barred_now(task.rules))] or ready
-    busy, today = timetable.next_busy(), timetable.day(0)
+    allowed = [task for task in ready if not (task.rules and timetable.is_barred_now(task.rules))]
+    return _best(allowed or ready, plan, timetable, leanings)
+
+
+def _best(ready: Sequence[Task], plan: Schedule, timetable: Timetable, leanings: Leanings) -> Choice:
+    now, busy, today = timetable.now, timetable.next_busy(), timetable.day(0)
     gap = busy - now if busy else None
 
     pressing = {number: len(plan.core) - place for place, number in enumerate(plan.core)}

@@ -17,36 +17,34 @@ _LEAD = {"en": "I regularly do this: ", "zh": "我经常做："}
 
 
 def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
-    recent = m.Record.id.in_(
-        m.Commitment.select(m.Commitment.id).where(m.Commitment.closed_at >= codec.stored(changes.now - WITHIN))
-    )
-    closed = store.load(
-        ws, Commitment, recent, m.Commitment.repeat.is_null(), m.Record.text.contains(probe(completed.title))
-    )
-    times = [
-        c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)
-    ]
-    if len({c.closed_at.date() for c in times if c.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
+    times = _times_done(ws, completed)
+    if len({one.closed_at.date() for one in times if one.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
         return
-    memory = Memory(
-        text=_LEAD[ws.settings.language] + times[0].title,
+    habit = store.add_beside(changes, _habit(ws, times[0].title), max(times, key=lambda one: one.private))
+    sources = m.Evidence.select().where(m.Evidence.record.in_([one.uuid for one in times]), m.Evidence.role == "source")
+    for row in changes.vault.rows(sources):
+        changes.insert(
+            m.Evidence, record=habit.uuid, role="repeat", **{n: row[n] for n in ("input", "quote", "position")}
+        )
+    done = f"You have done “{excerpt(completed.title)}” {len(times)} times."
+    ws.prompts.notice(f"{done} A habit? aldus memory confirm {habit.id}")
+
+
+def _times_done(ws: Workspace, completed: Commitment) -> list[Commitment]:
+    recent = m.Commitment.select(m.Commitment.id).where(m.Commitment.closed_at >= codec.stored(ws.now() - WITHIN))
+    alike = m.Record.id.in_(recent) & m.Commitment.repeat.is_null() & m.Record.text.contains(probe(completed.title))
+    closed = store.load(ws, Commitment, alike)
+    return [c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)]
+
+
+def _habit(ws: Workspace, title: str) -> Memory:
+    return Memory(
+        text=_LEAD[ws.settings.language] + title,
         kind=MemoryKind.HABIT,
         state=MemoryState.CANDIDATE,
         confidence=0.75,
         importance=beliefs.importance_of(MemoryKind.HABIT),
         basis=beliefs.FROM_BEHAVIOUR,
-    )
-    memory = store.add_beside(changes, memory, max(times, key=lambda one: one.private))
-    sources = m.Evidence.select().where(m.Evidence.record.in_([one.uuid for one in times]), m.Evidence.role == "source")
-    for row in changes.vault.rows(sources):
-        changes.insert(
-            m.Evidence,
-            record=memory.uuid,
-            role="repeat",
-            **{name: row[name] for name in ("input", "quote", "position")},
-        )
-    ws.prompts.notice(
-        f"You have done “{excerpt(completed.title)}” {len(times)} times. A habit? aldus memory confirm {memory.id}"
     )
 
 

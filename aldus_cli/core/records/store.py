@@ -35,6 +35,8 @@ def open_commitments(ws: Workspace, *conditions: Any) -> list[r.Commitment]:
 
 def get(ws: Workspace, number: int) -> r.Record:
     row = ws.vault.row(m.Record.select().where(m.Record.number == number)) if 0 < number <= _LARGEST_ID else None
+    if row is None and 0 < number <= _LARGEST_ID and ws.vault.row(m.Action.select().where(m.Action.number == number)):
+        raise NotFound(f"{number} is an action, not a record. `aldus approve --all` shows it.")
     if row is None:
         raise NotFound(f"There is no record {number}. `aldus list` shows the ids.")
     if row["deleted_at"]:
