@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+from aldus_cli import settings
 from aldus_cli.commands import output
 from aldus_cli.commands.family import FREE_TEXT, Json, family, opened
 from aldus_cli.commands.receipts import receipt_lines
 from aldus_cli.commands.text_input import text_from
+from aldus_cli.core.domain.errors import VaultLocked
 from aldus_cli.core.domain.records import stated_type
+from aldus_cli.core.language.voice import Voice
 
 app = family()
 
@@ -30,7 +33,8 @@ def capture(
     """File what a text says.
 
     It may hold commitments, thoughts, decisions and memories. With `-` the text comes from stdin, and with none
-    from your editor. Quote a text that holds ' " # ; & or $.
+    from your editor. Quote a text that holds ' " # ; & or $. While the vault is locked the text is sealed, and
+    filed at the next unlock.
 
     \b
     aldus capture Send Dana the contract by Friday 3pm
@@ -44,11 +48,32 @@ def capture(
     if words and re.fullmatch("--[a-z-]+", words[0]) and (near := _near_flag(words[0])):
         ctx.fail(f"There is no option {words[0]}. Did you mean {near}? To file it as a word, quote the whole text.")
     stated = stated_type(kind) if kind else None
-    # Someone about to write in an editor should learn first that the vault is locked.
+    # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None
-    with opened() as aldus:
+    try:
+        aldus = opened()
+    except VaultLocked as locked:
+        if dry_run:
+            raise
+        _seal(locked, text, stated, literal=literal, private=private, as_json=as_json)
+        return
+    with aldus:
         receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
         output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
+
+
+def _seal(
+    locked: VaultLocked, text: str | None, kind: str | None, *, literal: bool, private: bool, as_json: bool
+) -> None:
+    from aldus_cli.core.aldus import Aldus
+
+    loaded = settings.load()
+    sealer = Aldus.sealer(settings=loaded)
+    if not sealer.is_possible():
+        raise locked
+    output.notice(str(locked))
+    receipt = sealer.capture(text or text_from(None), kind, literal=literal, private=private)
+    output.report(as_json, receipt, lambda: receipt_lines(receipt, Voice(loaded.language, loaded.clock().date())))
 
 
 def _near_flag(word: str) -> str | None:

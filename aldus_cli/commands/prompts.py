@@ -1,6 +1,7 @@
 """Asking the person at the terminal. Without one, nothing is asked."""
 
 import sys
+from contextlib import suppress
 
 from aldus_cli.commands import output
 from aldus_cli.core.domain.settings import KeyStore, Prompts
@@ -34,7 +35,9 @@ class TerminalPrompts(Notices):
         from getpass import getpass
 
         if not new:
-            return getpass("Passphrase: ")
+            with suppress(EOFError):
+                return getpass("Passphrase: ")
+            return None
         while True:
             phrase = getpass("Choose a passphrase: ")
             if phrase and phrase == getpass("Once more: "):

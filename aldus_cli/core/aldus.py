@@ -13,6 +13,7 @@ from aldus_cli.core.capture import inputs
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
+from aldus_cli.core.vault import sealed
 from aldus_cli.core.vault.opening import key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
 
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
     from aldus_cli.core.capture.corrections import Corrections
     from aldus_cli.core.capture.inbox import Inbox
     from aldus_cli.core.capture.receipt import Receipt
+    from aldus_cli.core.capture.sealing import Sealer
     from aldus_cli.core.capture.service import Capture
+    from aldus_cli.core.care.backup import Backup
     from aldus_cli.core.exchange.json_export import Export
     from aldus_cli.core.gate.service import Gate
     from aldus_cli.core.gate.trust import Trust
@@ -62,14 +65,23 @@ class Aldus:
         settings = settings or environment.load(home)
         settings = replace(settings, clock=clock) if clock else settings
         prompts = prompts or Prompts()
-        aldus = cls(Workspace(open_vault(settings, prompts), settings, prompts))
+        vault = open_vault(settings, prompts)
+        aldus = cls(Workspace(vault, settings, prompts))
         try:
             aldus._finish_actions()
+            aldus._take_in_sealed(vault.key)
             aldus._file_leftovers()
         except BaseException:
             aldus.close()
             raise
         return aldus
+
+    @staticmethod
+    def sealer(home: environment.Home = None, *, settings: Settings | None = None) -> Sealer:
+        """Captures for a vault that `open` found locked."""
+        from aldus_cli.core.capture.sealing import Sealer
+
+        return Sealer(settings or environment.load(home))
 
     def close(self) -> None:
         self._ws.vault.close()
@@ -156,6 +168,12 @@ class Aldus:
         from aldus_cli.core.exchange.json_export import export
 
         return export(self._ws)
+
+    def backup(self, file: str | Path, passphrase: str, *, force: bool = False) -> Backup:
+        """Write one verified file that opens anywhere with this passphrase."""
+        from aldus_cli.core.care.backup import back_up
+
+        return back_up(self._ws, Path(file), passphrase, force=force)
 
     def tick(self) -> Tick:
         """Refresh calendars, make the morning plan and send reminders."""
@@ -255,6 +273,12 @@ class Aldus:
         from aldus_cli.core.capture.service import Capture
 
         return Capture(self._ws)
+
+    def _take_in_sealed(self, key: bytes) -> None:
+        if sealed.waiting(self.folder):
+            from aldus_cli.core.capture.sealing import take_in
+
+            take_in(self._ws, key)
 
     def _file_leftovers(self) -> None:
         """A crash can leave an input kept but not filed. Reading must still work where filing cannot."""

@@ -62,7 +62,7 @@ def test_a_lost_key_is_not_replaced(sh, keychain):
     before = vault_files(sh)
     for item in keychain.collection().search_items({"service": "aldus"}):
         item.delete()
-    assert "no key for this vault" in sh.error("capture", "Buy ink", code=3)
+    assert "no key for this vault" in sh.error("list", code=3)
     assert vault_files(sh) == before
     assert not list(keychain.collection().search_items({"service": "aldus"}))
 

@@ -93,7 +93,7 @@ def test_a_harmed_vault_is_refused_and_left_as_it_is(cli, name):
     cli("capture", "Buy stamps")
     harm(cli.home)
     before = contents(cli.home)
-    assert message in cli.error("capture", "Buy ink", code=code)
+    assert message in cli.error(*(["list"] if code == 3 else ["capture", "Buy ink"]), code=code)
     assert contents(cli.home) == before
 
 

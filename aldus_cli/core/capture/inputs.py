@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from aldus_cli.core.domain.records import Actor, Record, RecordType
@@ -28,16 +28,36 @@ class Input:
 def keep(ws: Workspace, source: Input) -> Input:
     """In a transaction of its own, so that the words outlast whatever happens while they are filed."""
     with ws.vault.transaction():
-        kept = replace(source, number=ws.vault.next_number("input"), uuid=new_id())
-        row = {
-            "id": kept.uuid,
-            "number": kept.number,
-            "captured_at": kept.at,
-            "zone": getattr(ws.zone, "key", None),
-            **{name: getattr(kept, name) for name in ("text", "actor", "stated_type", "literal", "private")},
-        }
-        ws.vault.run(m.Input.insert(**{name: codec.stored(value) for name, value in row.items()}))
+        return insert(ws, replace(source, uuid=new_id()), getattr(ws.zone, "key", None))
+
+
+def insert(ws: Workspace, source: Input, zone: str | None) -> Input:
+    kept = replace(source, number=ws.vault.next_number("input"))
+    row = {
+        "id": kept.uuid,
+        "number": kept.number,
+        "captured_at": kept.at,
+        "zone": zone,
+        **{name: getattr(kept, name) for name in ("text", "actor", "stated_type", "literal", "private")},
+    }
+    ws.vault.run(m.Input.insert(**{name: codec.stored(value) for name, value in row.items()}))
     return kept
+
+
+def is_kept(ws: Workspace, source: Input) -> bool:
+    return bool(ws.vault.value("SELECT 1 FROM input WHERE id = ?", [source.uuid]))
+
+
+def zone_name(at: datetime) -> str:
+    """The offset, for a zone that has no name."""
+    return getattr(at.tzinfo, "key", None) or at.strftime("%z")
+
+
+def zone_named(name: str | None) -> tzinfo | None:
+    with suppress(KeyError, ValueError):
+        if name:
+            return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
+    return None
 
 
 def unfiled(ws: Workspace) -> list[Input]:
@@ -62,9 +82,7 @@ def claim(ws: Workspace, source: Input) -> bool:
 
 
 def _input(ws: Workspace, row: Row) -> Input:
-    zone = ws.zone
-    with suppress(KeyError, ValueError):
-        zone = ZoneInfo(row["zone"]) if row["zone"] else zone
+    zone = zone_named(row["zone"]) or ws.zone
     return Input(
         text=row["text"],
         at=codec.instant(row["captured_at"], zone),

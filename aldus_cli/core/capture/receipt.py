@@ -1,7 +1,7 @@
 """What a capture filed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from aldus_cli.core.domain.records import Commitment, Decision, Memory, Question, Record, Thought
@@ -32,6 +32,7 @@ class Receipt(Result):
     updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
     times: tuple[TimeExpression, ...]
     notes: tuple[str, ...]
+    sealed: bool = False  # the vault was locked, so the next unlock files it
 
 
 @dataclass(frozen=True)
@@ -61,3 +62,6 @@ class Filed:
 
 def _only(kind: type[R], records: Iterable[Record]) -> tuple[R, ...]:
     return tuple(record for record in records if isinstance(record, kind))
+
+
+SEALED = replace(Filed([], [], [], []).receipt(None, Reading(())), sealed=True)

@@ -57,6 +57,7 @@ _RECEIPTS = {
     "Already filed": "已经记过",
     "Updated; `aldus undo` takes it back": "已更新；可用 `aldus undo` 撤销",
     "Would update": "将更新",
+    "Sealed. It will be filed when the vault is next unlocked.": "已封存，下次解锁时归档。",
     "A dry run: nothing was kept.": "仅为预览，未保存任何内容。",
     "{state}: {why}": "{state}：{why}",
     "{name} is a new project.": "{name} 是新建的项目。",

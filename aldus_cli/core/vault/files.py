@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import StorageError
@@ -46,8 +47,20 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)
+    sync_folder(path.parent)
+
+
+def set_aside(path: Path) -> Path:
+    """For a key or a header that something else may need. Returns where it now is."""
+    names = (path.with_name(f"{path.name}.kept-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    move_into_place(path, aside)
+    return aside
+
+
+def sync_folder(path: Path) -> None:
     if sys.platform != "win32":
-        folder = os.open(path.parent, os.O_RDONLY)
+        folder = os.open(path, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
@@ -56,7 +69,7 @@ def move_into_place(draft: Path, path: Path) -> None:
 
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
-    """Held while a vault is created or migrated."""
+    """Held while a vault is created or migrated, or its header changed."""
     from filelock import FileLock, Timeout
 
     try:

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,14 @@ from aldus_cli.core.domain.errors import VaultDamaged
 from aldus_cli.core.domain.settings import KeyStore
 from aldus_cli.core.vault.files import storage_errors, write_atomically
 
+VAULT, HEADER = "vault.db", "vault.header"
+ROTATED = "vault.db.rotated"  # the vault under its next key, until it takes the vault's place
 FORMAT = 1
 _MAX_BYTES = 64 * 1024
+
+
+class NewerHeader(VaultDamaged):
+    pass
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,27 @@ class Header:
     key_store: KeyStore
     key_check: str
     wrapped_key: dict[str, Any] | None = None
+    public_key: str | None = None
+    public_check: str | None = None
+    account: str | None = None  # in the keychain, where it is not the id
+    owner: str | None = None  # a mark of the folder that the stored key was made for
+    former_seals: str | None = None  # the private sealing keys from before rotations, sealed
+    former_key: str | None = None  # the last key, sealed, until its rotation is finished
+    unused: dict[str, str] = field(default_factory=dict)  # places to clear, each with the check of the key in it
 
     def accepts(self, key: bytes) -> bool:
         return hmac.compare_digest(self.key_check, key_check(key, self.id))
+
+    def vouches_for_public_key(self, key: bytes) -> bool:
+        """By a MAC, since deriving the public key again would load cryptography in every command."""
+        return self.public_check == _public_check(key, self.public_key)
+
+    def with_key(self, key: bytes) -> "Header":
+        from aldus_cli.core.vault import boxes
+
+        public = boxes.public_key(key).hex()
+        check = key_check(key, self.id)
+        return replace(self, key_check=check, public_key=public, public_check=_public_check(key, public))
 
 
 def key_check(key: bytes, vault_id: str) -> str:
@@ -41,13 +65,26 @@ def read(path: Path) -> Header:
     try:
         fields = dict(json.loads(content))
         if fields["format"] > FORMAT:
-            raise VaultDamaged(f"{path} comes from a newer release of Aldus. Upgrade Aldus to open this vault.")
+            raise NewerHeader(f"{path} comes from a newer release of Aldus. Upgrade Aldus to open this vault.")
         # Without the checksum, a flipped byte in the key check would pass for a wrong key.
         if fields.pop("checksum") != _checksum(fields):
             raise ValueError("checksum")
-        return Header(fields["id"], KeyStore(fields["key_store"]), fields["key_check"], fields["wrapped_key"])
+        return _header(fields)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise VaultDamaged(f"The vault's header, {path}, is damaged. Put back a copy; nothing was changed.") from None
+
+
+def _header(fields: dict[str, Any]) -> Header:
+    names = ("public_key", "public_check", "account", "owner", "former_seals", "former_key")
+    texts = {name: str(fields[name]) for name in names if fields.get(name) is not None}
+    for name in ("former_seals", "former_key"):
+        bytes.fromhex(texts.get(name, ""))
+    store, unused = KeyStore(fields["key_store"]), dict(fields.get("unused", {}))
+    return Header(fields["id"], store, fields["key_check"], fields["wrapped_key"], **texts, unused=unused)
+
+
+def _public_check(key: bytes, public_key: str | None) -> str:
+    return hmac.new(key, f"aldus public key {public_key!a}".encode(), "sha256").hexdigest()
 
 
 def _checksum(fields: dict[str, Any]) -> str:

@@ -1,19 +1,26 @@
 """Making the vault's key and getting it back, from whichever of the three stores holds it."""
 
+import hashlib
 import os
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault.files import write_atomically
-from aldus_cli.core.vault.header import Header, key_check
+from aldus_cli.core.vault.header import Header
 
 KEY_BYTES = 32
 PASSPHRASE_TRIES = 3
+INHERITED = "inherited"
 
 
 def key_file(settings: Settings) -> Path:
     return settings.data_dir / "vault.key"
+
+
+def owner_mark(settings: Settings) -> str:
+    """A copy of the folder shares its keychain entry with the original, and can tell by this that it is the copy."""
+    return hashlib.sha256(os.fsencode(settings.data_dir.resolve())).hexdigest()[:16]
 
 
 def create(settings: Settings, prompts: Prompts, vault_id: str) -> tuple[bytes, Header]:
@@ -45,7 +52,7 @@ def fetch(header: Header, settings: Settings, prompts: Prompts) -> bytes:
 
 
 def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: str) -> tuple[bytes, Header]:
-    key, wrapped = os.urandom(KEY_BYTES), None
+    key, wrapped, owner = os.urandom(KEY_BYTES), None, owner_mark(settings)
     if store == KeyStore.KEYCHAIN:
         from aldus_cli.core.vault import keychain
 
@@ -56,10 +63,10 @@ def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: 
         wrapped = passphrase.wrap(key, _passphrase(settings, prompts, new=True), vault_id)
     elif key_file(settings).exists():
         # It may be the only key to a vault that was moved away, so it is never replaced.
-        key = _from_file(key_file(settings))
+        key, owner = _from_file(key_file(settings)), INHERITED
     else:
         write_atomically(key_file(settings), key.hex().encode() + b"\n")
-    return key, Header(vault_id, store, key_check(key, vault_id), wrapped)
+    return key, Header(vault_id, store, "", wrapped, owner=owner).with_key(key)
 
 
 def _passphrase(settings: Settings, prompts: Prompts, *, new: bool) -> str:

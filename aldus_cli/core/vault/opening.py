@@ -1,32 +1,77 @@
 """Opening the vault, and making it on first use. What is already there is never replaced."""
 
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
-from aldus_cli.core.domain.errors import VaultDamaged
+from aldus_cli.core.domain.errors import StorageError, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
-from aldus_cli.core.vault import header, keys, migrations
+from aldus_cli.core.vault import header, keys, migrations, presence
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import create_private, exclusive, move_into_place, storage_errors
+from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 
-VAULT, HEADER, UNFINISHED = "vault.db", "vault.header", "vault.db.new"
+__all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
+
+UNFINISHED = "vault.db.new"
+_REMEDY = "Put back a copy of it, or run `aldus key recover`."
+_PRECAUTION = "To be safe, write down the code from `aldus key recovery`, and run `aldus backup FILE` now and then."
 
 
-def open_vault(settings: Settings, prompts: Prompts) -> Vault:
+class OpenVault(Vault):
+    """The live vault. Until it is closed its key cannot be rotated."""
+
+    def __init__(self, path: Path, key: bytes, held: ExitStack) -> None:
+        self._held = held
+        super().__init__(path, key)
+        self.key = key
+
+    def close(self) -> None:
+        with self._held:
+            super().close()
+
+
+def open_vault(settings: Settings, prompts: Prompts) -> OpenVault:
     folder = settings.data_dir
-    with storage_errors(folder):
+    with storage_errors(folder), ExitStack() as undo:
         key = None if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
         # SQLite would take an empty file for a new database.
         if (folder / VAULT).stat().st_size == 0:
             raise VaultDamaged(f"The vault {folder / VAULT} is empty. Put back a copy of it; nothing was changed.")
-    vault = Vault(folder / VAULT, key or keys.fetch(header.read(folder / HEADER), settings, prompts))
-    try:
-        with storage_errors(folder):
-            migrations.upgrade(vault)
-    except BaseException:
-        vault.close()
-        raise
+        held = undo.enter_context(ExitStack())
+        held.enter_context(presence.shared(folder))
+        vault = OpenVault(folder / VAULT, unlock(settings, prompts, key), held)
+        undo.callback(vault.close)
+        migrations.upgrade(vault)
+        undo.pop_all()
     return vault
+
+
+def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> bytes:
+    """The key, with whatever a kill left of a move or a rotation finished. Call it under a `presence` lock."""
+    found = header.read(settings.data_dir / HEADER)
+    key = known if known and found.accepts(known) else _fetch(found, settings, prompts)
+    if found.former_key or found.unused or not found.vouches_for_public_key(key):
+        from aldus_cli.core.vault.settling import settle
+
+        try:
+            with storage_errors(settings.data_dir), exclusive(settings.data_dir):
+                settle(settings, prompts, key)
+        except StorageError as error:
+            if (settings.data_dir / ROTATED).exists() and found.former_key:
+                raise
+            prompts.notice(f"The vault's header is not up to date yet. {error}")
+    return key
+
+
+def _fetch(found: Header, settings: Settings, prompts: Prompts) -> bytes:
+    try:
+        return keys.fetch(found, settings, prompts)
+    except VaultLocked:
+        # Another process may have moved the key since the header was read.
+        if (latest := header.read(settings.data_dir / HEADER)) == found:
+            raise
+        return keys.fetch(latest, settings, prompts)
 
 
 def key_store_of(folder: Path) -> KeyStore:
@@ -49,14 +94,14 @@ def _create(settings: Settings, prompts: Prompts) -> bytes | None:
         _build(folder / UNFINISHED, key)
         header.write(folder / HEADER, new_header)
         move_into_place(folder / UNFINISHED, folder / VAULT)
-    prompts.notice(f"Made an encrypted vault in {folder}. {_advice(new_header.key_store, settings)}")
+    prompts.notice(f"Made an encrypted vault in {folder}. {_advice(new_header.key_store, settings)} {_PRECAUTION}")
     return key
 
 
 def _is_made(folder: Path) -> bool:
     if not (folder / HEADER).exists():
         if (folder / VAULT).exists() or (folder / f"{VAULT}-wal").exists():
-            raise VaultDamaged(f"The vault's header, {folder / HEADER}, is missing. Put back a copy of it.")
+            raise VaultDamaged(f"The vault's header, {folder / HEADER}, is missing. {_REMEDY}")
         return False
     if not (folder / VAULT).exists():
         if not (folder / UNFINISHED).exists():
@@ -93,7 +138,7 @@ def _make_private(folder: Path, prompts: Prompts) -> None:
 def _advice(store: KeyStore, settings: Settings) -> str:
     match store:
         case KeyStore.KEYCHAIN:
-            return "Its key is in your keychain: if that is lost, so is the vault."
+            return "Its key is in your keychain: losing the keychain loses the vault."
         case KeyStore.PASSPHRASE:
             return "Nobody can open it without your passphrase, you included."
         case KeyStore.FILE:
