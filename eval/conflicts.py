@@ -65,14 +65,15 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.misses and arguments.split == "report":
         parser.error("the report pairs are held out, so their misses are not shown; use tune")
-    path = CORPUS / arguments.split / "conflicts.jsonl"
-    if not path.exists():
-        parser.error(f"there are no pairs at {path}")
-    scored = outcomes(path)
-    if arguments.misses:
-        print_misses(scored)
-    print(f"{len(scored)} model-labelled pairs")
-    print_scores(scored)
+    paths = sorted((CORPUS / arguments.split).glob("conflicts*.jsonl"), key=lambda path: path.stem)
+    if not paths:
+        parser.error(f"there are no pairs in {CORPUS / arguments.split}")
+    for path in paths:
+        scored = outcomes(path)
+        print(f"{path.name}: {len(scored)} model-labelled pairs")
+        if arguments.misses:
+            print_misses(scored)
+        print_scores(scored)
 
 
 if __name__ == "__main__":

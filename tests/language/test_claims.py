@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from aldus_cli.core.language.claims import WHYS, Relation, concepts, relation
+from aldus_cli.core.language.claims import WHYS, Relation, concepts, reach, relation
+from aldus_cli.core.language.claims.claim import claims
 from eval import conflicts
+
+TUNING = sorted((conflicts.CORPUS / "tune").glob("conflicts*.jsonl"))
 
 
 def pairs(table: str) -> list[tuple[str, str]]:
@@ -25,6 +28,11 @@ CONFLICTS = {
         I take my coffee with sugar | I take my coffee without sugar
         Sam loves surprise parties | Sam hates being thrown a surprise party
         我爱吃香菜 | 我不吃香菜
+        我对花生过敏 | 我对花生不过敏
+        No calls on Mondays | Calls on Mondays are fine now
+        I drink wine | I don't smoke or drink wine
+        I always tip in cash | I never leave cash tips
+        我爸支持我辞职读书 | 我爸反对我辞职读书
         我喜歡貓 | 我討厭貓
         周五不部署 | 周五可以部署""",
     "a reversed comparison": """
@@ -32,6 +40,10 @@ CONFLICTS = {
         I'd rather call than text | I'd rather text than call
         I like cats more than dogs | I like dogs more than cats
         Homework before games | Games before homework
+        We decided to use Postgres (it is fast) | We decided to use MySQL instead of Postgres
+        I cook more than my wife | My wife cooks more than I do
+        我姐比我高 | 我比我姐高
+        日语比法语难 | 日语比法语容易
         比起茶我更喜欢咖啡 | 比起咖啡，我更喜欢茶""",
     "a new value for something that has only one": """
         I live in Leeds | We moved to Bristol
@@ -48,6 +60,11 @@ CONFLICTS = {
         I prefer aisle seats | I prefer window seats
         I work best in the morning | I work best at night
         我在华为工作 | 我跳槽到小米了
+        我在腾讯工作 | 我现在在阿里工作
+        我住在北京 | 我搬到上海了
+        Rent is 1,200 a month | Rent is 1,350 a month
+        My brother Tam lives in Leeds | Tam, my brother, has moved to York
+        The spare key is in the shed | The spare key is in the garage now
         我的经理是王芳 | 我的经理是李强
         每月预算三千元 | 每月预算五千元
         我的生日是3月5日 | 我的生日是4月8日""",
@@ -55,6 +72,8 @@ CONFLICTS = {
         I smoke | I quit smoking
         I drink coffee every morning | I don't drink coffee any more
         I work at Acme | I left Acme
+        I'm learning Portuguese | Gave up on Portuguese lessons
+        I take the kids to the library every Saturday | We don't go to the library any more
         I have a car | I sold my car
         我抽烟 | 我戒烟了
         我每天喝咖啡 | 我现在不喝咖啡了""",
@@ -72,6 +91,8 @@ SAME = pairs("""
     My manager is Sam | I report to Sam
     No meetings before 10 | I never take meetings before 10am
     I'm vegetarian | I don't eat meat
+    I never work before 11am | I don't start work until 11
+    I don't work Fridays | Fridays are my day off
     I prefer tea to coffee | I like tea more than coffee
     Keep answers short | I prefer brief replies
     Meetings are 30 minutes max | No meetings longer than half an hour
@@ -116,6 +137,15 @@ UNRELATED = pairs("""
     I'm vegetarian | I cook chicken for my kids
     I quit coffee | I like coffee cake
     I trained as a carpenter | I hate carpet
+    I knit | I don't just knit, I sew too
+    I'm learning Greek | I haven't given up on Greek
+    I prefer trains to planes | Planes are cheaper than trains
+    Married since 2003 | We've been married eleven years
+    Staging lives in the Frankfurt region | I moved to Canada
+    I hate small talk | I prefer small teams
+    I like books with maps | I never book anything
+    I grow tomatoes | I stopped buying tomatoes
+    I have a pilot's licence | I don't have a driving licence
     我喜欢猫 | 我不喜欢熊猫
     我住在北京 | 我姐姐住在上海
     我住在北京 | 我住在朝阳区
@@ -206,6 +236,19 @@ def test_one_text_is_compared_with_two_thousand_known_ones_quickly() -> None:
     assert time.process_time() - started < 0.1
 
 
+def test_a_text_on_another_subject_is_not_parsed() -> None:
+    relation("I prefer window seats", "I like tea")
+    parsed = claims.cache_info().misses
+    assert relation("I prefer window seats", "The greenhouse needs airing at noon") is None
+    assert claims.cache_info().misses == parsed
+
+
+def test_the_early_exit_loses_no_relation(monkeypatch: pytest.MonkeyPatch) -> None:
+    scored = [conflicts.outcomes(path) for path in TUNING]
+    monkeypatch.setattr(reach, "_is_spelled_out", lambda _: False)
+    assert [conflicts.outcomes(path) for path in TUNING] == scored
+
+
 def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
     code = (
         "import aldus_cli.core.language.constraints; from aldus_cli.core.language.claims import lists;"
@@ -215,8 +258,10 @@ def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
 
 
 def test_the_tuning_pairs_meet_the_targets() -> None:
-    scored = conflicts.outcomes(conflicts.CORPUS / "tune" / "conflicts.jsonl")
-    for kind, least_recall in (("conflict", 0.8), ("same", 0.5)):
+    everything = [outcome for path in TUNING for outcome in conflicts.outcomes(path)]
+    # Two of the files have no label for "same", and call a paraphrase compatible.
+    with_same = conflicts.outcomes(conflicts.CORPUS / "tune" / "conflicts.jsonl")
+    for kind, least_recall, scored in (("conflict", 0.8, everything), ("same", 0.5, with_same)):
         right = sum(outcome.label == outcome.answer == kind for outcome in scored)
         assert right >= 0.95 * sum(outcome.answer == kind for outcome in scored)
         assert right >= least_recall * sum(outcome.label == kind for outcome in scored)

@@ -25,6 +25,12 @@ On Mondays, no calls | hard avoid | 0 | 0-24 | calls
 I never work before 9 or after 6 | hard avoid | | 0-9 18-24 |
 no work between 10pm and 7am | hard avoid | | 0-7 22-24 |
 I never work after 10:30pm | hard avoid | | 22.5-24 |
+I never work after 1am | hard avoid | | 1-6 |
+I never work after 5am | hard avoid | | 5-6 |
+I work until 2am | hard inside | | 0-2 6-24 |
+I can't work on Fridays | hard avoid | 4 | 0-24 |
+I can't work on Friday afternoons | hard avoid | 4 | 12-18 |
+I never work on a Friday | hard avoid | 4 | 0-24 |
 I don't do email after 8 | hard avoid | | 20-24 | email
 I only take calls after 10 | hard inside | | 10-24 | calls
 No meetings except on Tuesdays | hard inside | 1 | 0-24 | meetings
@@ -57,6 +63,7 @@ NO_CONSTRAINT = """I was born on a Monday|the shop closes at 5|Sam never works F
 no coffee after 2pm|I work from home on Fridays|I work on Saturdays|No meetings tomorrow morning|I hate Mondays|\
 I don't mind calls on Mondays|I never work more than 8 hours|I limit myself to two beers|Rent is due on Fridays|\
 I used to work nights|I don't work Fridays in August|I like tea|timesheets must be in by noon every Friday||\
+I can't work on Friday|I'm not working Friday|no calls tomorrow|no calls this Monday|我周五不能工作|\
 我是周一出生的|商店五点关门|小王周五从不上班|下午两点以后不喝咖啡|明天上午不开会""".split("|")
 PIECES = """I|never|no|only|work|calls|stop|start|at|before|after|until|between|and|or|to|-|except|outside|,|.|0|7|12|\
 24:00|29:99|11pm|12am|half past|noon|midnight|lunch|Monday|weekends|morning|night|pick up|@|^|我|不|开会|周一|到|点|半|\

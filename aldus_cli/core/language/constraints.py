@@ -18,6 +18,7 @@ _APPOINTMENT_MINUTES = 60
 _DAWN = 360
 _MOST_PARTS = 4
 _DAY_KINDS = frozenset({"days", "workdays", "weekend"})
+_RUN_OF_DAYS = "[- 到至~]"
 _WHOLE_DAY = ((0, DAY),)
 
 
@@ -38,6 +39,7 @@ class _Stance(NamedTuple):
 class _Clause(NamedTuple):
     text: str  # with "@" in place of each time
     times: list[Phrase]
+    lone_day: bool  # it names its days as one would a date: "Friday", but not "Fridays" or "Monday to Friday"
 
     def says(self, *cues: str) -> bool:
         return any(pattern(_cue(cue)).search(self.text) for cue in cues)
@@ -84,7 +86,10 @@ def _clause(sentence: str) -> _Clause:
             sentence, times = sentence[: time.start], times[:index]
             break
     edges = [0, *(edge for time in times for edge in (time.start, time.end)), len(sentence)]
-    return _Clause("@".join(sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)), times)
+    text = "@".join(sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    named = [sentence[time.start : time.end] for time in times if time.kind == "days"]
+    plural = pattern(r"(?:day|morning|afternoon|evening|night)s\b").search(sentence)
+    return _Clause(text, times, bool(named) and not plural and not any(map(pattern(_RUN_OF_DAYS).search, named)))
 
 
 def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
@@ -97,13 +102,18 @@ def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
 
 def _read(clause: _Clause, conventions: "Conventions") -> Constraint | None:
     stance = _stance(clause) if clause.times and not clause.says("no-rule", "other") and _is_own(clause) else None
-    if stance is None:
+    if stance is None or _is_one_off(clause):
         return None
     days, spans = _days(clause, conventions), _spans(clause, avoid=stance.avoid)
     if not days or not spans or (days == WEEK and spans == _WHOLE_DAY):
         return None
     weekdays = frozenset() if days == WEEK else days
     return Constraint(stance.hard and not clause.says("soft"), stance.avoid, weekdays, spans, stance.activity)
+
+
+def _is_one_off(clause: _Clause) -> bool:
+    """ "I can't work on Friday" is about one Friday. Chinese has no plural, so there it takes a word such as 不了."""
+    return clause.lone_day and clause.says("one-off") and not clause.says("recurring")
 
 
 def _is_own(clause: _Clause) -> bool:
@@ -212,7 +222,9 @@ def _span(time: Phrase, *, avoid: bool) -> Spans:
     if time.kind == "at":
         return ((time.first, min(time.first + _APPOINTMENT_MINUTES, DAY)),)
     if time.kind == "after":
-        return ((0, _DAWN),) if time.first == DAY else ((time.first, DAY if time.first >= _DAWN - 60 else _DAWN),)
+        return ((0, _DAWN),) if time.first == DAY else ((time.first, DAY if time.first >= _DAWN else _DAWN),)
+    if time.kind == "until" and not avoid and time.first < _DAWN:  # the day runs on into the small hours
+        return ((0, time.first), (_DAWN, DAY))
     return ((0, time.first),)
 
 

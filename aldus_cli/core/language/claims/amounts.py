@@ -7,6 +7,7 @@ from aldus_cli.core.language.claims.hours import NOON
 from aldus_cli.core.language.claims.lists import listed
 
 _SAME_OCCASION_MINUTES = 300
+_WIDEST_RATIO = 50
 BOUNDS = frozenset({"MAX", "MIN", "ABOVE"})
 _UNITS = frozenset({"minute", "money", "percent", "age", "degree"})
 
@@ -52,6 +53,22 @@ def _same_units(a: Claim, b: Claim) -> bool:
     return first <= second or second <= first
 
 
+def count_alike(a: Claim, b: Claim) -> bool:
+    """For claims in different words: a limit of 5,000 and one approval are not two values of one quantity."""
+    if ("percent" in a.order) != ("percent" in b.order) and "money" in a.order + b.order:
+        return False
+    sizes = [_size(min(numbers)) for numbers in (_numbers(a) - _numbers(b), _numbers(b) - _numbers(a)) if numbers]
+    return len(sizes) < 2 or not min(sizes) or max(sizes) < _WIDEST_RATIO * min(sizes)
+
+
+def _size(number: str) -> float:
+    return float(number.strip("=月"))
+
+
+def _is_year(claim: Claim) -> bool:
+    return _UNITS.isdisjoint(claim.order) and all(1900 < _size(number) < 2100 for number in _numbers(claim))
+
+
 def differ(new: Claim, old: Claim) -> bool:
     """Whether the two give different values for one quantity, supposing that they speak of one thing."""
     return _clocks_differ(new, old) or (_same_units(new, old) and _numbers_differ(new, old))
@@ -82,6 +99,8 @@ def _numbers_differ(new: Claim, old: Claim) -> bool:
         return not new.negative and (first == second or "times" in new.order + old.order) and _is_schedule(new, old)
     if not first - second or not second - first:
         return False
+    if _is_year(new) != _is_year(old) and min(map(_size, first | second)) < 100:
+        return False  # "since 2003" and "for eleven years"
     bounds = new.marks & BOUNDS, old.marks & BOUNDS
     if bounds[0] != bounds[1]:
         return (
@@ -108,7 +127,7 @@ def _is_rule(new: Claim, old: Claim) -> bool:
 def _breaks(limit: Claim, other: Claim) -> bool:
     if len(_numbers(limit)) != 1 or len(_numbers(other)) != 1:
         return False
-    bound, value = (float(min(_numbers(claim)).strip("=月")) for claim in (limit, other))
+    bound, value = (_size(min(_numbers(claim))) for claim in (limit, other))
     if "MAX" in limit.marks:
         return value > bound
     return "MIN" in limit.marks and value < bound and "ABOVE" not in other.marks

@@ -32,12 +32,21 @@ def has_new_venue(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
     first, second = (
         frozenset(filter(vocabulary.regions, words - c.subject)) for words, c in ((ours, new), (theirs, old))
     )
+    if _has_new_site(new, old, ours, theirs):
+        return True
     if not first or not second or new.likes or old.likes or "have" in new.verbs | old.verbs:
         return False
     stated = any("BE" in claim.marks and claim.subject for claim in (new, old))
     apart = all(_are_apart(a, b) for a in first for b in second)
     found = paraphrase.overlap(new, old, first | second)
     return stated and apart and found is not None and not found.ours and not found.theirs
+
+
+def _has_new_site(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
+    """ "The spare key is in the shed now": one thing, said to be somewhere else."""
+    things = new.subject == old.subject and new.subject - new.names - listed("words", "people")
+    placed = all("BE" in claim.marks and "IN" in claim.order and not claim.likes for claim in (new, old))
+    return bool(things) and placed and new.is_change and ours <= new.setting and theirs <= old.setting
 
 
 def _values(claim: Claim, words: Set, other: Claim) -> Set:
@@ -88,7 +97,12 @@ def _is_elsewhere(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
 
 
 def _is_named(words: Set, claim: Claim) -> bool:
-    return any(word in claim.names or vocabulary.regions(word) or not word.isascii() for word in words)
+    """Chinese has no capitals, so any words that follow the verb may be a name."""
+    at = next((index for index, term in enumerate(claim.order) if term in _PLACES), 0)
+    following = words.intersection(claim.order[at + 1 : at + 3]) if words.isdisjoint(claim.order[:at]) else ()
+    return any(word in claim.names or vocabulary.regions(word) for word in words) or any(
+        not word.isascii() and word not in ("楼", "层", "栋") for word in following
+    )
 
 
 def _are_apart(a: str, b: str) -> bool:

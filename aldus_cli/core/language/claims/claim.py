@@ -43,6 +43,11 @@ class Claim(NamedTuple):
         return not self.subject
 
     @property
+    def is_doubly_negative(self) -> bool:
+        """ "Never drive without glasses" affirms little."""
+        return self.order.count("NOT") > 1
+
+    @property
     def is_change(self) -> bool:
         return not self.marks.isdisjoint(("NOW", "SWITCH")) and "ALSO" not in self.marks
 
@@ -51,11 +56,11 @@ class Claim(NamedTuple):
 def claims(text: str) -> tuple[Claim, ...]:
     terms, names = wording(text)
     found = (_claim(clause, names) for clause in clauses(terms))
-    return tuple(claim for claim in found if claim.words or claim.amounts or claim.times)
+    return tuple(claim for claim in found if claim.words or claim.amounts or claim.times or claim.beaten)
 
 
 def _claim(clause: Terms, names: Set) -> Claim:
-    kept, loser = _comparison(_with_limits(_with_moves(clause)))
+    kept, loser = _comparison(_with_limits(_with_moves(_with_one_stance(clause))))
     marks = frozenset(term for term in kept if term.isascii() and term.isupper()) - _SILENT
     roles = dict(reversed(list(_roles(kept, names))))
     verbs = listed("words", "light").intersection(kept)
@@ -84,6 +89,18 @@ def _beaten(loser: Terms) -> Set:
     return said and _content(said, loser, frozenset())
 
 
+def _with_one_stance(clause: Terms) -> Terms:
+    """Only the outer stance counts: to support quitting is not to quit, and to like dull films is not to hate them."""
+    if "ENDED" in clause and not {"support", "wish", "maybe"}.isdisjoint(clause[: clause.index("ENDED")]):
+        at = clause.index("ENDED")
+        if any(map(is_word, clause[at:])) and (clause[at - 1] in ("I", "wish", "maybe", "support", "TO")):
+            return [*clause[:at], "quitting", *clause[at + 1 :]]
+    inner = next((at for at in range(1, len(clause) - 2) if clause[at : at + 2] == ["NOT", "LIKE"]), 0)
+    if inner and "LIKE" in clause[:inner] and is_word(clause[inner + 2]) and clause[inner - 1] != "I":
+        return [*clause[:inner], "unpleasant", *clause[inner + 2 :]]
+    return clause
+
+
 def _with_moves(clause: Terms) -> Terms:
     """A person moves home; a meeting or a project moves to another time or tool."""
     if "MOVE" not in clause:
@@ -91,7 +108,7 @@ def _with_moves(clause: Terms) -> Terms:
     at = clause.index("MOVE")
     someone = all(is_person(term) for term in clause[:at] if is_word(term))
     to_place = any(map(vocabulary.regions, clause[at:])) and {"office", "company"}.isdisjoint(clause)
-    home = to_place or (someone and not any(map(_is_time_or_tool, clause[at:])))
+    home = to_place or (someone and not any(map(_is_time_or_tool, clause[at:])) and "NOT" not in clause[:at])
     return [*clause[:at], "SWITCH", *["live"] * home, *clause[at + 1 :]]
 
 
@@ -187,7 +204,7 @@ def _verb_position(clause: Terms, start: int, names: Set) -> int:
         and clause[start + 1].isascii()
     ):
         return start
-    if not someone and is_verb(first) and "BE" not in clause:
+    if not someone and is_verb(first) and "BE" not in clause and "live" not in clause[start + 1 :]:
         return start
     for index in range(start, len(clause)):
         if is_predicate(clause[index]) or (

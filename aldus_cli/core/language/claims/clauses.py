@@ -48,6 +48,8 @@ def _pieces(terms: Terms) -> Iterator[Terms]:
     piece: Terms = []
     for term, following in zip(terms, [*terms[1:], ","], strict=False):
         opens_clause = term == "AND" and (following in ("I", "MY") or is_predicate(following))
+        if "NOT" in piece and following not in _STANCES and is_predicate(following) and "LIKE" not in piece:
+            opens_clause = False  # "I don't smoke or drink"
         if term in (",", "BUT", "BECAUSE") or (opens_clause and any(map(is_predicate, piece))):
             yield from [piece] if piece else []
             piece = []
@@ -87,6 +89,8 @@ def _continued(clause: Terms, piece: Terms) -> Terms | None:
     if all(not is_word(term) or term in listed("words", "light") for term in piece):
         if "ENDED" in clause:
             return clause
+        if piece[0] == "I" and "WHOLLY" in piece and any(is_word(term) and term not in clause for term in piece):
+            return None
         if any(term[0] in "=@" for term in piece) and any(term[0] in "=@" for term in clause):
             return None
         return clause + [term for term in piece if term != "NOT" or "NOT" not in clause]

@@ -1,13 +1,11 @@
 """Sets the claims of one text against those of another."""
 
-from functools import lru_cache
-
-from aldus_cli.core.language.claims import verdicts, vocabulary
+from aldus_cli.core.language.claims import amounts, verdicts
 from aldus_cli.core.language.claims.claim import Claim, claims
 from aldus_cli.core.language.claims.exclusion import excludes
-from aldus_cli.core.language.claims.lists import is_whole
+from aldus_cli.core.language.claims.lists import is_whole, listed
 from aldus_cli.core.language.claims.opposition import denies
-from aldus_cli.core.language.claims.paraphrase import root
+from aldus_cli.core.language.claims.reach import may_relate
 from aldus_cli.core.language.claims.replacement import replaces
 from aldus_cli.core.language.claims.reversal import reverses
 from aldus_cli.core.language.claims.sameness import is_same
@@ -17,24 +15,29 @@ from aldus_cli.core.language.claims.verdicts import Relation
 def compare(new: str, old: str) -> Relation | None:
     if new.casefold().split() == old.casefold().split():
         return verdicts.REWORDED if new.strip() else None
-    ours, theirs = claims(new), claims(old)
-    if _reach(new).isdisjoint(_reach(old)):
+    if not may_relate(new, old):
         return None
+    ours, theirs = claims(new), claims(old)
     # A claim that both texts make is not at odds with the rest of either.
     added = [a for a in ours if not any(is_same(a, b) for b in theirs)]
     dropped = [b for b in theirs if not any(is_same(a, b) for a in ours)]
     if ours and not added and not dropped:
         return verdicts.REWORDED if is_whole(new) and is_whole(old) else None
+    if len(ours) == len(theirs) == 1 and _set_one_constraint(new, old, ours[0], theirs[0]):
+        return verdicts.REWORDED
     return next(filter(None, (_conflict(a, b) for a in added for b in dropped)), None)
 
 
-@lru_cache(maxsize=16384)
-def _reach(text: str) -> frozenset[str]:
-    """Two texts that share none of this have no relation, which settles most pairs at once."""
-    words = {word for claim in claims(text) for word in claim.words | claim.beaten or {""}}
-    rivals = (min(kind.members) for word in words for kind in vocabulary.kinds(word))
-    covered = (vocabulary.covered(w) | vocabulary.ruled_out(w) for w in words)
-    return frozenset(map(root, words)).union(words, rivals, *covered)
+def _set_one_constraint(new: str, old: str, ours: Claim, theirs: Claim) -> bool:
+    """Both steer the plan alike, and neither has a detail that a constraint leaves out."""
+    timed = all(claim.times or amounts.clocks(claim) for claim in (ours, theirs))
+    if not timed or not (ours.words ^ theirs.words) <= listed("words", "scheduling") or not is_whole(new + old):
+        return False
+    from aldus_cli.core.domain.times import Conventions
+    from aldus_cli.core.language.constraints import read_constraint
+
+    constraint = read_constraint(new, Conventions())
+    return constraint is not None and constraint == read_constraint(old, Conventions())
 
 
 def _conflict(new: Claim, old: Claim) -> Relation | None:

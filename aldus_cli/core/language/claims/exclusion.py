@@ -13,7 +13,13 @@ _PREPARED = frozenset("grill roast fry smoke bake steam boil scramble ice".split
 
 def excludes(limit: Claim, other: Claim) -> bool:
     banned = _banned(limit)
-    if other.negative or banned.isdisjoint(other.words) or "PAST" in other.marks or "allergy" in other.words:
+    if (
+        other.negative
+        or other.is_doubly_negative
+        or banned.isdisjoint(other.words)
+        or "PAST" in other.marks
+        or "allergy" in other.words
+    ):
         return False
     if banned & listed("words", "people"):
         return not _owner(limit) and _has_one(other, banned)

@@ -22,13 +22,13 @@ def denies(negative: Claim, positive: Claim) -> bool:
         and not _negates_a_detail(negative, positive)
         and do_alike(negative, positive)
         and _covers_times(negative, positive)
-        and (_covers_words(negative, positive) or _covers_loosely(negative, positive))
+        and any(test(negative, positive) for test in (_covers_words, _covers_loosely, _ends_pursuit, _forgoes))
     )
 
 
 def _negates_a_detail(negative: Claim, positive: Claim) -> bool:
     """ "A flat with no oven" denies only the oven, and "never without asking" affirms little."""
-    if positive.order.count("NOT") > 1:
+    if positive.is_doubly_negative:
         return positive.words != negative.words
     lacking = any({*pair} == {"NOT", "WITH"} for pair in pairwise(negative.order))
     return lacking and bool(negative.aside) and not negative.aside & positive.words
@@ -51,6 +51,8 @@ def _stances_clash(negative: Claim, positive: Claim) -> bool:
             or "ENDED" in negative.marks
             or (positive.is_own and positive.marks.isdisjoint(("I", "MY", "USUALLY")))
         )
+    if positive.likes and negative.likes and _is_passive(negative) != _is_passive(positive):
+        return False
     if positive.likes and "ABLE" in negative.marks and not negative.verbs:
         return False
     if positive.likes and not negative.likes:
@@ -60,6 +62,11 @@ def _stances_clash(negative: Claim, positive: Claim) -> bool:
             or "ENDED" in negative.marks > negative.verbs
         )
     return True
+
+
+def _is_passive(claim: Claim) -> bool:
+    """Having one's picture taken is not taking pictures."""
+    return "have" in claim.verbs and claim.order[-1] in claim.verbs - {"have"}
 
 
 def _covers_times(negative: Claim, positive: Claim) -> bool:
@@ -100,13 +107,15 @@ def _is_sweeping(negative: Claim, positive: Claim) -> bool:
 
 def _covers_words(negative: Claim, positive: Claim) -> bool:
     denied = negative.words - {"start"}
+    if "ENDED" in negative.marks and len(denied - negative.subject) > 1 and "employer" not in positive.words:
+        denied -= {"employer"}  # one resigns from more than a firm
     if "FAVOURITE" in positive.marks and "BE" in positive.marks and denied == positive.words - positive.subject:
         return negative.likes and "MY" in positive.marks and not positive.subject & listed("words", "people")
     if _has_left(negative, positive):
         return True
     if denied == positive.words - {"start"}:
         return not is_swapped(negative, positive) or not (negative.names & positive.names)
-    details = positive.words - denied
+    details = positive.words - denied - {"help"}
     if not denied or not denied <= positive.words or details & (positive.subject | _UNREAL):
         return False
     if "LEFT" in negative.marks:
@@ -115,6 +124,8 @@ def _covers_words(negative: Claim, positive: Claim) -> bool:
         )
     if amounts.falls_within(positive, negative):
         return details <= _HABITUAL
+    if _denies_an_unfailing_rule(negative, positive, details):
+        return True
     if denied <= negative.subject and "ENDED" not in negative.marks:
         return False
     if not _is_sweeping(negative, positive) or details & listed("words", "substitute"):
@@ -125,11 +136,19 @@ def _covers_words(negative: Claim, positive: Claim) -> bool:
     if negative.likes and denied <= circumstances:
         return False
     inner = details - circumstances
+    if negative.likes and not positive.likes and inner - _HABITUAL:
+        return False
     return (
         not denied <= positive.condition
         and len(inner) <= _MOST_DETAILS
         and not _is_other_thing(denied, inner, positive)
     )
+
+
+def _denies_an_unfailing_rule(negative: Claim, positive: Claim, details: Set) -> bool:
+    """ "Never squash commits" against "always squash commits before merging"."""
+    at = next((index for index, term in enumerate(positive.order) if term in ("before", "after")), len(positive.order))
+    return "ALWAYS" in positive.marks and not negative.likes and bool(details) and details <= {*positive.order[at:]}
 
 
 def _has_left(negative: Claim, positive: Claim) -> bool:
@@ -166,12 +185,47 @@ def _covers_loosely(negative: Claim, positive: Claim) -> bool:
     )
 
 
+def _ends_pursuit(negative: Claim, positive: Claim) -> bool:
+    """All that is said to be over is part of what the same person does, whatever else is said of it."""
+    if "ENDED" not in negative.marks or "LEFT" in negative.marks or negative.likes or positive.likes:
+        return False
+    ended = {paraphrase.root(word) for word in negative.words - listed("words", "forms")}
+    topic = frozenset(word for word in positive.words if paraphrase.root(word) in ended)
+    people = listed("words", "people")
+    if len(topic) < len(ended) or paraphrase.weight(topic - positive.subject - listed("words", "vague")) < 1:
+        return False
+    details = positive.words - topic
+    introduced = people if negative.subject & negative.names & positive.subject else frozenset()
+    if (details - introduced) & positive.subject or topic <= positive.condition | positive.aside:
+        return False
+    for_another = details & people and "take" not in positive.verbs and not negative.subject
+    if for_another or details & (_UNREAL | listed("words", "substitute")):
+        return False
+    if details & listed("words", "forms") and negative.words & listed("words", "forms") - positive.words:
+        return False
+    return len(details - positive.setting) <= _MOST_DETAILS and not _is_other_thing(topic, details - people, positive)
+
+
+def _forgoes(negative: Claim, positive: Claim) -> bool:
+    """ "Always" against "never" of one thing of several words, where only one of them has a verb for it."""
+    extra = negative.words ^ positive.words
+    return (
+        "ALWAYS" in positive.marks
+        and negative.likes == positive.likes
+        and negative.subject == positive.subject
+        and paraphrase.weight(negative.words & positive.words - negative.subject) >= 2
+        and len(extra) == 1
+        and any(is_verb(word) and word in (negative.order[:3] + positive.order[:3]) for word in extra)
+    )
+
+
 def _is_other_thing(denied: Set, details: Set, positive: Claim) -> bool:
     """Buying coffee and liking coffee cake both outlast giving up coffee."""
     last = max(index for index, term in enumerate((",", *positive.order)) if term in denied or not index)
     following = positive.order[last : last + 1]
     compound = (
         bool(following)
+        and (len(denied - positive.subject) == 1 or positive.likes)
         and following[0] in details
         and following[0].isascii()
         and (positive.likes or not is_verb(positive.order[last - 1]))

@@ -5,7 +5,7 @@ logs"), or to add a person, a condition or a modifier. Words that a paraphrase a
 """
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from aldus_cli.core.language.claims import vocabulary
@@ -13,7 +13,7 @@ from aldus_cli.core.language.claims.claim import Claim, Set
 from aldus_cli.core.language.claims.clauses import is_person, is_verb
 from aldus_cli.core.language.claims.lists import listed, pattern
 
-_APART = frozenset({"wish", "maybe", "spring", "summer", "autumn", "winter"})
+_APART = frozenset({"wish", "maybe", "spring", "summer", "autumn", "winter", "public-holiday"})
 _SETTINGS = frozenset({"work", "home", "house", "company", "team", "家"})
 
 
@@ -66,8 +66,18 @@ def overlap(a: Claim, b: Claim, values: Set = frozenset()) -> Overlap | None:
     ours, theirs = _with_settings(ours, first - shared, theirs), _with_settings(theirs, second - shared, ours)
     if (ours | theirs) & _APART or _has_own_scope(a, ours, shared) or _has_own_scope(b, theirs, shared):
         return None
+    if _share_too_little(a, b, shared):
+        return None
     found = Overlap(shared & first - listed("words", "vague"), _extras(a, ours, shared), _extras(b, theirs, shared))
     return found if _has_topic(found) and not found.is_substitution else None
+
+
+def _share_too_little(a: Claim, b: Claim, shared: Set) -> bool:
+    """Two people of whom different things are said, or one adjective before different nouns."""
+    if len(shared) > 1:
+        return shared <= a.names & a.subject | b.names & b.subject and bool(a.words - shared and b.words - shared)
+    described = [{word for first, word in pairwise(c.order) if first in shared and word in c.words} for c in (a, b)]
+    return all(described) and any(kind.rivalry == "contrast" for word in shared for kind in vocabulary.kinds(word))
 
 
 def _with_settings(extra: Set, unshared: Set, other_extra: Set) -> Set:
@@ -77,19 +87,20 @@ def _with_settings(extra: Set, unshared: Set, other_extra: Set) -> Set:
 
 def _has_topic(found: Overlap) -> bool:
     """Sharing a person is not enough."""
-    return found.size >= 1 and not all(map(is_person, found.shared))
+    return found.size >= 1 and not all(is_person(word) or word == "first" for word in found.shared)
 
 
 @lru_cache(maxsize=16384)
 def root(word: str) -> str:
     """One for "retire" and "retirement"."""
-    return pattern(r"(?<=[a-z]{4})(?:ption|be|abl|e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|er|or|e|t)$").sub(
-        "", word
-    )
+    return pattern(
+        r"(?<=[a-z]{4})(?:ption|be|abl|e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|ery|er|or|y|e|t)$"
+    ).sub("", word)
 
 
 def _vague(claim: Claim) -> Set:
-    return listed("words", "vague") - (claim.condition if "WHEN" in claim.order else frozenset())
+    vague = listed("words", "vague") - (claim.condition if "WHEN" in claim.order else frozenset())
+    return vague - {"long"} if claim.likes else vague
 
 
 def _has_own_scope(claim: Claim, extra: Set, shared: Set) -> bool:

@@ -18,6 +18,8 @@ def replaces(new: Claim, old: Claim) -> bool:
     ours, theirs = new.words - old.words, old.words - new.words
     if new.negative or not ours or not theirs or "ALSO" in new.marks | old.marks:
         return False
+    if new.is_doubly_negative != old.is_doubly_negative:
+        return False
     if new.times != old.times and not (new.is_change and not new.times):
         return False
     return any(test(new, old, ours, theirs) for test in (has_new_value, has_new_venue, has_rival, has_new_tool))
@@ -27,6 +29,8 @@ def _are_comparable(new: Claim, old: Claim) -> bool:
     marks = new.marks | old.marks
     if "ENDED" in marks or ("PAST" in marks and not new.words & old.words & _FOR_GOOD):
         return False
+    if ("wish" in new.words) != ("wish" in old.words) and "NOW" in marks:
+        return False  # an aim, and how things stand
     return do_alike(new, old) and not (new.beaten and old.beaten and new.beaten != old.beaten)
 
 
@@ -37,6 +41,8 @@ def _are_about_one_thing(new: Claim, old: Claim) -> bool:
         return False
     if new.words == old.words:
         return len(new.names) < 2 or not is_swapped(new, old)
+    if not amounts.count_alike(new, old):
+        return False
     if new.is_change and new.words and new.words < old.words and _may_go_unsaid(old.words - new.words, old):
         return True
     return paraphrase.is_close(paraphrase.overlap(new, old))

@@ -33,7 +33,7 @@ def has_rival(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
 def _agree_otherwise(new: Claim, old: Claim, ours: Set, theirs: Set, kind: Kind) -> bool:
     if not ours & (new.subject | new.condition | new.setting) and not theirs & old.subject:
         models = ours <= new.names and theirs <= old.names - old.condition - old.setting - old.aside  # a Honda Civic
-        if models or (new.is_change and not ours):
+        if (models and (not ours | theirs or "walk" not in kind.members)) or (new.is_change and not ours):
             return True
     if ours | theirs <= listed("words", "idle"):
         return True
@@ -55,6 +55,8 @@ def _is_scope(kind: Kind, claim: Claim, words: Set) -> bool:
     if members & claim.condition:
         return not (claim.likes and "WHEN" not in claim.order and claim.words <= claim.condition)
     if members & claim.subject:
+        if {"FAVOURITE", "BE"} <= claim.marks and claim.words - claim.subject:  # "my favourite city is Trieste"
+            return True
         chosen = claim.marks & (PREFERRING | {"ALWAYS"}) and "use" not in claim.verbs
         return bool(members & listed("words", "people")) or not chosen
     others = claim.words - members - claim.setting - claim.subject - {"call", "email", "run"}
@@ -114,7 +116,11 @@ def has_new_tool(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
         unrelated = all(any(map(vocabulary.kinds, words)) for words in (ours, theirs))
         purpose = shared - new.names - new.subject - {"project", "work"}
         return bool(purpose) or (new.is_change and bool(shared) and not unrelated)
-    if named and all("BE" in claim.marks and "MY" not in claim.marks and claim.subject for claim in (new, old)):
+    if all({"MY", "ONLY", "BE"} <= claim.marks for claim in (new, old)) and new.subject == old.subject:
+        return bool(new.subject) and rivalry(ours, theirs) is not None
+    several = "MY" in new.marks | old.marks and (new.subject != old.subject or any(map(is_person, new.subject)))
+    if named and not several and all("BE" in claim.marks and claim.subject for claim in (new, old)):
         return bool(ours & new.setting) == bool(theirs & old.setting) and not new.subject & new.names
     changed = new.is_change and ("SWITCH" in new.marks or named)
-    return changed and paraphrase.weight(shared) >= 1 and max(len(ours), len(theirs)) <= _LONGEST_VALUE
+    topic = shared - new.aside - {"live", "spring", "summer", "autumn", "winter"}
+    return changed and paraphrase.weight(topic) >= 1 and max(len(ours), len(theirs)) <= _LONGEST_VALUE

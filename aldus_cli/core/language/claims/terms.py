@@ -27,12 +27,16 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _ORDINALS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9}
 _NUMBERS = _ORDINALS | {word: n for n, word in enumerate(_SMALL, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _HISTORY = frozenset("lived worked had went ran visited studied played spent bought met saw won".split())
+_DECIDING = frozenset("decided settled opted picked resolved standardised standardized adopted".split())
 _MINUTES = {"hour": ("minute", 60), "week": ("day", 7)}
 _TIME_CUE = (
     r"\d|day|week|morning|noon|evening|night|lunch|dinner|breakfast|first|mon|tue|wed|thu|fri|clock"
     r"|[点周期拜午晚早晨夜天]|作日"
 )
-_NOT_TIMES = r"(?:morning|night|evening) (?:person|owl)|夜间模式"
+_NOT_TIMES = (
+    r"(?:morning|night|evening) (?:person|owl)|夜间模式"
+    r"|\b(?:size|limit|max\w*|min\w*mum|age|number|cap|capacity|count)\b.* is \d\d?\b(?![:.]\d| ?[ap]m)"
+)
 _ADJECTIVE = r"(?:y|ful|ous|ive|ing|ed|ish|less|able|ent|ant|ic|al)$"
 
 
@@ -44,7 +48,7 @@ class Wording(NamedTuple):
 def wording(text: str) -> Wording:
     cased = plain(text)
     tokens = pattern(_TOKEN).findall(_rewritten(_with_times(_disambiguated(cased).lower())))
-    return Wording(_with_units(list(_read(tokens))), _names(cased))
+    return Wording(_with_units(list(read(tokens))), _names(cased))
 
 
 def _disambiguated(cased: str) -> str:
@@ -91,7 +95,7 @@ def _rewritten(text: str) -> str:
     return text
 
 
-def _read(tokens: list[str]) -> Iterator[str]:
+def read(tokens: list[str]) -> Iterator[str]:
     lemmas = [lemma(token) for token in tokens]
     at = 0
     while at < len(tokens):
@@ -114,7 +118,7 @@ def _phrase(tokens: list[str], lemmas: list[str], at: int) -> tuple[int, Words]:
 
 def _is_history(token: str, before: str) -> bool:
     """ "I lived in Rome" is not contradicted by the present. "I have lived", rewritten as "still", is."""
-    regular = before in ("i", "we") and token.endswith("ed") and not token.endswith("eed")
+    regular = before in ("i", "we") and token.endswith("ed") and not token.endswith("eed") and token not in _DECIDING
     return regular or (token in _HISTORY and before not in ("still", "always", "never"))
 
 
@@ -153,7 +157,8 @@ def _names(cased: str) -> frozenset[str]:
     careless = cased == cased.lower() or not cased.isascii()
     names = [word.lower() for word in words[1:] if word[0].isupper()]
     doubtful = (word.lower() for word in (words if careless else words[:1]))
-    names += [word for word in doubtful if not is_known(lemma(word))]
+    common = pattern(r"\ban? ([a-z]+)").findall(cased)
+    names += [word for word in doubtful if not is_known(lemma(word)) and word not in common]
     addresses = [address.replace("@", "(at)") for address in pattern(r"[\w.+-]{1,40}@[\w.-]+\w").findall(cased.lower())]
     if careless:
         names = [word for word in names if len(word) < 6 or not pattern(_ADJECTIVE).search(word)]
