@@ -104,6 +104,28 @@ class Vault:
             path.unlink(missing_ok=True)
             raise
 
+    def clone_to(self, path: Path, key: bytes) -> "Vault":
+        """A consistent copy under another key, open, in one file and without free pages."""
+        with storage_errors(path):
+            create_private(path)
+        clone = Vault(path, key)
+        try:
+            with self._guarded():
+                self._database.connection().backup(clone._database.connection())
+            clone.run("PRAGMA journal_mode = DELETE")
+            clone.run("VACUUM")
+        except BaseException:
+            clone.close()
+            raise
+        return clone
+
+    def take_rows(self, source: "Vault", table: str) -> None:
+        """Add every row of the other vault's table, in its order, without holding them all in memory."""
+        with self._guarded(), source._lock:
+            cursor = source._execute(f'SELECT * FROM "{table}" NOT INDEXED', ())
+            blanks = ", ".join("?" * len(cursor.description))
+            self._database.connection().executemany(f'INSERT INTO "{table}" VALUES ({blanks})', cursor)
+
     @contextmanager
     def _atomic(self, begin: str) -> Iterator[None]:
         # Not peewee's atomic(): on a full disk SQLite has already rolled back, and a second rollback hides the cause.

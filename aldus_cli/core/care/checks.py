@@ -1,0 +1,127 @@
+"""The single checks of `doctor`. Each says what it found and, where something is amiss, the fix."""
+
+import shlex
+import sys
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Literal, Protocol
+
+from aldus_cli.core.calendars.service import Calendars
+from aldus_cli.core.care import integrity, projections
+from aldus_cli.core.care.backup import last_backup
+from aldus_cli.core.domain.errors import AldusError, VaultDamaged
+from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.settings import Settings
+from aldus_cli.core.index import keeping
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.records import scopes
+from aldus_cli.core.vault import state
+from aldus_cli.core.vault.copies import COPIES
+from aldus_cli.core.workspace import Workspace
+
+BACKUP_DUE = timedelta(days=30)
+TICK_DUE = timedelta(days=1)
+FEED_DUE = timedelta(days=2)
+REBUILD = "aldus doctor --rebuild"
+
+
+@dataclass(frozen=True)
+class Check(Result):
+    name: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    detail: str
+    fix: str | None = None
+    exit_code: int = field(default=0, metadata=NOT_IN_JSON)
+
+
+class Job(Protocol):
+    @property
+    def installed(self) -> bool: ...
+    @property
+    def last_run(self) -> datetime | None: ...
+    @property
+    def error(self) -> str | None: ...
+
+
+def failed(name: str, error: AldusError, fix: str | None = None) -> Check:
+    """An error's message is its cause and then its fix."""
+    cause, _, rest = str(error).rpartition(". ")
+    if fix or not cause:
+        return Check(name, "failed", str(error), fix, error.exit_code)
+    return Check(name, "failed", f"{cause}.", rest, error.exit_code)
+
+
+def file_modes(folder: Path) -> Check:
+    if sys.platform == "win32" or not folder.is_dir():
+        return Check("file modes", "skipped", "There are none to check.")
+    paths = [folder, *sorted(folder.glob("vault.*")), *sorted(folder.glob(f"{COPIES}/*"))]
+    if shared := [str(path) for path in paths if _is_shared(path)]:
+        detail = f"Open to other users: {', '.join(Path(path).name for path in shared)}."
+        return Check("file modes", "warning", detail, shlex.join(["chmod", "go-rwx", *shared]))
+    return Check("file modes", "ok", "Only you can read the folder and its files.")
+
+
+def references(ws: Workspace, fix: str) -> Check:
+    tables = integrity.dangling_tables(ws.vault)
+    if not tables:
+        return Check("integrity", "ok", "Every page, table and reference is whole.")
+    detail = f"Rows refer to others that are missing, in: {', '.join(tables)}."
+    is_derived = set(tables) <= {"event", "slot", "risk"}
+    return Check("integrity", "failed", detail, REBUILD if is_derived else fix, VaultDamaged.exit_code)
+
+
+def index(ws: Workspace) -> Check:
+    if found := integrity.index_faults(ws.vault):
+        return Check("index", "failed", f"The search index is damaged: {found[0]}.", REBUILD, VaultDamaged.exit_code)
+    if state.get(ws.vault, "index") != keeping.VERSION:
+        return Check("index", "ok", "The next search builds it.")
+    if wrong := projections.out_of_step(ws.vault):
+        return Check("index", "warning", f"It is out of step with {wrong} of the records.", REBUILD)
+    return Check("index", "ok", "It matches the records.")
+
+
+def feeds(ws: Workspace) -> Check:
+    if not scopes.is_granted(ws.vault, "calendar.read"):
+        return Check("feeds", "skipped", "Reading calendars is not allowed.")
+    calendars = Calendars(ws).find()
+    if failing := [f"{calendar.name}: {calendar.error}" for calendar in calendars if calendar.error]:
+        return Check("feeds", "warning", " ".join(failing), "aldus calendar refresh, or aldus calendar remove NAME")
+    if old := [calendar.name for calendar in calendars if ws.now() - calendar.refreshed_at > FEED_DUE]:
+        detail = f"Not refreshed for over {FEED_DUE.days} days: {', '.join(old)}."
+        return Check("feeds", "warning", detail, "aldus calendar refresh")
+    return Check("feeds", "ok", "Every calendar is fresh." if calendars else "No calendar is added.")
+
+
+def cron(job: Job, settings: Settings) -> Check:
+    if job.error:
+        return Check("cron", "warning", f"The last tick failed: {job.error}", "aldus tick")
+    # A recent run counts without a crontab, since another scheduler may do it.
+    if job.last_run and settings.clock() - job.last_run <= TICK_DUE:
+        whence = "" if job.installed else " It is not in your crontab."
+        return Check("cron", "ok", f"The last tick ran {_ago(job.last_run, settings)}.{whence}")
+    if not job.installed:
+        return Check("cron", "warning", "Not installed: no reminders and no daily copies.", "aldus cron install")
+    detail = f"the last tick ran {_ago(job.last_run, settings)}" if job.last_run else "it has not run yet"
+    return Check("cron", "warning", f"Installed, but {detail}.", "See that the cron service is running.")
+
+
+def backup(settings: Settings) -> Check:
+    if (last := last_backup(settings)) is None:
+        return Check("backup", "warning", "No backup has been made from here.", "aldus backup FILE")
+    detail = f"The last one was made {_ago(last, settings)}."
+    if settings.clock() - last > BACKUP_DUE:
+        return Check("backup", "warning", detail, "aldus backup FILE")
+    return Check("backup", "ok", detail)
+
+
+def _is_shared(path: Path) -> bool:
+    try:
+        return bool(path.stat().st_mode & 0o077)
+    except OSError:
+        return False
+
+
+def _ago(then: datetime, settings: Settings) -> str:
+    now = settings.clock()
+    return f"{Voice('en', now.date()).age(now - then)} ago"

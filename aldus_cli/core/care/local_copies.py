@@ -1,0 +1,62 @@
+"""Copies under the vault's own key: one a day, and one of whatever a restore replaces."""
+
+import os
+from contextlib import closing, suppress
+from pathlib import Path
+
+from aldus_cli.core.care import integrity
+from aldus_cli.core.care.workshop import Busy, Workshop, workshop
+from aldus_cli.core.vault import copies
+from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.files import move_into_place
+from aldus_cli.core.workspace import Workspace
+
+DAYS_KEPT = 7
+DAILY, REPLACED, DAMAGED = "daily", "before-restore", "damaged"
+JOURNALS = ("-wal", "-shm", "-journal")
+
+
+def keep_daily(ws: Workspace) -> None:
+    """An empty vault is not copied, so that it cannot push full copies out."""
+    with suppress(Busy), workshop(ws.settings.data_dir, wait_seconds=0) as shop:
+        today = shop.folder / f"{DAILY}-{ws.now().date()}.db"
+        if today.exists() or is_empty(ws.vault):
+            return
+        with ws.vault.transaction():
+            keep(ws.vault, shop, today)
+        older = sorted((path for path in shop.folder.glob(f"{DAILY}-*.db") if path != today), reverse=True)
+        for path in older[DAYS_KEPT - 1 :]:
+            for suffix in (*JOURNALS, ""):
+                beside(path, suffix).unlink(missing_ok=True)
+
+
+def keep(vault: Vault, shop: Workshop, path: Path) -> None:
+    """Call it under the vault's write lock, so that nothing is forgotten between the copying and the naming."""
+    draft = shop.draft("copy")
+    # A second connection, since the one that holds the lock cannot vacuum.
+    with closing(vault.open_copy(vault.path)) as reader:
+        reader.copy_to(draft)
+    with closing(vault.open_copy(draft)) as copy:
+        integrity.require_whole(copy)
+    flush(draft)
+    move_into_place(draft, path)
+
+
+def newest_first(data_dir: Path) -> list[Path]:
+    whole = (path for path in copies.kept(data_dir) if not path.name.startswith(DAMAGED))
+    return sorted(whole, key=lambda path: path.stem.removeprefix(DAILY).removeprefix(REPLACED), reverse=True)
+
+
+def is_empty(vault: Vault) -> bool:
+    return not vault.value(
+        " UNION ALL ".join(f"SELECT 1 FROM {t}" for t in ("input", "record", "project", "calendar")) + " LIMIT 1"
+    )
+
+
+def beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def flush(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

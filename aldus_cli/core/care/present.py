@@ -1,0 +1,88 @@
+"""Opening whatever vault is there, without making one, and knowing its key even when the file is damaged."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from aldus_cli.core.care import integrity
+from aldus_cli.core.domain.errors import VaultDamaged
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault import header, keys
+from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.header import HEADER, VAULT
+from aldus_cli.core.vault.opening import open_vault
+
+
+@dataclass(frozen=True)
+class Present:
+    """A whole `vault`, or the `damage` that was found, or neither where there is no vault."""
+
+    vault: Vault | None = None
+    damage: str | None = None
+    key: bytes | None = None  # of a damaged vault whose header is whole
+
+
+class Remembering(Prompts):
+    """A passphrase that opened the header is not asked for again when the file then proves damaged."""
+
+    def __init__(self, prompts: Prompts) -> None:
+        self._prompts = prompts
+        self.typed: str | None = None
+
+    def passphrase(self, *, new: bool) -> str | None:
+        self.typed = self._prompts.passphrase(new=new)
+        return self.typed
+
+    def choose_key_store(self, problem: str) -> KeyStore | None:
+        return self._prompts.choose_key_store(problem)
+
+    def notice(self, message: str) -> None:
+        self._prompts.notice(message)
+
+
+def exists(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (VAULT, HEADER, f"{VAULT}-wal"))
+
+
+def is_newer(error: VaultDamaged) -> bool:
+    return "comes from a newer release" in str(error)
+
+
+@contextmanager
+def present(settings: Settings, prompts: Prompts) -> Iterator[Present]:
+    """A locked vault, or one from a newer release, is an error: nothing says that it is damaged."""
+    found = _look(settings, Remembering(prompts)) if exists(settings.data_dir) else Present()
+    if found.vault is None:
+        yield found
+        return
+    with closing(found.vault):
+        yield found
+
+
+def _look(settings: Settings, prompts: Remembering) -> Present:
+    try:
+        return Present(_whole(open_vault(settings, prompts)))
+    except VaultDamaged as error:
+        if is_newer(error):
+            raise
+        return Present(damage=str(error).partition(". ")[0] + ".", key=_key(settings, prompts))
+
+
+def _whole(vault: Vault) -> Vault:
+    try:
+        integrity.require_whole(vault)
+    except BaseException:
+        vault.close()
+        raise
+    return vault
+
+
+def _key(settings: Settings, prompts: Remembering) -> bytes | None:
+    path, knowing = settings.data_dir / HEADER, replace(settings, passphrase=prompts.typed or settings.passphrase)
+    try:
+        return keys.fetch(header.read(path), knowing, prompts) if path.exists() else None
+    except VaultDamaged as error:
+        if is_newer(error):
+            raise
+        return None
