@@ -58,6 +58,10 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
     )
 
 
+def new_passphrase(env: Environment = os.environ) -> str | None:
+    return env.get("ALDUS_NEW_PASSPHRASE") or None
+
+
 def terminal(env: Environment = os.environ) -> Terminal:
     return Terminal(
         colour=not env.get("NO_COLOR") and env.get("TERM") != "dumb",

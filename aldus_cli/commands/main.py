@@ -32,6 +32,9 @@ FAMILIES = {
     "gate": "approve reject revoke autonomy permissions forget purge",
     "history": "log undo redo",
     "data": "export",
+    "backup": "backup restore",
+    "doctor": "doctor",
+    "key": "key",
     "config": "config",
     "demo": "demo",
 }

@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from aldus_cli.core.search.hits import Hit
     from aldus_cli.core.search.scope import Bound
     from aldus_cli.core.search.service import Searching
+    from aldus_cli.core.vault.custody import Keys
+    from aldus_cli.core.vault.opening import OpenVault
 
 
 class Aldus:
@@ -82,6 +84,22 @@ class Aldus:
         from aldus_cli.core.capture.sealing import Sealer
 
         return Sealer(settings or environment.load(home))
+
+    @classmethod
+    def keys(
+        cls, home: environment.Home = None, *, settings: Settings | None = None, prompts: Prompts | None = None
+    ) -> Keys:
+        """Apart from an open vault, since a lost key opens none and a rotation needs them all closed."""
+        from aldus_cli.core.vault.custody import Keys
+
+        settings, prompts = settings or environment.load(home), prompts or Prompts()
+
+        def file_sealed(vault: OpenVault) -> None:
+            aldus = cls(Workspace(vault, settings, prompts))
+            aldus._take_in_sealed(vault.key)
+            aldus._file_leftovers()
+
+        return Keys(settings, prompts, file_sealed)
 
     def close(self) -> None:
         self._ws.vault.close()

@@ -71,7 +71,9 @@ def read(path: Path) -> Header:
             raise ValueError("checksum")
         return _header(fields)
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise VaultDamaged(f"The vault's header, {path}, is damaged. Put back a copy; nothing was changed.") from None
+        raise VaultDamaged(
+            f"The vault's header, {path}, is damaged. Put back a copy, or run `aldus key recover`."
+        ) from None
 
 
 def _header(fields: dict[str, Any]) -> Header:

@@ -36,6 +36,10 @@ def store(settings: Settings, account: str, secret: str) -> None:
         raise VaultLocked("The keychain did not keep the key it was given.")
 
 
+def remove(settings: Settings, account: str) -> None:
+    _within_deadline(lambda: _backend(settings).delete_password(SERVICE, account))
+
+
 def _backend(settings: Settings) -> KeyringBackend:
     if name := settings.keyring_backend or _BACKENDS.get(sys.platform):
         return load_keyring(name)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import VaultLocked
@@ -11,11 +12,14 @@ from aldus_cli.core.vault.header import Header
 
 KEY_BYTES = 32
 PASSPHRASE_TRIES = 3
-INHERITED = "inherited"
+KEY_FILE, NEXT_KEY_FILE = "vault.key", "vault.key.new"
+INHERITED = "inherited"  # as a header's owner: the key file was there before the vault
+CODE_IS_VOID = "The old recovery code is void. Write down the new one: aldus key recovery"
+_RECOVER = "or run `aldus key recover`"
 
 
 def key_file(settings: Settings) -> Path:
-    return settings.data_dir / "vault.key"
+    return settings.data_dir / KEY_FILE
 
 
 def owner_mark(settings: Settings) -> str:
@@ -43,11 +47,11 @@ def fetch(header: Header, settings: Settings, prompts: Prompts) -> bytes:
     if header.key_store == KeyStore.PASSPHRASE:
         key, place = _from_passphrase(header, settings, prompts), "The wrapped key"
     elif header.key_store == KeyStore.FILE:
-        key, place = _from_file(key_file(settings)), f"The key in {key_file(settings)}"
+        key, place = _from_key_files(header, settings), f"The key in {key_file(settings)}"
     else:
         key, place = _from_keychain(header, settings), "The key in the keychain"
     if not header.accepts(key):
-        raise VaultLocked(f"{place} is not this vault's key. Put the right one back; nothing was changed.")
+        raise VaultLocked(f"{place} is not this vault's key. Put the right one back, {_RECOVER}.")
     return key
 
 
@@ -63,7 +67,7 @@ def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: 
         wrapped = passphrase.wrap(key, _passphrase(settings, prompts, new=True), vault_id)
     elif key_file(settings).exists():
         # It may be the only key to a vault that was moved away, so it is never replaced.
-        key, owner = _from_file(key_file(settings)), INHERITED
+        key, owner = from_file(key_file(settings)), INHERITED
     else:
         write_atomically(key_file(settings), key.hex().encode() + b"\n")
     return key, Header(vault_id, store, "", wrapped, owner=owner).with_key(key)
@@ -90,24 +94,35 @@ def _from_passphrase(header: Header, settings: Settings, prompts: Prompts) -> by
             prompts.notice(str(wrong))
 
 
-def _from_file(path: Path) -> bytes:
+def _from_key_files(header: Header, settings: Settings) -> bytes:
+    if header.former_key:
+        with suppress(VaultLocked):
+            return from_file(settings.data_dir / NEXT_KEY_FILE)
+    return from_file(key_file(settings))
+
+
+def from_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(1024)
     except OSError as error:
-        raise VaultLocked(f"Cannot read the key file {path}: {error.strerror}. Put it back to go on.") from None
+        raise VaultLocked(f"Cannot read the key file {path}: {error.strerror}. Put it back, {_RECOVER}.") from None
     return _decoded(content.decode(errors="replace"), str(path))
 
 
 def _from_keychain(header: Header, settings: Settings) -> bytes:
     from aldus_cli.core.vault import keychain
 
+    account = header.account or header.id
     try:
-        secret = keychain.fetch(settings, header.id)
+        secret = keychain.fetch(settings, account)
     except VaultLocked as problem:
         raise VaultLocked(f"{problem} It holds this vault's key: unlock or start it, then try again.") from None
     if secret is None:
-        raise VaultLocked(f"The keychain has no key for this vault (service {keychain.SERVICE}, account {header.id}).")
+        raise VaultLocked(
+            f"The keychain has no key for this vault (service {keychain.SERVICE}, account {account}). "
+            f"Put it back, {_RECOVER}."
+        )
     return _decoded(secret, "The keychain's entry")
 
 
@@ -117,5 +132,5 @@ def _decoded(text: str, place: str) -> bytes:
     except ValueError:
         key = b""
     if len(key) != KEY_BYTES:
-        raise VaultLocked(f"{place} does not hold a key. Put the right one back; nothing was changed.")
+        raise VaultLocked(f"{place} does not hold a key. Put the right one back, {_RECOVER}.")
     return key

@@ -31,10 +31,10 @@ class OpenVault(Vault):
             super().close()
 
 
-def open_vault(settings: Settings, prompts: Prompts) -> OpenVault:
+def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None) -> OpenVault:
     folder = settings.data_dir
     with storage_errors(folder), ExitStack() as undo:
-        key = None if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
+        key = known if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
         # SQLite would take an empty file for a new database.
         if (folder / VAULT).stat().st_size == 0:
             raise VaultDamaged(f"The vault {folder / VAULT} is empty. Put back a copy of it; nothing was changed.")
@@ -52,16 +52,22 @@ def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> 
     found = header.read(settings.data_dir / HEADER)
     key = known if known and found.accepts(known) else _fetch(found, settings, prompts)
     if found.former_key or found.unused or not found.vouches_for_public_key(key):
-        from aldus_cli.core.vault.settling import settle
-
-        try:
-            with storage_errors(settings.data_dir), exclusive(settings.data_dir):
-                settle(settings, prompts, key)
-        except StorageError as error:
-            if (settings.data_dir / ROTATED).exists() and found.former_key:
-                raise
-            prompts.notice(f"The vault's header is not up to date yet. {error}")
+        _settle(found, settings, prompts, key)
     return key
+
+
+def _settle(found: Header, settings: Settings, prompts: Prompts, key: bytes) -> None:
+    from aldus_cli.core.vault.settling import settle
+
+    if found.former_key:
+        prompts.notice(f"Finishing a rotation of the key that was cut short. {keys.CODE_IS_VOID}")
+    try:
+        with storage_errors(settings.data_dir), exclusive(settings.data_dir):
+            settle(settings, prompts, key)
+    except StorageError as error:
+        if found.former_key and (settings.data_dir / ROTATED).exists():
+            raise
+        prompts.notice(f"The vault opens, but a change to its key or header is unfinished. {error}")
 
 
 def _fetch(found: Header, settings: Settings, prompts: Prompts) -> bytes:

@@ -1,18 +1,81 @@
-"""Bringing the header up to date once the key is at hand."""
+"""Doing what the header says is still owed: the rest of a rotation, and clearing keys that are no longer used.
 
+Every step can be repeated, and the header is written last, so the next unlock finishes after a kill.
+"""
+
+import os
 from dataclasses import replace
+from pathlib import Path
 
-from aldus_cli.core.domain.settings import Prompts, Settings
-from aldus_cli.core.vault import header, keys
-from aldus_cli.core.vault.header import HEADER, Header
+from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault import boxes, copies, header, keys, places, rekeying
+from aldus_cli.core.vault.files import move_into_place, set_aside, sync_folder
+from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 
 
 def settle(settings: Settings, prompts: Prompts, key: bytes) -> Header:
     """Call it under `exclusive`."""
-    path = settings.data_dir / HEADER
-    found = header.read(path)
+    folder = settings.data_dir
+    found = header.read(folder / HEADER)
+    if not found.accepts(key):
+        raise VaultLocked("The vault's key was changed meanwhile. Try again.")
+    if found.former_key:
+        _finish_rotation(folder, prompts, found.former_key, key)
+    # Until this key is seen to open the vault, any other may be the one that does.
+    if not rekeying.opens(folder / VAULT, key):
+        return found
+    _clear_unused(settings, prompts, found, key)
     if found.public_key and not found.vouches_for_public_key(key):
-        prompts.notice(f"The public key in {path} was altered, and is put right. What was sealed to it is exposed.")
-    settled = replace(found.with_key(key), owner=found.owner or keys.owner_mark(settings))
-    header.write(path, settled)
+        prompts.notice(f"The public key in {folder / HEADER} was altered, and is now put right.")
+    settled = replace(found.with_key(key), owner=found.owner or keys.owner_mark(settings), former_key=None, unused={})
+    if settled != found:
+        header.write(folder / HEADER, settled)
     return settled
+
+
+def _finish_rotation(folder: Path, prompts: Prompts, former_key: str, key: bytes) -> None:
+    if (folder / ROTATED).exists():
+        rekeying.remove_journals(folder / VAULT)
+        move_into_place(folder / ROTATED, folder / VAULT)
+    for old in boxes.unseal_keys(former_key, key):
+        for path in (*copies.before_migrations(folder), *copies.kept(folder)):
+            try:
+                if not rekeying.opens(path, key):
+                    _reencrypt(path, old, key)
+            except VaultDamaged:
+                prompts.notice(f"The copy {path} is damaged or under another key, so it is left as it is.")
+
+
+def _reencrypt(path: Path, old: bytes, key: bytes) -> None:
+    draft, times = path.with_name(f".{path.name}.rotated"), path.stat()
+    try:
+        rekeying.copy(path, draft, old, key)
+        os.utime(draft, ns=(times.st_atime_ns, times.st_mtime_ns))
+        move_into_place(draft, path)
+    finally:
+        rekeying.remove(draft)
+
+
+def _clear_unused(settings: Settings, prompts: Prompts, found: Header, key: bytes) -> None:
+    folder = settings.data_dir
+    rekeying.remove(folder / ROTATED)
+    for place, check in found.unused.items():
+        try:
+            if (place, check) != (places.of(found), found.key_check):
+                places.clear(settings, place, check, found.id)
+        except VaultLocked as problem:
+            prompts.notice(f"{problem} It may still hold a key that Aldus no longer uses: remove the {place}.")
+    if found.key_store == KeyStore.FILE and places.in_file(settings, keys.NEXT_KEY_FILE) == key:
+        _promote_key_file(folder, prompts)
+    # What a kill left of a file being written may hold a key.
+    for draft in (*folder.glob(f".{keys.KEY_FILE}.*"), *folder.glob(f".{HEADER}.*")):
+        draft.unlink()
+    sync_folder(folder)
+
+
+def _promote_key_file(folder: Path, prompts: Prompts) -> None:
+    if (folder / keys.KEY_FILE).exists():
+        aside = set_aside(folder / keys.KEY_FILE)
+        prompts.notice(f"The old key file may be another vault's too, so it is kept as {aside}.")
+    move_into_place(folder / keys.NEXT_KEY_FILE, folder / keys.KEY_FILE)

@@ -1,0 +1,130 @@
+"""key."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from aldus_cli import settings
+from aldus_cli.commands import output
+from aldus_cli.commands.family import Json, family
+from aldus_cli.commands.prompts import TerminalPrompts, ask, has_terminal
+from aldus_cli.commands.text_input import read_text
+from aldus_cli.core.domain.settings import KeyStore
+
+if TYPE_CHECKING:
+    from aldus_cli.core.vault.custody import Keys, KeyStatus
+
+app, key = family(), family()
+app.add_typer(key, name="key")
+
+_WHERE = {
+    KeyStore.KEYCHAIN: "The key is in your keychain: service aldus, {place}",
+    KeyStore.PASSPHRASE: "The key is under your passphrase, in {place}",
+    KeyStore.FILE: "The key is in the file {place}",
+}
+
+
+@key.callback(invoke_without_command=True)
+def show(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show, move, rotate or recover the vault's key.
+
+    \b
+    aldus key
+    aldus key recovery
+    aldus key move passphrase
+    """
+    if ctx.invoked_subcommand is None:
+        _report(as_json, _keys().status())
+
+
+@key.command()
+def move(store: Annotated[KeyStore, typer.Argument(show_default=False)], as_json: Json = False) -> None:
+    """Keep the key in another store, and clear it from the present one.
+
+    Without a terminal, a passphrase comes from ALDUS_NEW_PASSPHRASE or else ALDUS_PASSPHRASE.
+
+    \b
+    aldus key move keychain
+    """
+    _report(as_json, _keys().move(store, settings.new_passphrase()))
+
+
+@key.command()
+def passphrase(as_json: Json = False) -> None:
+    """Change the passphrase. The key and its recovery code stay the same.
+
+    Without a terminal, the old one comes from ALDUS_PASSPHRASE and the new one from ALDUS_NEW_PASSPHRASE.
+
+    \b
+    aldus key passphrase
+    """
+    status = _keys().change_passphrase(settings.new_passphrase())
+    output.report(as_json, status, lambda: ["The passphrase is changed. Earlier backups keep their own."])
+
+
+@key.command()
+def rotate(as_json: Json = False) -> None:
+    """Encrypt the vault and its local copies under a new key.
+
+    Close the TUI and any server first. The old recovery code stops working.
+
+    \b
+    aldus key rotate
+    """
+    status = _keys().rotate()
+    output.report(as_json, status, lambda: ["The vault and its local copies are under a new key."])
+
+
+@key.command()
+def recovery(as_json: Json = False) -> None:
+    """Print the code that opens the vault when its key is lost.
+
+    \b
+    aldus key recovery
+    """
+    found = _keys().recovery_code()
+    output.report(as_json, found, lambda: [found.code])
+    output.notice("Write it down and keep it away from this computer: with it, anyone can open your vault.")
+    output.notice("If the key is ever lost: aldus key recover")
+
+
+@key.command()
+def recover(
+    code: Annotated[list[str] | None, typer.Argument(metavar="[CODE|-]", show_default=False)] = None,
+    store: Annotated[KeyStore | None, typer.Option(help="Where to keep the key. Default: where it was.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Get the key back from a recovery code, also when the header is lost.
+
+    With `-` or no code it is asked for or read from stdin, which keeps it out of your shell's history.
+
+    \b
+    aldus key recover
+    aldus key recover - --store passphrase < code.txt
+    """
+    text = " ".join(code) if code and code != ["-"] else _read_code()
+    _report(as_json, _keys().recover(text, store, settings.new_passphrase()), "Recovered.")
+
+
+def _keys() -> Keys:
+    from aldus_cli.core.aldus import Aldus
+
+    return Aldus.keys(prompts=TerminalPrompts())
+
+
+def _read_code() -> str:
+    return ask("Recovery code:") if has_terminal() else read_text(sys.stdin.buffer, "The code")
+
+
+def _report(as_json: bool, status: KeyStatus, *before: str) -> None:
+    output.report(as_json, status, lambda: [*before, *_lines(status)])
+
+
+def _lines(status: KeyStatus) -> Iterator[str]:
+    yield _WHERE[status.store].format(place=status.place.removeprefix("keychain "))
+    if status.sealed:
+        yield f"Sealed captures that wait for an unlock: {status.sealed}"

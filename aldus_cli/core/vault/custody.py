@@ -1,0 +1,131 @@
+"""What a user can do with the vault's key. Questions are asked first, so that no change waits on a person."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused, VaultLocked
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault import handover, header, keys, places, presence, recovering, recovery, sealed
+from aldus_cli.core.vault.files import exclusive, storage_errors
+from aldus_cli.core.vault.header import HEADER, VAULT
+from aldus_cli.core.vault.opening import OpenVault, open_vault
+from aldus_cli.core.vault.settling import settle
+
+
+@dataclass(frozen=True)
+class KeyStatus(Result):
+    store: KeyStore
+    place: str
+    sealed: int  # captures that wait for an unlock
+
+
+@dataclass(frozen=True)
+class RecoveryCode(Result):
+    code: str = field(repr=False)
+
+
+class Keys:
+    def __init__(self, settings: Settings, prompts: Prompts, on_unlock: Callable[[OpenVault], None]) -> None:
+        self._settings, self._folder = settings, settings.data_dir
+        self._prompts = _Remembering(prompts)
+        self._on_unlock = on_unlock
+
+    def status(self) -> KeyStatus:
+        """Needs no key."""
+        if not (self._folder / HEADER).exists():
+            self._unlock()
+        found = header.read(self._folder / HEADER)
+        place = places.of(found) if found.key_store == KeyStore.KEYCHAIN else str(self._folder / places.of(found))
+        return KeyStatus(found.key_store, place, len(sealed.waiting(self._folder)))
+
+    def move(self, store: KeyStore, new_passphrase: str | None = None) -> KeyStatus:
+        key = self._unlock()
+        if self.status().store != store:
+            self._move(key, store, self._phrase_for(store, new_passphrase or self._settings.passphrase))
+        return self.status()
+
+    def change_passphrase(self, new_passphrase: str | None = None) -> KeyStatus:
+        if (store := self.status().store) != KeyStore.PASSPHRASE:
+            raise Refused(f"The key is in the {store} store and has no passphrase. Run `aldus key move passphrase`.")
+        key = self._unlock()
+        self._move(key, store, self._phrase_for(store, new_passphrase))
+        return self.status()
+
+    def rotate(self) -> KeyStatus:
+        """Refused while any other `Aldus` has the vault open, in this process or another."""
+        key = self._unlock()
+        phrase = self._settings.passphrase or self._prompts.typed
+        with self._changing(presence.alone):
+            found = settle(self._settings, self._prompts, key)
+            # The passphrase may have been changed since it was typed.
+            keys.fetch(found, replace(self._settings, passphrase=phrase), Prompts())
+            handover.rotate(self._settings, self._prompts, found, key, phrase)
+        return self.status()
+
+    def recovery_code(self) -> RecoveryCode:
+        return RecoveryCode(recovery.code_of(self._unlock()))
+
+    def recover(self, code: str, store: KeyStore | None = None, new_passphrase: str | None = None) -> KeyStatus:
+        """Into the store that the key was in, unless another is given."""
+        key = recovery.key_in(code)
+        if not (self._folder / VAULT).exists():
+            raise NotFound(f"There is no vault in {self._folder}. Put {VAULT} there, or set ALDUS_HOME to its folder.")
+        with self._changing():
+            found = recovering.header_for(self._folder, key)
+        store = store or (found.key_store if found else self._settings.key_store) or KeyStore.KEYCHAIN
+        self._recover(key, store, self._phrase_for(store, new_passphrase or self._settings.passphrase))
+        self._unlock(key)
+        return self.status()
+
+    def _recover(self, key: bytes, store: KeyStore, phrase: str | None) -> None:
+        with self._changing():
+            try:
+                recovering.recover(self._settings, self._prompts, key, store, phrase)
+            except VaultLocked as problem:
+                raise VaultLocked(f"{problem} To use another store, add --store passphrase or --store file.") from None
+
+    def _move(self, key: bytes, store: KeyStore, phrase: str | None) -> None:
+        with self._changing():
+            found = settle(self._settings, self._prompts, key)
+            try:
+                handover.move(self._settings, self._prompts, found, key, store, phrase)
+            except VaultLocked as problem:
+                raise VaultLocked(f"{problem} The key stays in the {found.key_store} store.") from None
+
+    def _unlock(self, known: bytes | None = None) -> bytes:
+        with closing(open_vault(self._settings, self._prompts, known)) as vault:
+            self._on_unlock(vault)
+            return vault.key
+
+    def _phrase_for(self, store: KeyStore, given: str | None) -> str | None:
+        if store != KeyStore.PASSPHRASE:
+            return None
+        if phrase := given or self._prompts.passphrase(new=True):
+            return phrase
+        raise InvalidInput("A new passphrase is needed. Type it in a terminal, or set ALDUS_NEW_PASSPHRASE.")
+
+    @contextmanager
+    def _changing(self, present: Callable[[Path], AbstractContextManager[None]] = presence.shared) -> Iterator[None]:
+        with storage_errors(self._folder), present(self._folder), exclusive(self._folder):
+            yield
+
+
+class _Remembering(Prompts):
+    """A rotation wraps the new key under the passphrase that unlocked the old one."""
+
+    def __init__(self, prompts: Prompts) -> None:
+        self._prompts = prompts
+        self.typed: str | None = None
+
+    def passphrase(self, *, new: bool) -> str | None:
+        self.typed = self._prompts.passphrase(new=new)
+        return self.typed
+
+    def choose_key_store(self, problem: str) -> KeyStore | None:
+        return self._prompts.choose_key_store(problem)
+
+    def notice(self, message: str) -> None:
+        self._prompts.notice(message)

@@ -1,0 +1,54 @@
+"""Putting a key where it is kept, and clearing it away. A place is a key file's name or a keychain account."""
+
+import os
+from contextlib import suppress
+
+from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.vault import keys
+from aldus_cli.core.vault.files import set_aside, write_atomically
+from aldus_cli.core.vault.header import HEADER, Header, key_check
+
+_KEYCHAIN = "keychain account "
+_FILES = (keys.KEY_FILE, keys.NEXT_KEY_FILE)
+
+
+def of(header: Header) -> str:
+    if header.key_store == KeyStore.KEYCHAIN:
+        return _KEYCHAIN + (header.account or header.id)
+    return keys.KEY_FILE if header.key_store == KeyStore.FILE else HEADER
+
+
+def new_account(header: Header) -> str:
+    """An entry is never overwritten: some keychains do that by deleting it first."""
+    return f"{header.id}.{os.urandom(4).hex()}"
+
+
+def put(settings: Settings, prompts: Prompts, place: str, key: bytes) -> None:
+    if place.startswith(_KEYCHAIN):
+        from aldus_cli.core.vault import keychain
+
+        keychain.store(settings, place.removeprefix(_KEYCHAIN), key.hex())
+    elif place in _FILES and in_file(settings, place) != key:
+        if (path := settings.data_dir / place).exists():
+            prompts.notice(f"{path} held something else, which is kept as {set_aside(path).name}.")
+        write_atomically(path, key.hex().encode() + b"\n")
+
+
+def clear(settings: Settings, place: str, check: str, vault_id: str) -> None:
+    """Only if it holds the key that `check` is of. Any other key may be another vault's."""
+    if place.startswith(_KEYCHAIN):
+        from aldus_cli.core.vault import keychain
+
+        secret = keychain.fetch(settings, account := place.removeprefix(_KEYCHAIN))
+        with suppress(ValueError):
+            if secret and key_check(bytes.fromhex(secret), vault_id) == check:
+                keychain.remove(settings, account)
+    elif place in _FILES and (key := in_file(settings, place)) and key_check(key, vault_id) == check:
+        (settings.data_dir / place).unlink()
+
+
+def in_file(settings: Settings, name: str) -> bytes | None:
+    with suppress(VaultLocked):
+        return keys.from_file(settings.data_dir / name)
+    return None
