@@ -119,7 +119,7 @@ def test_a_reminder_that_fails_is_reported_and_tried_again(sh, table, sent):
     (sh.root / "down").touch()
     assert "status 7" in sh("tick").err
     assert "status 7" in sh.json("cron", "status")["error"]
-    assert not [path for path in sh.home.iterdir() if b"zeppelin" in path.read_bytes()]
+    assert not [path for path in sh.home.rglob("*") if path.is_file() if b"zeppelin" in path.read_bytes()]
     (sh.root / "down").unlink()
     sh("tick")
     assert (sent()[0], sh.json("cron", "status")["error"]) == ("Due today: Post the zeppelin form", None)

@@ -11,7 +11,8 @@ from aldus_cli.core.automation import notifying
 from aldus_cli.core.automation.crontab import EVERY_MINUTES
 from aldus_cli.core.automation.suggesting import suggest
 from aldus_cli.core.calendars.service import Calendar, Calendars
-from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.care import local_copies
+from aldus_cli.core.domain.errors import AldusError, Refused
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
@@ -77,7 +78,15 @@ def _tick(ws: Workspace) -> Tick:
         Semantic(ws).catch_up()
     except ModelUnusable:
         problems.append("The search model cannot be used; `aldus semantic` says why.")
-    return Tick(True, planned, tuple(sent), tuple(problems))
+    return Tick(True, planned, tuple(sent), (*problems, *_copy_problems(ws)))
+
+
+def _copy_problems(ws: Workspace) -> list[str]:
+    try:
+        local_copies.keep_daily(ws)
+    except AldusError:
+        return ["The daily copy could not be made. Check the disk's free space, and run `aldus doctor`."]
+    return []
 
 
 def _refreshed(ws: Workspace) -> list[Calendar]:
