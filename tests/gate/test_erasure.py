@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from filelock import FileLock
 
 from aldus_cli.core.vault import copies
 
@@ -36,6 +37,16 @@ def erase(cli, *command):
 def copy_of(aldus, name):
     (folder := aldus.folder / copies.COPIES).mkdir(exist_ok=True)
     aldus._ws.vault.copy_to(folder / name)
+
+
+def test_a_half_made_copy_is_erased_once_nobody_is_at_work_on_it(aldus, cli):
+    cli("capture", "Sell the zeppelin")
+    copy_of(aldus, "copy.part")
+    with FileLock(cli.home / copies.LOCK):
+        erase(cli, "forget", 1)
+        assert b"zeppelin" in decrypted(cli.home)
+    cli("list")
+    assert b"zeppelin" not in decrypted(cli.home)
 
 
 def test_forget_leaves_no_trace_and_spares_its_neighbours(aldus, cli):

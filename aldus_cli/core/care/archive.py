@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
-from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
+from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged, VaultLocked
 from aldus_cli.core.vault import codec, passphrase
 from aldus_cli.core.vault.files import create_private, storage_errors
 
@@ -93,7 +93,7 @@ def damaged(path: Path) -> VaultDamaged:
 
 
 def newer(path: Path) -> VaultDamaged:
-    return VaultDamaged(f"{path} comes from a newer release of Aldus. Upgrade Aldus; nothing was changed.")
+    return NewerFormat(f"{path} comes from a newer release of Aldus. Upgrade Aldus; nothing was changed.")
 
 
 def _head(size: int, keys: Keys, phrase: str, now: datetime) -> bytes:

@@ -7,11 +7,12 @@ from datetime import datetime
 from pathlib import Path
 
 from aldus_cli.core.care import archive, integrity
-from aldus_cli.core.care.workshop import DRAFT, Workshop, workshop
+from aldus_cli.core.care.workshop import Workshop, workshop
 from aldus_cli.core.domain.errors import InvalidInput, Refused, StorageError, VaultDamaged
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.settings import Settings
 from aldus_cli.core.vault import codec
+from aldus_cli.core.vault.copies import DRAFT
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import move_into_place, storage_errors, write_atomically
 from aldus_cli.core.workspace import Workspace

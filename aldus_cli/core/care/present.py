@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aldus_cli.core.care import integrity
-from aldus_cli.core.domain.errors import VaultDamaged
-from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged
+from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.vault import header, keys
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.header import HEADER, VAULT
 from aldus_cli.core.vault.opening import open_vault
+from aldus_cli.core.vault.remembering import Remembering
 
 
 @dataclass(frozen=True)
@@ -23,30 +24,8 @@ class Present:
     key: bytes | None = None  # of a damaged vault whose header is whole
 
 
-class Remembering(Prompts):
-    """A passphrase that opened the header is not asked for again when the file then proves damaged."""
-
-    def __init__(self, prompts: Prompts) -> None:
-        self._prompts = prompts
-        self.typed: str | None = None
-
-    def passphrase(self, *, new: bool) -> str | None:
-        self.typed = self._prompts.passphrase(new=new)
-        return self.typed
-
-    def choose_key_store(self, problem: str) -> KeyStore | None:
-        return self._prompts.choose_key_store(problem)
-
-    def notice(self, message: str) -> None:
-        self._prompts.notice(message)
-
-
 def exists(folder: Path) -> bool:
     return any((folder / name).exists() for name in (VAULT, HEADER, f"{VAULT}-wal"))
-
-
-def is_newer(error: VaultDamaged) -> bool:
-    return "comes from a newer release" in str(error)
 
 
 @contextmanager
@@ -63,9 +42,9 @@ def present(settings: Settings, prompts: Prompts) -> Iterator[Present]:
 def _look(settings: Settings, prompts: Remembering) -> Present:
     try:
         return Present(_whole(open_vault(settings, prompts)))
+    except NewerFormat:
+        raise
     except VaultDamaged as error:
-        if is_newer(error):
-            raise
         return Present(damage=str(error).partition(". ")[0] + ".", key=_key(settings, prompts))
 
 
@@ -82,7 +61,7 @@ def _key(settings: Settings, prompts: Remembering) -> bytes | None:
     path, knowing = settings.data_dir / HEADER, replace(settings, passphrase=prompts.typed or settings.passphrase)
     try:
         return keys.fetch(header.read(path), knowing, prompts) if path.exists() else None
-    except VaultDamaged as error:
-        if is_newer(error):
-            raise
+    except NewerFormat:
+        raise
+    except VaultDamaged:
         return None

@@ -8,10 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from aldus_cli.core.domain.errors import StorageError
-from aldus_cli.core.vault.copies import COPIES
+from aldus_cli.core.vault.copies import COPIES, DRAFT, LOCK, drafts
 from aldus_cli.core.vault.files import storage_errors
-
-DRAFT = ".part"
 
 
 class Busy(StorageError):
@@ -30,7 +28,7 @@ class Workshop:
         return next(path for path in names if not any(self.folder.glob(f"{path.name}*")))
 
     def sweep(self) -> None:
-        for path in self.folder.glob(f"*{DRAFT}*"):
+        for path in drafts(self.folder.parent):
             path.unlink(missing_ok=True)
 
 
@@ -41,7 +39,7 @@ def workshop(data_dir: Path, *, wait_seconds: int = 60) -> Iterator[Workshop]:
     with storage_errors(data_dir):
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         shop.folder.mkdir(mode=0o700, exist_ok=True)
-        with _locked(data_dir / f"{COPIES}.lock", wait_seconds):
+        with _locked(data_dir / LOCK, wait_seconds):
             shop.sweep()
             try:
                 yield shop

@@ -35,3 +35,7 @@ class VaultDamaged(AldusError):
     """The vault or its header is broken, or comes from a newer release."""
 
     exit_code = 4
+
+
+class NewerFormat(VaultDamaged):
+    """A later release wrote the file, so it is whole and must not be repaired or replaced."""

@@ -23,8 +23,9 @@ def finish(ws: Workspace) -> None:
             _remove(path)
         for path in copies.kept(folder):
             _scrub_copy(ws, path)
+        has_no_drafts = _remove_drafts(folder)
     erased = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
-    if not compact(ws.vault):
+    if not (compact(ws.vault) and has_no_drafts):
         ws.prompts.notice("Another process is reading the vault, so the next command will finish erasing.")
         return
     # If more was erased meanwhile, that process still needs the mark.
@@ -64,6 +65,21 @@ def _scrub_copy(ws: Workspace, path: Path) -> None:
         is_worth_keeping = False
     if not is_worth_keeping:
         _remove(path)
+
+
+def _remove_drafts(folder: Path) -> bool:
+    """False if a backup or restore is at work on them."""
+    if not copies.drafts(folder):
+        return True
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / copies.LOCK, timeout=0, mode=0o600):
+            for path in copies.drafts(folder):
+                path.unlink(missing_ok=True)
+    except Timeout:
+        return False
+    return True
 
 
 def _remove(path: Path) -> None:

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 COPIES = "vault.copies"
+LOCK = f"{COPIES}.lock"
+DRAFT = ".part"
 
 
 def before_migrations(folder: Path) -> list[Path]:
@@ -12,3 +14,8 @@ def before_migrations(folder: Path) -> list[Path]:
 def kept(folder: Path) -> list[Path]:
     """Those made by `tick` and by `restore`."""
     return sorted((folder / COPIES).glob("*.db"))
+
+
+def drafts(folder: Path) -> list[Path]:
+    """Copies that are being made, or that a kill left. They belong to whoever holds LOCK."""
+    return sorted((folder / COPIES).glob(f"*{DRAFT}*"))

@@ -12,6 +12,7 @@ from aldus_cli.core.vault import handover, header, keys, places, presence, recov
 from aldus_cli.core.vault.files import exclusive, storage_errors
 from aldus_cli.core.vault.header import HEADER, VAULT
 from aldus_cli.core.vault.opening import OpenVault, open_vault
+from aldus_cli.core.vault.remembering import Remembering
 from aldus_cli.core.vault.settling import settle
 
 
@@ -30,7 +31,7 @@ class RecoveryCode(Result):
 class Keys:
     def __init__(self, settings: Settings, prompts: Prompts, on_unlock: Callable[[OpenVault], None]) -> None:
         self._settings, self._folder = settings, settings.data_dir
-        self._prompts = _Remembering(prompts)
+        self._prompts = Remembering(prompts)
         self._on_unlock = on_unlock
 
     def status(self) -> KeyStatus:
@@ -111,21 +112,3 @@ class Keys:
     def _changing(self, present: Callable[[Path], AbstractContextManager[None]] = presence.shared) -> Iterator[None]:
         with storage_errors(self._folder), present(self._folder), exclusive(self._folder):
             yield
-
-
-class _Remembering(Prompts):
-    """A rotation wraps the new key under the passphrase that unlocked the old one."""
-
-    def __init__(self, prompts: Prompts) -> None:
-        self._prompts = prompts
-        self.typed: str | None = None
-
-    def passphrase(self, *, new: bool) -> str | None:
-        self.typed = self._prompts.passphrase(new=new)
-        return self.typed
-
-    def choose_key_store(self, problem: str) -> KeyStore | None:
-        return self._prompts.choose_key_store(problem)
-
-    def notice(self, message: str) -> None:
-        self._prompts.notice(message)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.core.domain.errors import VaultDamaged
+from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged
 from aldus_cli.core.domain.settings import KeyStore
 from aldus_cli.core.vault.files import storage_errors, write_atomically
 
@@ -15,10 +15,6 @@ VAULT, HEADER = "vault.db", "vault.header"
 ROTATED = "vault.db.rotated"  # the vault under its next key, until it takes the vault's place
 FORMAT = 1
 _MAX_BYTES = 64 * 1024
-
-
-class NewerHeader(VaultDamaged):
-    pass
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ def read(path: Path) -> Header:
     try:
         fields = dict(json.loads(content))
         if fields["format"] > FORMAT:
-            raise NewerHeader(f"{path} comes from a newer release of Aldus. Upgrade Aldus to open this vault.")
+            raise NewerFormat(f"{path} comes from a newer release of Aldus. Upgrade Aldus to open this vault.")
         # Without the checksum, a flipped byte in the key check would pass for a wrong key.
         if fields.pop("checksum") != _checksum(fields):
             raise ValueError("checksum")

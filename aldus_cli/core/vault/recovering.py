@@ -4,11 +4,11 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
+from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault import handover, header, keys, places, rekeying
 from aldus_cli.core.vault.files import set_aside
-from aldus_cli.core.vault.header import HEADER, VAULT, Header, NewerHeader
+from aldus_cli.core.vault.header import HEADER, VAULT, Header
 from aldus_cli.core.vault.settling import settle
 
 
@@ -35,7 +35,7 @@ def recover(settings: Settings, prompts: Prompts, key: bytes, store: KeyStore, p
 def _readable(path: Path) -> Header | None:
     try:
         return header.read(path) if path.exists() else None
-    except NewerHeader:
+    except NewerFormat:
         raise
     except VaultDamaged:
         return None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlcipher3 import dbapi2
 
-from aldus_cli.core.domain.errors import VaultDamaged
+from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import exclusive
 
@@ -20,7 +20,7 @@ def upgrade(vault: Vault, scripts: Sequence[Path] = SCRIPTS) -> None:
     """Bring an existing vault up to date, after copying it."""
     found = version(vault)
     if found > len(scripts):
-        raise VaultDamaged(f"{vault.path} comes from a newer release of Aldus. Upgrade Aldus to open it.")
+        raise NewerFormat(f"{vault.path} comes from a newer release of Aldus. Upgrade Aldus to open it.")
     if found < 1:
         raise VaultDamaged(f"The vault {vault.path} is empty or cut off. Put back a copy of it.")
     if found < len(scripts):
