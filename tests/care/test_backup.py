@@ -102,3 +102,20 @@ def test_tick_keeps_one_copy_a_day_for_a_week(cli):
     assert (cli.home / "vault.copies").stat().st_mode & 0o777 == 0o700
     cli("delete", 1)
     assert len(cli.json("restore", cli.home / "vault.copies" / copies(cli)[0], "--yes")["added"]) == 1
+
+
+def test_a_vault_whose_keychain_entry_is_lost_comes_back_from_a_backup(sh, keychain, tmp_path):
+    sh.env["ALDUS_PASSPHRASE"] = PHRASE
+    sh("capture", "Buy zebrawood")
+    sh("backup", file := tmp_path / "kept.aldus")
+    sh("capture", "Oil the quillon")
+    sh("restore", file, "--yes")
+    assert titles(sh) == ["Buy zebrawood"]
+    for item in keychain.collection().search_items({"service": "aldus"}):
+        item.delete()
+    assert "move vault.db and vault.header" in sh.error("restore", file, "--yes", code=3)
+    for name in ("vault.db", "vault.header"):
+        (sh.home / name).rename(tmp_path / name)
+    sh("restore", file, "--yes")
+    assert titles(sh) == ["Buy zebrawood"]
+    assert len(list(keychain.collection().search_items({"service": "aldus"}))) == 1

@@ -95,7 +95,7 @@ def feeds(ws: Workspace) -> Check:
 
 def cron(job: Job, settings: Settings) -> Check:
     if job.error:
-        return Check("cron", "warning", f"The last tick failed: {job.error}", "aldus tick")
+        return Check("cron", "warning", f"The last tick failed: {job.error}", "Mend that, then run aldus tick")
     # A recent run counts without a crontab, since another scheduler may do it.
     if job.last_run and settings.clock() - job.last_run <= TICK_DUE:
         whence = "" if job.installed else " It is not in your crontab."
