@@ -33,6 +33,14 @@ CONFLICTS = {
         I drink wine | I don't smoke or drink wine
         I always tip in cash | I never leave cash tips
         我爸支持我辞职读书 | 我爸反对我辞职读书
+        The API is stable | The API is unstable
+        Cold showers are good for me | Cold showers are bad for me
+        I sleep with the window open | I sleep with the window closed
+        I'm free on Friday evenings | I'm busy on Friday evenings
+        My dad is fine with flying | My dad is terrified of flying
+        I want to become a manager | I have no interest in becoming a manager
+        I find long meetings energising | Long meetings wear me out
+        我信任老张 | 我信不过老张
         我喜歡貓 | 我討厭貓
         周五不部署 | 周五可以部署""",
     "a reversed comparison": """
@@ -42,6 +50,12 @@ CONFLICTS = {
         Homework before games | Games before homework
         We decided to use Postgres (it is fast) | We decided to use MySQL instead of Postgres
         I cook more than my wife | My wife cooks more than I do
+        Sam is taller than Lee | Sam is not as tall as Lee
+        I read more than my wife | I read less than my wife
+        Figma is superior to Sketch | Figma is inferior to Sketch
+        Between Rust and Go I prefer Rust | Between Rust and Go I prefer Go
+        I put family ahead of career | I put career first, family second
+        超市比菜场近 | 超市比菜场远
         我姐比我高 | 我比我姐高
         日语比法语难 | 日语比法语容易
         比起茶我更喜欢咖啡 | 比起咖啡，我更喜欢茶""",
@@ -65,6 +79,8 @@ CONFLICTS = {
         Rent is 1,200 a month | Rent is 1,350 a month
         My brother Tam lives in Leeds | Tam, my brother, has moved to York
         The spare key is in the shed | The spare key is in the garage now
+        The budget is $20k | The budget was cut to $12k
+        我今年二十八岁 | 我今年三十岁
         我的经理是王芳 | 我的经理是李强
         每月预算三千元 | 每月预算五千元
         我的生日是3月5日 | 我的生日是4月8日""",
@@ -75,6 +91,10 @@ CONFLICTS = {
         I'm learning Portuguese | Gave up on Portuguese lessons
         I take the kids to the library every Saturday | We don't go to the library any more
         I have a car | I sold my car
+        I'm afraid of heights | I got over my fear of heights
+        I want to do a PhD | I've lost all interest in doing a PhD
+        I swim at the lido on Sundays | Haven't been swimming at the lido since May
+        我每天写日记 | 日记已经好久没写了
         我抽烟 | 我戒烟了
         我每天喝咖啡 | 我现在不喝咖啡了""",
     "one rules out what the other includes": """
@@ -146,11 +166,36 @@ UNRELATED = pairs("""
     I like books with maps | I never book anything
     I grow tomatoes | I stopped buying tomatoes
     I have a pilot's licence | I don't have a driving licence
+    I load the dishwasher | I unload the dishwasher
+    I have a rich uncle | I have a poor uncle
+    Coffee is good for focus | Coffee is bad for sleep
+    I love horror films | Horror films scare me
+    Sam is older than Lee | Sam is not as tall as Lee
+    My thesis topic is coral reefs | My thesis topic is hard
     我喜欢猫 | 我不喜欢熊猫
     我住在北京 | 我姐姐住在上海
     我住在北京 | 我住在朝阳区
     工作日六点起床 | 周末九点起床
     给客户写邮件要正式 | 给同事写邮件要随意""")
+OTHER_DETAILS = pairs("""
+    I usually walk to work | I always walk to work
+    I don't work Fridays | I don't have to work Fridays
+    I don't drive | I can't drive
+    I sold my dog | My dog died
+    I have a dog | I have another dog
+    I have a cat | I have cats
+    I have a guitar | I play guitar
+    I owe Sam 50 | Sam owes me 50
+    I fly to Paris | I fly from Paris
+    I teach French | I teach in French
+    I live in Leeds | I will live in Leeds
+    Rent is $1200 | Rent is £1200
+    Standup is at 9 | Standup is at 9pm
+    My salary was raised | My salary was lowered
+    Given tea or coffee I want tea | Given tea or coffee I want coffee
+    Standup is at 9am | Standup is at 9am daily
+    我欠老王钱 | 老王欠我钱
+    我周末加班 | 我周末必须加班""")
 PIECES = """I|my|Sam|is|not|never|like|prefer|to|over|than|and|,|.|:|now|quit|moved|from|live in|at|before|3pm|25:99|\
 1,000|hours|Monday|morning|tea|coffee|steak|vegan|manager|favourite|when|for|only|max|less|@|=|^|'s|May|\
 我|不|喜欢|比|比起|了|的|是|在|工作|三|一|十|万|点|半|月|周一|，|时|从|换成|不如|🎉|\x00|İ|٣|²""".split("|")
@@ -175,6 +220,16 @@ def test_other_words_for_one_claim_are_the_same(old: str, new: str) -> None:
 def test_claims_that_can_both_stand_have_no_relation(old: str, new: str) -> None:
     assert relation(new, old) is None
     assert relation(old, new) is None
+
+
+@pytest.mark.parametrize(("old", "new"), OTHER_DETAILS)
+def test_an_added_or_changed_detail_is_not_the_same(old: str, new: str) -> None:
+    assert "same" not in (conflicts.answer(old, new), conflicts.answer(new, old))
+
+
+def test_no_tuning_conflict_is_read_as_the_same() -> None:
+    scored = [outcome for path in TUNING for outcome in conflicts.outcomes(path)]
+    assert [outcome for outcome in scored if (outcome.label, outcome.answer) == ("conflict", "same")] == []
 
 
 def test_long_texts_that_differ_only_at_the_end_are_not_the_same() -> None:
@@ -259,7 +314,7 @@ def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
 
 def test_the_tuning_pairs_meet_the_targets() -> None:
     everything = [outcome for path in TUNING for outcome in conflicts.outcomes(path)]
-    # Two of the files have no label for "same", and call a paraphrase compatible.
+    # The other files have no label for "same", and call a paraphrase compatible.
     with_same = conflicts.outcomes(conflicts.CORPUS / "tune" / "conflicts.jsonl")
     for kind, least_recall, scored in (("conflict", 0.8, everything), ("same", 0.5, with_same)):
         right = sum(outcome.label == outcome.answer == kind for outcome in scored)

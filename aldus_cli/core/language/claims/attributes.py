@@ -74,6 +74,8 @@ def _core(words: Set, claim: Claim) -> Set:
 
 def _are_alike(new: Claim, old: Claim, ours: Set, theirs: Set, attributes: Set) -> bool:
     """ "Acme" does not replace "a bank" or "in Berlin", nor "Sam" "vegetarian"."""
+    if (ours <= listed("words", "qualities")) != (theirs <= listed("words", "qualities")):
+        return False
     if "employer" in attributes and any(map(vocabulary.regions, ours)) != any(map(vocabulary.regions, theirs)):
         return False
     if attributes & listed("words", "single"):

@@ -60,7 +60,7 @@ def claims(text: str) -> tuple[Claim, ...]:
 
 
 def _claim(clause: Terms, names: Set) -> Claim:
-    kept, loser = _comparison(_with_limits(_with_moves(_with_one_stance(clause))))
+    kept, loser = _comparison(_with_limits(_with_moves(_with_one_stance(_with_results(clause)))))
     marks = frozenset(term for term in kept if term.isascii() and term.isupper()) - _SILENT
     roles = dict(reversed(list(_roles(kept, names))))
     verbs = listed("words", "light").intersection(kept)
@@ -87,6 +87,12 @@ def _claim(clause: Terms, names: Set) -> Claim:
 def _beaten(loser: Terms) -> Set:
     said = frozenset(term for term in loser if is_word(term) or term[0] in "@=") - listed("words", "light")
     return said and _content(said, loser, frozenset())
+
+
+def _with_results(clause: Terms) -> Terms:
+    """ "Was cut to" and "was moved to" say how things stand now."""
+    changes = (["BE", "PAST", "SWITCH"], ["BE", "PAST", "MOVE"])
+    return [term for at, term in enumerate(clause) if not at or clause[at - 1 : at + 2] not in changes]
 
 
 def _with_one_stance(clause: Terms) -> Terms:

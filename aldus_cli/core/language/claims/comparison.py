@@ -1,7 +1,9 @@
 """Sets the claims of one text against those of another."""
 
 from aldus_cli.core.language.claims import amounts, verdicts
+from aldus_cli.core.language.claims.antonyms import opposes
 from aldus_cli.core.language.claims.claim import Claim, claims
+from aldus_cli.core.language.claims.details import differ_in_detail
 from aldus_cli.core.language.claims.exclusion import excludes
 from aldus_cli.core.language.claims.lists import is_whole, listed
 from aldus_cli.core.language.claims.opposition import denies
@@ -22,9 +24,9 @@ def compare(new: str, old: str) -> Relation | None:
     added = [a for a in ours if not any(is_same(a, b) for b in theirs)]
     dropped = [b for b in theirs if not any(is_same(a, b) for a in ours)]
     if ours and not added and not dropped:
-        return verdicts.REWORDED if is_whole(new) and is_whole(old) else None
+        return verdicts.REWORDED if is_whole(new) and is_whole(old) and not differ_in_detail(new, old) else None
     if len(ours) == len(theirs) == 1 and _set_one_constraint(new, old, ours[0], theirs[0]):
-        return verdicts.REWORDED
+        return None if differ_in_detail(new, old) else verdicts.REWORDED
     return next(filter(None, (_conflict(a, b) for a in added for b in dropped)), None)
 
 
@@ -56,4 +58,6 @@ def _denial(new: Claim, old: Claim) -> Relation | None:
 def _change(new: Claim, old: Claim) -> Relation | None:
     if reverses(new, old):
         return verdicts.REVERSED
-    return verdicts.REPLACED if replaces(new, old) else None
+    if replaces(new, old):
+        return verdicts.REPLACED
+    return verdicts.OPPOSED if opposes(new, old) else None

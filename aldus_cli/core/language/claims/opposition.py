@@ -17,6 +17,8 @@ _MOST_DETAILS = 3
 def denies(negative: Claim, positive: Claim) -> bool:
     if "PAST" in positive.marks or ("PAST" in negative.marks and "ENDED" not in negative.marks):
         return False
+    if _disowns_a_wish(negative, positive):
+        return True
     return (
         _stances_clash(negative, positive)
         and not _negates_a_detail(negative, positive)
@@ -24,6 +26,12 @@ def denies(negative: Claim, positive: Claim) -> bool:
         and _covers_times(negative, positive)
         and any(test(negative, positive) for test in (_covers_words, _covers_loosely, _ends_pursuit, _forgoes))
     )
+
+
+def _disowns_a_wish(negative: Claim, positive: Claim) -> bool:
+    """One can hate a thing and aim at it, but not have no interest in it."""
+    same_aim = positive.words == negative.words | {"wish"} and negative.times == positive.times
+    return "UNWILLING" in negative.marks and same_aim and do_alike(negative, positive)
 
 
 def _negates_a_detail(negative: Claim, positive: Claim) -> bool:

@@ -36,7 +36,7 @@ def _are_comparable(new: Claim, old: Claim) -> bool:
 
 def _are_about_one_thing(new: Claim, old: Claim) -> bool:
     if not new.words and not old.words:
-        return "BE" in new.marks & old.marks  # "I am 34"
+        return "BE" in new.marks & old.marks or ("age" in new.order and "age" in old.order)  # "I am 34"
     if new.words & old.words <= listed("words", "vague") | {"live"} and new.words != old.words:
         return False
     if new.words == old.words:

@@ -11,7 +11,7 @@ from aldus_cli.core.language.claims.vocabulary import Kind
 PREFERRING = frozenset({"PREFER", "FAVOURITE", "BEST", "ONLY"})
 _HABITUAL = frozenset({"ALWAYS", "USUALLY", "NEED"})
 _MANY = frozenset({"speak", "learn", "know", "support", "teach", "skill", "wish", "have", "play"})
-_ONE_WAY = frozenset({"commute", "drive", "code"})
+_ONE_WAY = frozenset({"commute", "drive", "code", "host"})
 _LONGEST_VALUE = 4
 
 

@@ -1,13 +1,16 @@
 """Whether two claims say the same, with no detail added, dropped or changed."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from aldus_cli.core.language.claims import amounts, vocabulary
 from aldus_cli.core.language.claims.claim import Claim, Set
-from aldus_cli.core.language.claims.clauses import is_word
+from aldus_cli.core.language.claims.clauses import is_person, is_word
 from aldus_cli.core.language.claims.lists import listed
 
-_DETAILS = frozenset("FAVOURITE ONLY SOMETIMES RARELY ALLOW PAST ENDED MAX MIN ABOVE".split())
+_DETAILS = frozenset("FAVOURITE ONLY SOMETIMES RARELY ALLOW PAST ENDED MAX MIN ABOVE ABLE".split())
+_CONSUMING = frozenset({"eat", "drink", "have", "take"})
+_CONTRARY_LINKS = ({"TO", "FROM"}, {"FOR", "WITH"})
 _DIRECTIONS = ("TO", "FROM", "before", "after")
 _DEFINITIONS = {"vegetarian": "meat", "teetotal": "alcohol", "only-child": "sibling"}
 
@@ -20,17 +23,60 @@ def is_same(a: Claim, b: Claim) -> bool:
             (a.negative, a.times, _beaten(a)) == (b.negative, b.times, _beaten(b))
             and (a.words == b.words or (a.words ^ b.words <= listed("words", "idle") and bool(a.words & b.words)))
             and amounts.agree(a, b)
+            and _minutes(a) == _minutes(b)
             and _details(a) == _details(b)
             and do_alike(a, b)
             and _same_stance(a, b)
             and not is_swapped(a, b)
+            and not _recasts(a, b)
+            and not _recasts(b, a)
         )
     )
 
 
 def _details(claim: Claim) -> Set:
-    """ "Not allowed" is a plain "never"."""
-    return claim.marks & _DETAILS - ({"ALLOW"} if claim.negative else set())
+    """ "Not allowed" is a plain "never", and "need not" is not."""
+    return claim.marks & _DETAILS - ({"ALLOW"} if claim.negative else set()) | _waived(claim)
+
+
+def _minutes(claim: Claim) -> list[int]:
+    """ "At 9pm" says more than "at 9"."""
+    return sorted(clock.minute for clock in amounts.clocks(claim).values())
+
+
+def _waived(claim: Claim) -> set[str]:
+    return {"NEED"} if ("NOT", "NEED") in pairwise(claim.order) else set()
+
+
+def _recasts(a: Claim, b: Claim) -> bool:
+    """Another verb, preposition or doer: to have a guitar and to play it, "I owe Sam" and "Sam owes me"."""
+    verbs = a.verbs | b.verbs
+    if _repeated(a) and _repeated(b) and _repeated(a) != _repeated(b):
+        return True  # each names both things, and then picks its own
+    if a.likes and "play" in a.verbs - b.verbs:
+        return True
+    if any(link == "IN" and (verb, word) in pairwise(b.order) for verb, link, word in _triples(a) if is_word(verb)):
+        return True  # to teach in French, and to teach French
+    if a.verbs and b.verbs and a.verbs.isdisjoint(b.verbs) and not verbs <= _CONSUMING and "take" not in verbs:
+        return True
+    if any(
+        word == other and {x, y} in _CONTRARY_LINKS for x, word in pairwise(a.order) for y, other in pairwise(b.order)
+    ):
+        return True
+    if a.order[0] != "I" or b.order[0] == "I" or "BE" in a.marks | b.marks:
+        return False
+    someone = b.order[0] in (b.names | a.names) or is_person(b.order[0])
+    return (someone and b.order[0] in b.subject - a.subject) or any(
+        (word, "I") in pairwise(b.order) and word != a.order[-1] for word in a.order[1:2] if is_word(word)
+    )
+
+
+def _repeated(claim: Claim) -> set[str]:
+    return {word for word in claim.words if claim.order.count(word) > 1}
+
+
+def _triples(claim: Claim) -> Iterator[tuple[str, str, str]]:
+    return zip(claim.order, claim.order[1:], claim.order[2:], strict=False)
 
 
 def _defines(a: Claim, b: Claim) -> bool:
@@ -59,6 +105,8 @@ def _same_stance(a: Claim, b: Claim) -> bool:
     liking, other = (a, b) if a.likes else (b, a)
     if "BEST" in other.marks or other.beaten:
         return True
+    if other.subject and other.verbs:
+        return False  # what a thing does is no instruction
     instruction = (
         "I" not in other.order[:1] and "MY" not in other.marks and other.subject <= liking.words - liking.subject
     )
