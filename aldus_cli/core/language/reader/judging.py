@@ -36,6 +36,12 @@ _HEDGES = frozenset("think hope guess assume suppose wish wonder feel might seem
 _AHEAD = frozenset(["<day>", "<deadline>", "<clock>", "<repeat>"])
 _INTENDING = ("i want to", "i would like to", "i should really", "i should")
 _PASSING = r"(?i)\b(?:(?:is|are|am) being|right now|at the moment|yesterday|last night)\b|(?:发烧|感冒|生病|病)了"
+# A feeling about oneself or life as a whole is a mood, though it has the shape of a taste.
+_OUTBURST = (
+    r"(?i)i (?:\w+ ){0,2}(?:hate|love|despise|loathe|can['’]?t stand|am (?:sick|tired) of) "
+    r"(?:myself|(?:(?:my|this) (?:whole )?)?life|everyone|everybody|the (?:whole )?world)(?: so much)?\W*$"
+    r"|我(?:真的?|好|很|太)*(?:恨|讨厌|爱|受够了)(?:我?自己|(?:我的|这种)?(?:生活|人生)|所有人|全世界|这个世界)\W*$"
+)
 _LIFE_EVENTS = frozenset(
     "grow graduate study major move marry divorce retire work live serve learn use quit adopt".split()
 )
@@ -131,7 +137,7 @@ def _stated(passage: Passage) -> RecordType | None:
         return RecordType.THOUGHT if asks_oneself else None
     if re.match("我们?(?:从来?不|绝不|一律)|(?:周|星期)[一二三四五六日末]不(?!是|行|用|去|要忘)[^了]{2,6}$", opening):
         return RecordType.MEMORY
-    if is_report(passage) or (passage.scores.memory > 0.4 and re.search(_PASSING, passage.text[:200])):
+    if is_report(passage) or (passage.scores.memory > 0.4 and _is_passing(passage.text[:200])):
         return RecordType.THOUGHT
     if re.match(_DECIDED, opening):
         return RecordType.DECISION
@@ -150,6 +156,10 @@ def _stated(passage: Passage) -> RecordType | None:
     ):
         return RecordType.COMMITMENT
     return None
+
+
+def _is_passing(text: str) -> bool:
+    return bool(re.search(_PASSING, text) or re.match(_OUTBURST, text))
 
 
 def is_report(passage: Passage) -> bool:
