@@ -21,6 +21,10 @@ FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _LONGEST_RANGE = 10_000
 
 
+def option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
 def family(**options: Any) -> typer.Typer:
     # Plain help: Rich's costs more to import than a command takes to run.
     return typer.Typer(

@@ -1,12 +1,12 @@
 """list, show, edit, note, delete and reopen."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from aldus_cli.commands import output
 from aldus_cli.commands.details import detail_lines
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened, option
 from aldus_cli.commands.output import Line
 from aldus_cli.commands.rows import changed, record_table
 from aldus_cli.commands.text_input import text_from
@@ -17,10 +17,6 @@ from aldus_cli.core.domain.records import Record
 app = family()
 
 
-def _option(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, show_default=False)
-
-
 @app.command("list")
 def list_records(
     terms: Annotated[list[str] | None, typer.Argument(metavar="[FILTER]...", show_default=False)] = None,
@@ -28,11 +24,11 @@ def list_records(
     kind: Annotated[
         str, typer.Option("--type", metavar="TYPE", help="commitment, thought or decision.")
     ] = "commitment",
-    project: Annotated[list[str] | None, _option("--project", "NAME", "The same as +NAME.")] = None,
-    tag: Annotated[list[str] | None, _option("--tag", "TAG", "The same as tag:TAG.")] = None,
-    status: Annotated[list[str] | None, _option("--status", "STATUS", "The same as status:STATUS.")] = None,
-    first: Annotated[str | None, _option("--from", "WHEN", "The same as from:WHEN.")] = None,
-    last: Annotated[str | None, _option("--to", "WHEN", "The same as to:WHEN.")] = None,
+    project: Annotated[list[str] | None, option("--project", "NAME", "The same as +NAME.")] = None,
+    tag: Annotated[list[str] | None, option("--tag", "TAG", "The same as tag:TAG.")] = None,
+    status: Annotated[list[str] | None, option("--status", "STATUS", "The same as status:STATUS.")] = None,
+    first: Annotated[str | None, option("--from", "WHEN", "The same as from:WHEN.")] = None,
+    last: Annotated[str | None, option("--to", "WHEN", "The same as to:WHEN.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the first N.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -72,18 +68,18 @@ def show(id: Id, as_json: Json = False) -> None:
 @app.command()
 def edit(
     words: Ids,
-    title: Annotated[str | None, _option("--title", "TEXT", "Its title or text, taken as written.")] = None,
-    deadline: Annotated[str | None, _option("--deadline", "WHEN", "When it must be done by.")] = None,
-    window: Annotated[str | None, _option("--window", "WHEN", "When it may be done: a day, period or time.")] = None,
-    minutes: Annotated[str | None, _option("--minutes", "LENGTH", "How long it takes: 45, 90m, 2h.")] = None,
-    importance: Annotated[str | None, _option("--importance", "LEVEL", "1 to 5, or low, normal, high.")] = None,
-    repeat: Annotated[str | None, _option("--repeat", "RULE", "Such as 'every tuesday'.")] = None,
-    project: Annotated[str | None, _option("--project", "NAME", "Its project; a new name makes one.")] = None,
-    tag: Annotated[list[str] | None, _option("--tag", "TAG", "Add a tag.")] = None,
-    untag: Annotated[list[str] | None, _option("--untag", "TAG", "Remove a tag.")] = None,
-    kind: Annotated[str | None, _option("--kind", "KIND", "A thought's or memory's kind.")] = None,
-    reason: Annotated[str | None, _option("--reason", "TEXT", "A decision's reason.")] = None,
-    goal: Annotated[str | None, _option("--goal", "ID", "The memory of a goal that it serves.")] = None,
+    title: Annotated[str | None, option("--title", "TEXT", "Its title or text, taken as written.")] = None,
+    deadline: Annotated[str | None, option("--deadline", "WHEN", "When it must be done by.")] = None,
+    window: Annotated[str | None, option("--window", "WHEN", "When it may be done: a day, period or time.")] = None,
+    minutes: Annotated[str | None, option("--minutes", "LENGTH", "How long it takes: 45, 90m, 2h.")] = None,
+    importance: Annotated[str | None, option("--importance", "LEVEL", "1 to 5, or low, normal, high.")] = None,
+    repeat: Annotated[str | None, option("--repeat", "RULE", "Such as 'every tuesday'.")] = None,
+    project: Annotated[str | None, option("--project", "NAME", "Its project; a new name makes one.")] = None,
+    tag: Annotated[list[str] | None, option("--tag", "TAG", "Add a tag.")] = None,
+    untag: Annotated[list[str] | None, option("--untag", "TAG", "Remove a tag.")] = None,
+    kind: Annotated[str | None, option("--kind", "KIND", "A thought's or memory's kind.")] = None,
+    reason: Annotated[str | None, option("--reason", "TEXT", "A decision's reason.")] = None,
+    goal: Annotated[str | None, option("--goal", "ID", "The memory of a goal that it serves.")] = None,
     once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
     series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
     as_json: Json = False,

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Json, family, opened
+from aldus_cli.commands.family import FREE_TEXT, Json, family, opened, option
 from aldus_cli.commands.layout import GAP, cut, width
 from aldus_cli.commands.output import Cell, Line, Styled, visible
 from aldus_cli.core.domain.errors import InvalidInput
@@ -26,17 +26,13 @@ app.add_typer(semantic, name="semantic")
 _NARROWEST_TEXT = 24
 
 
-def _option(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, show_default=False)
-
-
 @app.command(context_settings=FREE_TEXT)
 def search(
     words: Annotated[list[str] | None, typer.Argument(metavar="QUERY...", show_default=False)] = None,
-    kind: Annotated[str | None, _option("--type", "TYPE", "commitment, thought, decision or memory.")] = None,
-    project: Annotated[str | None, _option("--project", "NAME", "Only in this project.")] = None,
-    first: Annotated[str | None, _option("--from", "WHEN", "Captured on this day or later.")] = None,
-    last: Annotated[str | None, _option("--to", "WHEN", "Captured on this day or earlier.")] = None,
+    kind: Annotated[str | None, option("--type", "TYPE", "commitment, thought, decision or memory.")] = None,
+    project: Annotated[str | None, option("--project", "NAME", "Only in this project.")] = None,
+    first: Annotated[str | None, option("--from", "WHEN", "Captured on this day or later.")] = None,
+    last: Annotated[str | None, option("--to", "WHEN", "Captured on this day or earlier.")] = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="Show the best N.")] = 10,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Make the index anew from the records.")] = False,
     as_json: Json = False,
@@ -105,8 +101,8 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 
 @semantic.command()
 def on(
-    model: Annotated[str | None, _option("--model", "NAME", "An ONNX model on Hugging Face, as OWNER/NAME.")] = None,
-    folder: Annotated[Path | None, _option("--from", "FOLDER", "Read the model here and download nothing.")] = None,
+    model: Annotated[str | None, option("--model", "NAME", "An ONNX model on Hugging Face, as OWNER/NAME.")] = None,
+    folder: Annotated[Path | None, option("--from", "FOLDER", "Read the model here and download nothing.")] = None,
     as_json: Json = False,
 ) -> None:
     """Download a sentence model and search by meaning too. It runs on this machine.

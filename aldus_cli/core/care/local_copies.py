@@ -8,12 +8,11 @@ from aldus_cli.core.care import integrity
 from aldus_cli.core.care.workshop import Busy, Workshop, workshop
 from aldus_cli.core.vault import copies
 from aldus_cli.core.vault.database import Vault
-from aldus_cli.core.vault.files import move_into_place
+from aldus_cli.core.vault.files import move_into_place, remove_database
 from aldus_cli.core.workspace import Workspace
 
 DAYS_KEPT = 7
 DAILY, REPLACED, DAMAGED = "daily", "before-restore", "damaged"
-JOURNALS = ("-wal", "-shm", "-journal")
 
 
 def keep_daily(ws: Workspace) -> None:
@@ -26,8 +25,7 @@ def keep_daily(ws: Workspace) -> None:
             keep(ws.vault, shop, today)
         older = sorted((path for path in shop.folder.glob(f"{DAILY}-*.db") if path != today), reverse=True)
         for path in older[DAYS_KEPT - 1 :]:
-            for suffix in (*JOURNALS, ""):
-                beside(path, suffix).unlink(missing_ok=True)
+            remove_database(path)
 
 
 def keep(vault: Vault, shop: Workshop, path: Path) -> None:
@@ -51,10 +49,6 @@ def is_empty(vault: Vault) -> bool:
     return not vault.value(
         " UNION ALL ".join(f"SELECT 1 FROM {t}" for t in ("input", "record", "project", "calendar")) + " LIMIT 1"
     )
-
-
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
 
 
 def flush(path: Path) -> None:

@@ -8,14 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from aldus_cli.core.care import filling, local_copies
-from aldus_cli.core.care.local_copies import JOURNALS, beside
 from aldus_cli.core.care.workshop import Workshop
 from aldus_cli.core.domain.errors import AldusError
 from aldus_cli.core.domain.settings import KeyStore
 from aldus_cli.core.vault import header, keys, migrations, presence
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row, Vault
-from aldus_cli.core.vault.files import create_private, exclusive, move_into_place
+from aldus_cli.core.vault.files import beside, create_private, exclusive, move_into_place, remove_journals
 from aldus_cli.core.vault.header import HEADER, VAULT
 from aldus_cli.core.workspace import Workspace
 
@@ -79,6 +78,5 @@ def _keep_aside(folder: Path, aside: Path, shop: Workshop, *, with_header: bool)
 
 def _swap(draft: Path, path: Path) -> None:
     # SQLite would play the old file's log into the new one.
-    for suffix in JOURNALS:
-        beside(path, suffix).unlink(missing_ok=True)
+    remove_journals(path)
     move_into_place(draft, path)

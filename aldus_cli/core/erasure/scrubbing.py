@@ -8,7 +8,7 @@ from aldus_cli.core.erasure import erasing, journal
 from aldus_cli.core.erasure.reach import LISTED, ids, reach
 from aldus_cli.core.vault import copies, migrations, state
 from aldus_cli.core.vault.database import Vault
-from aldus_cli.core.vault.files import storage_errors
+from aldus_cli.core.vault.files import remove_database, storage_errors
 from aldus_cli.core.workspace import Workspace
 
 PURGED_TABLES = ("record", "input", "project", "calendar")
@@ -20,7 +20,7 @@ def finish(ws: Workspace) -> None:
     with storage_errors(folder):
         # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
         for path in copies.before_migrations(folder):
-            _remove(path)
+            remove_database(path)
         for path in copies.kept(folder):
             _scrub_copy(ws, path)
         has_no_drafts = _remove_drafts(folder)
@@ -64,7 +64,7 @@ def _scrub_copy(ws: Workspace, path: Path) -> None:
     except AldusError:
         is_worth_keeping = False
     if not is_worth_keeping:
-        _remove(path)
+        remove_database(path)
 
 
 def _remove_drafts(folder: Path) -> bool:
@@ -80,8 +80,3 @@ def _remove_drafts(folder: Path) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _remove(path: Path) -> None:
-    for suffix in ("-wal", "-shm", "-journal", ""):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)

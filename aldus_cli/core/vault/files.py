@@ -50,6 +50,20 @@ def move_into_place(draft: Path, path: Path) -> None:
     sync_folder(path.parent)
 
 
+def beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def remove_journals(database: Path) -> None:
+    for suffix in ("-journal", "-wal", "-shm"):
+        beside(database, suffix).unlink(missing_ok=True)
+
+
+def remove_database(path: Path) -> None:
+    remove_journals(path)
+    path.unlink(missing_ok=True)
+
+
 def set_aside(path: Path) -> Path:
     """For a key or a header that something else may need. Returns where it now is."""
     names = (path.with_name(f"{path.name}.kept-{number}") for number in count(1))

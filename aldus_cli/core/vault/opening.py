@@ -8,7 +8,7 @@ from aldus_cli.core.domain.errors import StorageError, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault import header, keys, migrations, presence
 from aldus_cli.core.vault.database import Vault
-from aldus_cli.core.vault.files import create_private, exclusive, move_into_place, storage_errors
+from aldus_cli.core.vault.files import create_private, exclusive, move_into_place, remove_journals, storage_errors
 from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 
 __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
@@ -119,8 +119,7 @@ def _is_made(folder: Path) -> bool:
 
 
 def _build(path: Path, key: bytes) -> None:
-    for suffix in ("-journal", "-wal", "-shm"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+    remove_journals(path)
     create_private(path)
     vault = Vault(path, key)
     try:

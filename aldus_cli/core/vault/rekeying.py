@@ -7,6 +7,7 @@ from sqlcipher3 import dbapi2
 
 from aldus_cli.core.domain.errors import StorageError, VaultDamaged
 from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.files import remove_database
 
 
 def opens(path: Path, key: bytes) -> bool:
@@ -20,23 +21,13 @@ def opens(path: Path, key: bytes) -> bool:
 
 
 def copy(source: Path, target: Path, old: bytes, new: bytes) -> None:
-    remove(target)
+    remove_database(target)
     with closing(Vault(source, old)) as vault:
         journal_mode = vault.value("PRAGMA journal_mode")
         vault.copy_to(target)
     _rekey(target, old, new)
     if not _is_sound(target, new, journal_mode):
         raise StorageError(f"{source} did not come out whole under the new key. Check the disk.")
-
-
-def remove(path: Path) -> None:
-    remove_journals(path)
-    path.unlink(missing_ok=True)
-
-
-def remove_journals(path: Path) -> None:
-    for suffix in ("-journal", "-wal", "-shm"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
 def _rekey(path: Path, old: bytes, new: bytes) -> None:

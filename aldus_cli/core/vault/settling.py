@@ -10,7 +10,7 @@ from pathlib import Path
 from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault import boxes, copies, header, keys, places, rekeying
-from aldus_cli.core.vault.files import move_into_place, set_aside, sync_folder
+from aldus_cli.core.vault.files import move_into_place, remove_database, remove_journals, set_aside, sync_folder
 from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 
 
@@ -36,7 +36,7 @@ def settle(settings: Settings, prompts: Prompts, key: bytes) -> Header:
 
 def _finish_rotation(folder: Path, prompts: Prompts, former_key: str, key: bytes) -> None:
     if (folder / ROTATED).exists():
-        rekeying.remove_journals(folder / VAULT)
+        remove_journals(folder / VAULT)
         move_into_place(folder / ROTATED, folder / VAULT)
     for old in boxes.unseal_keys(former_key, key):
         for path in (*copies.before_migrations(folder), *copies.kept(folder)):
@@ -54,12 +54,12 @@ def _reencrypt(path: Path, old: bytes, key: bytes) -> None:
         os.utime(draft, ns=(times.st_atime_ns, times.st_mtime_ns))
         move_into_place(draft, path)
     finally:
-        rekeying.remove(draft)
+        remove_database(draft)
 
 
 def _clear_unused(settings: Settings, prompts: Prompts, found: Header, key: bytes) -> None:
     folder = settings.data_dir
-    rekeying.remove(folder / ROTATED)
+    remove_database(folder / ROTATED)
     for place, check in found.unused.items():
         try:
             if (place, check) != (places.of(found), found.key_check):

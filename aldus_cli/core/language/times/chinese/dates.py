@@ -7,7 +7,7 @@ from aldus_cli.core.language.times.almanac import observances
 from aldus_cli.core.language.times.chart import Grammar
 from aldus_cli.core.language.times.meaning import days, holidays, lengths, periods, ranges
 from aldus_cli.core.language.times.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
-from aldus_cli.core.language.times.values import LOOSE, SURE, Context, Length, Moment
+from aldus_cli.core.language.times.values import SURE, Context, Length, Moment
 
 TO = "到|至|-|~|--|直到|一直到"
 WEEK = "周|星期|礼拜"
@@ -140,10 +140,6 @@ def _weekend(context: Context, shift: int = 0) -> Moment | None:
     return periods.shifted(context, "weekend", shift)
 
 
-def _bare_month(context: Context, first: int, second: int) -> Moment | None:
-    return digits.year_and_month(context, first, second, LOOSE)
-
-
 def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", periods.shifted, "SHIFT KIND:unit")
     grammar.add("PERIOD", _weekend, "周末|双休日")
@@ -213,10 +209,6 @@ def _these_days(context: Context, length: Length) -> Moment | None:
     return lengths.lasting(context, Moment(context.today), length)
 
 
-def _dom_until(context: Context, first: int, last: int, month: int, year: int | None = None) -> Moment | None:
-    return ranges.days_of(context, first, last, periods.month(context, month, year))
-
-
 def _months_until(context: Context, first: int, last: int, year: int | None = None) -> Moment | None:
     if not 1 <= first < last:
         return None
@@ -238,7 +230,7 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.add("SPAN", _stated, "EDGE:first 和|与 EDGE:last 之间")
     grammar.add("SPAN", ranges.adjoining, "DAY:first 和|、? DAY:last")
     grammar.add("SPAN", ranges.either, "DAY:first 或|或者|/ DAY:last")
-    grammar.add("SPAN", _dom_until, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
+    grammar.add("SPAN", ranges.days_of_month, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
     grammar.add("SPAN", _months_until, f"从? INYEAR:year? NUM:first {TO} MONTH:last")
     grammar.add("SPAN", _weekday_until, f"从? NEAR:first {TO} DAYNAME:last")
     grammar.add("SPAN", ranges.from_today, f"从? 现在|即日 起? {TO} EDGE:last")

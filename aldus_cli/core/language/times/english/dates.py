@@ -279,17 +279,13 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.add("SPAN", ranges.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")
     grammar.add("SPAN", ranges.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
-    grammar.add("SPAN", _days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
+    grammar.add("SPAN", ranges.days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
     grammar.add("SPAN", ranges.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
     grammar.add("SPAN", _weekdays_of, f"PERIOD ,? from? WEEKDAY:first {TO} WEEKDAY:last")
     grammar.add("SPAN", _weekdays_of, f"from? WEEKDAY:first {TO} WEEKDAY:last ,|of? PERIOD")
     grammar.add("SPAN", lengths.lasting, "from|starting? DAY:origin ,? for LENGTH")
     grammar.add("SPAN", lengths.lasting, "for? LENGTH starting|beginning|commencing from|on? DAY:origin")
     grammar.add("SPAN", lengths.lasting, "for LENGTH from DAY:origin")
-
-
-def _days_of_month(context: Context, month: int, first: int, last: int, year: int) -> Moment | None:
-    return ranges.days_of(context, first, last, periods.month(context, month, year))
 
 
 def _weekdays_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:

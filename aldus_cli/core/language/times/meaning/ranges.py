@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from aldus_cli.core.language.times.meaning import days
+from aldus_cli.core.language.times.meaning import days, periods
 from aldus_cli.core.language.times.meaning.calendar import (
     add_days,
 )
@@ -60,6 +60,10 @@ def days_of(context: Context, first: int, last: int, period: Moment) -> Moment |
         return None
     span = Moment(period.first.replace(day=first), period.first.replace(day=last), "span", cycle=period.cycle)
     return rolled(span, 1) if span.cycle and span.last < context.today else span
+
+
+def days_of_month(context: Context, month: int, first: int, last: int, year: int | None = None) -> Moment | None:
+    return days_of(context, first, last, periods.month(context, month, year))
 
 
 def adjoining(context: Context, first: Moment, last: Moment) -> Moment | None:
