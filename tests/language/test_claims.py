@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 import time
@@ -285,6 +286,7 @@ def test_one_text_is_compared_with_two_thousand_known_ones_quickly() -> None:
     known = [f"{texts[index % len(texts)]} in case{index}" for index in range(2000)]
     for old in known:
         relation("I like jazz", old)
+    gc.collect()  # so that other tests' garbage is not collected on this clock
     started = time.process_time()
     for old in known:
         relation("I prefer window seats", old)
