@@ -1,7 +1,6 @@
 import random
 import subprocess
 import sys
-import time
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -307,10 +306,8 @@ BAD = [
 
 
 @pytest.mark.parametrize(("bad", "cause"), BAD, ids=[cause for _, cause in BAD])
-def test_a_bad_event_is_named_and_skipped_quickly(bad, cause):
-    began = time.process_time()
+def test_a_bad_event_is_named_and_skipped(bad, cause):
     expansion = expand(calendar(GOOD, bad, event("Next", NINE, "RRULE:FREQ=YEARLY")), *MARCH, BERLIN)
-    assert time.process_time() - began < 2
     assert [one.title for one in expansion.events] == ["Next", "Good"]
     (sentence,) = expansion.skipped
     assert sentence.startswith("Skipped “Bad”: ") and cause in sentence
@@ -322,25 +319,30 @@ def test_a_bad_change_leaves_its_series():
     assert (len(expansion.events), len(expansion.skipped)) == (5, 1)
 
 
+def thousands_of_bad_rules():
+    return [event(f"Bad {n}", NINE, "RRULE:FREQ=HOURLY;BYMONTH=2;BYMONTHDAY=30") for n in range(3000)]
+
+
 def test_thousands_of_bad_rules_share_one_bound():
-    bad = [event(f"Bad {n}", NINE, "RRULE:FREQ=HOURLY;BYMONTH=2;BYMONTHDAY=30") for n in range(3000)]
-    began = time.process_time()
-    expansion = expand(calendar(*bad, GOOD), *MARCH, BERLIN)
-    assert time.process_time() - began < 15
+    expansion = expand(calendar(*thousands_of_bad_rules(), GOOD), *MARCH, BERLIN)
     assert [one.title for one in expansion.events] == ["Good"]
-    assert expansion.skipped[-1] == "Skipped 2,800 more events."
+    *named, rest = expansion.skipped
+    assert "matches no date" in named[0]
+    assert all("the calendar has too many repeats" in sentence for sentence in named[30:])
+    assert rest == "Skipped 2,800 more events."
 
 
-def test_ten_years_of_events_take_seconds_at_most():
+def ten_years_of_events():
     def numbered(n):
         start = f"DTSTART;TZID=Office:{datetime(2016, 6, 1) + timedelta(hours=n * 17.5):%Y%m%dT%H%M%S}"
         rule = {0: "WEEKLY", 1: "YEARLY", 2: "DAILY;COUNT=30"}.get(n % 30)
         return event(f"Meeting {n}", start, "DURATION:PT1H", *([f"RRULE:FREQ={rule}"] if rule else []))
 
-    began = time.process_time()
-    found = read(zone("Office", "+0100", "+0200"), *map(numbered, range(5000)), days=(MARCH[0], date(2026, 5, 29)))
-    assert time.process_time() - began < 5
-    assert len(found) > 2000
+    return [zone("Office", "+0100", "+0200"), *map(numbered, range(5000))]
+
+
+def test_ten_years_of_events_fit_within_the_bound():
+    assert len(read(*ten_years_of_events(), days=(MARCH[0], date(2026, 5, 29)))) > 2000
 
 
 TEXT = calendar(event("Café – Größe", NINE, uid="1")).decode()

@@ -1,7 +1,5 @@
-import gc
 import subprocess
 import sys
-import time
 
 import pytest
 from hypothesis import given, seed, settings
@@ -272,25 +270,28 @@ def test_any_two_texts_get_a_fixed_answer(new: str, old: str) -> None:
     assert len({*concepts(new)}) == len(concepts(new)) <= 4
 
 
-@pytest.mark.parametrize("piece", ["a", "1", "not ", "I like tea and ", "比起", "在不", "一", "1,", ", "])
-def test_a_huge_text_is_quick(piece: str) -> None:
-    relation("I like 茶", "I like tea")
-    started = time.process_time()
-    relation(piece * 200_000, "I like tea")
-    concepts(piece * 200_000)
-    assert time.process_time() - started < 0.5
+PIECES = ["a", "1", "not ", "I like tea and ", "比起", "在不", "一", "1,", ", "]
 
 
-def test_one_text_is_compared_with_two_thousand_known_ones_quickly() -> None:
+@pytest.mark.parametrize("piece", PIECES)
+def test_only_the_opening_of_a_huge_text_is_read(piece: str) -> None:
+    huge = piece * 200_000
+    assert relation(huge, "I like tea") is None
+    assert relation(f"{huge}. I hate tea", "I like tea") is None
+    assert concepts(f"{huge}. I play chess") == concepts(huge[:600])
+
+
+def two_thousand_texts() -> list[str]:
     texts = [text for pair in UNRELATED + SAME for text in pair]
-    known = [f"{texts[index % len(texts)]} in case{index}" for index in range(2000)]
-    for old in known:
-        relation("I like jazz", old)
-    gc.collect()  # so that other tests' garbage is not collected on this clock
-    started = time.process_time()
-    for old in known:
-        relation("I prefer window seats", old)
-    assert time.process_time() - started < 0.1
+    return [f"{texts[index % len(texts)]} in case{index}" for index in range(2000)]
+
+
+def test_few_of_two_thousand_known_texts_are_parsed_to_compare_one() -> None:
+    known = two_thousand_texts()
+    claims.cache_clear()
+    related = [old for old in known if relation("I prefer window seats", old)]
+    assert related and all("aisle seat" in old for old in related)
+    assert claims.cache_info().misses < len(known) / 10
 
 
 def test_a_text_on_another_subject_is_not_parsed() -> None:

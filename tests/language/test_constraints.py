@@ -1,4 +1,3 @@
-import time
 from itertools import pairwise
 
 import pytest
@@ -6,6 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aldus_cli.core.domain.times import Conventions
+from aldus_cli.core.language.claims import activities
 from aldus_cli.core.language.constraints import Constraint, applies, read_constraint
 
 # The text, then hard or soft, avoid or inside, the weekdays, the hours and the activities.
@@ -119,11 +119,11 @@ def test_a_constraint_on_all_work_applies_to_any_title() -> None:
     assert applies(read("I stop work at 4"), "Pay the rent")
 
 
-def test_ten_thousand_titles_are_quick() -> None:
+def test_ten_thousand_titles_share_one_matcher() -> None:
     constraint, titles = read("no calls on Mondays"), [f"Send the contract to client {n}" for n in range(10_000)]
-    started = time.process_time()
-    assert not any(applies(constraint, title) for title in titles)
-    assert time.process_time() - started < 0.15
+    activities.matcher.cache_clear()
+    assert [title for title in [*titles, "Call Dana"] if applies(constraint, title)] == ["Call Dana"]
+    assert activities.matcher.cache_info().misses == 1
 
 
 @seed(5)
@@ -137,9 +137,11 @@ def test_any_text_gives_ordered_spans_within_a_day(opening: str, text: str) -> N
         assert applies(found, text) in (True, False)
 
 
-@pytest.mark.parametrize("piece", ["a", "1", "no calls at 3, ", "never ", "周一", "on ", "每"])
-def test_a_huge_text_is_quick(piece: str) -> None:
-    read("周一不打电话")
-    started = time.process_time()
-    read_constraint(piece * 200_000 + " on Mondays", Conventions())
-    assert time.process_time() - started < 0.5
+PIECES = ["a", "1", "no calls at 3, ", "never ", "周一", "on ", "每"]
+
+
+@pytest.mark.parametrize("piece", PIECES)
+def test_only_the_opening_of_a_huge_text_is_read(piece: str) -> None:
+    expected = read("no calls at 3") if piece == "no calls at 3, " else None
+    for ending in (" on Mondays", ". No calls on Mondays"):
+        assert read_constraint(piece * 200_000 + ending, Conventions()) == expected

@@ -1,6 +1,6 @@
+import cProfile
 import subprocess
 import sys
-import time
 from datetime import datetime
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -62,18 +62,32 @@ def test_flags_never_raise(text: str, now: datetime, habits: Conventions) -> Non
     assert (read_minutes(text) or 1) > 0
 
 
-def _seconds(text: str) -> float:
-    started = time.process_time()
-    find_times(text, NOW, DEFAULTS)
-    return time.process_time() - started
+def _calls(text: str) -> int:
+    with cProfile.Profile() as profile:
+        find_times(text, NOW, DEFAULTS)
+    return sum(entry.callcount for entry in profile.getstats())
 
 
-@pytest.mark.parametrize(
-    "piece", ["1", "1 ", "1,111", "a day after ", "every mon, ", "mon and ", "1st, ", '"', "一", "1月1日到"]
-)
-def test_time_grows_linearly(piece: str) -> None:
-    small, large = (min(_seconds(piece * (size // len(piece))) for _ in range(2)) for size in (500, 4000))
-    assert large < 24 * small + 0.05
+# Each piece, and the mentions in 4,000 characters of it.
+PIECES = {
+    "1": 0,
+    "1 ": 0,
+    "1,111": 0,
+    "a day after ": 332,
+    "every mon, ": 363,
+    "mon and ": 500,
+    "1st, ": 0,
+    '"': 0,
+    "一": 0,
+    "1月1日到": 400,
+}
+
+
+@pytest.mark.parametrize(("piece", "mentions"), PIECES.items())
+def test_the_number_of_calls_grows_linearly(piece: str, mentions: int) -> None:
+    small, large = (piece * (size // len(piece)) for size in (500, 4000))
+    assert len(find_times(large, NOW, DEFAULTS)) == mentions  # First, so that loading the grammar is not counted.
+    assert _calls(large) < 10 * _calls(small)
 
 
 def test_a_plain_sentence_loads_nothing_heavy() -> None:
