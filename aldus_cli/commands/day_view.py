@@ -7,11 +7,12 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aldus_cli.commands.layout import GAP, cut, table, wrapped
-from aldus_cli.commands.output import PIPED_HEIGHT, Cell, Line, Styled, screen, visible
+from aldus_cli.commands.output import PIPED_HEIGHT, Cell, Line, Styled, screen
 from aldus_cli.commands.rows import about, number, record_table
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.language.voice import Voice
+from aldus_cli.wording.text import visible
 
 if TYPE_CHECKING:
     from aldus_cli.core.planning.views import Day, Entry, Now, Risk

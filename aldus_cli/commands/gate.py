@@ -11,20 +11,14 @@ from aldus_cli.commands.layout import table, wrapped
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.gate.actions import Action
 from aldus_cli.core.gate.grading import LEVELS
-from aldus_cli.core.gate.trust import Autonomy, Permission
+from aldus_cli.core.gate.trust import Permission
+from aldus_cli.wording.gate import asked_by, standing
 
 app, permissions = family(), family()
 app.add_typer(permissions, name="permissions")
 
 Ref = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
 Scope = Annotated[str, typer.Argument(metavar="SCOPE", show_default=False)]
-
-_MEANINGS = {
-    1: "only low-risk actions run unasked",
-    2: "low and medium actions run unasked",
-    3: "high-risk actions run too, with a notice",
-    4: "high-risk actions run too, and notices wait for the day's plan",
-}
 
 
 @app.command()
@@ -112,7 +106,7 @@ def autonomy(
     """
     with opened() as aldus:
         found = aldus.trust.set_ceiling(ceiling) if ceiling else aldus.trust.autonomy()
-    output.report(as_json, found, lambda: (line for sentence in _autonomy_lines(found) for line in wrapped(sentence)))
+    output.report(as_json, found, lambda: (line for sentence in standing(found) for line in wrapped(sentence)))
 
 
 @permissions.callback(invoke_without_command=True)
@@ -159,8 +153,7 @@ def _lines(action: Action) -> Iterator[Line]:
         [[Styled(action.ref, "cyan"), action.summary, Styled(f"{action.risk} · {action.status}", "dim")]], 1, whole=True
     )
     indent = " " * (len(action.ref) + 4)
-    who = "you" if action.actor == "user" else f"the {action.actor}{f' {action.client}' if action.client else ''}"
-    for text in filter(None, [f"Asked by {who}{f': {action.reason}' if action.reason else ''}", action.error]):
+    for text in filter(None, [asked_by(action), action.error]):
         yield from wrapped(text, indent)
     for change in action.changes:
         yield from wrapped(change, f"{indent}  ", f"{indent}- ")
@@ -168,21 +161,6 @@ def _lines(action: Action) -> Iterator[Line]:
         left = action.approvals_needed - action.approvals
         times = "twice" if left > 1 else "once more" if action.approvals else "once"
         yield Styled(f"{indent}Run `aldus approve {action.ref}` {times}, or `aldus reject {action.ref}`.", "yellow")
-
-
-def _autonomy_lines(found: Autonomy) -> Iterator[str]:
-    yield f"Level {found.level}: {_MEANINGS[found.level]}. forget and purge always wait."
-    yield f"Trust is {found.score:.2f}, from {found.approvals} approvals in {found.decisions} decisions over 90 days."
-    yield f"That earns level {found.earned}. The level is at least 2, and at most your ceiling of {found.ceiling}."
-    if found.next_level:
-        needs = LEVELS[found.next_level]
-        steps = (
-            [f"{found.approvals_to_next} more approvals ({needs.decisions} decisions, trust {needs.score})"]
-            if found.approvals_to_next
-            else []
-        )
-        steps += [f"`aldus autonomy --ceiling {found.next_level}`"] if found.ceiling < found.next_level else []
-        yield f"Level {found.next_level} needs {' and '.join(steps)}."
 
 
 def _report_scopes(found: Sequence[Permission], as_json: bool) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from aldus_cli.commands.output import Cell, Line, Styled, screen, visible
+from aldus_cli.commands.output import Cell, Line, Styled, screen
+from aldus_cli.wording.text import visible
 
 GAP = "  "
 # In a pipe nothing is cut, so one long title must not pad every other row to its length.

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from aldus_cli import settings
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.results import plain
+from aldus_cli.wording.text import visible
 
 
 class Styled(NamedTuple):
@@ -24,18 +25,6 @@ Line = Cell | list[Cell]
 
 PIPED_HEIGHT = 24
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-_BIDI = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_VISIBLE = {
-    **{code: chr(0x2400 + code) for code in range(0x20)},
-    **{code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), *_BIDI)},
-    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
-    **dict.fromkeys(map(ord, "\n\u2028\u2029"), " ⏎ "),
-    ord("\t"): " ",
-}
-
-
-def visible(text: str) -> str:
-    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_VISIBLE)
 
 
 def screen() -> os.terminal_size | None:

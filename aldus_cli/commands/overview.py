@@ -16,6 +16,7 @@ from aldus_cli.core.planning.habits import Habits
 from aldus_cli.core.planning.review import Review
 from aldus_cli.core.planning.streams import Stream
 from aldus_cli.core.planning.views import DayLoad, Week
+from aldus_cli.wording.days import load
 
 app = family()
 
@@ -87,7 +88,7 @@ def habits(
 def _week_lines(result: Week, say: Voice) -> Iterator[Line]:
     longest = max(min(max(day.planned_minutes, day.capacity_minutes), 16 * 60) for day in result.days) or 1
     yield from table(
-        [[say.day(day.date), _bar(day, longest), Styled(_load(day, say), "dim")] for day in result.days], 2, indent=""
+        [[say.day(day.date), _bar(day, longest), Styled(load(day, say), "dim")] for day in result.days], 2, indent=""
     )
     if result.risks:
         yield from ("", Styled(say("Risks"), "bold"))
@@ -107,13 +108,6 @@ def _bar(day: DayLoad, longest: int) -> Styled:
         "█" * min(planned, capacity) + ("▓" if is_over else "░") * abs(planned - capacity),
         "yellow" if is_over else "green",
     )
-
-
-def _load(day: DayLoad, say: Voice) -> str:
-    facts = [f"{say.minutes(day.planned_minutes)} of {say.minutes(day.capacity_minutes)}"]
-    facts = facts if day.working or day.planned_minutes else ["day off"]
-    facts += [f"{say.minutes(excess)} too much"] if (excess := day.planned_minutes - day.capacity_minutes) > 0 else []
-    return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} meetings"] if day.meeting_minutes else [])])
 
 
 def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:

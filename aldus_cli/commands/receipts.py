@@ -10,6 +10,7 @@ from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.rows import number, record_table
 from aldus_cli.core.domain.records import Question
 from aldus_cli.core.language.voice import Voice
+from aldus_cli.wording.receipts import heading
 
 if TYPE_CHECKING:
     from aldus_cli.core.capture.receipt import Receipt
@@ -21,7 +22,7 @@ def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
         return
     records = [*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories]
     if records:
-        yield _heading(receipt, say)
+        yield heading(receipt, say)
         yield from record_table(records, say, types=True, whole=True)
     if receipt.duplicates:
         yield say("Already filed")
@@ -44,14 +45,3 @@ def question_lines(questions: Sequence[Question], say: Voice) -> Iterator[Line]:
         yield from wrapped(question.text, " " * len(lead), lead)
         for position, option in enumerate(question.options, 1):
             yield from wrapped(option, " " * (len(lead) + 3), f"{' ' * len(lead)}{position}) ")
-
-
-def _heading(receipt: Receipt, say: Voice) -> str:
-    counts = [
-        (len(receipt.commitments), "{n} commitment", "{n} commitments"),
-        (len(receipt.thoughts), "{n} thought", "{n} thoughts"),
-        (len(receipt.decisions), "{n} decision", "{n} decisions"),
-        (len(receipt.memories), "{n} memory", "{n} memories"),
-    ]
-    what = say(", ").join(say.count(*count) for count in counts if count[0])
-    return say("Would file {what}" if receipt.input_id is None else "Filed {what}", what=what)

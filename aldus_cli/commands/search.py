@@ -12,13 +12,14 @@ import typer
 from aldus_cli.commands import output
 from aldus_cli.commands.family import FREE_TEXT, Json, family, opened, option
 from aldus_cli.commands.layout import GAP, cut, width
-from aldus_cli.commands.output import Cell, Line, Styled, visible
+from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.search import extra
 from aldus_cli.core.search.hits import Hit, Span
 from aldus_cli.core.search.model_files import Progress
 from aldus_cli.core.search.semantic import SemanticStatus
+from aldus_cli.wording.text import visible
 
 app, semantic = family(), family()
 app.add_typer(semantic, name="semantic")

@@ -1,0 +1,30 @@
+"""What a changeset did to each field."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from aldus_cli.core.domain.text import excerpt
+
+if TYPE_CHECKING:
+    from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.records.history import Changeset, FieldChange
+
+
+def effects(changeset: Changeset, say: Voice) -> str:
+    # The verb already says what became of the state.
+    changes = [change for change in changeset.changes if change.field not in ("state", "archived", "answer")]
+    each = list(dict.fromkeys(_effect(change, say) for change in changes))
+    shown = each if len(each) <= 6 else [*each[:5], f"{len(each) - 5} more"]
+    return "; ".join(filter(None, ["undone" if changeset.undone else "", changeset.reason, *shown]))
+
+
+def _effect(change: FieldChange, say: Voice) -> str:
+    def spelled(value: object) -> str:
+        return say.when(value) if isinstance(value, date) else excerpt(str(value), 40)
+
+    name = change.field.replace("_", " ")
+    if change.new is None:
+        return f"{name} {spelled(change.old)} removed"
+    return f"{name} {'' if change.old is None else f'{spelled(change.old)} → '}{spelled(change.new)}"

@@ -1,0 +1,34 @@
+"""Actions and trust in sentences."""
+
+from collections.abc import Iterator
+
+from aldus_cli.core.gate.actions import Action
+from aldus_cli.core.gate.grading import LEVELS
+from aldus_cli.core.gate.trust import Autonomy
+
+MEANINGS = {
+    1: "only low-risk actions run unasked",
+    2: "low and medium actions run unasked",
+    3: "high-risk actions run too, with a notice",
+    4: "high-risk actions run too, and notices wait for the day's plan",
+}
+
+
+def standing(found: Autonomy) -> Iterator[str]:
+    yield f"Level {found.level}: {MEANINGS[found.level]}. forget and purge always wait."
+    yield f"Trust is {found.score:.2f}, from {found.approvals} approvals in {found.decisions} decisions over 90 days."
+    yield f"That earns level {found.earned}. The level is at least 2, and at most your ceiling of {found.ceiling}."
+    if found.next_level:
+        needs = LEVELS[found.next_level]
+        steps = (
+            [f"{found.approvals_to_next} more approvals ({needs.decisions} decisions, trust {needs.score})"]
+            if found.approvals_to_next
+            else []
+        )
+        steps += [f"`aldus autonomy --ceiling {found.next_level}`"] if found.ceiling < found.next_level else []
+        yield f"Level {found.next_level} needs {' and '.join(steps)}."
+
+
+def asked_by(action: Action) -> str:
+    who = "you" if action.actor == "user" else f"the {action.actor}{f' {action.client}' if action.client else ''}"
+    return f"Asked by {who}{f': {action.reason}' if action.reason else ''}"
