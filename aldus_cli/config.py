@@ -107,7 +107,10 @@ KEYS = {
     "keep_inputs_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
     "keep_history_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases history"),
     "key_store": Key(one_of(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
+    "theme": Key(one_of("dark", "light"), "dark", "The dashboard's colours: dark or light"),
 }
+# The [keys] table: each entry is an action of the dashboard, which knows the names.
+BINDING = "keys."
 
 
 def written(path: Path) -> dict[str, str]:
@@ -127,11 +130,12 @@ def change(path: Path, key: str, value: str | None) -> None:
 
     present = key in written(path)
     document = tomlkit.parse(text(path))
+    table, name = (document.setdefault("keys", {}), key.removeprefix(BINDING)) if _is_binding(key) else (document, key)
     if value is not None:
         _read(key, value)
-        document[key] = value
+        table[name] = value
     elif present:
-        del document[key]
+        del table[name]
     else:
         check_key(key)
     _write(path, tomlkit.dumps(document))
@@ -152,15 +156,21 @@ def text(path: Path) -> str:
 
 
 def check_key(key: str) -> None:
-    if key not in KEYS:
+    if key not in KEYS and not _is_binding(key):
         from difflib import get_close_matches
 
         hint = "".join(f" Did you mean {near}?" for near in get_close_matches(key, KEYS, 1))
         raise ConfigError(f"There is no setting “{key}”.{hint or ' `aldus config` lists them.'}")
 
 
+def _is_binding(key: str) -> bool:
+    return key.startswith(BINDING)
+
+
 def _read(key: str, value: str) -> Any:
     check_key(key)
+    if _is_binding(key):
+        return value.strip()
     try:
         return KEYS[key].read(value.strip())
     except ValueError as error:
@@ -182,6 +192,8 @@ def _parsed(content: str) -> dict[str, str]:
         raise ConfigError("It is not UTF-8 text.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(f"It is not valid TOML: {error}.") from None
+    if isinstance(values.get("keys"), dict):
+        values |= {BINDING + name: keys for name, keys in values.pop("keys").items()}
     return {key: ",".join(map(str, value)) if isinstance(value, list) else str(value) for key, value in values.items()}
 
 

@@ -20,6 +20,7 @@ Home = str | os.PathLike[str] | None
 
 class Terminal(NamedTuple):
     colour: bool
+    has_cursor: bool
     editor: str | None
     runtime_dir: str | None
 
@@ -65,6 +66,7 @@ def new_passphrase(env: Environment = os.environ) -> str | None:
 def terminal(env: Environment = os.environ) -> Terminal:
     return Terminal(
         colour=not env.get("NO_COLOR") and env.get("TERM") != "dumb",
+        has_cursor=env.get("TERM") != "dumb",
         editor=env.get("VISUAL") or env.get("EDITOR") or None,
         runtime_dir=env.get("XDG_RUNTIME_DIR") or None,
     )

@@ -39,7 +39,7 @@ def list_settings(as_json: Json = False) -> None:
     """
     config_file.load(settings.config_path())
     values = config_file.written(settings.config_path())
-    output.report(as_json, {key: values.get(key) for key in config_file.KEYS}, lambda: _lines(values))
+    output.report(as_json, dict.fromkeys(config_file.KEYS) | values, lambda: _lines(values))
 
 
 @config.command()
@@ -60,7 +60,12 @@ def set_key(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")], as
 
     \b
     aldus config set workdays mon-thu
+    aldus config set keys.done x
     """
+    if key.startswith(config_file.BINDING):
+        from aldus_tui.keymap import keys_of
+
+        keys_of(key, value)
     config_file.change(settings.config_path(), key, value)
     output.report(as_json, {key: value}, lambda: [f"{key} is now {value}"])
 
@@ -104,5 +109,10 @@ def _lines(values: dict[str, str]) -> list[Line]:
     rows: list[list[Cell]] = [
         ["", key, values.get(key) or Styled(about.default, "dim"), Styled(about.help, "dim")]
         for key, about in config_file.KEYS.items()
+    ]
+    rows += [
+        ["", key, keys, Styled("A key of the dashboard", "dim")]
+        for key, keys in values.items()
+        if key not in config_file.KEYS
     ]
     return [*table(rows, main=2, indent="", whole=True), "", "Change one: aldus config set KEY VALUE"]

@@ -3,6 +3,10 @@
 import tempfile
 from dataclasses import replace
 from datetime import datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from aldus_cli import settings
 from aldus_cli.commands import output
@@ -25,12 +29,17 @@ SENTENCES = (
 
 
 @app.command()
-def demo(as_json: Json = False) -> None:
+def demo(
+    tui: Annotated[bool, typer.Option("--tui", help="Open the dashboard on it.")] = False, as_json: Json = False
+) -> None:
     """Try Aldus in a throwaway vault. Your own vault, config and keychain are not touched.
 
     \b
     aldus demo
+    aldus demo --tui
     """
+    if tui:
+        raise typer.Exit(_dashboard())
     with tempfile.TemporaryDirectory(prefix="aldus-demo-") as home:
         plain = settings.load(home, settings.without_aldus_options(ALDUS_KEY_STORE="file"))
         morning = _working_morning(plain.clock().astimezone(plain.zone))
@@ -43,6 +52,23 @@ def demo(as_json: Json = False) -> None:
     lines += [*_typed("today"), *day_lines(day, say, everything=True), *_typed("now"), *now_lines(now, say)]
     lines += ["", "That vault is gone. Start your own: aldus capture TEXT"]
     output.report(as_json, {"captures": receipts, "today": day, "now": now}, lambda: lines)
+
+
+def _dashboard() -> int:
+    from aldus_tui.launch import run
+
+    from aldus_cli.commands.demo_vault import furnish
+    from aldus_cli.commands.tui import need_a_screen
+
+    need_a_screen()
+    with tempfile.TemporaryDirectory(prefix="aldus-demo-") as home:
+        plain = settings.load(home, settings.without_aldus_options(ALDUS_KEY_STORE="file"))
+        started = plain.clock().astimezone(plain.zone)
+        morning = _working_morning(started) + timedelta(minutes=55)
+        running = replace(plain, language="en", clock=lambda: plain.clock() + (morning - started))
+        furnish(running, morning)
+        greeting = "A throwaway vault: try anything. It is gone when you quit."
+        return run(running, Path(home, "config.toml"), colour=settings.terminal().colour, greeting=greeting)
 
 
 def _working_morning(now: datetime) -> datetime:

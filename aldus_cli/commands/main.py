@@ -36,6 +36,7 @@ FAMILIES = {
     "doctor": "doctor",
     "key": "key",
     "config": "config",
+    "tui": "tui",
     "demo": "demo",
 }
 _MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}
@@ -78,7 +79,9 @@ def aldus(
     if version:
         output.write(f"aldus {__version__}\n")
         raise typer.Exit
-    if ctx.invoked_subcommand is None:
+    if ctx.invoked_subcommand is None and sys.stdin.isatty() and sys.stdout.isatty() and settings.terminal().has_cursor:
+        import_module("aldus_cli.commands.tui").tui()
+    elif ctx.invoked_subcommand is None:
         output.write(ctx.get_help() + "\n")
 
 

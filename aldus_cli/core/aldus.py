@@ -14,7 +14,7 @@ from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
 from aldus_cli.core.vault import sealed
-from aldus_cli.core.vault.opening import key_store_of, open_vault
+from aldus_cli.core.vault.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from aldus_cli.core.memory.brief import Brief
     from aldus_cli.core.memory.service import Memories
     from aldus_cli.core.planning.service import Planner
-    from aldus_cli.core.planning.views import Day, Now
+    from aldus_cli.core.planning.views import Day, Glance, Now
     from aldus_cli.core.records.deferring import Deferring
     from aldus_cli.core.records.history import History
     from aldus_cli.core.records.projects import Projects
@@ -45,7 +45,6 @@ if TYPE_CHECKING:
     from aldus_cli.core.search.scope import Bound
     from aldus_cli.core.search.service import Searching
     from aldus_cli.core.vault.custody import Keys
-    from aldus_cli.core.vault.opening import OpenVault
 
 
 class Aldus:
@@ -70,9 +69,7 @@ class Aldus:
         vault = open_vault(settings, prompts)
         aldus = cls(Workspace(vault, settings, prompts))
         try:
-            aldus._finish_actions()
-            aldus._take_in_sealed(vault.key)
-            aldus._file_leftovers()
+            aldus.resume()
         except BaseException:
             aldus.close()
             raise
@@ -100,6 +97,22 @@ class Aldus:
             aldus._file_leftovers()
 
         return Keys(settings, prompts, file_sealed)
+
+    @staticmethod
+    def key_store_in(settings: Settings) -> KeyStore | None:
+        """Where the vault's key is kept, without unlocking it. None before there is a vault."""
+        return key_store_of(settings.data_dir) if (settings.data_dir / HEADER).exists() else None
+
+    def revision(self) -> tuple[int, tuple[Path, ...]]:
+        """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
+        return self._ws.vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
+
+    def resume(self) -> None:
+        """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
+        self._finish_actions()
+        if isinstance(self._ws.vault, OpenVault):
+            self._take_in_sealed(self._ws.vault.key)
+        self._file_leftovers()
 
     def close(self) -> None:
         self._ws.vault.close()
@@ -137,6 +150,12 @@ class Aldus:
 
     def today(self) -> Day:
         return self.planner.today()
+
+    def glance(self) -> Glance | None:
+        """The day as it was last planned, at once. Only a list so long that planning takes a moment has one."""
+        from aldus_cli.core.planning.glancing import recall
+
+        return recall(self._ws)
 
     def now(self) -> Now:
         return self.planner.now()

@@ -57,7 +57,7 @@ def test_a_waiting_action_shows_who_why_and_what_and_runs_when_approved(agent, c
     agent.propose("edit", 1, reason="Dana is away", deadline="monday")
     listed = cli("approve").out
     assert "assistant Scribe: Dana is away" in listed
-    assert "deadline: Fri 13 Mar → 2026-03-16" in listed
+    assert "deadline: Fri 13 Mar → Mon 16 Mar" in listed
     assert cli.json("approve", 2)["status"] == "done"
     assert cli.json("show", 1)["deadline"] == "2026-03-16"
     assert "already done" in cli.error("approve", 2)

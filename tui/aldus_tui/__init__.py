@@ -1,1 +1,1 @@
-"""The home of the Textual dashboard."""
+"""The Textual dashboard."""

@@ -31,8 +31,9 @@ class Inbox(Feature):
         super().__init__(workspace)
         self._catch_up = catch_up
 
-    def waiting(self) -> Waiting:
-        self._catch_up()
+    def waiting(self, *, replan: bool = True) -> Waiting:
+        if replan:
+            self._catch_up()
         with self._ws.vault.snapshot():
             memories = store.load(self._ws, r.Memory, m.Memory.state == r.MemoryState.CANDIDATE.value)
             return Waiting(tuple(asking.waiting(self._ws)), tuple(memories))

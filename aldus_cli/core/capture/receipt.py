@@ -1,12 +1,12 @@
 """What a capture filed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from aldus_cli.core.domain.records import Commitment, Decision, Memory, Question, Record, Thought
-from aldus_cli.core.domain.results import Result
-from aldus_cli.core.domain.times import When
+from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.times import Role, When
 from aldus_cli.core.language.reading import Reading
 
 R = TypeVar("R", bound=Record)
@@ -33,6 +33,8 @@ class Receipt(Result):
     times: tuple[TimeExpression, ...]
     notes: tuple[str, ...]
     sealed: bool = False  # the vault was locked, so the next unlock files it
+    # Where the text has the words that date something, or give its length or repeat.
+    time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Filed:
             notes=tuple(dict.fromkeys(self.notes)),
             updated=_only(Commitment, self.update),
             times=tuple(TimeExpression(time.text, time.start, time.end) for time in reading.times if time.start),
+            time_spans=tuple(time.span for time in reading.times if time.role != Role.SUBJECT),
         )
 
 

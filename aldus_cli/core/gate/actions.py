@@ -1,6 +1,7 @@
 """An action as the user sees it. Its summary is made when it is read, so that it holds no words of its own."""
 
 import json
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -94,4 +95,6 @@ def _field(ws: Workspace, targets: list[Row], name: str, value: object) -> str:
         )
         old = targets[0]["text"] if name == "title" else None if name == "repeat" else own.get(column)
         old = ws.voice().when(codec.when(old, ws.zone)) if old and column in ("deadline", "window_start") else old
+    if name in ("deadline", "window", "when") and re.fullmatch(r"[0-9]{4}-[0-9T:+-]+", str(value)):
+        value = ws.voice().when(codec.when(str(value), ws.zone))
     return f"{name}: {'' if old is None else f'{old} → '}{value}"

@@ -67,13 +67,18 @@ class Gate(Feature):
             for row in self._ws.vault.rows(m.Action.select().order_by(m.Action.serial.desc()).limit(limit))
         ]
 
-    def approve(self, ref: int | str) -> Action:
-        """One approval. With the last that it needs, the action runs."""
+    def approve(self, ref: int | str, *, deliberate: bool = True) -> Action:
+        """One approval. With the last that it needs, the action runs.
+
+        One that is not `deliberate`, such as a key that may be held down, never counts as a critical action's last.
+        """
         ws = self._ws
         only_the_user(ws, "approve an action")
         self._expire()
         with ws.vault.transaction():
-            row = self._approved(self._waiting_row(ref))
+            row = self._waiting_row(ref)
+            if deliberate or row["risk"] != Risk.CRITICAL or not row["approvals"]:
+                row = self._approved(row)
         if row["status"] == "running":
             running.run(ws, row)
             running.finish_erasing(ws)

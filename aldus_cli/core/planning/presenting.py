@@ -67,6 +67,7 @@ class Presenter:
             capacity_minutes=capacity,
             planned_minutes=planned,
             notes=tuple(self._notes(capacity, planned)),
+            hours=(world.local(self._room.hours[0]), world.local(self._room.hours[1])),
         )
 
     def week(self, days: int) -> Week:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 
+from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.planning import allowance, habits, slipping
 from aldus_cli.core.planning.gathering import World, coming_events, gather
 from aldus_cli.core.planning.reasons import Reasons
@@ -47,9 +48,9 @@ def is_planned(ws: Workspace) -> bool:
     return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
 
 
-def replan(ws: Workspace, *, by_user: bool = False) -> Plan:
+def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = False) -> Plan:
     # Before the write lock is taken, since a changed calendar file has to be parsed.
-    events = coming_events(ws)
+    events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
         stored = ws.vault.rows(m.Slot.select())
         repeating.replace_missed(ws)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from aldus_cli.core.domain.times import day_of
-from aldus_cli.core.planning import habits, replanning
+from aldus_cli.core.planning import glancing, habits, replanning
+from aldus_cli.core.planning.gathering import coming_events
 from aldus_cli.core.planning.presenting import Presenter
 from aldus_cli.core.planning.views import Day, Now, Week
 from aldus_cli.core.records import repeating, store, values
 from aldus_cli.core.workspace import Feature
 
 if TYPE_CHECKING:
+    from aldus_cli.core.domain.records import Commitment
     from aldus_cli.core.planning.habits import Habits
     from aldus_cli.core.planning.review import Review
     from aldus_cli.core.planning.streams import Stream
@@ -20,10 +23,10 @@ if TYPE_CHECKING:
 class Planner(Feature):
     def plan(self) -> Day:
         """As `today`, and it also counts passed slots as slips and lifts a pause on undated work."""
-        return Presenter(self._ws, replanning.replan(self._ws, by_user=True)).day()
+        return self._day(by_user=True)
 
     def today(self) -> Day:
-        return Presenter(self._ws, replanning.replan(self._ws)).day()
+        return self._day(by_user=False)
 
     def now(self) -> Now:
         return Presenter(self._ws, replanning.replan(self._ws)).now()
@@ -31,9 +34,12 @@ class Planner(Feature):
     def week(self, days: int = 7) -> Week:
         return Presenter(self._ws, replanning.replan(self._ws)).week(days)
 
-    def streams(self) -> list[Stream]:
+    def streams(self, of: Sequence[Commitment] | None = None) -> list[Stream]:
+        """Of the open work that is not snoozed, unless commitments are given."""
         from aldus_cli.core.planning.streams import streams
 
+        if of is not None:
+            return streams(of)
         self.catch_up()
         return streams([c for c in store.open_commitments(self._ws) if not c.snoozed_until])
 
@@ -59,3 +65,11 @@ class Planner(Feature):
                 repeating.replace_missed(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
+
+    def _day(self, *, by_user: bool) -> Day:
+        # One transaction, so that a `forget` cannot come between the plan and the keeping of its reasons.
+        events = coming_events(self._ws)
+        with self._ws.vault.transaction():
+            day = Presenter(self._ws, replanning.replan(self._ws, events, by_user=by_user)).day()
+            glancing.keep(self._ws, day)
+        return day

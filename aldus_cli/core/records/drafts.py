@@ -1,5 +1,6 @@
 """A record as text for an editor, and the edit that the changed text stands for."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -19,14 +20,18 @@ def draft_of(record: Record) -> str:
         f"# Editing {record.type} {record.id}. Only the fields that you change are written.",
         "# An empty value clears a field. Indent a line to continue the one above.",
     ]
-    lines += [f"{name}: {value}".replace("\n", "\n" + _INDENT) for name, value in _fields(record).items()]
+    lines += [f"{name}: {value}".replace("\n", "\n" + _INDENT) for name, value in fields_of(record).items()]
     return "\n".join(lines) + "\n"
 
 
 def edit_from(record: Record, draft: str) -> Edit:
     """What differs between the record, as it was when the draft was made, and the draft."""
     before = _parsed(draft_of(record), record)
-    changed: dict[str, Any] = {name: text for name, text in _parsed(draft, record).items() if text != before[name]}
+    return edit_of(record, {name: text for name, text in _parsed(draft, record).items() if text != before[name]})
+
+
+def edit_of(record: Record, texts: Mapping[str, str]) -> Edit:
+    changed: dict[str, Any] = dict(texts)
     if "tags" in changed:
         wanted = values.tags(changed["tags"].split())
         changed["tags"] = [tag for tag in wanted if tag not in record.tags]
@@ -34,13 +39,13 @@ def edit_from(record: Record, draft: str) -> Edit:
     return Edit(**changed)
 
 
-def _fields(record: Record) -> dict[str, object]:
+def fields_of(record: Record) -> dict[str, str]:
     own = {name: getattr(record, name, None) for name in OWN_FIELDS[record.type]}
     if isinstance(record, Commitment):
         own["deadline"], own["window"] = _written(record.deadline), _window(record)
         own["repeat"] = record.rule and repeats.describe(record.rule, "en")
     shown = {"title": record.text, **own, "project": record.project, "tags": " ".join(record.tags)}
-    return {name: "" if value is None else value for name, value in shown.items()}
+    return {name: "" if value is None else str(value) for name, value in shown.items()}
 
 
 def _written(when: When | None) -> str:
@@ -55,7 +60,7 @@ def _window(record: Commitment) -> str:
 
 
 def _parsed(draft: str, record: Record) -> dict[str, str]:
-    known = _fields(record)
+    known = fields_of(record)
     found: dict[str, list[str]] = {}
     current: list[str] = []
     for line in draft.replace("\r\n", "\n").split("\n"):

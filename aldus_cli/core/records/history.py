@@ -63,6 +63,14 @@ class History(Feature):
                 query = query.where(m.Changeset.number.in_(touched))
             return [self._entry(row, owner) for row in self._ws.vault.rows(query)]
 
+    def get(self, number: int) -> Changeset:
+        return self._numbered(number)
+
+    @property
+    def last_made(self) -> int | None:
+        """The number of the user's latest command through this `Aldus`, whatever other processes have done since."""
+        return self._ws.vault.last_command
+
     def undo(self, changeset: int | None = None) -> Changeset:
         """Take back the last command, or any changeset by its number. Returns the undo's own entry."""
         with self._ws.change("undid") as changes:

@@ -1,9 +1,11 @@
 """What can be done to a record of any type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
+
+from peewee import SQL
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Refused
@@ -18,6 +20,8 @@ from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature, Workspace
+
+R = TypeVar("R", bound=r.Record)
 
 _EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -50,10 +54,14 @@ class Records(Feature):
         super().__init__(workspace)
         self._catch_up = catch_up
 
-    def find(self, *terms: str, type: str = "commitment", all: bool = False) -> list[r.Record]:
-        """Open records that match the filter. `all`, or a status in the filter, takes in closed and snoozed ones."""
+    def find(self, *terms: str, type: str = "commitment", all: bool = False, replan: bool = True) -> list[r.Record]:
+        """Open records that match the filter. `all`, or a status in the filter, takes in closed and snoozed ones.
+
+        Without `replan`, slots and risks are those of the last plan.
+        """
         kind = store.CLASSES[choice(r.RecordType, type, "a type")]
-        self._catch_up()
+        if replan:
+            self._catch_up()
         with self._ws.vault.snapshot():
             wanted = filters.parse(self._ws, terms)
             only_open = not all and not wanted.statuses
@@ -63,8 +71,13 @@ class Records(Feature):
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
 
-    def show(self, id: int) -> Details:
-        self._catch_up()
+    def matching(self, records: Iterable[R], *terms: str) -> list[R]:
+        """Those of the records that pass a filter."""
+        return list(filter(filters.parse(self._ws, terms).matches, records))
+
+    def show(self, id: int, *, replan: bool = True) -> Details:
+        if replan:
+            self._catch_up()
         vault = self._ws.vault
         with vault.snapshot():
             record = store.get(self._ws, id)
@@ -82,6 +95,13 @@ class Records(Feature):
     def get(self, id: int) -> r.Record:
         return store.fresh(self._ws, [store.get(self._ws, id)])[0]
 
+    def get_many(self, ids: Sequence[int]) -> list[r.Record]:
+        """Those that exist, in the order asked, as the last plan left them."""
+        listed = m.Record.number.in_(SQL("(SELECT value FROM json_each(?))", [codec.as_json(ids)]))
+        with self._ws.vault.snapshot():
+            found = {one.id: one for kind in store.CLASSES.values() for one in store.load(self._ws, kind, listed)}
+        return [found[number] for number in ids if number in found]
+
     def edit(self, *ids: int, **fields: Any) -> list[r.Record]:
         """The fields are those of `editing.Edit`."""
         return self._edit(ids, editing.Edit(**fields))
@@ -94,6 +114,14 @@ class Records(Feature):
     def apply_draft(self, original: r.Record, draft: str, scope: Any = None) -> r.Record:
         """Writes only the fields that were edited, so what others wrote meanwhile survives."""
         return self._edit((original.id or 0,), replace(drafts.edit_from(original, draft), scope=scope))[0]
+
+    def form(self, id: int) -> tuple[r.Record, dict[str, str]]:
+        """As `draft`, with the text of each field apart. Hand the record and the changed fields to `apply_form`."""
+        [record] = store.get_all(self._ws, [id], *_EDITABLE)
+        return record, drafts.fields_of(record)
+
+    def apply_form(self, original: r.Record, changed: Mapping[str, str]) -> r.Record:
+        return self._edit((original.id or 0,), drafts.edit_of(original, changed))[0]
 
     def note(self, id: int, text: str) -> Details:
         with self._ws.change("added a note to") as changes:

@@ -75,6 +75,8 @@ class Changes:
                 self._save()
             if index and (owners := self._searched_owners()):
                 index(owners)
+        if self.number and self.actor == Actor.USER and self.kind == "command":
+            self.vault.last_command = self.number
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

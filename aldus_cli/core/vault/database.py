@@ -35,6 +35,7 @@ class Vault:
 
     def __init__(self, path: Path, key: bytes) -> None:
         self.path = path
+        self.last_command: int | None = None  # the latest changeset that the user made over this connection
         self._key = key
         self._lock = threading.RLock()
         self._database = SqlCipherDatabase(

@@ -7,6 +7,8 @@ from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.codec import as_json
 from aldus_cli.core.vault.database import Vault
 
+# The last plan of a long list. It quotes titles and memories, so erasing drops it.
+GLANCE = "glance"
 _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
 
 
@@ -18,3 +20,7 @@ def get(vault: Vault, name: str, default: Any = None) -> Any:
 def put(vault: Vault, name: str, value: Any) -> None:
     """An unchanged value is not written, so a command that only looks costs the disk nothing."""
     vault.run(_PUT, [name, as_json(value)])
+
+
+def drop(vault: Vault, name: str) -> None:
+    vault.run("DELETE FROM state WHERE name = ?", [name])

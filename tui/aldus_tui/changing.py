@@ -1,0 +1,89 @@
+"""Making a change: the write, its notice, and the way back."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.domain.errors import Refused
+from aldus_tui.backend import Job
+from aldus_tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+# It returns what to tell the user. With None, that is the log's own sentence for what it did.
+Write = Job[str | None]
+
+
+class Changer:
+    def __init__(self, ui: Dashboard) -> None:
+        self._ui = ui
+        # How to take back each change made here, so that undo means the last notice even when another process has
+        # written since. Only the vault's thread touches it.
+        self._ways_back: list[Job[str]] = []
+        self._pending: set[asyncio.Future[str]] = set()
+
+    def send(self, write: Write, *, hide: Collection[int] = ()) -> None:
+        """The keys go on meanwhile. The records in `hide` leave the screen at once."""
+        writing = self._begin(write)
+        for pane in self._ui.view.query(Rows) if hide else ():
+            pane.hide(hide)
+        self._ui.spawn(self._finish(writing))
+
+    def quietly(self, job: Job[object], *, hide: Collection[int] = ()) -> None:
+        """As `send`, for a call that has nothing to add to the log's sentence."""
+
+        def write(aldus: Aldus) -> None:
+            job(aldus)
+
+        self.send(write, hide=hide)
+
+    async def make(self, write: Write) -> None:
+        """For a dialog, which stays open with the error if it raises."""
+        await self._finish(self._begin(write))
+        self._ui.view.unmark()
+
+    async def idle(self) -> None:
+        if self._pending:
+            await asyncio.wait(self._pending)
+
+    def then_undo_with(self, way_back: Job[str] | str) -> None:
+        """From within a write that is no command of the user's. A string says why it is final."""
+
+        def refuse(_: Aldus) -> str:
+            raise Refused(f"{way_back} Undo again for the change before it.")
+
+        self._ways_back.append(refuse if isinstance(way_back, str) else way_back)
+
+    def undo(self, aldus: Aldus) -> str:
+        return self._ways_back.pop()(aldus) if self._ways_back else f"{aldus.history.undo().summary}."
+
+    def redo(self, aldus: Aldus) -> str:
+        summary = aldus.history.redo().summary
+        self._ways_back.append(lambda aldus: f"{aldus.history.undo().summary}.")
+        return f"{summary}."
+
+    def _begin(self, write: Write) -> asyncio.Future[str]:
+        self._ui.refresher.outdate()
+        self._pending.add(writing := self._ui.backend.run(lambda aldus: self._write(aldus, write)))
+        return writing
+
+    async def _finish(self, writing: asyncio.Future[str]) -> None:
+        try:
+            self._ui.notice.say(await writing)
+        finally:
+            self._pending.discard(writing)
+            self._ui.refresher.reload()
+
+    def _write(self, aldus: Aldus, write: Write) -> str:
+        before, depth = aldus.history.last_made, len(self._ways_back)
+        said, made = write(aldus), aldus.history.last_made
+        notices = [self._ui.backend.notices.popleft() for _ in range(len(self._ui.backend.notices))]
+        if made is None or made == before or len(self._ways_back) != depth:
+            return " ".join([said or "Nothing changed.", *notices])
+        self._ways_back.append(lambda aldus: f"{aldus.history.undo(made).summary}.")
+        said = said or f"{aldus.history.get(made).summary}."
+        return " ".join([said, *notices, f"({self._ui.keymap.shown('undo')} undoes)"])

@@ -1,0 +1,108 @@
+"""A box over the dashboard. It stays open, with the error in it, until its work has succeeded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from aldus_tui.drawing.text import line
+from aldus_tui.failures import explain
+from aldus_tui.hint import Hint
+from aldus_tui.widgets.bars import KeyBar, Notice
+from aldus_tui.widgets.field import Field
+from aldus_tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+    from aldus_tui.keyboard import Typed
+
+CANCEL = Hint("esc", "cancel", "escape")
+_STEPS = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1}
+_PAGES = {"pagedown": 1, "pageup": -1}
+
+
+class Dialog(ModalScreen[None], inherit_bindings=False):
+    AUTO_FOCUS = "Field"
+    closes_on_a_click_outside = True
+
+    def __init__(self, ui: Dashboard, title: str, hints: Sequence[Hint], *, centred: bool = False) -> None:
+        super().__init__(classes="-centred" if centred else None)
+        self.ui, self.problem, self.hints = ui, Notice(0, fades=False), KeyBar(hints)
+        self.list: Rows | None = None  # what the arrows move in
+        self._title = title
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    async def submit(self) -> None:
+        """What enter does. If it raises, the dialog stays."""
+        await self.close()
+
+    async def press(self, key: str) -> bool:
+        """Whether it is one of the dialog's own keys."""
+        return False
+
+    def changed(self) -> None:
+        """A field's text has changed."""
+
+    def compose(self) -> ComposeResult:
+        self.box = Vertical(*self.body(), self.problem, self.hints, id="box")
+        self.box.border_title = line(self._title)
+        yield self.box
+
+    async def open(self) -> None:
+        await self.ui.push_screen(self)
+        self.set_focus(next(iter(self.query(Field)), None), scroll_visible=False)
+
+    async def close(self) -> None:
+        await self.ui.pop_screen()
+
+    async def handle(self, typed: Typed) -> None:
+        """A click on a hint comes as the name of its key, and a double click on a row as "open"."""
+        field = self.focused if isinstance(self.focused, Field) else None
+        before = field and field.value
+        if isinstance(typed, events.Paste):
+            if field:
+                field.write(typed.text)
+        elif isinstance(typed, str):
+            await self._command(typed)
+        elif not await self._command(typed.key) and field:
+            await field.edit(typed)
+        if field and field.value != before and self.is_attached:
+            self.problem.say("")
+            self.changed()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self and self.closes_on_a_click_outside:
+            self.ui.keyboard.take("escape")
+
+    def choices(self) -> Rows:
+        """A list that the arrows move in while the field keeps the keys."""
+        self.list = Rows()
+        self.list.can_focus = False
+        return self.list
+
+    async def _command(self, key: str) -> bool:
+        try:
+            if await self.press(key):
+                return True
+            if key in ("enter", "open"):
+                await self.submit()
+            elif key == "escape":
+                await self.close()
+            elif self.list and key in _STEPS:
+                self.list.move(_STEPS[key])
+            elif self.list and key in _PAGES:
+                self.list.page(_PAGES[key])
+            else:
+                return False
+        except Exception as error:  # noqa: BLE001 (an error is a notice, never a crash)
+            self.ui.keyboard.drop_waiting()
+            (self.problem if self.ui.screen is self else self.ui.notice).say(explain(error), error=True)
+        return True

@@ -1,0 +1,59 @@
+"""The edit form. Only the fields that were changed are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from textual.containers import Horizontal
+from textual.widget import Widget
+from textual.widgets import Static
+
+from aldus_cli.core.aldus import Aldus
+from aldus_tui.dialogs.base import CANCEL, Dialog
+from aldus_tui.hint import Hint
+from aldus_tui.widgets.field import Field
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+_EXAMPLES = {
+    "deadline": "friday 3pm",
+    "window": "next week",
+    "minutes": "45, 90m or 2h",
+    "importance": "1 to 5, or high",
+    "repeat": "every tuesday",
+}
+_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+
+
+class Form(Dialog):
+    closes_on_a_click_outside = False
+
+    def __init__(
+        self, ui: Dashboard, title: str, values: Mapping[str, str], save: Callable[[Aldus, dict[str, str]], object]
+    ) -> None:
+        super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), CANCEL])
+        self._fields = [Field(value, _EXAMPLES.get(name, ""), name=name) for name, value in values.items()]
+        self._before, self._save = [field.value for field in self._fields], save
+
+    def body(self) -> Iterator[Widget]:
+        for field in self._fields:
+            yield Horizontal(Static((field.name or "").capitalize(), markup=False), field, classes="labelled")
+
+    async def press(self, key: str) -> bool:
+        if key in _STEPS:
+            at = self._fields.index(self.focused) if isinstance(self.focused, Field) else -1
+            self.set_focus(self._fields[(at + _STEPS[key]) % len(self._fields)])
+        return key in _STEPS
+
+    async def submit(self) -> None:
+        pairs = zip(self._fields, self._before, strict=True)
+        changed = {field.name or "": field.text.strip() for field, before in pairs if field.value != before}
+
+        def write(aldus: Aldus) -> None:
+            self._save(aldus, changed)
+
+        if changed:
+            await self.ui.changer.make(write)
+        await self.close()

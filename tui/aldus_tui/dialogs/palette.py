@@ -1,0 +1,80 @@
+"""The palette: every action that applies now, found by a few of its letters. And the help, which lists them all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.fuzzy import FuzzySearch
+from textual.widget import Widget
+
+from aldus_tui.actions import ACTIONS, Action
+from aldus_tui.dialogs.base import CANCEL, Dialog
+from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
+from aldus_tui.drawing.text import fit, line, marked, spread
+from aldus_tui.hint import Hint
+from aldus_tui.widgets.field import Field
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+_LONGEST_QUERY = 40
+
+
+class Palette(Dialog):
+    def __init__(self, ui: Dashboard) -> None:
+        super().__init__(ui, "Do what?", [Hint("enter", "run", "enter"), Hint("↑↓", "choose", "down"), CANCEL])
+        self.field, self._found = Field(placeholder="Type a few letters"), self.choices()
+        live = (action for action in ACTIONS.values() if action.applies(ui) and action.name != "palette")
+        self._actions = sorted(live, key=lambda action: (not action.is_about_a_row, action.group == "Moving"))
+        self._search = FuzzySearch()
+
+    def body(self) -> Iterator[Widget]:
+        self._found.styles.height = 10
+        yield from (self.field, self._found)
+        self.changed()
+
+    def changed(self) -> None:
+        query = self.field.text.strip()[:_LONGEST_QUERY]
+        scored = [(*self._match(query, action), action) for action in self._actions]
+        best = sorted((one for one in scored if one[0]), key=lambda one: -one[0])
+        rows = [self._row(action, offsets) for _, offsets, action in best]
+        self._found.show(rows, empty="No action that applies here has those letters.", afresh=True)
+
+    async def submit(self) -> None:
+        if row := self._found.selected:
+            await self.close()
+            await row.subject.run(self.ui)
+
+    def _match(self, query: str, action: Action) -> tuple[float, list[int]]:
+        """Its name or its word in the footer counts above its sentence."""
+        if not query:
+            return 1, []
+        score, offsets = self._search.match(query, action.help)
+        is_named = any(name.startswith(query.lower()) for name in (action.name, action.label(self.ui)))
+        return score + 1000 * is_named + 1000 * (query.lower() == action.name), list(offsets)
+
+    def _row(self, action: Action, offsets: list[int]) -> Row:
+        text = marked(action.help, ((at, at + 1) for at in offsets))
+        return Row(
+            lambda width: [spread(text, (self.ui.keymap.shown(action.name), "key"), width)], action.name, "", action
+        )
+
+
+def help_rows(ui: Dashboard) -> Iterator[Row]:
+    """What applies to the selected row comes first."""
+
+    def row(action: Action) -> Row:
+        def draw(width: int) -> list[Text]:
+            keys = fit((ui.keymap.shown(action.name, every=True), "key"), 14)
+            return [line(keys, spread(action.help, (action.name, "muted"), width - 14))]
+
+        return Row(draw)
+
+    groups = [(name, list(actions)) for name, actions in groupby(ACTIONS.values(), lambda action: action.group)]
+    here = [action for action in ACTIONS.values() if action.is_about_a_row and action.applies(ui)]
+    for name, actions in ([("On this row", here)] if here else []) + groups:
+        yield from (heading(name), *map(row, actions), BLANK)
+    yield paragraph("To change a key, use the name on the right: aldus config set keys.done x", "muted")

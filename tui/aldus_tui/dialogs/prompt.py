@@ -1,0 +1,70 @@
+"""A question that takes a line of text, or one of a few offered answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from textual.widget import Widget
+
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_tui.dialogs.base import CANCEL, Dialog
+from aldus_tui.drawing.row import Row
+from aldus_tui.drawing.text import line
+from aldus_tui.hint import Hint
+from aldus_tui.widgets.field import Field
+from aldus_tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+Answer = Callable[[Aldus, str], object]
+
+
+class Prompt(Dialog):
+    """`answer` runs on the vault's thread. If it returns a string, that is the notice."""
+
+    def __init__(
+        self,
+        ui: Dashboard,
+        title: str,
+        placeholder: str,
+        answer: Answer,
+        *,
+        offered: Sequence[str] = (),
+        about: Sequence[Row] = (),
+    ) -> None:
+        choosing = [Hint("↑↓", "choose", "down")] if offered else []
+        super().__init__(ui, title, [Hint("enter", "ok", "enter"), *choosing, CANCEL])
+        self.field, self._answer, self._offered, self._about = Field(placeholder=placeholder), answer, offered, about
+
+    def body(self) -> Iterator[Widget]:
+        if self._about:
+            self.list = Rows(gutter=False)
+            self.list.can_focus = False
+            self.list.show(self._about)
+            yield self.list
+        yield self.field
+        if self._offered:
+            yield self.choices()
+            self.changed()
+
+    def changed(self) -> None:
+        if self.list and self._offered:
+            typed = self.field.text.strip()
+            begun = [one for one in self._offered if one.casefold().startswith(typed.casefold())]
+            answers = [typed] if typed and not begun else begun
+            self.list.show([_option(one) for one in answers], afresh=True)
+
+    async def submit(self) -> None:
+        chosen = self.list.selected if self.list and self._offered else None
+        text = chosen.subject if chosen else self.field.text
+        if not text.strip():
+            raise InvalidInput("Type something, or leave with esc.")
+        await self.ui.changer.make(lambda aldus: said if isinstance(said := self._answer(aldus, text), str) else None)
+        await self.close()
+
+
+def _option(text: str) -> Row:
+    return Row(lambda _: [line(text)], text, "option", text)

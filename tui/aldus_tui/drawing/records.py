@@ -1,0 +1,86 @@
+"""Records as rows."""
+
+from functools import partial
+
+from rich.text import Text
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.planning.views import Risk
+from aldus_cli.wording.records import facts, marks
+from aldus_tui.drawing.row import Row
+from aldus_tui.drawing.text import Piece, fit, line, spread, wrap
+
+_COLUMNS_FROM, _THREE_COLUMNS_FROM = 64, 104
+
+
+def record_row(record: r.Record, say: Voice, digits: int = 3) -> Row:
+    return Row(partial(_record, record, say, digits), record.id, record.type, record)
+
+
+def record_rows(records: list[r.Record] | tuple[r.Record, ...], say: Voice) -> list[Row]:
+    digits = len(str(max((record.id or 0 for record in records), default=0)))
+    return [record_row(record, say, digits) for record in records]
+
+
+def risk_row(risk: Risk, *, whole: bool = True) -> Row:
+    """Without `whole` it has two lines at any width, so that a long list need not be measured."""
+
+    def draw(width: int) -> list[Text]:
+        title = line(("! ", "risk"), (f"{risk.commitment.id} ", "id"), risk.commitment.title)
+        return [title, *wrap(risk.reason, width, "risk", lead="  ", most=3 if whole else 1)]
+
+    return Row(draw, risk.commitment.id, "commitment", risk.commitment, None if whole else 2)
+
+
+def sign(record: r.Record) -> Piece:
+    """Its standing in one cell. The words beside it say the same."""
+    match record:
+        case r.Commitment(status=r.Status.COMPLETED):
+            return "✓", "good"
+        case r.Record(is_open=False):
+            return "✗", "muted"
+        case r.Commitment(started_at=started) if started:
+            return "▶", "good"
+        case r.Commitment(status=r.Status.RISK):
+            return "!", "risk"
+        case r.Commitment() if record.snoozed_until or record.blocked_by or record.waiting_on:
+            return "…", "muted"
+        case r.Memory(state=r.MemoryState.CANDIDATE):
+            return "!" if record.conflicts_with else "?", "risk"
+        case r.Memory(pinned=True):
+            return "★", "good"
+    return " "
+
+
+def _record(record: r.Record, say: Voice, digits: int, width: int) -> list[Text]:
+    start = line(sign(record), (f" {record.id:>{digits}} ", "id"))
+    title: Piece = (record.text, "" if record.is_open else "muted")
+    tone = "risk" if isinstance(record, r.Commitment) and record.status == r.Status.RISK else "muted"
+    room = width - start.cell_len
+    if width < _COLUMNS_FROM:
+        return [line(start, spread(title, (_first_fact(record, say, title, room), tone), room))]
+    if width < _THREE_COLUMNS_FROM:
+        return [
+            line(
+                start,
+                fit(title, room * 11 // 20),
+                "  ",
+                (" · ".join([*_facts(record, say), *marks(record, say)]), tone),
+            )
+        ]
+    known = fit((" · ".join(_facts(record, say)), tone), room * 7 // 20)
+    return [line(start, fit(title, room * 9 // 20), "  ", known, " ", (" ".join(marks(record, say)), "meeting"))]
+
+
+def _facts(record: r.Record, say: Voice) -> list[str]:
+    """A memory's state is the heading that it stands under."""
+    if not isinstance(record, r.Memory):
+        return list(facts(record, say))
+    return [*list(facts(record, say))[1:], record.kind.replace("_", " "), say.phrase(record.basis)]
+
+
+def _first_fact(record: r.Record, say: Voice, title: Piece, room: int) -> str:
+    """In a narrow pane a fact is shown only if it leaves most of the title."""
+    fact = next(iter(_facts(record, say)), "")
+    return fact if min(line(title).cell_len, 24) + line(fact).cell_len + 2 <= room else ""

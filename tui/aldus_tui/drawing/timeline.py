@@ -1,0 +1,105 @@
+"""The day as rows: meetings, slots, free time and the present, to scale where the height allows."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.planning.views import Day, Entry
+from aldus_tui.drawing.row import Row, label
+from aldus_tui.drawing.text import Piece, bar, line, spread
+
+_MINUTES_A_LINE = (5, 10, 15, 20, 30, 45, 60)
+_LEAST_GAP = timedelta(minutes=10)
+_NO_TIME = " " * 6
+
+
+class Block(NamedTuple):
+    start: datetime
+    end: datetime
+    entry: Entry | None = None  # None is free time
+
+    @property
+    def minutes(self) -> int:
+        return round((self.end.timestamp() - self.start.timestamp()) / 60)
+
+
+def capacity_row(day: Day, say: Voice) -> Row:
+    planned, capacity = day.planned_minutes, day.capacity_minutes
+    if not planned and not capacity:
+        return label(("No working time is left today.", "muted"))
+    words = f" {say.minutes(planned)} of {say.minutes(capacity)}{', too much' if planned > capacity else ''}"
+    return Row(lambda width: [line(bar(planned, capacity, max(planned, capacity), width - len(words)), words)])
+
+
+def timeline_rows(day: Day, say: Voice, now: datetime, height: int) -> list[Row]:
+    blocks = list(_blocks(day, now))
+    fits = (scale for scale in _MINUTES_A_LINE if sum(_lines(block, now, scale) for block in blocks) < height)
+    scale = next(fits, None)
+    begun = [block for block in blocks if block.start < now.replace(second=0)]
+    current = begun[-1] if begun and begun[-1].end > now else None
+    rows = [_row(block, say, now, scale, holds_now=block is current) for block in blocks]
+    if current is None:
+        rows.insert(len(begun), Row(lambda width: [_present(now, width)], kind="present"))
+    return rows
+
+
+def _blocks(day: Day, now: datetime) -> Iterator[Block]:
+    """Free time is shown from now on, within the day's hours."""
+    opens, closes = day.hours
+    free_from = max(opens, now.replace(second=0))
+    for entry in day.timeline:
+        if min(entry.start, closes) - free_from >= _LEAST_GAP:
+            yield Block(free_from, min(entry.start, closes))
+        yield Block(entry.start, entry.end, entry)
+        free_from = max(free_from, entry.end if entry.commitment or (entry.event and entry.event.busy) else entry.start)
+    if closes - free_from >= _LEAST_GAP:
+        yield Block(free_from, closes)
+
+
+def _lines(block: Block, now: datetime, scale: int | None) -> int:
+    """What is over takes one line, so that the morning does not push the afternoon off the screen."""
+    is_aside = block.end <= now or (block.entry and block.entry.event and not block.entry.event.busy)
+    return 1 if scale is None or is_aside else max(round(min(block.minutes, 600) / scale), 1)
+
+
+def _row(block: Block, say: Voice, now: datetime, scale: int | None, *, holds_now: bool) -> Row:
+    height, entry = _lines(block, now, scale), block.entry
+    draw = partial(_draw, block, say, now, height, holds_now)
+    if entry and entry.commitment:
+        return Row(draw, (entry.commitment.id, block.start), "commitment", entry.commitment, height + holds_now)
+    if entry and entry.event:
+        return Row(draw, (entry.event.uid, entry.event.title, block.start), "event", entry, height + holds_now)
+    return Row(draw, height=height + holds_now)
+
+
+def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool, width: int) -> list[Text]:
+    entry, is_over = block.entry, block.end <= now
+    title: Piece
+    if entry and entry.commitment:
+        edge = ("█ ", "good" if entry.commitment.started_at else "id")
+        title = line((f"{entry.commitment.id} ", "id"), entry.commitment.title)
+    elif entry and entry.event:
+        edge = ("▒ " if entry.event.busy else "░ ", "faint" if is_over else "meeting")
+        title = (entry.event.title or say("(no title)"), "muted" if is_over else "meeting")
+    else:
+        edge, title = ("┊ ", "faint"), ("free", "muted")
+    clock = f"{block.start:%H:%M} " if block.start.date() == now.date() else "  …   "
+    # A notch, so that two slots in a row do not run into one.
+    opening = (edge[0].replace("█", "▇"), edge[1])
+    head = spread(title, (say.minutes(block.minutes), "muted"), width - 8)
+    lines = [line((clock, "muted" if is_over or not entry else ""), opening, head)]
+    lines += [
+        line(_NO_TIME, edge, (entry.reason if entry and not place else "", "muted")) for place in range(height - 1)
+    ]
+    if holds_now:
+        share = (now.timestamp() - block.start.timestamp()) / 60 / max(block.minutes, 1)
+        lines.insert(max(round(share * height), 1), _present(now, width))
+    return lines
+
+
+def _present(now: datetime, width: int) -> Text:
+    return line((f"{now:%H:%M} ● now ", "present"), ("─" * (width - 12), "good"))

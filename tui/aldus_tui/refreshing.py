@@ -1,0 +1,162 @@
+"""Keeping the screen true: after a change here, after one by another process, and as time passes."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.domain.errors import AldusError
+from aldus_tui.backend import Job
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+    from aldus_tui.views.base import View
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.25
+# When planning takes longer than this, a view is first shown as the last plan left it.
+_SLOW_SECONDS = 0.2
+# With nothing changed, the day is planned again every minute, or less often if that would cost more than this share.
+_IDLE_SHARE = 0.003
+
+
+class Refresher:
+    def __init__(self, ui: Dashboard) -> None:
+        self._ui = ui
+        self.on_screen = asyncio.Event()
+        self._is_wanted = False
+        self._loading: asyncio.Future[None] | None = None
+        self._writes = 0
+        self._cost: float | None = None
+        self._loaded_at = ui.now()
+        self._revision: object = None
+        self._latest: dict[str, asyncio.Future[Any]] = {}
+        self._is_started = False
+
+    @cached_property
+    def first_shown(self) -> asyncio.Future[None]:
+        return asyncio.get_running_loop().create_future()
+
+    def start(self) -> None:
+        self._is_started = True
+        self.reload()
+        self._ui.spawn(self._watch())
+
+    def reload(self) -> None:
+        self._is_wanted = True
+        if self._is_started and self._loading is None:
+            self._loading = asyncio.get_running_loop().create_future()
+            self._ui.spawn(self._load_while_wanted(self._loading))
+
+    def outdate(self) -> None:
+        """A write is on its way, so whatever is being read now must not be shown."""
+        self._writes += 1
+
+    def fetch(self, channel: str, job: Job[T], then: Callable[[T], None]) -> None:
+        """Read something beside the view. A newer request on the same channel replaces this one."""
+        self.cancel(channel)
+        reading, writes = self._ui.backend.run(job), self._writes
+        self._latest[channel] = reading
+
+        def deliver(_: object) -> None:
+            is_latest = self._latest.get(channel) is reading
+            if is_latest:
+                del self._latest[channel]
+            try:
+                if not reading.cancelled() and is_latest and writes == self._writes:
+                    then(reading.result())
+            except Exception as error:  # noqa: BLE001 (an error is a notice, never a crash)
+                self._ui.fail(error)
+
+        reading.add_done_callback(deliver)
+
+    def cancel(self, channel: str) -> None:
+        if earlier := self._latest.pop(channel, None):
+            earlier.cancel()
+
+    async def fetched(self) -> None:
+        while self._latest:
+            await asyncio.wait(self._latest.values())
+            await asyncio.sleep(0)
+
+    async def idle(self) -> None:
+        while self._loading or self._latest:
+            await asyncio.wait([*self._latest.values(), *filter(None, [self._loading])])
+            await asyncio.sleep(0)
+
+    async def _load_while_wanted(self, done: asyncio.Future[None]) -> None:
+        try:
+            while self._is_wanted:
+                self._is_wanted, self._loaded_at, view = False, self._ui.now(), self._ui.view
+                if view.plans and (self._cost is None or self._cost > _SLOW_SECONDS):
+                    await self._load(view, quick=True)
+                if self.first_shown.done():
+                    await self.on_screen.wait()
+                if not self._is_wanted or not self.first_shown.done():
+                    await self._load(view, quick=False)
+        finally:
+            self._loading = None
+            done.set_result(None)
+
+    async def _load(self, view: View, *, quick: bool) -> None:
+        read, writes = view.reader(quick=quick), self._writes
+
+        def job(aldus: Aldus) -> Any:
+            # Before reading, so that a change made meanwhile is seen as one.
+            self._revision, began = aldus.revision(), time.thread_time()
+            data = read(aldus)
+            if view.plans and not quick:
+                self._cost = time.thread_time() - began
+            self._ui.backend.notices.extend(aldus.notices())
+            return data
+
+        data = await self._ui.backend.run(job)
+        if data is not None and writes == self._writes:
+            view.show(data)
+            self._tell()
+            if not self.first_shown.done():
+                self.first_shown.set_result(None)
+
+    def _tell(self) -> None:
+        waiting = self._ui.backend.notices
+        if told := [waiting.popleft() for _ in range(len(waiting))]:
+            self._ui.notice.say(" ".join(dict.fromkeys(told)))
+
+    async def _watch(self) -> None:
+        shown, failure = self._ui.now(), ""
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            now = self._ui.now()
+            if now.replace(microsecond=0) != shown:
+                self._ui.view.tick(new_minute=(is_new := f"{now:%F %R}" != f"{shown:%F %R}"))
+                shown = now.replace(microsecond=0)
+                if is_new:
+                    self._ui.update_bars()
+            try:
+                await self._check()
+                failure = ""
+            except (AldusError, OSError) as error:
+                if str(error) != failure:
+                    self._ui.fail(error)
+                failure = str(error)
+
+    async def _check(self) -> None:
+        if self._loading:
+            return
+        now, is_changed = self._ui.now(), await self._ui.backend.run(self._has_changed)
+        minutes = abs(now.timestamp() // 60 - self._loaded_at.timestamp() // 60)
+        is_due = minutes >= max((self._cost or 0) / _IDLE_SHARE // 60, 1) or now.date() != self._loaded_at.date()
+        if is_changed or is_due:
+            self.reload()
+
+    def _has_changed(self, aldus: Aldus) -> bool:
+        if (revision := aldus.revision()) == self._revision:
+            return False
+        self._revision = revision
+        aldus.resume()
+        return True

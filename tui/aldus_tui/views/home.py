@@ -1,0 +1,169 @@
+"""Home: what to do now, the day, what is at risk and what waits."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.planning.views import Glance
+from aldus_tui.backend import Job
+from aldus_tui.drawing import gate
+from aldus_tui.drawing.now import now_row
+from aldus_tui.drawing.records import record_rows, risk_row
+from aldus_tui.drawing.row import BLANK, Row, label, paragraph
+from aldus_tui.drawing.text import line
+from aldus_tui.drawing.timeline import capacity_row, timeline_rows
+from aldus_tui.views import TALL_FROM
+from aldus_tui.views.base import DetailedView
+from aldus_tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+_RISKS_MEASURED, _NOTES_PINNED = 30, 2
+# The Gate pane shows these itself.
+_NOTES_OF_THE_GATE = ("aldus approve", "aldus inbox")
+
+
+class Home(NamedTuple):
+    glance: Glance
+    risks: list[Row]
+    unscheduled: list[Row]
+    waiting: list[Row]
+
+
+class HomeView(DetailedView):
+    plans = True
+
+    def __init__(self, ui: Dashboard, key: str) -> None:
+        super().__init__(ui, key)
+        self.now, self.day, self.backlog = (
+            Rows("Now", id="now"),
+            Rows("Timeline", id="day"),
+            Rows("Unscheduled", id="backlog"),
+        )
+        self.risks, self.gate = Rows("Risks", id="risks"), Rows("Gate", id="gate")
+        self.panes = [self.now, self.day, self.backlog, self.details, self.risks, self.gate]
+        self._middle = Vertical(self.backlog, self.details, id="middle")
+        self._home: Home | None = None
+        self._backlog_in_front = False
+        self._drawn_for = (0, 0)
+
+    def compose(self) -> ComposeResult:
+        self._place()
+        self.now.show([], empty="Planning the day…")
+        yield self.now
+        yield Horizontal(self.day, self._middle, Vertical(self.risks, self.gate, id="waiting"))
+
+    def reader(self, *, quick: bool) -> Job[Home | None]:
+        def read(aldus: Aldus) -> Home | None:
+            glance = aldus.glance() if quick else _whole(aldus)
+            if glance is None:
+                return None
+            day, waiting = glance.day, aldus.inbox.waiting(replan=False)
+            return Home(
+                glance,
+                [risk_row(risk, whole=place < _RISKS_MEASURED) for place, risk in enumerate(day.risks)],
+                record_rows(day.unscheduled, aldus.voice()),
+                [
+                    *map(gate.action_row, aldus.gate.waiting()),
+                    *map(gate.question_row, waiting.questions),
+                    *map(gate.memory_row, waiting.memories),
+                ],
+            )
+
+        return read
+
+    def show(self, data: Home) -> None:
+        spelled, glance, self._home = self.ui.keymap.spelled, data.glance, data
+        hint = spelled("Press {capture} and type a sentence, such as: call the dentist tomorrow at 2")
+        self.now.show([now_row(glance.day, self.ui.voice(), self.ui.now, hint)])
+        self._show_day()
+        self.backlog.retitle(_counted("Unscheduled", glance.unscheduled), self._swap_hint("{backlog} timeline"))
+        self.backlog.show(data.unscheduled, empty=spelled("Everything open has a slot. Press {capture} to add more."))
+        self.risks.retitle(_counted("Risks", glance.risks))
+        self.risks.show(data.risks, empty=spelled("Nothing is at risk. Press {week} to see the week ahead."))
+        self.gate.retitle(_counted("Gate", len(data.waiting)))
+        spaced = [one for row in data.waiting for one in (BLANK, row)][1:] if self.is_wide else data.waiting
+        self.gate.show(spaced, empty=spelled("Nothing waits for you. Press {trust} to see what may run unasked."))
+        # The pane with more to say gets more of the column.
+        self.risks.styles.height = f"{min(max(len(data.risks) * 3, 2), 9) + 2}fr"
+        self.gate.styles.height = f"{min(max(len(data.waiting) * 4, 2), 12) + 2}fr"
+
+    def tick(self, *, new_minute: bool) -> None:
+        chosen = self._home and self._home.glance.day.now.commitment
+        if new_minute or (chosen and chosen.started_at):
+            self.now.repaint()
+        if new_minute:
+            self._show_day()
+
+    def toggle_backlog(self) -> None:
+        is_there = self.ui.pane is self.backlog if self.is_wide else self._backlog_in_front
+        self._backlog_in_front = not is_there
+        self._place()
+        self.go_to(self.day if is_there else self.backlog)
+
+    def back(self) -> bool:
+        if super().back():
+            return True
+        if self.ui.pane is self.backlog:
+            self.toggle_backlog()
+            return True
+        return False
+
+    def on_resize(self) -> None:
+        if self.ui.pane in (self.day, self.backlog):
+            self._backlog_in_front = self.ui.pane is self.backlog
+        self._place()
+        self.follow()
+        if self._home and self._drawn_for[0] != self.ui.size.width:
+            self.show(self._home)
+
+    def on_rows_resized(self) -> None:
+        if self._drawn_for != (self.ui.size.width, self.day.size.height):
+            self._show_day()
+
+    def _place(self) -> None:
+        self.details.display = self.is_wide and self.ui.size.height >= TALL_FROM
+        self._middle.display = self.backlog.display = self.is_wide or self._backlog_in_front
+        self.day.display = self.is_wide or not self._backlog_in_front
+
+    def _swap_hint(self, text: str) -> str:
+        return "" if self.is_wide else self.ui.keymap.spelled(text)
+
+    def _show_day(self) -> None:
+        if self._home is None:
+            return
+        day, say, now, pane = self._home.glance.day, self.ui.voice(), self.ui.now(), self.day
+        notes = [say("All day: {titles}", titles=say(", ").join(e.title for e in day.all_day))] if day.all_day else []
+        notes += [note for note in day.notes if not note.endswith(_NOTES_OF_THE_GATE)]
+        notes += [] if day.timeline else [self.ui.keymap.spelled("Nothing is planned. Press {capture} to add work.")]
+        top = [capacity_row(day, say), *(label((note, "muted")) for note in notes[:_NOTES_PINNED])]
+        # A note that its line cuts short stands in full under the day.
+        rest = [n for at, n in enumerate(notes) if at >= _NOTES_PINNED or line(n).cell_len > pane.size.width - 3]
+        rows = timeline_rows(day, say, now, pane.size.height - len(top))
+        rows += [one for note in rest for one in (BLANK, paragraph(note, "muted"))]
+        is_new = self._drawn_for != (drawn_for := (self.ui.size.width, pane.size.height)) or pane.cursor is None
+        self._drawn_for = drawn_for
+        pane.retitle(
+            f"Timeline · {say.day(day.date)}",
+            self._swap_hint(f"{{backlog}} {self._home.glance.unscheduled} unscheduled"),
+        )
+        pane.show(rows, pinned=top)
+        ends = {id(one.commitment or one): one.end for one in day.timeline}
+        coming = [place for place, row in enumerate(rows) if row.key and ends[id(row.subject)] > now]
+        if coming and self.ui.pane is not pane and (is_new or (pane.cursor or 0) < coming[0]):
+            pane.select(coming[0])
+            pane.lead_with(max(coming[0] - 2, 0))
+
+
+def _whole(aldus: Aldus) -> Glance:
+    day = aldus.today()
+    return Glance(day, len(day.risks), len(day.unscheduled))
+
+
+def _counted(title: str, count: int) -> str:
+    return f"{title} · {count:,}" if count else title

@@ -1,0 +1,122 @@
+"""Week: load against capacity, and what makes it up."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.domain.records import Record
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.planning.views import DayLoad, Week
+from aldus_cli.wording.days import load
+from aldus_cli.wording.records import in_short
+from aldus_tui.backend import Job
+from aldus_tui.drawing.records import record_rows, risk_row, sign
+from aldus_tui.drawing.row import BLANK, Row
+from aldus_tui.drawing.text import bar, fit, line, wrap
+from aldus_tui.views import TALL_FROM
+from aldus_tui.views.base import View
+from aldus_tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from aldus_tui.app import Dashboard
+
+_DAYS = 7
+_SIDE_BY_SIDE_FROM = 170
+_LONGEST_BAR_MINUTES = 16 * 60
+
+
+class Ahead(NamedTuple):
+    week: Week
+    work: list[list[Record]]
+
+
+class WeekView(View):
+    plans = True
+
+    def __init__(self, ui: Dashboard, key: str) -> None:
+        super().__init__(ui, key)
+        self.load, self.risks = Rows("Load against capacity", id="load"), Rows("Risks", id="week-risks")
+        self.days = [Rows("Day") for _ in range(_DAYS)]
+        self.panes = [self.load, *self.days, self.risks]
+        self.load.leads = True
+        self._ahead: Ahead | None = None
+
+    def compose(self) -> ComposeResult:
+        self._place()
+        yield from (self.load, Horizontal(*self.days, id="ahead"), self.risks)
+
+    def reader(self, *, quick: bool) -> Job[Ahead | None]:
+        def read(aldus: Aldus) -> Ahead:
+            week = aldus.planner.week(_DAYS)
+            return Ahead(week, [aldus.records.get_many(day.commitments) for day in week.days])
+
+        return (lambda _: None) if quick else read
+
+    def show(self, data: Ahead) -> None:
+        say, spelled, self._ahead = self.ui.voice(), self.ui.keymap.spelled, data
+        most = min(max(max(day.planned_minutes, day.capacity_minutes) for day in data.week.days), _LONGEST_BAR_MINUTES)
+        rows = [_load_row(day, most, say) for day in data.week.days]
+        is_roomy = self.is_wide and self.ui.size.height >= TALL_FROM
+        self.load.retitle("Load against capacity", "━ planned  ─ spare  ╳ too much")
+        self.load.show([one for row in rows for one in (BLANK, row)][1:] if is_roomy else rows)
+        for pane, day, work in zip(self.days, data.week.days, data.work, strict=True):
+            pane.retitle(say.day(day.date))
+            cards = [_card(one, say) for one in work] if self._is_side_by_side else record_rows(work, say)
+            pane.show(cards, empty=spelled("Nothing is set for this day. Press {capture} to add work."))
+        self.risks.show(
+            [risk_row(risk, whole=False) for risk in data.week.risks],
+            empty=spelled("Nothing is at risk. Press {home} to see today."),
+        )
+        self.risks.styles.height = min(max(len(data.week.risks) * 2, 1), 10) + 2
+        self._place()
+
+    def open_day(self) -> None:
+        self._place()
+        self.go_to(self.days[self._chosen])
+
+    def on_resize(self) -> None:
+        if self._ahead:
+            self.show(self._ahead)
+
+    def on_rows_moved(self, message: Rows.Moved) -> None:
+        if message.pane is self.load:
+            self._place()
+
+    @property
+    def _is_side_by_side(self) -> bool:
+        return self.ui.size.width >= _SIDE_BY_SIDE_FROM
+
+    @property
+    def _chosen(self) -> int:
+        row = self.load.selected
+        return self._ahead.week.days.index(row.subject) if self._ahead and row else 0
+
+    def _place(self) -> None:
+        for place, pane in enumerate(self.days):
+            pane.display = self._is_side_by_side or place == self._chosen
+        self.risks.display = self.ui.size.height >= TALL_FROM
+        if self.ui.view is self and not (self.ui.pane and self.ui.pane.display):
+            self.go_to(self.load)
+
+
+def _load_row(day: DayLoad, most: int, say: Voice) -> Row:
+    def draw(width: int) -> list[Text]:
+        is_over, length = day.planned_minutes > day.capacity_minutes, max(width - 60, width // 5)
+        gauge = bar(day.planned_minutes, day.capacity_minutes, most, length)
+        name = fit((say.day(day.date), "" if day.working else "muted"), 12)
+        return [line(name, " ", gauge, " ", (load(day, say), "risk" if is_over else "muted"))]
+
+    return Row(draw, day.date, "day", day)
+
+
+def _card(record: Record, say: Voice) -> Row:
+    def draw(width: int) -> list[Text]:
+        title = wrap(record.text, width, lead=(f"{record.id} ", "id"), most=2)
+        return [*title, line(sign(record), " " * len(str(record.id)), (in_short(record, say), "muted"))]
+
+    return Row(draw, record.id, record.type, record, None)
