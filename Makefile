@@ -15,9 +15,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The command reference and the completion scripts. A test fails while they are stale.
+# The command reference, the completion scripts and the screenshot. A test fails while the first two are stale.
 generated: .venv/installed
 	$(BIN)/python -m eval.generate
+	$(BIN)/python -m eval.screenshot
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

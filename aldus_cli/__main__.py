@@ -1,3 +1,3 @@
-from aldus_cli.commands.main import main
+from aldus_cli.commands.entry import main
 
 main()

@@ -57,8 +57,8 @@ def demo(
 def _dashboard() -> int:
     from aldus_tui.launch import run
 
+    from aldus_cli.commands.dashboard import need_a_screen
     from aldus_cli.commands.demo_vault import furnish
-    from aldus_cli.commands.tui import need_a_screen
 
     need_a_screen()
     with tempfile.TemporaryDirectory(prefix="aldus-demo-") as home:

@@ -1,8 +1,5 @@
-"""The `aldus` command: finds the one subcommand that was asked for, and turns errors into messages."""
+"""The `aldus` command: finds the one subcommand that was asked for."""
 
-import gc
-import os
-import sys
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -12,7 +9,6 @@ from typer.core import TyperGroup
 from aldus_cli import __version__, settings
 from aldus_cli.commands import output
 from aldus_cli.commands.family import family
-from aldus_cli.core.domain.errors import AldusError
 
 # Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
 FAMILIES = {
@@ -79,49 +75,26 @@ def aldus(
     if version:
         output.write(f"aldus {__version__}\n")
         raise typer.Exit
-    if ctx.invoked_subcommand is None and sys.stdin.isatty() and sys.stdout.isatty() and settings.terminal().has_cursor:
-        import_module("aldus_cli.commands.tui").tui()
-    elif ctx.invoked_subcommand is None:
+    if ctx.invoked_subcommand is None:
         output.write(ctx.get_help() + "\n")
 
 
-def main() -> None:
-    # A command is over in a moment, and collecting while its modules load would take a tenth of that.
-    gc.set_threshold(100_000)
-    output.prepare_streams()
-    code = run(sys.argv[1:])
-    if not output.flush():
-        # Python would try the failed flush again on its way out, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()
-    sys.exit(code)
-
-
-def run(arguments: list[str]) -> int:
+def parse_and_run(arguments: list[str]) -> int:
     if settings.wants_completion():
         import_module("typer.completion").completion_init()
     try:
         return int(typer.main.get_group(app).main(arguments, prog_name="aldus", standalone_mode=False) or 0)
-    except AldusError as error:
-        return _fail(str(error), error.exit_code)
     except typer.Abort:
-        return _fail("Stopped.", 1)
+        return output.fail("Stopped.", 1)
     except typer.TyperException as error:
         return _usage(error)
     except SystemExit as leaving:
         # Typer turns a pipe that closes on its own help into exit 1.
         return 0 if isinstance(leaving.__context__, BrokenPipeError) else int(leaving.code or 0)
-    except OSError as error:
-        return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)
 
 
 def _usage(error: Any) -> int:
     context = getattr(error, "ctx", None)
     command = context.command_path if context else "aldus"
     message = error.format_message()
-    return _fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See `{command} --help`.", 2)
-
-
-def _fail(message: str, code: int) -> int:
-    output.notice(f"aldus: {message}")
-    return code
+    return output.fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See `{command} --help`.", 2)

@@ -82,6 +82,16 @@ def notice(message: str) -> None:
         print(visible(message), file=sys.stderr, flush=True)
 
 
+def fail(message: str, code: int) -> int:
+    notice(f"aldus: {message}")
+    return code
+
+
+def has_a_screen() -> bool:
+    """Whether a program can take over the terminal."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and settings.terminal().has_cursor
+
+
 def prepare_streams() -> None:
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:

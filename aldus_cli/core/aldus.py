@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from aldus_cli.core.capture.service import Capture
     from aldus_cli.core.care.backup import Backup
     from aldus_cli.core.exchange.json_export import Export
+    from aldus_cli.core.gate.actions import Action
     from aldus_cli.core.gate.service import Gate
     from aldus_cli.core.gate.trust import Trust
     from aldus_cli.core.language.voice import Voice
@@ -184,6 +185,10 @@ class Aldus:
         from aldus_cli.core.gate.trust import Trust
 
         return Trust(self._ws)
+
+    def waiting_actions(self) -> list[Action]:
+        """As `gate.waiting`, without loading the gate when there are none."""
+        return self.gate.waiting() if self._ws.vault.value("SELECT 1 FROM action WHERE status = 'waiting'") else []
 
     def notices(self) -> list[str]:
         """What ran unasked since the user was last told. At level 4 it is left for the day's plan."""

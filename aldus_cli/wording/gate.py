@@ -1,10 +1,15 @@
 """Actions and trust in sentences."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from aldus_cli.core.gate.actions import Action
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from aldus_cli.core.gate.grading import LEVELS
-from aldus_cli.core.gate.trust import Autonomy
+
+if TYPE_CHECKING:
+    from aldus_cli.core.gate.actions import Action
+    from aldus_cli.core.gate.trust import Autonomy
 
 MEANINGS = {
     1: "only low-risk actions run unasked",

@@ -16,7 +16,7 @@ def killed_at(sh, step, *args):
 
 
 def _run(last, arguments):
-    from aldus_cli.commands.main import run
+    from aldus_cli.commands.entry import run
 
     steps = count(1)
 

@@ -59,7 +59,7 @@ class Dashboard(App[None], inherit_bindings=False):
         self.view: View = self._views["home"]
         self._greeting, self._when_ready = greeting, on_ready
         self._tasks: set[asyncio.Task[None]] = set()
-        self.use_theme(preferences.get("theme", "dark") if colour else "plain")
+        self._begin_in(preferences.get("theme", "dark") if colour else "plain")
 
     def compose(self) -> ComposeResult:
         yield from (self.tabs, Container(self.view, id="views"), self.notice, self.key_bar)
@@ -140,9 +140,20 @@ class Dashboard(App[None], inherit_bindings=False):
             self.key_bar.show(*self.keymap.hints(self))
 
     def use_theme(self, name: str) -> None:
+        self._learn_theme(name)
+        self.theme = name
+        for pane in self.view.screen.query(Rows):
+            pane.repaint()
+
+    def _begin_in(self, name: str) -> None:
+        """Assigning `theme` would have every stylesheet parsed twice before the first frame."""
+        self._learn_theme(name)
+        self.set_reactive(App.theme, name)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def _learn_theme(self, name: str) -> None:
         self.register_theme(themes.textual_theme(name))
         self.console.push_theme(themes.tones(name))
-        self.theme = name
 
     async def _start(self) -> None:
         try:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from aldus_cli.core.capture import refiling
-from aldus_cli.core.capture.answering import Answering
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.results import Result
@@ -40,6 +38,8 @@ class Inbox(Feature):
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
+        from aldus_cli.core.capture.answering import Answering
+
         with self._ws.change("answered a question about") as changes:
             question = self._question(id)
             subject = store.by_uuid(self._ws, self._about(question))
@@ -52,6 +52,8 @@ class Inbox(Feature):
 
     def refile(self, id: int, type: str) -> r.Record:
         """Change a record's type. A similar text is filed that way from then on."""
+        from aldus_cli.core.capture import refiling
+
         kind = r.stated_type(type)
         with self._ws.change("refiled") as changes:
             record = store.get(self._ws, id)

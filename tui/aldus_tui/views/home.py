@@ -69,7 +69,7 @@ class HomeView(DetailedView):
                 [risk_row(risk, whole=place < _RISKS_MEASURED) for place, risk in enumerate(day.risks)],
                 record_rows(day.unscheduled, aldus.voice()),
                 [
-                    *map(gate.action_row, aldus.gate.waiting()),
+                    *map(gate.action_row, aldus.waiting_actions()),
                     *map(gate.question_row, waiting.questions),
                     *map(gate.memory_row, waiting.memories),
                 ],

@@ -4,15 +4,17 @@ from bisect import bisect_right
 from collections.abc import Collection, Hashable, Sequence
 from itertools import accumulate
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from aldus_tui.drawing.row import Row, paragraph
-from aldus_tui.drawing.text import Piece, fit, line
+from aldus_tui.drawing.text import fit, line
 
 _WHEEL_LINES = 3
 
@@ -45,6 +47,8 @@ class Rows(Widget, can_focus=True):
         self._top = 0
         self._starts: list[int] | None = None
         self._drawn: dict[int, list[Text]] = {}
+        self._strips: dict[tuple[int, int], Strip] = {}
+        self._base = Style()
         self._pinned_lines: list[Text] = []
         self._measured_at = -1
         self.retitle(title)
@@ -97,7 +101,6 @@ class Rows(Widget, can_focus=True):
 
     def repaint(self) -> None:
         self._starts = None
-        self._drawn.clear()
         self.refresh()
 
     def navigate(self, action: str) -> bool:
@@ -144,18 +147,29 @@ class Rows(Widget, can_focus=True):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._layout(width)[-1] + len(self._pinned_lines)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         starts, width = self._layout(), self.size.width
         at = y - len(self._pinned_lines)
         if at < 0:
-            text = line(" " * self._margin, self._pinned_lines[y])
-        elif self._top + at >= starts[-1]:
-            text = Text()
-        else:
-            index = bisect_right(starts, self._top + at) - 1
-            text = self._line_of(index, self._top + at - starts[index], width)
-        text = line(fit(text, width - 1), self._scrollbar(at, starts[-1]))
-        return Strip(text.render(self.app.console)).apply_style(self.rich_style).adjust_cell_length(width)
+            return self._strip(line(" " * self._margin, self._pinned_lines[y]), width)
+        if self._top + at >= starts[-1]:
+            return Strip.blank(width, self._base)
+        index = bisect_right(starts, self._top + at) - 1
+        place, is_plain = self._top + at - starts[index], index != self.cursor and not self.marks
+        strip = self._strips.get((index, place)) if is_plain else None
+        strip = strip or self._strip(self._line_of(index, place, width), width - 1)
+        if is_plain:
+            self._strips[index, place] = strip
+        thumb = self.app.console.get_style("muted")
+        return Strip([*strip, Segment(self._scrollbar(at, starts[-1]), self._base + thumb)], width)
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
 
     def on_resize(self) -> None:
         self._show_from(self._top)
@@ -181,6 +195,9 @@ class Rows(Widget, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self._show_from(self._top - _WHEEL_LINES)
 
+    def _strip(self, text: Text, width: int) -> Strip:
+        return Strip(fit(text, width).render(self.app.console)).apply_style(self._base).adjust_cell_length(width)
+
     def _line_of(self, index: int, place: int, width: int) -> Text:
         lines = self._lines(index, self._measured_at)
         body = lines[place] if place < len(lines) else Text()
@@ -204,6 +221,7 @@ class Rows(Widget, can_focus=True):
         width = max((outer_width or self.size.width or 80) - self._margin - 1, 1)
         if self._starts is None or width != self._measured_at:
             self._drawn.clear()
+            self._strips.clear()
             self._measured_at = width
             self._pinned_lines = [one for row in self._pinned for one in row.draw(width)]
             heights = (row.height or len(self._lines(index, width)) for index, row in enumerate(self.rows))
@@ -214,13 +232,13 @@ class Rows(Widget, can_focus=True):
         self._top = max(min(top, self._layout()[-1] - self.room), 0)
         self.refresh()
 
-    def _scrollbar(self, at: int, lines: int) -> Piece:
+    def _scrollbar(self, at: int, lines: int) -> str:
         room = self.room
         if at < 0 or lines <= room:
             return " "
         length = max(room * room // lines, 1)
         first = round(self._top * (room - length) / (lines - room))
-        return ("▐", "muted") if first <= at < first + length else " "
+        return "▐" if first <= at < first + length else " "
 
 
 def _nearest(old: Sequence[Row], index: int | None, new: Sequence[Row], places: dict[Hashable, int]) -> int | None:

@@ -1,0 +1,37 @@
+"""Where the `aldus` process begins and ends. Errors become a message and an exit code here, and only here."""
+
+import gc
+import os
+import sys
+
+from aldus_cli import settings
+from aldus_cli.commands import output
+from aldus_cli.core.domain.errors import AldusError
+
+
+def main() -> None:
+    # A command is over in a moment, and collecting while its modules load would take a tenth of that.
+    gc.set_threshold(100_000)
+    output.prepare_streams()
+    code = run(sys.argv[1:])
+    if not output.flush():
+        # Python would try the failed flush again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
+    sys.exit(code)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        # With nothing to parse, the dashboard need not wait for Typer to load.
+        if arguments in ([], ["tui"]) and output.has_a_screen() and not settings.wants_completion():
+            from aldus_cli.commands.dashboard import open_dashboard
+
+            return open_dashboard()
+        from aldus_cli.commands.main import parse_and_run
+
+        return parse_and_run(arguments)
+    except AldusError as error:
+        return output.fail(str(error), error.exit_code)
+    except OSError as error:
+        return output.fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)
