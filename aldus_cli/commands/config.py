@@ -63,9 +63,10 @@ def set_key(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")], as
     aldus config set keys.done x
     """
     if key.startswith(config_file.BINDING):
-        from aldus_tui.keymap import keys_of
+        from aldus_tui.keymap import displaced, keys_of
 
-        keys_of(key, value)
+        for other in displaced(key.removeprefix(config_file.BINDING), keys=keys_of(key, value)):
+            output.notice(f"By default that is the key of {other}, which gives way. Give it another with keys.{other}.")
     config_file.change(settings.config_path(), key, value)
     output.report(as_json, {key: value}, lambda: [f"{key} is now {value}"])
 

@@ -1,5 +1,7 @@
 """Opening the dashboard on the user's vault."""
 
+from dataclasses import replace
+
 from aldus_cli import settings
 from aldus_cli.commands import output
 from aldus_cli.core.aldus import Aldus
@@ -12,10 +14,12 @@ def open_dashboard() -> int:
 
     loaded, greeting = settings.load(), None
     if Aldus.key_store_in(loaded) is None:
-        from aldus_cli.commands.family import opened
+        from aldus_cli.commands.prompts import TerminalPrompts
 
         # Making a vault may ask questions, and what it says should still be there after the dashboard closes.
-        opened().close()
+        prompts = TerminalPrompts()
+        Aldus.open(settings=loaded, prompts=prompts).close()
+        loaded = replace(loaded, passphrase=loaded.passphrase or prompts.chosen)
         greeting = "Your vault is ready. To keep a way back in, quit and run `aldus key recovery`."
     return run(loaded, settings.config_path(), colour=settings.terminal().colour, greeting=greeting)
 

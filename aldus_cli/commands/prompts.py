@@ -28,6 +28,8 @@ class Notices(Prompts):
 
 
 class TerminalPrompts(Notices):
+    chosen: str | None = None  # the new passphrase, so that it need not be asked for a third time
+
     def passphrase(self, *, new: bool) -> str | None:
         # getpass talks to the terminal itself, so `… | aldus capture -` can still be asked.
         if not sys.stderr.isatty():
@@ -41,6 +43,7 @@ class TerminalPrompts(Notices):
         while True:
             phrase = getpass("Choose a passphrase: ")
             if phrase and phrase == getpass("Once more: "):
+                self.chosen = phrase
                 return phrase
             output.notice("The two differ." if phrase else "A passphrase cannot be empty.")
 

@@ -19,9 +19,12 @@ MEANINGS = {
 }
 
 
-def standing(found: Autonomy) -> Iterator[str]:
+def standing(found: Autonomy, *, raising: str = "`aldus autonomy --ceiling {}`") -> Iterator[str]:
     yield f"Level {found.level}: {MEANINGS[found.level]}. forget and purge always wait."
-    yield f"Trust is {found.score:.2f}, from {found.approvals} approvals in {found.decisions} decisions over 90 days."
+    record = " in ".join(
+        f"{n} {word}{'s' * (n != 1)}" for n, word in ((found.approvals, "approval"), (found.decisions, "decision"))
+    )
+    yield f"Trust is {found.score:.2f}, from {record} over 90 days."
     yield f"That earns level {found.earned}. The level is at least 2, and at most your ceiling of {found.ceiling}."
     if found.next_level:
         needs = LEVELS[found.next_level]
@@ -30,7 +33,7 @@ def standing(found: Autonomy) -> Iterator[str]:
             if found.approvals_to_next
             else []
         )
-        steps += [f"`aldus autonomy --ceiling {found.next_level}`"] if found.ceiling < found.next_level else []
+        steps += [raising.format(found.next_level)] if found.ceiling < found.next_level else []
         yield f"Level {found.next_level} needs {' and '.join(steps)}."
 
 

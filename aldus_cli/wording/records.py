@@ -93,7 +93,7 @@ def _own_fields(record: r.Record, say: Voice) -> dict[str, object]:
             return standing | {
                 "Conflicts with": record.conflicts_with,
                 "Pinned": record.pinned and "yes",
-                "Value": record.value,
+                "Value": f"{record.value:.2f} of 1, by which memories are ranked",
             }
         case r.Question():
             return {"About": record.about, "Options": " / ".join(record.options), "Answer": record.answer}

@@ -53,6 +53,7 @@ class Dashboard(App[None], inherit_bindings=False):
         preferences = config.load(config_path)
         self.keymap = Keymap(preferences)
         self.draft = Draft()
+        self.unsent: dict[str, dict[str, str]] = {}  # by dialog, what was typed in it and not saved
         self.keyboard, self.refresher, self.changer = Keyboard(self), Refresher(self), Changer(self)
         self.tabs, self.notice, self.key_bar = Tabs(self.keymap.screens()), Notice(), KeyBar()
         self._views = {"home": views.make("home", self)}
@@ -125,13 +126,14 @@ class Dashboard(App[None], inherit_bindings=False):
 
     async def switch_to(self, name: str) -> None:
         self.view.leave()
+        self.notice.say("")
         if name not in self._views:
             self._views[name] = views.make(name, self)
             await self.view.screen.query_one("#views").mount(self._views[name])
         self.view = self._views[name]
         self.view.enter()
         self.update_bars()
-        self.refresher.reload()
+        self.refresher.await_view()
 
     def update_bars(self) -> None:
         if self.view.is_attached:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # It returns what to tell the user. With None, that is the log's own sentence for what it did.
 Write = Job[str | None]
 
+_FINAL = ("forgot", "purged")
+
 
 class Changer:
     def __init__(self, ui: Dashboard) -> None:
@@ -59,12 +61,19 @@ class Changer:
         self._ways_back.append(refuse if isinstance(way_back, str) else way_back)
 
     def undo(self, aldus: Aldus) -> str:
-        return self._ways_back.pop()(aldus) if self._ways_back else f"{aldus.history.undo().summary}."
+        return self._ways_back.pop()(aldus) if self._ways_back else self._undone(aldus, None)
+
+    def nothing_to_undo(self) -> None:
+        """After erasing, the log says for itself what can no longer be taken back."""
+        self._ways_back.clear()
 
     def redo(self, aldus: Aldus) -> str:
-        summary = aldus.history.redo().summary
-        self._ways_back.append(lambda aldus: f"{aldus.history.undo().summary}.")
-        return f"{summary}."
+        redone = aldus.history.redo()
+        self._ways_back.append(lambda aldus: self._undone(aldus, redone.target))
+        return f"{redone.summary}."
+
+    def _undone(self, aldus: Aldus, number: int | None) -> str:
+        return f"{aldus.history.undo(number).summary}. ({self._ui.keymap.shown('redo')} redoes)"
 
     def _begin(self, write: Write) -> asyncio.Future[str]:
         self._ui.refresher.outdate()
@@ -82,8 +91,8 @@ class Changer:
         before, depth = aldus.history.last_made, len(self._ways_back)
         said, made = write(aldus), aldus.history.last_made
         notices = [self._ui.backend.notices.popleft() for _ in range(len(self._ui.backend.notices))]
-        if made is None or made == before or len(self._ways_back) != depth:
+        if made is None or made == before or len(self._ways_back) != depth or aldus.history.get(made).verb in _FINAL:
             return " ".join([said or "Nothing changed.", *notices])
-        self._ways_back.append(lambda aldus: f"{aldus.history.undo(made).summary}.")
+        self._ways_back.append(lambda aldus: self._undone(aldus, made))
         said = said or f"{aldus.history.get(made).summary}."
         return " ".join([said, *notices, f"({self._ui.keymap.shown('undo')} undoes)"])

@@ -10,6 +10,7 @@ from aldus_cli.config import BINDING
 from aldus_cli.core.domain.errors import ConfigError
 from aldus_cli.core.domain.text import excerpt
 from aldus_tui.actions import ACTIONS, Action
+from aldus_tui.actions.registry import On
 from aldus_tui.hint import Hint
 from aldus_tui.views import SCREENS
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _NAMED = "enter|escape|tab|space|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right|f[0-9]{1,2}"
 _KEY = re.compile(rf"\S|(?:(?:ctrl|alt|shift)\+)*(?:{_NAMED})|(?:(?:ctrl|alt)\+)+[a-z0-9]")
 _SHORT = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "pgup", "pagedown": "pgdn"}
-_TYPING = (Hint("enter", "to the list", "next_pane"), Hint("esc", "clear", "back"))
+_TYPING = (Hint("enter", "to the list", "next_pane"), Hint("esc", "clear and leave", "back"))
 
 
 def keys_of(setting: str, value: str) -> tuple[str, ...]:
@@ -34,6 +35,18 @@ def keys_of(setting: str, value: str) -> tuple[str, ...]:
     if wrong := next((key for key in keys if not _KEY.fullmatch(key) or key in ("ctrl+c", "ctrl+q")), None):
         raise ConfigError(f"{setting} cannot be “{excerpt(wrong)}”. Use keys such as x, X, space, f2 or ctrl+x.")
     return keys
+
+
+def displaced(name: str, *, keys: tuple[str, ...]) -> list[str]:
+    """The actions that would lose a key of theirs, somewhere, to this binding."""
+    own = ACTIONS[name].applies
+
+    def meets(other: Action) -> bool:
+        return not (isinstance(own, On) and isinstance(other.applies, On)) or bool(
+            {*own.kinds} & {*other.applies.kinds}
+        )
+
+    return [one.name for one in ACTIONS.values() if one.name != name and {*keys} & {*one.keys} and meets(one)]
 
 
 class Keymap:

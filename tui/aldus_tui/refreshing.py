@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -29,6 +30,7 @@ class Refresher:
     def __init__(self, ui: Dashboard) -> None:
         self._ui = ui
         self.on_screen = asyncio.Event()
+        self.view_shown = asyncio.Event()  # since it was switched to
         self._is_wanted = False
         self._loading: asyncio.Future[None] | None = None
         self._writes = 0
@@ -37,6 +39,7 @@ class Refresher:
         self._revision: object = None
         self._latest: dict[str, asyncio.Future[Any]] = {}
         self._is_started = False
+        self._shown: tuple[View, int] | None = None
 
     @cached_property
     def first_shown(self) -> asyncio.Future[None]:
@@ -52,6 +55,10 @@ class Refresher:
         if self._is_started and self._loading is None:
             self._loading = asyncio.get_running_loop().create_future()
             self._ui.spawn(self._load_while_wanted(self._loading))
+
+    def await_view(self) -> None:
+        self.view_shown.clear()
+        self.reload()
 
     def outdate(self) -> None:
         """A write is on its way, so whatever is being read now must not be shown."""
@@ -101,6 +108,7 @@ class Refresher:
                     await self._load(view, quick=False)
         finally:
             self._loading = None
+            self.view_shown.set()
             done.set_result(None)
 
     async def _load(self, view: View, *, quick: bool) -> None:
@@ -108,7 +116,8 @@ class Refresher:
 
         def job(aldus: Aldus) -> Any:
             # Before reading, so that a change made meanwhile is seen as one.
-            self._revision, began = aldus.revision(), time.thread_time()
+            self._has_changed(aldus)
+            began = time.thread_time()
             data = read(aldus)
             if view.plans and not quick:
                 self._cost = time.thread_time() - began
@@ -117,15 +126,28 @@ class Refresher:
 
         data = await self._ui.backend.run(job)
         if data is not None and writes == self._writes:
+            before = self._under_the_cursor()
             view.show(data)
+            if before and before != self._under_the_cursor() and self._shown == (view, writes):
+                self._ui.keyboard.row_was_swapped()
+            if not quick:
+                self._shown = (view, writes)
             self._tell()
+            if view is self._ui.view:
+                self.view_shown.set()
             if not self.first_shown.done():
                 self.first_shown.set_result(None)
+
+    def _under_the_cursor(self) -> object:
+        row = self._ui.pane and self._ui.pane.selected
+        return row and (getattr(row.subject, "uuid", None) or row.key)
 
     def _tell(self) -> None:
         waiting = self._ui.backend.notices
         if told := [waiting.popleft() for _ in range(len(waiting))]:
-            self._ui.notice.say(" ".join(dict.fromkeys(told)))
+            said = " ".join(dict.fromkeys(told))
+            way_back = f"Activity, on {self._ui.keymap.shown('activity')}, takes it back."
+            self._ui.notice.add(re.sub(r"To take it back: aldus revoke \w+", way_back, said))
 
     async def _watch(self) -> None:
         shown, failure = self._ui.now(), ""

@@ -72,6 +72,10 @@ def _with_time_of(old: When | None, new: When) -> When:
 
 
 class Deferring(Feature):
+    def period(self, when: str) -> tuple[When, When | None]:
+        """The start and end that these words stand for."""
+        return values.period(self._ws, when)
+
     def move(self, *ids: int, when: str | When, target: Target | None = None, series: bool = False) -> list[Commitment]:
         span, keeps_day = values.period(self._ws, when), values.is_clock_time(self._ws, when)
         if day_of(span[1] or span[0]) < self._ws.now().date() and span[1]:

@@ -50,6 +50,7 @@ class Changeset(Result):
     reason: str | None
     undone: bool
     changes: tuple[FieldChange, ...]
+    target: int | None = None  # the change that an undo or a redo is about
 
 
 class History(Feature):
@@ -137,6 +138,7 @@ class History(Feature):
             summary=f"{_WHO[row['actor']]} {self._deed(row)}",
             reason=row["reason"],
             undone=bool(row["undone"]),
+            target=row["target"] and self._ws.vault.value("SELECT number FROM changeset WHERE id = ?", [row["target"]]),
             changes=tuple(f for change in changes if owner in (None, change["owner"]) for f in self._fields(change)),
         )
 

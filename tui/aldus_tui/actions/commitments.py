@@ -49,6 +49,14 @@ async def start(ui: Dashboard) -> None:
     ui.changer.send(write)
 
 
+def _when(aldus: Aldus, text: str) -> str:
+    return aldus.voice().window(*aldus.deferring.period(text))
+
+
+def _day(aldus: Aldus, text: str) -> str:
+    return "wakes it" if text == "none" else aldus.voice().day(day_of(aldus.deferring.period(text)[0]))
+
+
 @action("m", "Move it to another day or time", _OPEN, rank=12)
 async def move(ui: Dashboard) -> None:
     title, ids = f"Move {named(ui)} to", [one.id for one in subjects(ui)]
@@ -58,7 +66,12 @@ async def move(ui: Dashboard) -> None:
         return None if rest else f"Moved {first.id}: {in_short(first, aldus.voice())}."
 
     await ask(
-        ui, title, "A day or a time: friday 3pm", write, offered=("tomorrow", "today", "next monday", "next week")
+        ui,
+        title,
+        "A day or a time: friday 3pm",
+        write,
+        offered=("tomorrow", "today", "next monday", "next week"),
+        meaning=_when,
     )
 
 
@@ -71,11 +84,13 @@ async def snooze(ui: Dashboard) -> None:
         if rest or first.snoozed_until is None:
             return None
         is_late = first.deadline and day_of(first.deadline) < first.snoozed_until
-        stays = f" Its deadline, {say.when(first.deadline)}, stays." if is_late and first.deadline else ""
+        stays = f" That is past its deadline, {say.when(first.deadline)}." if is_late and first.deadline else ""
         return f"Snoozed {first.id} until {say.day(first.snoozed_until)}.{stays}"
 
     waking = ("none",) if any(one.snoozed_until for one in subjects(ui)) else ()
-    await ask(ui, title, "A day: 3 april", write, offered=(*waking, "tomorrow", "next monday", "next month"))
+    await ask(
+        ui, title, "A day: 3 april", write, offered=(*waking, "tomorrow", "next monday", "next month"), meaning=_day
+    )
 
 
 @action("x", "Drop it: you will not do it", _OPEN, rank=14)

@@ -41,7 +41,7 @@ def _approved(ui: Dashboard, done: Action) -> str:
     if done.status == "waiting":
         return f"One approval is given. The second, on {ui.keymap.shown('approve')}, asks you to type “{done.type}”."
     if done.risk == "critical":
-        ui.changer.then_undo_with(f"A {done.type} cannot be undone.")
+        ui.changer.nothing_to_undo()
         return "Erased for good."
     ui.changer.then_undo_with(lambda aldus: f"Took back: {aldus.gate.revoke(done.ref).summary}.")
     return f"Approved: {done.summary}. ({ui.keymap.shown('undo')} undoes)"

@@ -55,7 +55,7 @@ async def open_row(ui: Dashboard) -> None:
     elif row.kind in _OPENED_BY:
         await ACTIONS[_OPENED_BY[row.kind]].run(ui)
     else:
-        await Reading(ui, *await ui.backend.run(lambda aldus: describe(aldus, row)), passes_keys=True).open()
+        await Reading(ui, *await ui.backend.run(lambda aldus: describe(aldus, row)), about=row).open()
 
 
 @action("u", "Undo the last change", rank=80)

@@ -101,7 +101,11 @@ async def archive_thought(ui: Dashboard) -> None:
 async def supersede(ui: Dashboard) -> None:
     [old] = subjects(ui)
     await ask(
-        ui, f"In place of {named(ui)}", "The new decision", lambda aldus, new: aldus.decisions.supersede(old.id, new)
+        ui,
+        f"In place of {named(ui)}",
+        "The new decision",
+        lambda aldus, new: aldus.decisions.supersede(old.id, new),
+        keeps_text=True,
     )
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from aldus_tui.actions.registry import ACTIONS, Group, Run
+from aldus_tui.actions.registry import Group, Run
+from aldus_tui.drawing.row import MARKABLE
 from aldus_tui.views import SCREENS
 
 if TYPE_CHECKING:
     from aldus_tui.app import Dashboard
 
 action = Group("Moving")
-_MARKABLE = ("commitment", "thought", "decision", "memory")
 _IN_A_LIST = {
     "down": ("j down", "Go down"),
     "up": ("k up", "Go up"),
@@ -37,7 +37,9 @@ def _switching(name: str) -> Run:
     async def run(ui: Dashboard) -> None:
         await ui.switch_to(name)
         if name == "search":
-            await ACTIONS["filter"].run(ui)
+            view: Any = ui.view
+            view.go_to(view.field)
+            view.is_passing_through = True
 
     return run
 
@@ -71,7 +73,7 @@ action("[", "Go to the previous screen", name="previous_screen")(_turning(-1))
 
 
 def _can_mark(ui: Dashboard) -> bool:
-    return bool(ui.pane and ui.pane.selected and ui.pane.selected.kind in _MARKABLE and len(ui.pane.rows) > 1)
+    return bool(ui.pane and ui.pane.selected and ui.pane.selected.kind in MARKABLE and len(ui.pane.rows) > 1)
 
 
 @action("space", "Mark a row, to act on several at once", _can_mark, rank=62)
@@ -84,7 +86,7 @@ async def mark(ui: Dashboard) -> None:
 @action("*", "Mark every row of the list, or none", _can_mark)
 async def mark_all(ui: Dashboard) -> None:
     if ui.pane:
-        ui.pane.set_marks(set() if ui.pane.marks else {row.key for row in ui.pane.rows if row.kind in _MARKABLE})
+        ui.pane.set_marks(set() if ui.pane.marks else {row.key for row in ui.pane.rows if row.kind in MARKABLE})
 
 
 @action("escape", "Clear the marks, the filter or the notice")

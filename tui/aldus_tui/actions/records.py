@@ -31,13 +31,20 @@ async def edit(ui: Dashboard) -> None:
         aldus.records.edit(*(record.id for record in records), **fields, tags=changed.get("tags", "").split())
 
     names = _FOR_SEVERAL if all(record.type == "commitment" for record in records) else _FOR_SEVERAL[-2:]
-    await Form(ui, f"Edit {len(records)} records: fill in what should change", dict.fromkeys(names, ""), save).open()
+    await Form(
+        ui,
+        f"Edit {len(records)} records, from {records[0].id}: fill in what should change",
+        dict.fromkeys(names, ""),
+        save,
+    ).open()
 
 
 @action("N", "Add a note", On(_TYPES, several=False), rank=68)
 async def note(ui: Dashboard) -> None:
     [record] = subjects(ui)
-    await ask(ui, f"A note on {named(ui)}", "", lambda aldus, text: aldus.records.note(record.id, text))
+    await ask(
+        ui, f"A note on {named(ui)}", "", lambda aldus, text: aldus.records.note(record.id, text), keeps_text=True
+    )
 
 
 @action("t", "Refile it as another type", On(_TYPES, several=False))

@@ -51,6 +51,9 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     def changed(self) -> None:
         """A field's text has changed."""
 
+    def keep_unsent(self) -> None:
+        """It is being left without saving."""
+
     def compose(self) -> ComposeResult:
         self.box = Vertical(*self.body(), self.problem, self.hints, id="box")
         self.box.border_title = line(self._title)
@@ -70,9 +73,9 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         if isinstance(typed, events.Paste):
             if field:
                 field.write(typed.text)
-        elif isinstance(typed, str):
-            await self._command(typed)
-        elif not await self._command(typed.key) and field:
+        elif await self._command(typed if isinstance(typed, str) else typed.key):
+            return
+        elif field and isinstance(typed, events.Key):
             await field.edit(typed)
         if field and field.value != before and self.is_attached:
             self.problem.say("")
@@ -95,6 +98,7 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
             if key in ("enter", "open"):
                 await self.submit()
             elif key == "escape":
+                self.keep_unsent()
                 await self.close()
             elif self.list and key in _STEPS:
                 self.list.move(_STEPS[key])

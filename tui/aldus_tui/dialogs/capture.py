@@ -63,6 +63,8 @@ class Capture(Dialog):
 
     def changed(self) -> None:
         draft, value = self.ui.draft, self.field.value
+        if draft.text and not value:
+            draft.kind = None
         draft.text = self.field.text
         self.hints.show(
             [

@@ -10,9 +10,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from aldus_cli.core.aldus import Aldus
-from aldus_tui.dialogs.base import CANCEL, Dialog
+from aldus_tui.dialogs.base import Dialog
 from aldus_tui.hint import Hint
-from aldus_tui.widgets.field import Field
+from aldus_tui.widgets.field import Field, shown
 
 if TYPE_CHECKING:
     from aldus_tui.app import Dashboard
@@ -24,7 +24,12 @@ _EXAMPLES = {
     "importance": "1 to 5, or high",
     "repeat": "every tuesday",
 }
+LATER = Hint("esc", "leave unsaved", "escape")
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+
+
+def _example(name: str) -> str:
+    return f"e.g. {_EXAMPLES[name]}" if name in _EXAMPLES else ""
 
 
 class Form(Dialog):
@@ -33,9 +38,17 @@ class Form(Dialog):
     def __init__(
         self, ui: Dashboard, title: str, values: Mapping[str, str], save: Callable[[Aldus, dict[str, str]], object]
     ) -> None:
-        super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), CANCEL])
-        self._fields = [Field(value, _EXAMPLES.get(name, ""), name=name) for name, value in values.items()]
-        self._before, self._save = [field.value for field in self._fields], save
+        super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), LATER])
+        typed = {**values, **ui.unsent.pop(title, {})}
+        self._fields = [Field(typed[name], _example(name), name=name) for name in values]
+        self._before, self._save = [shown(value) for value in values.values()], save
+
+    def keep_unsent(self) -> None:
+        self.ui.unsent[self._title] = self._changed()
+
+    def _changed(self) -> dict[str, str]:
+        pairs = zip(self._fields, self._before, strict=True)
+        return {field.name or "": field.text.strip() for field, before in pairs if field.value != before}
 
     def body(self) -> Iterator[Widget]:
         for field in self._fields:
@@ -48,8 +61,7 @@ class Form(Dialog):
         return key in _STEPS
 
     async def submit(self) -> None:
-        pairs = zip(self._fields, self._before, strict=True)
-        changed = {field.name or "": field.text.strip() for field, before in pairs if field.value != before}
+        changed = self._changed()
 
         def write(aldus: Aldus) -> None:
             self._save(aldus, changed)

@@ -23,7 +23,7 @@ Answer = Callable[[Aldus, str], object]
 
 
 class Prompt(Dialog):
-    """`answer` runs on the vault's thread. If it returns a string, that is the notice."""
+    """`answer` runs on the vault's thread. A string from it is the notice. `meaning` spells an answer out."""
 
     def __init__(
         self,
@@ -34,10 +34,18 @@ class Prompt(Dialog):
         *,
         offered: Sequence[str] = (),
         about: Sequence[Row] = (),
+        meaning: Callable[[Aldus, str], str] | None = None,
+        keeps_text: bool = False,
     ) -> None:
         choosing = [Hint("↑↓", "choose", "down")] if offered else []
         super().__init__(ui, title, [Hint("enter", "ok", "enter"), *choosing, CANCEL])
-        self.field, self._answer, self._offered, self._about = Field(placeholder=placeholder), answer, offered, about
+        self.field = Field(ui.unsent.pop(title, {}).get("text", ""), placeholder)
+        self._answer, self._offered, self._about = answer, offered, about
+        self._meaning, self._keeps_text = meaning, keeps_text
+
+    def keep_unsent(self) -> None:
+        if self._keeps_text:
+            self.ui.unsent[self._title] = {"text": self.field.text}
 
     def body(self) -> Iterator[Widget]:
         if self._about:
@@ -55,7 +63,14 @@ class Prompt(Dialog):
             typed = self.field.text.strip()
             begun = [one for one in self._offered if one.casefold().startswith(typed.casefold())]
             answers = [typed] if typed and not begun else begun
-            self.list.show([_option(one) for one in answers], afresh=True)
+            options, meaning = self.list, self._meaning
+            options.show([_option(one) for one in answers], afresh=True)
+            if meaning:
+                self.ui.refresher.fetch(
+                    "meaning",
+                    lambda aldus: [_option(one, _meant(aldus, meaning, one)) for one in answers],
+                    options.show,
+                )
 
     async def submit(self) -> None:
         chosen = self.list.selected if self.list and self._offered else None
@@ -66,5 +81,12 @@ class Prompt(Dialog):
         await self.close()
 
 
-def _option(text: str) -> Row:
-    return Row(lambda _: [line(text)], text, "option", text)
+def _meant(aldus: Aldus, meaning: Callable[[Aldus, str], str], text: str) -> str:
+    try:
+        return meaning(aldus, text)
+    except InvalidInput as error:
+        return str(error)
+
+
+def _option(text: str, meant: str = "") -> Row:
+    return Row(lambda _: [line(text.ljust(14), "  ", (meant, "muted"))], text, "option", text)

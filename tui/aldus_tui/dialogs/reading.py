@@ -23,15 +23,16 @@ _CLOSING = ("quit", "back", "open", "help")
 
 
 class Reading(Dialog):
-    """It scrolls by the dashboard's keys. With `passes_keys`, another key closes it and acts on the row behind."""
+    """It scrolls by the dashboard's keys. If it is `about` a row, another key closes it and acts on that."""
 
-    def __init__(self, ui: Dashboard, title: str, rows: Sequence[Row], *, passes_keys: bool = False) -> None:
+    def __init__(self, ui: Dashboard, title: str, rows: Sequence[Row], *, about: Row | None = None) -> None:
+        passes_keys = about is not None and _is_the_target(ui, about)
         own = [Hint("esc", "close", "escape"), Hint("↑↓", "scroll", "down")]
         theirs = [hint for hint in ui.keymap.hints(ui)[0] if ACTIONS[hint.action].is_about_a_row] if passes_keys else []
         super().__init__(ui, title, [*own, *theirs], centred=True)
         self.list = self._text = Rows(gutter=False)
         self._text.can_focus = False
-        self._rows, self._passes_keys = rows, passes_keys
+        self._rows, self._about = rows, about
 
     def body(self) -> Iterator[Widget]:
         self._text.show(self._rows)
@@ -44,8 +45,13 @@ class Reading(Dialog):
             self._text.navigate(action.name)
         elif action and action.name in _CLOSING:
             await self.close()
-        elif action and self._passes_keys:
+        elif action and self._about and _is_the_target(self.ui, self._about):
             await self.close()
             await action.run(self.ui)
         else:
             await super().handle(typed)
+
+
+def _is_the_target(ui: Dashboard, row: Row) -> bool:
+    """Not while other rows are marked, nor once a change from elsewhere has moved it from under the cursor."""
+    return ui.pane is not None and [target.key for target in ui.pane.targets] == [row.key]

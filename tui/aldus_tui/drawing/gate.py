@@ -26,7 +26,7 @@ def action_row(action: Action) -> Row:
             *wrap(action.summary, width, lead=line(("▲ ", "risk"), (f"{action.ref} ", "id")), most=2),
             line((f"  {action.type.replace('_', ' ')} · {action.risk}{given}", "risk")),
             *wrap(asked_by(action), width, "muted", lead="  ", most=2),
-            *(piece for change in changes for piece in wrap(change, width, lead=("  - ", "muted"), most=2)),
+            *(piece for change in changes for piece in wrap(change, width, lead=("  - ", "muted"), most=3)),
         ]
 
     return Row(draw, ("action", action.ref), "action", action, None)

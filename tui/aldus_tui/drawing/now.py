@@ -11,6 +11,7 @@ from textual.renderables.digits import Digits
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.planning.views import Day
+from aldus_cli.core.records.timers import FORGOTTEN_AFTER
 from aldus_cli.wording.records import in_short
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import Piece, fit, line, spread
@@ -25,9 +26,11 @@ def now_row(day: Day, say: Voice, clock: Callable[[], datetime], hint: str) -> R
     def draw(width: int) -> list[Text]:
         now = clock()
         timer = _timer(commitment, day.at, now)
-        big = _big(timer or f"{now:%H:%M}", "present" if timer else "faint") if width >= _BIG_FROM else None
+        big = _big(timer or f"{now:%H:%M}", "present" if timer else "muted") if width >= _BIG_FROM else None
         room = width - (big[0].cell_len + 3 if big else 0)
         state: Piece = (f"▶ {'running' if big else timer}", "present") if timer else ""
+        if commitment and commitment.started_at and not timer:
+            state = (f"▶ left running since {say.when(commitment.started_at)}", "risk")
         if commitment:
             title = spread(line((f"{commitment.id} ", "id"), (commitment.title, "bold")), state, room)
             about = f"  ({in_short(commitment, say)})" if big and in_short(commitment, say) else ""
@@ -42,6 +45,8 @@ def now_row(day: Day, say: Voice, clock: Callable[[], datetime], hint: str) -> R
 def _timer(commitment: Commitment | None, read_at: datetime, now: datetime) -> str:
     """All the time worked on it, this spell included."""
     if commitment is None or commitment.started_at is None:
+        return ""
+    if now - commitment.started_at > FORGOTTEN_AFTER and commitment.started_at.date() != now.date():
         return ""
     began = commitment.started_at.timestamp()
     earlier = commitment.worked_minutes - round(max(read_at.timestamp() - began, 0) / 60)

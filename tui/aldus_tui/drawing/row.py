@@ -7,6 +7,8 @@ from rich.text import Text
 
 from aldus_tui.drawing.text import Piece, line, wrap
 
+MARKABLE = ("commitment", "thought", "decision", "memory")
+
 
 class Row(NamedTuple):
     draw: Callable[[int], list[Text]]

@@ -1,5 +1,6 @@
 """Lines of text, measured in terminal cells. Whatever comes in is made visible, and none of it is read as markup."""
 
+import re
 from collections.abc import Iterable
 
 from rich.cells import cell_len, chop_cells
@@ -12,6 +13,8 @@ Piece = str | tuple[str, str] | Text
 # No line on a screen is longer, and measuring a pasted document for every frame would show.
 _LONGEST_LINE = 600
 _LONGEST_WRAPPED = 20_000
+# Terminals disagree on how wide these make an emoji, so a joined or toned one is drawn as its first part.
+_EMOJI_PARTS = re.compile("[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d[\u2190-\u2bff\U0001f000-\U0001faff]")
 
 
 def line(*pieces: Piece) -> Text:
@@ -22,7 +25,7 @@ def line(*pieces: Piece) -> Text:
             result.append_text(piece)
         else:
             text, tone = piece if isinstance(piece, tuple) else (piece, "")
-            result.append(visible(text[:_LONGEST_LINE]), tone or None)
+            result.append(_steady(text[:_LONGEST_LINE]), tone or None)
     return result
 
 
@@ -48,7 +51,7 @@ def wrap(text: str, width: int, tone: str = "", *, lead: Piece = "", most: int |
     room = max(width - first.cell_len, 4)
     kept = text[: room * (most + 1) if most else _LONGEST_WRAPPED]
     paragraphs = (kept + "…" * (kept != text)).replace("\r\n", "\n").split("\n")
-    pieces = [piece for paragraph in paragraphs for piece in _folded(visible(paragraph), room)]
+    pieces = [piece for paragraph in paragraphs for piece in _folded(_steady(paragraph), room)]
     if most and len(pieces) > most:
         pieces[most - 1 :] = [fit(f"{pieces[most - 1]} {pieces[most]}".ljust(room + 1), room).plain]
     return [line(" " * first.cell_len if place else first, (piece, tone)) for place, piece in enumerate(pieces)]
@@ -69,6 +72,10 @@ def bar(planned: int, capacity: int, whole: int, width: int) -> Text:
     used, room = (min(-(-minutes * width // max(whole, 1)), width) for minutes in (planned, capacity))
     rest = ("╳" * max(used - room, 1), "risk") if planned > capacity else ("─" * (room - used), "muted")
     return fit(line(("━" * min(used, room, width - (planned > capacity)), "good"), rest), width)
+
+
+def _steady(text: str) -> str:
+    return visible(text if text.isascii() else _EMOJI_PARTS.sub("", text))
 
 
 def _folded(text: str, room: int) -> list[str]:

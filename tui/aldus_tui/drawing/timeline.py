@@ -21,6 +21,7 @@ class Block(NamedTuple):
     start: datetime
     end: datetime
     entry: Entry | None = None  # None is free time
+    clashes: bool = False
 
     @property
     def minutes(self) -> int:
@@ -51,11 +52,14 @@ def _blocks(day: Day, now: datetime) -> Iterator[Block]:
     """Free time is shown from now on, within the day's hours."""
     opens, closes = day.hours
     free_from = max(opens, now.replace(second=0))
+    busy_until: datetime | None = None
     for entry in day.timeline:
         if min(entry.start, closes) - free_from >= _LEAST_GAP:
             yield Block(free_from, min(entry.start, closes))
-        yield Block(entry.start, entry.end, entry)
-        free_from = max(free_from, entry.end if entry.commitment or (entry.event and entry.event.busy) else entry.start)
+        is_busy = bool(entry.commitment or (entry.event and entry.event.busy))
+        yield Block(entry.start, entry.end, entry, is_busy and busy_until is not None and entry.start < busy_until)
+        free_from = max(free_from, entry.end if is_busy else entry.start)
+        busy_until = max(busy_until or entry.end, entry.end) if is_busy else busy_until
     if closes - free_from >= _LEAST_GAP:
         yield Block(free_from, closes)
 
@@ -90,7 +94,7 @@ def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool,
     clock = f"{block.start:%H:%M} " if block.start.date() == now.date() else "  …   "
     # A notch, so that two slots in a row do not run into one.
     opening = (edge[0].replace("█", "▇"), edge[1])
-    head = spread(title, (say.minutes(block.minutes), "muted"), width - 8)
+    head = spread(title, line(("clash " * block.clashes, "risk"), (say.minutes(block.minutes), "muted")), width - 8)
     lines = [line((clock, "muted" if is_over or not entry else ""), opening, head)]
     lines += [
         line(_NO_TIME, edge, (entry.reason if entry and not place else "", "muted")) for place in range(height - 1)

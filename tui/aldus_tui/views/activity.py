@@ -20,6 +20,12 @@ class ActivityView(ListView):
     def on_mount(self) -> None:
         self.lists[0].styles.height = "2fr"
 
+    def enter(self) -> None:
+        """At the newest change."""
+        for pane in self.lists:
+            pane.show([], afresh=True)
+        super().enter()
+
     def lists_for(self, aldus: Aldus, text: str) -> list[Listed]:
         say, changes = aldus.voice(), aldus.history.log(limit=_MOST_CHANGES)
         note = f"the last {_MOST_CHANGES}; `aldus log --all` has the rest" if len(changes) == _MOST_CHANGES else ""

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from aldus_tui.app import Dashboard
 
 _RISKS_MEASURED, _NOTES_PINNED = 30, 2
-# The Gate pane shows these itself.
-_NOTES_OF_THE_GATE = ("aldus approve", "aldus inbox")
+# The Gate pane and the Activity screen show what these notes point to.
+_SHOWN_ELSEWHERE = ("aldus approve", "aldus inbox", "aldus revoke")
+_CRAMPED_BELOW = (56, 18)
 
 
 class Home(NamedTuple):
@@ -48,6 +49,8 @@ class HomeView(DetailedView):
         self.risks, self.gate = Rows("Risks", id="risks"), Rows("Gate", id="gate")
         self.panes = [self.now, self.day, self.backlog, self.details, self.risks, self.gate]
         self._middle = Vertical(self.backlog, self.details, id="middle")
+        self._waiting = Vertical(self.risks, self.gate, id="waiting")
+        self._alone = self.day
         self._home: Home | None = None
         self._backlog_in_front = False
         self._drawn_for = (0, 0)
@@ -56,7 +59,7 @@ class HomeView(DetailedView):
         self._place()
         self.now.show([], empty="Planning the day…")
         yield self.now
-        yield Horizontal(self.day, self._middle, Vertical(self.risks, self.gate, id="waiting"))
+        yield Horizontal(self.day, self._middle, self._waiting)
 
     def reader(self, *, quick: bool) -> Job[Home | None]:
         def read(aldus: Aldus) -> Home | None:
@@ -102,9 +105,24 @@ class HomeView(DetailedView):
 
     def toggle_backlog(self) -> None:
         is_there = self.ui.pane is self.backlog if self.is_wide else self._backlog_in_front
-        self._backlog_in_front = not is_there
+        self._backlog_in_front, self._alone = not is_there, self.day if is_there else self.backlog
         self._place()
         self.go_to(self.day if is_there else self.backlog)
+
+    def step(self, way: int) -> None:
+        """A cramped window has room for one pane under Now, so they take turns."""
+        if not self._is_cramped:
+            super().step(way)
+            return
+        order = [self.now, self.backlog if self._backlog_in_front else self.day, self.risks, self.gate]
+        chosen = order[(order.index(self.ui.pane) + way) % len(order)] if self.ui.pane in order else self.now
+        self._alone = self._alone if chosen is self.now else chosen
+        self._place()
+        self.go_to(chosen)
+
+    @property
+    def _is_cramped(self) -> bool:
+        return self.ui.size.width < _CRAMPED_BELOW[0] or self.ui.size.height < _CRAMPED_BELOW[1]
 
     def back(self) -> bool:
         if super().back():
@@ -117,6 +135,7 @@ class HomeView(DetailedView):
     def on_resize(self) -> None:
         if self.ui.pane in (self.day, self.backlog):
             self._backlog_in_front = self.ui.pane is self.backlog
+        self._alone = self.ui.pane or self._alone
         self._place()
         self.follow()
         if self._home and self._drawn_for[0] != self.ui.size.width:
@@ -128,8 +147,13 @@ class HomeView(DetailedView):
 
     def _place(self) -> None:
         self.details.display = self.is_wide and self.ui.size.height >= TALL_FROM
-        self._middle.display = self.backlog.display = self.is_wide or self._backlog_in_front
-        self.day.display = self.is_wide or not self._backlog_in_front
+        shown = [self.day, self.backlog] if self.is_wide else [self.backlog if self._backlog_in_front else self.day]
+        shown += [self.risks, self.gate]
+        if self._is_cramped:
+            shown = [self._alone if self._alone in shown else shown[0]]
+        for pane in (self.day, self.backlog, self.risks, self.gate):
+            pane.display = pane in shown
+        self._middle.display, self._waiting.display = self.backlog.display, self.risks.display or self.gate.display
 
     def _swap_hint(self, text: str) -> str:
         return "" if self.is_wide else self.ui.keymap.spelled(text)
@@ -139,12 +163,12 @@ class HomeView(DetailedView):
             return
         day, say, now, pane = self._home.glance.day, self.ui.voice(), self.ui.now(), self.day
         notes = [say("All day: {titles}", titles=say(", ").join(e.title for e in day.all_day))] if day.all_day else []
-        notes += [note for note in day.notes if not note.endswith(_NOTES_OF_THE_GATE)]
-        notes += [] if day.timeline else [self.ui.keymap.spelled("Nothing is planned. Press {capture} to add work.")]
+        notes += [note for note in day.notes if not any(command in note for command in _SHOWN_ELSEWHERE)]
+        notes += [] if day.timeline else [self.ui.keymap.spelled("No plans yet. Press {capture} to add.")]
         top = [capacity_row(day, say), *(label((note, "muted")) for note in notes[:_NOTES_PINNED])]
         # A note that its line cuts short stands in full under the day.
         rest = [n for at, n in enumerate(notes) if at >= _NOTES_PINNED or line(n).cell_len > pane.size.width - 3]
-        rows = timeline_rows(day, say, now, pane.size.height - len(top))
+        rows = timeline_rows(day, say, now, pane.size.height - len(top) - 3 * len(rest))
         rows += [one for note in rest for one in (BLANK, paragraph(note, "muted"))]
         is_new = self._drawn_for != (drawn_for := (self.ui.size.width, pane.size.height)) or pane.cursor is None
         self._drawn_for = drawn_for

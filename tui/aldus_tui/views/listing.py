@@ -14,6 +14,7 @@ from aldus_cli.core.aldus import Aldus
 from aldus_cli.core.domain.errors import InvalidInput, NotFound
 from aldus_tui.backend import Job
 from aldus_tui.drawing.row import Row
+from aldus_tui.views import SCREENS
 from aldus_tui.views.base import DetailedView
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
@@ -41,6 +42,8 @@ class ListView(DetailedView):
         self.field = Field(placeholder=ui.keymap.spelled(self.placeholder))
         self.field.display = bool(self.placeholder)
         self._shown_for = ""
+        # It was reached by its screen's key, so another such key goes on instead of being typed.
+        self.is_passing_through = False
 
     def gather(self, aldus: Aldus, *, quick: bool) -> None:
         """On the vault's thread: read what `lists_for` works on."""
@@ -75,7 +78,10 @@ class ListView(DetailedView):
     async def handle(self, event: events.Key | events.Paste) -> bool:
         if not self.is_typing:
             return False
-        before = self.field.value
+        before, is_passing, self.is_passing_through = self.field.value, self.is_passing_through, False
+        action = self.ui.keymap.action_for(event, self.ui) if is_passing and isinstance(event, events.Key) else None
+        if action and action.name in SCREENS:
+            return False
         if isinstance(event, events.Paste):
             self.field.write(event.text)
         elif event.key in ("enter", "down", "tab"):

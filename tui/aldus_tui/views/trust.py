@@ -36,7 +36,7 @@ class TrustView(View):
 
     def show(self, data: Trust) -> None:
         autonomy, permissions = data
-        is_first, (level, *why) = self.levels.cursor is None, standing(autonomy)
+        is_first, (level, *why) = self.levels.cursor is None, standing(autonomy, raising="a ceiling of {}")
         rows = [
             paragraph(level, "bold"),
             *(paragraph(sentence, "muted") for sentence in why),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -9,14 +10,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from aldus_cli.core.aldus import Aldus
+from aldus_cli.core.calendars.events import Event
+from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Record
+from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.planning.views import DayLoad, Week
 from aldus_cli.wording.days import load
 from aldus_cli.wording.records import in_short
 from aldus_tui.backend import Job
 from aldus_tui.drawing.records import record_rows, risk_row, sign
-from aldus_tui.drawing.row import BLANK, Row
+from aldus_tui.drawing.row import BLANK, Row, label
 from aldus_tui.drawing.text import bar, fit, line, wrap
 from aldus_tui.views import TALL_FROM
 from aldus_tui.views.base import View
@@ -33,6 +37,7 @@ _LONGEST_BAR_MINUTES = 16 * 60
 class Ahead(NamedTuple):
     week: Week
     work: list[list[Record]]
+    events: list[Event]
 
 
 class WeekView(View):
@@ -53,7 +58,11 @@ class WeekView(View):
     def reader(self, *, quick: bool) -> Job[Ahead | None]:
         def read(aldus: Aldus) -> Ahead:
             week = aldus.planner.week(_DAYS)
-            return Ahead(week, [aldus.records.get_many(day.commitments) for day in week.days])
+            try:
+                events = aldus.calendars.events(week.days[0].date, week.days[-1].date)
+            except Refused:
+                events = []  # calendar.read is revoked
+            return Ahead(week, [aldus.records.get_many(day.commitments) for day in week.days], events)
 
         return (lambda _: None) if quick else read
 
@@ -67,7 +76,8 @@ class WeekView(View):
         for pane, day, work in zip(self.days, data.week.days, data.work, strict=True):
             pane.retitle(say.day(day.date))
             cards = [_card(one, say) for one in work] if self._is_side_by_side else record_rows(work, say)
-            pane.show(cards, empty=spelled("Nothing is set for this day. Press {capture} to add work."))
+            meetings = [_event(e) for e in data.events if day_of(e.start) <= day.date <= _last_day(e)]
+            pane.show([*meetings, *cards], empty=spelled("Nothing is set for this day. Press {capture} to add work."))
         self.risks.show(
             [risk_row(risk, whole=False) for risk in data.week.risks],
             empty=spelled("Nothing is at risk. Press {home} to see today."),
@@ -114,9 +124,19 @@ def _load_row(day: DayLoad, most: int, say: Voice) -> Row:
     return Row(draw, day.date, "day", day)
 
 
+def _last_day(event: Event) -> date:
+    """One that ends at midnight does not reach into the next day."""
+    return day_of(max(event.end - timedelta(seconds=1), event.start) if isinstance(event.end, datetime) else event.end)
+
+
+def _event(event: Event) -> Row:
+    when = f"{event.start:%H:%M}" if isinstance(event.start, datetime) else "all day"
+    return label(("▒ " if event.busy else "░ ", "meeting"), (f"{when} ", "muted"), (event.title, "meeting"))
+
+
 def _card(record: Record, say: Voice) -> Row:
     def draw(width: int) -> list[Text]:
         title = wrap(record.text, width, lead=(f"{record.id} ", "id"), most=2)
-        return [*title, line(sign(record), " " * len(str(record.id)), (in_short(record, say), "muted"))]
+        return [*title, *wrap(in_short(record, say), width, "muted", lead=line(sign(record), " "), most=2)]
 
     return Row(draw, record.id, record.type, record, None)

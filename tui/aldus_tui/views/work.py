@@ -44,7 +44,8 @@ class WorkView(ListView):
             if words
             else "Nothing is open. Press {capture} to add a commitment."
         )
-        note = f"{{group}} by {self.grouping} · {{everything}} {'open only' if self.everything else 'closed too'}"
+        other = "open only" if self.everything else "closed too"
+        note = f"{{mark}} marks · {{group}} by {self.grouping} · {{everything}} {other}"
         return [Listed(f"Work · {count}", self._rows(aldus, found), empty, note)]
 
     def _rows(self, aldus: Aldus, found: list[Commitment]) -> list[Row]:

@@ -114,6 +114,10 @@ class Notice(Widget):
         if message and self._fades:
             self._fading = self.set_timer(_ERROR_SECONDS if error else _NOTICE_SECONDS, lambda: self.say(""))
 
+    def add(self, message: str) -> None:
+        if message not in self.message:
+            self.say(f"{self.message} {message}".strip(), error=self.is_error)
+
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return max(len(self._lines(width)), self._least)
 

@@ -7,9 +7,12 @@ from rich.text import Text
 from textual import events
 from textual.widgets import Input
 
-from aldus_cli.wording.text import visible
-
-_SIGNS = {**{code: 0x2400 + code for code in range(0x20)}, ord("\n"): ord("⏎")}
+_WITHOUT_A_PICTURE = (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+_SIGNS = {
+    **{code: 0x2400 + code for code in range(0x20)},
+    **{code: 0x10FF00 + place for place, code in enumerate(_WITHOUT_A_PICTURE)},  # private use: drawn as a box
+    ord("\n"): ord("⏎"),
+}
 _MEANT = {sign: code for code, sign in _SIGNS.items()}
 
 
@@ -29,7 +32,7 @@ class Spans(Highlighter):
 class Field(Input):
     def __init__(self, text: str = "", placeholder: str = "", *, name: str | None = None, secret: bool = False) -> None:
         self._spans = Spans()
-        super().__init__(_shown(text), placeholder, self._spans, secret, name=name, select_on_focus=False, compact=True)
+        super().__init__(shown(text), placeholder, self._spans, secret, name=name, select_on_focus=False, compact=True)
         self.cursor_blink = False
         self.cursor_position = len(self.value)
 
@@ -38,7 +41,7 @@ class Field(Input):
         return self.value.translate(_MEANT)
 
     def write(self, text: str) -> None:
-        self.replace(_shown(text), *self.selection)
+        self.replace(shown(text), *self.selection)
 
     def pick_out(self, value: str, spans: Sequence[tuple[int, int]]) -> None:
         self._spans.found_in, self._spans.spans = value, spans
@@ -56,5 +59,5 @@ class Field(Input):
         return True
 
 
-def _shown(text: str) -> str:
-    return visible(text.replace("\r\n", "\n").replace("\r", "\n").translate(_SIGNS))
+def shown(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").translate(_SIGNS)

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from aldus_tui.drawing.row import Row, paragraph
+from aldus_tui.drawing.row import MARKABLE, Row, paragraph
 from aldus_tui.drawing.text import fit, line
 
 _WHEEL_LINES = 3
@@ -40,6 +40,7 @@ class Rows(Widget, can_focus=True):
         self.rows: Sequence[Row] = ()
         self.cursor: int | None = None
         self.marks: set[Hashable] = set()
+        self._marked_unseen: list[Row] = []
         self.leads = False  # another pane shows more of its row, so the cursor stays visible without the focus
         self._margin = 2 if gutter else 0
         self._pinned: Sequence[Row] = ()
@@ -61,7 +62,7 @@ class Rows(Widget, can_focus=True):
     def targets(self) -> list[Row]:
         """What an action applies to: the marked rows, or else the one under the cursor."""
         if self.marks:
-            return [row for row in self.rows if row.key in self.marks]
+            return [row for row in (*self._marked_unseen, *self.rows) if row.key in self.marks]
         return [self.selected] if self.selected else []
 
     @property
@@ -71,7 +72,8 @@ class Rows(Widget, can_focus=True):
         return max(self.size.height - len(self._pinned_lines), 1)
 
     def retitle(self, title: str, note: str = "") -> None:
-        self.border_title, self.border_subtitle = line(title), line(note)
+        self.border_title, self._note = line(title), note
+        self._label()
 
     def show(self, rows: Sequence[Row], *, empty: str = "", pinned: Sequence[Row] = (), afresh: bool = False) -> None:
         """The cursor stays on its row and on its line of the screen. If that row is gone, it takes the next one."""
@@ -80,9 +82,14 @@ class Rows(Widget, can_focus=True):
         self.rows, self._pinned, self._empty = rows or ([paragraph(empty, "muted")] if empty else ()), pinned, empty
         places = {row.key: place for place, row in enumerate(self.rows) if row.key is not None}
         self.cursor = _nearest(old, index, self.rows, places)
-        self.marks &= places.keys()
+        # A new filter keeps the marks that it hides. Otherwise a row that has gone takes its mark with it.
+        hidden = (*self._marked_unseen, *(old if afresh and self.marks else ()))
+        self._marked_unseen = [row for row in hidden if row.key in self.marks and row.key not in places]
+        self.marks &= {*places, *(row.key for row in self._marked_unseen)} if self.marks else set()
+        self._label()
         self.repaint()
-        if afresh:
+        is_in_first_screen = self.cursor is not None and self._layout()[self.cursor + 1] <= self.room
+        if afresh or (self._top == 0 and is_in_first_screen):
             self._top = 0
         elif index is not None and self.cursor is not None:
             self._top = self._layout()[self.cursor] - line_on_screen
@@ -141,6 +148,7 @@ class Rows(Widget, can_focus=True):
 
     def set_marks(self, keys: set[Hashable]) -> None:
         self.marks = keys
+        self._label()
         self.refresh()
         self.post_message(self.Moved(self))
 
@@ -184,7 +192,7 @@ class Rows(Widget, can_focus=True):
         if not self._top <= at < starts[-1] or self.rows[index].key is None:
             return
         self.select(index)
-        if event.ctrl:
+        if event.ctrl and self.rows[index].kind in MARKABLE:
             self.set_marks(self.marks ^ {self.rows[index].key})
         elif event.chain == 2:
             self.post_message(self.Chosen())
@@ -194,6 +202,9 @@ class Rows(Widget, can_focus=True):
 
     def on_mouse_scroll_up(self) -> None:
         self._show_from(self._top - _WHEEL_LINES)
+
+    def _label(self) -> None:
+        self.border_subtitle = line(f"{len(self.marks):,} marked" if self.marks else self._note)
 
     def _strip(self, text: Text, width: int) -> Strip:
         return Strip(fit(text, width).render(self.app.console)).apply_style(self._base).adjust_cell_length(width)
