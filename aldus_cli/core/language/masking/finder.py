@@ -1,29 +1,46 @@
+"""Runs the rules in order, each blind to what an earlier one took."""
+
 import re
 from collections.abc import Iterable
 
+from aldus_cli.core.language.masking import money, numbers, streets, web
 from aldus_cli.core.language.masking.known import Known
-from aldus_cli.core.language.masking.names import names_in
-from aldus_cli.core.language.masking.spans import LEVELS, Name, Span, matches, merged
+from aldus_cli.core.language.masking.names import Trust, guesses
+from aldus_cli.core.language.masking.spans import HAN, LEVELS, Name, Span, blanked, matches, merged
 
-_PATTERNS = {
-    "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
-    "url": re.compile(r"https?://\S+"),
-    "phone": re.compile(r"\+?\b\d{3}[ -]?\d{3}[ -]?\d{4,10}\b"),
-    "money": re.compile(r"[$€£]\d+(?:[,.]\d+)*k?"),
-}
+_HANDLE = re.compile(rf"(?<![^\W{HAN}])@[^\W\d{HAN}](?:[^\W{HAN}]|[.-](?=\w)){{0,60}}")
+_PROJECT = re.compile(r"(?:(?<![!-')-~])\+|\bpro(?:ject)?:)(?P<it>[^\W\d_][\w-]{0,99})")
 
 
 class Finder:
     def __init__(self, level: int, known: Iterable[Name]) -> None:
-        self._level, self._known = level, Known()
-        for name in known:
+        self._level = level
+        self._known = Known()
+        self._found: dict[str, list[Span]] = {}
+        for name in known if level >= LEVELS["person"] else ():
             self._known.add(name)
 
     def notice(self, text: str) -> None:
-        for name in names_in(text):
-            self._known.add(name)
+        if text not in self._found:
+            shaped = self._shaped(text)
+            named = self._named(blanked(text, shaped)) if self._level >= LEVELS["person"] else []
+            self._found[text] = shaped + named
 
     def spans(self, text: str) -> list[Span]:
         self.notice(text)
-        found = [span for type, pattern in _PATTERNS.items() for span in matches(pattern, text, type)]
-        return merged(span for span in [*found, *self._known.spans(text)] if LEVELS[span.type] <= self._level)
+        found = [*self._found[text], *self._known.spans(text)]
+        return merged(span for span in found if LEVELS[span.type] <= self._level)
+
+    def _shaped(self, text: str) -> list[Span]:
+        found = list(web.spans(text))
+        rest = blanked(text, found)
+        found += [*money.spans(rest), *numbers.spans(rest), *matches(_HANDLE, rest, "person")]
+        return [*found, *streets.spans(rest)]
+
+    def _named(self, text: str) -> list[Span]:
+        marks = list(matches(_PROJECT, text, "project"))
+        found = [(mark, Trust.CALL) for mark in marks] + list(guesses(blanked(text, marks)))
+        for (start, end, type), trust in found:
+            if trust >= Trust.CALL:
+                self._known.add(Name(type, text[start:end]), guessed=True)
+        return [span._replace(type=self._known.type_of(text[span.start : span.end]) or span.type) for span, _ in found]

@@ -10,6 +10,7 @@ LEVELS = {
     **dict.fromkeys(("project", "organisation", "address"), 3),
 }
 HAN = "\u3400-\u9fff"
+LETTER = rf"(?:[^\W\d_{HAN}]|[\u0300-\u036f\u0900-\u0963])"  # with the marks that combine with one
 
 
 class Name(NamedTuple):

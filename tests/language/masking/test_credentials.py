@@ -1,0 +1,64 @@
+import pytest
+
+from aldus_cli.core.language.masking import holds_secret
+from aldus_cli.core.vault.recovery import code_of
+
+FILL = "a1B2c3D4" * 5
+CODE = code_of(bytes(range(32)))
+SEED = "ladder orbit velvet canyon pepper tunnel marble fossil anchor ribbon walnut cactus"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("-----BEGIN " + kind + "PRIVATE KEY-----" for kind in ("", "RSA ", "OPENSSH ", "PGP ")),
+        *("use " + prefix + FILL for prefix in ("sk" + "-", "gh" + "p_", "xo" + "xb-", "AI" + "za", "Bearer ")),
+        "AK" + "IA" + "Q" * 16,
+        "ey" + "J" + FILL + "." + FILL + "." + FILL,
+        "postgres://app:" + "pw@db.example/main",
+        "the wifi password is sunflower",
+        "password for the router is Tr0ub4dor",
+        "Password: correct horse battery staple",
+        "DB_PASSWORD=" + "swordfish",
+        '{"api_key": "' + FILL + '"}',
+        "netflix pw hunter22",
+        "changed the password to Blue42sky",
+        "my PIN is 4821",
+        "door code 7731",
+        "密码是abc123",
+        "银行卡密码：８８４４２１",
+        CODE,
+        "keep " + CODE.lower().replace("-", " "),
+        CODE.replace("-", ""),
+        SEED,
+        "Seed phrase: " + SEED.replace(" ", ", "),
+    ],
+)
+def test_a_secret(text):
+    assert holds_secret(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "change the wifi password",
+        "the password is in the drawer",
+        "my password is too weak",
+        "password is expired",
+        "reset password tomorrow 10am",
+        "password: ask Dana for it",
+        "revert " + "3f2a9c1d" * 5,
+        "id 123e4567-e89b-12d3-a456-426614174000",
+        "pin the message by 2026-03-13",
+        "rotate the API key on Friday",
+        "the secret is patience",
+        "export TOKEN=$GITHUB_TOKEN",
+        "https://example.com:8080/a@b",
+        "-----BEGIN PUBLIC KEY-----",
+        "buy seed, milk, eggs, bread, butter, cheese, apples, rice, pasta, onions, garlic, lemons",
+        "记得改密码",
+        "密码是什么",
+    ],
+)
+def test_no_secret(text):
+    assert not holds_secret(text)
