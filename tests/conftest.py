@@ -61,3 +61,13 @@ def bus(sh):
 @pytest.fixture
 def keychain(bus):
     return bus.start()
+
+
+@pytest.fixture
+def server():
+    """A model's endpoint on loopback. Nothing is pointed at it yet."""
+    from tests.support.models import ModelServer
+
+    started = ModelServer()
+    yield started
+    started.close()

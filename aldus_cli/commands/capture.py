@@ -60,6 +60,8 @@ def capture(
     with aldus:
         receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
         output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
+        if not dry_run:
+            aldus.enrich_in_background()
 
 
 def _seal(

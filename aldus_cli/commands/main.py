@@ -26,6 +26,8 @@ FAMILIES = {
     "calendar": "calendar",
     "cron": "cron tick",
     "gate": "approve reject revoke autonomy permissions forget purge",
+    "model": "model",
+    "asking": "enrich ask redact",
     "history": "log undo redo",
     "data": "export",
     "backup": "backup restore",

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     from aldus_cli.core.gate.service import Gate
     from aldus_cli.core.gate.trust import Trust
     from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.llm.answering import Reply
+    from aldus_cli.core.llm.redacting import Redaction
+    from aldus_cli.core.llm.service import Models
     from aldus_cli.core.memory.brief import Brief
     from aldus_cli.core.memory.service import Memories
     from aldus_cli.core.planning.service import Planner
@@ -148,6 +151,32 @@ class Aldus:
     ) -> Receipt:
         """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it."""
         return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private)
+
+    def enrich_in_background(self) -> None:
+        """If a model is on, start a process that has it read what is new. Without this, `tick` or `enrich` does."""
+        vault = self._ws.vault
+        if isinstance(vault, OpenVault) and vault.value("SELECT 1 FROM policy WHERE name IN ('main', 'private')"):
+            from aldus_cli.core.llm.detaching import start_worker
+
+            start_worker(self._ws, vault.key)
+            if vault.value(
+                "SELECT 1 FROM enrichment WHERE status IN ('waiting', 'running') AND outcome = 'over_budget'"
+            ):
+                self._ws.prompts.notice("Today's token allowance is used up, so the model will read this tomorrow.")
+
+    def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
+        """An answer that cites records. With no model for it, or `offline`, there is only the best evidence."""
+        return self.models.ask(question, private=private, offline=offline)
+
+    def redact(self, text: str, level: int | None = None) -> Redaction:
+        """The text as it would be sent to a remote model."""
+        return self.models.redact(text, level)
+
+    @cached_property
+    def models(self) -> Models:
+        from aldus_cli.core.llm.service import Models
+
+        return Models(self._ws)
 
     def today(self) -> Day:
         return self.planner.today()

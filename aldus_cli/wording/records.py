@@ -34,6 +34,7 @@ def in_full(details: Details, say: Voice) -> list[tuple[str, str]]:
         ("Private", record.private and "yes"),
         *((link.relation.replace("_", " ").capitalize(), f"{link.id} {excerpt(link.text)}") for link in details.links),
         ("You wrote", details.input),
+        ("Read by", details.model and f"{details.provider}, {details.model}"),
     ]
     return [(label, str(value)) for label, value in fields if value]
 

@@ -34,10 +34,10 @@ class Keyboard:
 
     def take(self, typed: Typed) -> None:
         key = typed.key if isinstance(typed, events.Key) else None
-        if key == "ctrl+q" or (key == "ctrl+c" and self._ui.screen is self._ui.view.screen):
+        if key == "ctrl+q":
             self._ui.exit()
         else:
-            self._queue.put_nowait("escape" if key == "ctrl+c" else typed)
+            self._queue.put_nowait(typed)
 
     def row_was_swapped(self) -> None:
         self._swapped_at = time.monotonic()
@@ -64,6 +64,8 @@ class Keyboard:
 
     async def _handle(self, typed: Typed) -> None:
         ui, doubt = self._ui, self._doubt(typed)
+        if isinstance(typed, events.Key) and typed.key == "ctrl+c":
+            typed = "quit" if ui.screen is ui.view.screen else "escape"
         if self._needs_rows(typed):
             await ui.refresher.view_shown.wait()
         if ui.screen is not ui.view.screen:

@@ -19,6 +19,7 @@ from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import When, day_of, last_instant
 from aldus_cli.core.erasure import retention
 from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.llm import policy
 from aldus_cli.core.planning.service import Planner
 from aldus_cli.core.planning.views import Day
 from aldus_cli.core.records import repeating, scopes, store
@@ -33,6 +34,8 @@ BEFORE_A_DEADLINE = timedelta(hours=1)
 # After a long sleep, a reminder this late is still sent. Older ones are left to the day's risks.
 _TOO_LATE = timedelta(hours=12)
 _REMEMBERED_FOR = timedelta(days=7)
+# The next tick must not find this one still at work.
+_ENRICHING_SECONDS = 60
 _SENT, _MORNING = "reminders sent", "morning plan"
 
 
@@ -78,7 +81,18 @@ def _tick(ws: Workspace) -> Tick:
         Semantic(ws).catch_up()
     except ModelUnusable:
         problems.append("The search model cannot be used; `aldus semantic` says why.")
-    return Tick(True, planned, tuple(sent), (*problems, *_copy_problems(ws)))
+    return Tick(True, planned, tuple(sent), (*problems, *_copy_problems(ws), *_model_problems(ws)))
+
+
+def _model_problems(ws: Workspace) -> list[str]:
+    """Only what has failed for good, since cron mails whatever is said."""
+    if not policy.load(ws.vault).is_on:
+        return []
+    from aldus_cli.core.llm.enriching import Worker
+
+    done = Worker(ws).run(seconds=_ENRICHING_SECONDS)
+    has_failed = any(one.status == "failed" and one.outcome in done.outcomes for one in done.backlog)
+    return ["A model could not read an input; `aldus model` says why."] if has_failed else []
 
 
 def _copy_problems(ws: Workspace) -> list[str]:

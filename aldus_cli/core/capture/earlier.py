@@ -1,7 +1,7 @@
 """The earlier record that a part repeats, and the open commitments that an update may mean."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -22,7 +22,8 @@ _VAGUE = gist("x do doing appointment task thing job 任务 事").all - {"x"}
 class Earlier:
     """Each type's candidates are fetched once for a whole reading, so a long list files in linear time."""
 
-    def __init__(self, ws: Workspace, parts: Sequence[Part]) -> None:
+    def __init__(self, ws: Workspace, parts: Sequence[Part], apart_from: Collection[int | None] = ()) -> None:
+        self._apart_from = apart_from
         self._ws = ws
         self._parts = parts
         self._known: dict[r.RecordType, dict[object, list[r.Record]]] = {}
@@ -45,7 +46,7 @@ class Earlier:
                 if is_task
                 else store.load(self._ws, store.CLASSES[kind], *narrowed)
             ):
-                if record.is_open:
+                if record.is_open and record.id not in self._apart_from:
                     self.add(record)
         return self._known[kind]
 

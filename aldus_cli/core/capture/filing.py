@@ -82,7 +82,8 @@ class Filing:
             self._add(self._draft(part._replace(type=r.RecordType.THOUGHT)), part)
             self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
         else:
-            self._beliefs.add(stored := self._add(self._beliefs.gated(memory, self._source.actor), part))
+            gated = self._beliefs.gated(memory, self._source.actor, contradicts=part.contradicts)
+            self._beliefs.add(stored := self._add(gated, part))
             self._filed.notes.extend(self._beliefs.conflict_notes(stored))
 
     def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:

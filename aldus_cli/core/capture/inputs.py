@@ -60,6 +60,11 @@ def zone_named(name: str | None) -> tzinfo | None:
     return None
 
 
+def get(ws: Workspace, uuid: str) -> Input | None:
+    row = ws.vault.row("SELECT * FROM input WHERE id = ?", [uuid])
+    return _input(ws, row) if row else None
+
+
 def unfiled(ws: Workspace) -> list[Input]:
     return [_input(ws, row) for row in ws.vault.rows("SELECT * FROM input WHERE filed = 0 ORDER BY number")]
 

@@ -14,6 +14,11 @@ from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
 
+def context_of(ws: Workspace, source: Input) -> Context:
+    known, taught = tuple(projects.load(ws.vault)), corrections.load(ws.vault)
+    return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
+
+
 class Capture:
     def __init__(self, ws: Workspace, read: Reader = reader.read) -> None:
         self._ws = ws
@@ -45,9 +50,7 @@ class Capture:
             return filed.receipt(source.number, reading)
 
     def _read(self, source: Input) -> tuple[Reading, Context]:
-        vault, conventions = self._ws.vault, self._ws.settings.conventions
-        known = tuple(projects.load(vault))
-        context = Context(source.at, conventions, known, corrections.load(vault), source.stated_type, source.literal)
+        context = context_of(self._ws, source)
         try:
             reading = self._reader(source.text, context)
         except Exception as error:  # noqa: BLE001 (see _kept_whole)

@@ -9,7 +9,7 @@ from aldus_cli.core.index import keeping
 from aldus_cli.core.vault.database import Row, Vault
 
 _TABLES = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"
-_FILLED_APART = ("counter", "permission", "state", "vector")
+_FILLED_APART = ("counter", "permission", "policy", "call", "state", "vector")
 _RAISE = "INSERT INTO counter VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"
 
 
@@ -27,6 +27,11 @@ def fill(vault: Vault, staged: Vault, zone: tzinfo) -> None:
         vault.take_rows(staged, table)
     raise_counters(vault, staged.rows("SELECT * FROM counter"))
     vault.run("UPDATE action SET status = 'expired', lease = NULL WHERE status IN ('waiting', 'running')")
+    # A restore turns no model on, and sends nothing that it has brought back.
+    vault.run("DELETE FROM enrichment WHERE status IN ('waiting', 'running', 'failed')")
+    vault.run(
+        "UPDATE policy SET value = (SELECT CAST(value AS TEXT) FROM counter WHERE name = 'input') WHERE name = 'queued'"
+    )
     _fill_state(vault, staged)
     keeping.rebuild(vault, zone)
     vault.take_rows(staged, "vector")

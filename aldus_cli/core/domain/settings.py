@@ -1,6 +1,6 @@
 """Everything that the core knows of its surroundings, handed in as one frozen value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, time, tzinfo
 from enum import StrEnum
@@ -45,6 +45,7 @@ class Settings:
     notify_command: tuple[str, ...] = ()
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)
+    api_keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by provider
     bus_address: str | None = None
     keyring_backend: str | None = None
 

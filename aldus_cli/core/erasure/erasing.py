@@ -12,14 +12,26 @@ GONE = "[forgotten]"
 UNSCRUBBED = "unscrubbed"
 
 _NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
+_INPUTS = f"(SELECT input FROM evidence WHERE record IN {LISTED})"
 _FORGET = [
+    f"DELETE FROM withheld WHERE input IN {_INPUTS}",
+    # Where a model has split a record, the history of each piece holds the words of the others.
+    f"""DELETE FROM change WHERE changeset IN (
+        SELECT number FROM changeset WHERE coalesce(target, id) IN (
+            SELECT id FROM enrichment JOIN changeset ON number IN (changeset, follows)
+            WHERE changeset IS NOT NULL AND input IN {_INPUTS}
+        )
+    )""",
     # Redacting has moved the other quotes of these inputs, and a redo must not move them back.
     f"""UPDATE change SET new = json_remove(new, '$.position') WHERE table_name = 'evidence' AND row_id IN (
         SELECT id FROM evidence WHERE input IN (SELECT input FROM evidence WHERE record IN {LISTED})
     )""",
     f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
     f"DELETE FROM vector WHERE number IN {_NUMBERS}",
-    *(f"DELETE FROM {t} WHERE record IN {LISTED}" for t in "evidence tag note work correction slot risk use".split()),
+    *(
+        f"DELETE FROM {t} WHERE record IN {LISTED}"
+        for t in "evidence tag note work correction slot risk use name".split()
+    ),
     f"DELETE FROM use WHERE memory IN {LISTED}",
     f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
     f"DELETE FROM link WHERE record IN {LISTED} OR target IN {LISTED}",

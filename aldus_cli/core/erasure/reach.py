@@ -11,6 +11,8 @@ _SAME_WORDS = f"""
 SELECT other.record AS id FROM evidence AS own JOIN evidence AS other USING (input, position)
     WHERE own.record IN {LISTED}
 UNION SELECT id FROM question WHERE about IN {LISTED}
+UNION SELECT asked.id FROM record AS own JOIN enrichment USING (input) JOIN record AS asked USING (input)
+    WHERE own.id IN {LISTED} AND changeset IS NOT NULL AND asked.type = 'question'
 UNION SELECT record FROM link WHERE kind = 'came_from' AND target IN {LISTED}
 UNION SELECT origin.id FROM link JOIN record AS own ON own.id = link.record JOIN record AS origin ON origin.id = target
     WHERE kind = 'came_from' AND own.id IN {LISTED} AND own.text = origin.text

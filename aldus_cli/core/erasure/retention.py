@@ -26,7 +26,10 @@ def expire(ws: Workspace) -> None:
                 f"UPDATE change SET new = json_set(new, '$.quote', '') WHERE row_id IN ({_QUOTES}) AND old IS NULL",
                 oldest,
             )
+            requoted = "new = json_replace(new, '$.quote', ''), old = json_replace(old, '$.quote', '')"
+            vault.run(f"UPDATE change SET {requoted} WHERE row_id IN ({_QUOTES}) AND old IS NOT NULL", oldest)
             vault.run(f"UPDATE evidence SET quote = '' WHERE id IN ({_QUOTES})", oldest)
+            vault.run(f"DELETE FROM withheld WHERE input IN ({_OLD})", oldest)
             vault.run(f"UPDATE input SET text = '{EXPIRED}' WHERE id IN ({_OLD})", oldest)
         if history:
             erasing.drop_changesets(vault, "made_at < ?", [codec.stored(ws.now() - timedelta(days=history))])

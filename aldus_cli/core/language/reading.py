@@ -56,6 +56,7 @@ class Part(NamedTuple):
     may_be_news: bool = False  # a thought that tells of a change: "I stopped", "fine now"
     taught: bool = False  # its type follows a correction
     update: Update | None = None
+    contradicts: int | None = None  # a memory that a model has found it to contradict
 
 
 class Reading(NamedTuple):

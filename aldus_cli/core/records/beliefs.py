@@ -61,11 +61,15 @@ class Beliefs:
 
     def rivals(self, memory: Memory) -> list[tuple[Memory, str]]:
         """The active memories that it contradicts, newest first, each with how."""
-        return [(old, why) for old, why in self._related(memory, "conflict") if old.state == MemoryState.ACTIVE][::-1]
+        found = [(old, why) for old, why in self._related(memory, "conflict")][::-1]
+        if memory.conflicts_with not in (None, *(old.id for old, _ in found)):
+            found += [(old, "a model found them at odds") for old in self._known if old.id == memory.conflicts_with]
+        return [(old, why) for old, why in found if old.state == MemoryState.ACTIVE]
 
-    def gated(self, memory: Memory, actor: Actor = Actor.USER) -> Memory:
+    def gated(self, memory: Memory, actor: Actor = Actor.USER, *, contradicts: int | None = None) -> Memory:
         """An agent's memory waits, whatever its scores, unless the user has granted memory.write."""
         may_write = actor not in (Actor.ASSISTANT, Actor.MODEL) or scopes.is_granted(self._ws.vault, "memory.write")
+        memory = replace(memory, conflicts_with=contradicts or memory.conflicts_with)
         memory = replace(memory, conflicts_with=next((old.id for old, _ in self.rivals(memory)), None))
         return replace(memory, state=MemoryState.ACTIVE if may_write and passes_gate(memory) else MemoryState.CANDIDATE)
 

@@ -74,18 +74,31 @@ class History(Feature):
 
     def undo(self, changeset: int | None = None) -> Changeset:
         """Take back the last command, or any changeset by its number. Returns the undo's own entry."""
-        with self._ws.change("undid") as changes:
+        with self._ws.vault.transaction():
             target = self._undoable(changeset)
-            self._replay(changes, target, "undo", undo.take_back)
+            # A model's second reading of a capture goes with it.
+            for one in (*self._enrichments(target, undone=False), target):
+                with self._ws.change("undid") as changes:
+                    self._replay(changes, one, "undo", undo.take_back)
         return self._numbered(changes.number)
 
     def redo(self) -> Changeset:
-        with self._ws.change("redid") as changes:
-            target = undo.last_undone(changes.vault, self._ws.actor)
+        vault = self._ws.vault
+        with vault.transaction():
+            target = undo.last_undone(vault, self._ws.actor)
             if target is None:
                 raise Refused("There is nothing to redo.")
-            self._replay(changes, target, "redo", undo.make_again)
+            with self._ws.change("redid") as changes:
+                self._replay(changes, target, "redo", undo.make_again)
+            if (following := undo.last_undone(vault, self._ws.actor)) in self._enrichments(target, undone=True):
+                with self._ws.change("redid") as more:
+                    self._replay(more, following or {}, "redo", undo.make_again)
         return self._numbered(changes.number)
+
+    def _enrichments(self, capture: Row, *, undone: bool) -> list[Row]:
+        made = "SELECT changeset FROM enrichment WHERE changeset IS NOT NULL AND follows = ?"
+        query = f"SELECT * FROM changeset WHERE number IN ({made}) AND undone = ?"
+        return self._ws.vault.rows(query, [capture["number"], int(undone)])
 
     def _undoable(self, number: int | None) -> Row:
         if number is None:

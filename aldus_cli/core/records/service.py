@@ -26,6 +26,12 @@ R = TypeVar("R", bound=r.Record)
 _EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
+_READ_BY = """
+SELECT provider, model FROM enrichment JOIN input ON input.id = input
+LEFT JOIN changeset ON changeset.number = changeset
+WHERE input.number = ? AND provider IS NOT NULL AND NOT coalesce(undone, 0)
+"""
+
 
 @dataclass(frozen=True)
 class Note(Result):
@@ -42,6 +48,8 @@ class Details(Result):
     sources: tuple[beliefs.Source, ...]  # each time that it was said
     uses: tuple[uses.Use, ...]
     history: tuple[Changeset, ...]  # oldest first
+    provider: str = "offline"  # who read its input last
+    model: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         fields = super().to_dict()
@@ -90,6 +98,7 @@ class Records(Feature):
                 sources=tuple(beliefs.sources(self._ws, record)),
                 uses=tuple(uses.of(self._ws, record)),
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
+                **vault.row(_READ_BY, [record.input_id]) or {},
             )
 
     def get(self, id: int) -> r.Record:

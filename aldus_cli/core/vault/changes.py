@@ -36,6 +36,10 @@ class Changes:
         self._subjects: dict[str, None] = {}
         self._made: list[Row] = []
 
+    @property
+    def count(self) -> int:
+        return len(self._made)
+
     def about(self, *ids: str) -> None:
         """Name the records or projects that the log's sentence speaks of."""
         self._subjects.update(dict.fromkeys(ids))

@@ -93,7 +93,7 @@ class Capture(Dialog):
             await self.ui.backend.seal(text, kind, private=private)
             self._on_sealed("Sealed. It will be filed when the vault is unlocked.")
         elif not is_blank(text):
-            await self.ui.changer.make(lambda aldus: _told(aldus.capture(text, kind, private=private), aldus.voice()))
+            await self.ui.changer.make(lambda aldus: _file(aldus, text, kind, private))
         self.ui.draft = Draft()
         await self.close()
 
@@ -114,6 +114,12 @@ def _preview(aldus: Aldus, text: str, kind: str | None, private: bool) -> tuple[
         *(paragraph(question.text, "muted", fit(("will ask", "heading"), 12)) for question in receipt.questions),
         *(paragraph(note, "muted") for note in receipt.notes if "aldus " not in note),
     ]
+
+
+def _file(aldus: Aldus, text: str, kind: str | None, private: bool) -> str:
+    receipt = aldus.capture(text, kind, private=private)
+    aldus.enrich_in_background()
+    return _told(receipt, aldus.voice())
 
 
 def _new(receipt: Receipt) -> list[Record]:

@@ -1,0 +1,166 @@
+"""The one way to a model. It decides what may leave, masks it, keeps the account and checks what comes back."""
+
+import json
+import re
+import threading
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import ValidationError
+
+from aldus_cli.core.language.masking import Masker, holds_secret
+from aldus_cli.core.llm import api_keys, ledger, policy
+from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.core.llm.policy import NEVER_LEAVES, OFFLINE, Policy, Route
+from aldus_cli.core.llm.providers import Completion, Prompt, Provider, provider_for
+from aldus_cli.core.llm.redacting import masker_for
+from aldus_cli.core.llm.request import Answer, F, Piece, Request, Sections
+from aldus_cli.core.workspace import Workspace
+
+_FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.S)
+
+
+def tokens_in(text: str) -> int:
+    """On the high side for English, and about right for Chinese."""
+    return len(text.encode(errors="replace")) // 3 + 1
+
+
+class Gateway:
+    """Under the policy as it is when the gateway is made. If that changes, no answer comes through."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws, self.policy = ws, policy.load(ws.vault)
+
+    def ask(self, request: Request[F]) -> Answer[F]:
+        route, heading = self._admit(request)
+        masker = masker_for(self._ws.vault, heading.level)
+        prompt, sent = self._prompt(request, route, heading, masker)
+        provider = provider_for(route, self._key(route, heading), self.policy.limits.timeout_seconds)
+        if not self.is_current():
+            raise ledger.refuse(self._ws, heading, Outcome.DISCARDED)
+        call = ledger.reserve(self._ws, heading, _size(prompt) + prompt.most_tokens, self.policy.limits)
+        try:
+            completion = _within(self.policy.limits.timeout_seconds, provider, prompt)
+            value = self._checked(request, completion)
+        except NoAnswer as failure:
+            ledger.settle(self._ws, call, failure.outcome, failure.tokens)
+            raise
+        except KeyboardInterrupt:
+            ledger.settle(self._ws, call, Outcome.LOST, None)
+            raise
+        ledger.settle(self._ws, call, Outcome.OK, completion.tokens)
+        return Answer(value, masker, sent, route.provider, prompt.model, self.policy)
+
+    def refuse(self, purpose: str, outcome: Outcome) -> NoAnswer:
+        """Log that something was kept back whole."""
+        route = self.policy.main or self.policy.private
+        heading = ledger.Heading(
+            purpose, route.provider if route else OFFLINE, route.model if route else "", NEVER_LEAVES
+        )
+        return ledger.refuse(self._ws, heading, outcome)
+
+    def is_current(self) -> bool:
+        return policy.load(self._ws.vault) == self.policy
+
+    def _admit(self, request: Request[F]) -> tuple[Route, ledger.Heading]:
+        needed = [piece for pieces in request.needed.values() for piece in pieces]
+        route = self.policy.route(private=any(piece.private for piece in needed))
+        if route is None:
+            raise self.refuse(request.purpose, Outcome.PRIVATE)
+        if objection := next(filter(None, (_objection(piece, route, self.policy) for piece in needed)), None):
+            raise self.refuse(request.purpose, objection)
+        level = 0 if route.local else self.policy.limits.level
+        return route, ledger.Heading(request.purpose, route.provider, route.model_for(request.task), level)
+
+    def _prompt(
+        self, request: Request[F], route: Route, heading: ledger.Heading, masker: Masker
+    ) -> tuple[Prompt, Sections]:
+        limits, schema = self.policy.limits, request.form.model_json_schema()
+        allowed = {
+            name: [piece for piece in pieces if not _objection(piece, route, self.policy)]
+            for name, pieces in request.helpful.items()
+        }
+        for text in (
+            text for pieces in (*request.needed.values(), *allowed.values()) for p in pieces for text in p.texts
+        ):
+            masker.notice(text)
+        document = {name: [_masked(piece, masker) for piece in pieces] for name, pieces in request.needed.items()}
+        prompt = Prompt(heading.model, request.instructions, _written(document), schema, limits.output_tokens)
+        room = limits.input_tokens - _size(prompt)
+        if room < 0:
+            size = f"It is about {_size(prompt):,} tokens, and input_tokens is {limits.input_tokens:,}."
+            raise ledger.refuse(self._ws, heading, Outcome.TOO_LONG, f"{size} Nothing was cut or sent.")
+        sent = _fill(document, allowed, masker, room)
+        return prompt._replace(content=_written(document)), sent
+
+    def _key(self, route: Route, heading: ledger.Heading) -> str | None:
+        key = api_keys.find(self._ws.settings, route.provider)
+        is_needed = route.base_url == policy.BASE_URLS[route.provider] or (
+            route.provider == "anthropic" and not route.local
+        )
+        if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
+            raise ledger.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route.provider))
+        return key
+
+    def _checked(self, request: Request[F], completion: Completion) -> F:
+        if not self.is_current():
+            raise NoAnswer(Outcome.DISCARDED, tokens=completion.tokens)
+        fenced = _FENCED.fullmatch(completion.text)
+        try:
+            return request.form.model_validate_json(fenced[1] if fenced else completion.text)
+        except ValidationError:
+            raise NoAnswer(Outcome.MALFORMED, tokens=completion.tokens) from None
+
+
+def _objection(piece: Piece, route: Route, rules: Policy) -> Outcome | None:
+    if piece.private and not route.local:
+        return Outcome.PRIVATE
+    if piece.is_memory and not rules.shows_memories:
+        return Outcome.MEMORY
+    return Outcome.SECRET if any(map(holds_secret, piece.texts)) else None
+
+
+def _masked(piece: Piece, masker: Masker) -> Any:
+    if isinstance(piece.content, str):
+        return masker.mask(piece.content)
+    return {name: masker.mask(value) if isinstance(value, str) else value for name, value in piece.content.items()}
+
+
+def _fill(document: dict[str, list[Any]], helpful: Sections, masker: Masker, room: int) -> Sections:
+    """The sections take turns, so that a long one starves none. A piece goes whole or not at all."""
+    sent: dict[str, list[Piece]] = {}
+    for turn in zip_longest(*helpful.values()):
+        for name, piece in ((name, piece) for name, piece in zip(helpful, turn, strict=True) if piece):
+            masked = _masked(piece, masker)
+            if (cost := tokens_in(_written({name: [masked]}))) <= room:
+                document.setdefault(name, []).append(masked)
+                sent.setdefault(name, []).append(piece)
+                room -= cost
+    return sent
+
+
+def _written(document: object) -> str:
+    return json.dumps(document, ensure_ascii=False)
+
+
+def _size(prompt: Prompt) -> int:
+    return tokens_in(prompt.instructions + prompt.content + _written(prompt.schema))
+
+
+def _within(seconds: int, provider: Provider, prompt: Prompt) -> Completion:
+    """A client's own timeout is for each read, which a server that drips bytes never meets."""
+    results: list[Completion | Exception] = []
+
+    def call() -> None:
+        try:
+            results.append(provider.complete(prompt))
+        except Exception as error:  # noqa: BLE001 (raised again below, on the caller's thread)
+            results.append(error)
+
+    thread = threading.Thread(target=call, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    result = results[0] if results else NoAnswer(Outcome.TIMEOUT)
+    if isinstance(result, Completion):
+        return result
+    raise result if isinstance(result, NoAnswer) else NoAnswer(Outcome.MALFORMED, f"({type(result).__name__})")

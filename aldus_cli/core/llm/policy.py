@@ -1,0 +1,116 @@
+"""Which models the user has turned on, and the limits on them."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Literal
+from urllib.parse import urlsplit
+
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.records import scopes
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault.database import Vault
+
+Task = Literal["fast", "strong"]
+
+OFFLINE = "offline"
+NEVER_LEAVES = 4
+BASE_URLS = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
+_ANTHROPIC_MODELS = ("claude-haiku-5-5", "claude-sonnet-5-6")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True)
+class Route(Result):
+    provider: str
+    base_url: str
+    model: str  # for reading
+    strong_model: str  # for checks, conflicts and questions
+    local: bool  # by the user's word alone
+
+    def model_for(self, task: Task) -> str:
+        return self.model if task == "fast" else self.strong_model
+
+    @property
+    def place(self) -> tuple[str, str, bool]:
+        return self.provider, self.base_url, self.local
+
+
+@dataclass(frozen=True)
+class Limits(Result):
+    level: int = field(default=3, metadata={"range": (0, NEVER_LEAVES)})
+    daily_tokens: int = field(default=200_000, metadata={"range": (0, 10**9)})
+    concurrent_calls: int = field(default=2, metadata={"range": (1, 32)})
+    input_tokens: int = field(default=4096, metadata={"range": (1024, 10**6)})
+    output_tokens: int = field(default=4096, metadata={"range": (16, 128_000)})
+    # A call must end within the worker's lease.
+    timeout_seconds: int = field(default=120, metadata={"range": (1, 280)})
+
+
+LIMITS = {one.name: one.metadata["range"] for one in fields(Limits)}
+
+
+@dataclass(frozen=True)
+class Policy(Result):
+    """Two that are equal permit the same, so an answer is kept only if the policy is the one it was asked under."""
+
+    main: Route | None
+    private: Route | None
+    limits: Limits
+    shows_memories: bool
+    revision: int = field(metadata=NOT_IN_JSON)
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.main or self.private)
+
+    def route(self, *, private: bool) -> Route | None:
+        """None where no model may have the text. A model for private text is given no other, and the reverse."""
+        if private:
+            return self.private or (self.main if self.main and self.main.local else None)
+        return self.main if self.main and (self.main.local or self.limits.level < NEVER_LEAVES) else None
+
+
+def load(vault: Vault) -> Policy:
+    stored = {row["name"]: json.loads(row["value"]) for row in vault.rows("SELECT * FROM policy")}
+    main, private = (Route(**stored[name]) if name in stored else None for name in ("main", "private"))
+    limits = Limits(**{name: stored[name] for name in LIMITS if name in stored})
+    return Policy(main, private, limits, scopes.is_granted(vault, "memory.ai_assist"), stored.get("revision", 0))
+
+
+def put(vault: Vault, name: str, value: Route | int | None) -> None:
+    revision = load(vault).revision + 1
+    vault.run("DELETE FROM policy WHERE name IN (?, 'revision')", [name])
+    vault.run("INSERT INTO policy VALUES ('revision', ?)", [str(revision)])
+    if value is not None:
+        vault.run("INSERT INTO policy VALUES (?, ?)", [name, codec.as_json(value)])
+
+
+def route_of(provider: str, model: str | None, strong: str | None, base_url: str | None, *, local: bool) -> Route:
+    if provider not in BASE_URLS:
+        raise InvalidInput(f"“{excerpt(provider)}” is not a provider. Choose from: {', '.join(BASE_URLS)}, {OFFLINE}.")
+    if local and not base_url:
+        raise InvalidInput("A local model needs its address, such as --base-url http://127.0.0.1:8080/v1")
+    defaults = _ANTHROPIC_MODELS if provider == "anthropic" and not model else (model, model)
+    fast, strong = (model or defaults[0] or "").strip(), (strong or defaults[1] or "").strip()
+    if not fast or not (fast + strong).isprintable():
+        raise InvalidInput("Name the model as the endpoint knows it, with --model.")
+    return Route(provider, _checked_url(base_url or BASE_URLS[provider], local=local), fast, strong or fast, local)
+
+
+def _checked_url(url: str, *, local: bool) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+    except ValueError:
+        is_valid = False
+    if not is_valid or " " in url.strip():
+        raise InvalidInput(f"“{excerpt(url)}” is not an address such as https://example.com/v1")
+    if parts.username or parts.query or parts.fragment:
+        raise InvalidInput("The address may hold no key or query. Give a key with `aldus model key`.")
+    if parts.scheme == "http" and not local and parts.hostname not in _LOOPBACK:
+        raise InvalidInput(
+            "Plain http would show your text and key to the network. Use https, or --local if it is yours."
+        )
+    return parts.geturl().rstrip("/")

@@ -1,0 +1,161 @@
+"""Language models: turning them on, their limits, and what they have done."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.records import Actor
+from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.text import checked, excerpt
+from aldus_cli.core.gate.trust import only_the_user
+from aldus_cli.core.llm import api_keys, enriching, jobs, ledger, policy
+from aldus_cli.core.llm.enriching import Backlog, Enriched
+from aldus_cli.core.llm.policy import LIMITS, OFFLINE, Limits, Route
+from aldus_cli.core.vault import codec
+from aldus_cli.core.workspace import Feature
+
+if TYPE_CHECKING:
+    from aldus_cli.core.capture.receipt import Receipt
+    from aldus_cli.core.llm.answering import Reply
+    from aldus_cli.core.llm.greeting import Check
+    from aldus_cli.core.llm.redacting import Redaction
+
+_IS_OFF = "No model is on. Choose one: aldus model use anthropic, or openai"
+_WITHHELD = """
+SELECT number, at, withheld.text, quote, why FROM withheld JOIN input ON input.id = input ORDER BY withheld.id DESC
+"""
+
+
+@dataclass(frozen=True)
+class ModelStatus(Result):
+    provider: str
+    main: Route | None
+    private: Route | None
+    limits: Limits
+    shows_memories: bool
+    spent_today: int
+    backlog: tuple[Backlog, ...]
+
+
+@dataclass(frozen=True)
+class WithheldMemory(Result):
+    input_id: int
+    at: datetime
+    text: str
+    quote: str
+    why: str
+
+
+class Models(Feature):
+    def status(self) -> ModelStatus:
+        ws, rules = self._ws, policy.load(self._ws.vault)
+        if rules.is_on:
+            jobs.take_in_new(ws.vault)
+        name, spent = rules.main.provider if rules.main else OFFLINE, ledger.spent_today(ws)
+        return ModelStatus(
+            name, rules.main, rules.private, rules.limits, rules.shows_memories, spent, enriching.backlog(ws)
+        )
+
+    def use(
+        self,
+        provider: str,
+        *,
+        model: str | None = None,
+        strong_model: str | None = None,
+        base_url: str | None = None,
+        local: bool = False,
+        for_private: bool = False,
+    ) -> ModelStatus:
+        """With `for_private` it is a second, local model, for private text alone. "offline" without it ends both."""
+        only_the_user(self._ws, "choose a model")
+        provider, vault = provider.strip().lower(), self._ws.vault
+        if provider == OFFLINE and (model or strong_model or base_url or local):
+            raise InvalidInput("offline takes no model and no address.")
+        if for_private and not local and provider != OFFLINE:
+            raise InvalidInput("Private text goes only to a local model. If this one is, say so with --local.")
+        route = None if provider == OFFLINE else policy.route_of(provider, model, strong_model, base_url, local=local)
+        with vault.transaction():
+            before = policy.load(vault)
+            for name in ["private"] if for_private else ["main"] if route else ["main", "private"]:
+                policy.put(vault, name, route)
+            after = policy.load(vault)
+            if not before.is_on or (before.main and before.main.place) != (after.main and after.main.place):
+                jobs.begin_now(vault)
+        return self.status()
+
+    def set_limit(self, name: str, value: int | None) -> ModelStatus:
+        """None goes back to the default."""
+        only_the_user(self._ws, "change a model's limits")
+        if name not in LIMITS:
+            raise InvalidInput(f"“{excerpt(name)}” is not a limit. Choose from: {', '.join(LIMITS)}.")
+        if value is not None and not LIMITS[name][0] <= value <= LIMITS[name][1]:
+            raise InvalidInput(f"{name} is a whole number from {LIMITS[name][0]:,} to {LIMITS[name][1]:,}.")
+        with self._ws.vault.transaction():
+            if name == "level" and policy.load(self._ws.vault).limits.level == policy.NEVER_LEAVES != value:
+                jobs.begin_now(self._ws.vault)
+            policy.put(self._ws.vault, name, value)
+            jobs.wake_deferred(self._ws.vault)
+        return self.status()
+
+    def set_key(self, provider: str, key: str | None) -> None:
+        """Keep an API key in the keychain. None removes it."""
+        api_keys.keep(self._ws.settings, provider, key)
+
+    def check(self) -> list[Check]:
+        """A real call to each model in use, with fixed and harmless text."""
+        from aldus_cli.core.llm.greeting import greet
+
+        self._need_one()
+        return greet(self._ws)
+
+    def usage(self, days: int = 30, *, latest: int = 20) -> ledger.Usage:
+        return ledger.usage(self._ws, policy.load(self._ws.vault).limits, days, latest)
+
+    def withheld(self) -> list[WithheldMemory]:
+        """Memories that a model proposed and the checks kept out, newest first."""
+        rows = self._ws.vault.rows(_WITHHELD)
+        return [WithheldMemory(row.pop("number"), codec.instant(row.pop("at"), self._ws.zone), **row) for row in rows]
+
+    def enrich(
+        self, *, earlier: bool = False, retry: bool = False, progress: Callable[[int], object] = lambda _: None
+    ) -> Enriched:
+        """`earlier` takes in what was typed before the model was on, and `retry` what failed or waits for a retry."""
+        self._need_one()
+        if earlier:
+            jobs.take_in_earlier(self._ws.vault)
+        if retry:
+            jobs.retry(self._ws.vault)
+        return enriching.Worker(self._ws).run(progress)
+
+    def preview(self, text: str) -> Receipt:
+        """What the model's reading of a text would file. Nothing is kept but the call's entry in the log."""
+        from aldus_cli.core.llm.previewing import preview
+
+        self._need_one()
+        return preview(replace(self._ws, actor=Actor.MODEL), checked(text))
+
+    def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
+        from aldus_cli.core.llm import answering
+
+        rules = policy.load(self._ws.vault)
+        if offline or rules.route(private=private) is None:
+            return answering.offline(self._ws, checked(question, "The question"))
+        from aldus_cli.core.llm import questioning
+
+        return questioning.ask(self._ws, checked(question, "The question"), private=private)
+
+    def redact(self, text: str, level: int | None = None) -> Redaction:
+        from aldus_cli.core.llm.redacting import redact
+
+        if level is not None and not 0 <= level <= policy.NEVER_LEAVES:
+            raise InvalidInput(f"The level is from 0 to {policy.NEVER_LEAVES}.")
+        vault = self._ws.vault
+        return redact(vault, checked(text), policy.load(vault).limits.level if level is None else level)
+
+    def _need_one(self) -> None:
+        if not policy.load(self._ws.vault).is_on:
+            raise Refused(_IS_OFF)
