@@ -126,7 +126,7 @@ def test_a_kill_halfway_is_finished_on_the_next_open(aldus, sh, step):
     copy_of(aldus, "daily.db")
     sh("approve", number := sh.json("forget", 1)["id"])
     script = (
-        "import os, aldus_cli.commands.main as m; from aldus_cli.core.erasure import erasing, scrubbing; "
+        "import os, aldus_cli.commands.entry as m; from aldus_cli.core.erasure import erasing, scrubbing; "
         f"{step} = lambda *a: os.kill(os.getpid(), 9); m.main()"
     )
     assert (
