@@ -44,6 +44,17 @@ _CHINESE = re.compile(
     r"(?:密码|密碼|口令|密钥|秘钥|私钥|令牌)(?:(?:就?是|改成了?|改为|设为|设置为|为|[:=])[: ]{0,2}[!-~]{4}| ?"
     r"(?=[!-~]{0,20}\d)[!-~]{6})"
 )
+_KEY_NEARBY = re.compile(
+    r"(?i:(?<![a-z])(?:key|token|secret|2fa|totp)(?![a-z])|accountkey|密钥|令牌)[^\n]{0,30}?(?<![\w/+.-])"
+    r"(?:(?=[a-zA-Z/+_-]{0,30}\d)(?=[\w/+-]{0,30}[G-Z])[\w/+-]{20}|(?:[A-Z\d]{4,5}-){3}[A-Z\d]{4})"
+    r"|(?i:(?:recovery|backup) codes?)[^\n]{0,25}?\b(?=[A-Za-z-]{0,9}\d)"
+    r"[A-Za-z\d]{4,6}[- ](?=[a-z]{0,5}[A-Z\d])\w{4,6}\b(?!-\d\d\b)",
+    re.ASCII,
+)
+_PASSWORD_NEARBY = re.compile(
+    r"(?:\b(?:pass(?:word|phrase|code)|pwd?|log ?in|creds|credentials)\b|密码)(?=([^\n]{0,50}))",
+    re.IGNORECASE | re.ASCII,
+)
 _ABOUT_ONE = frozenset(
     "wrong weak strong incorrect invalid expired required optional "
     "missing empty blank same different long short secure "
@@ -61,6 +72,8 @@ _SEED = re.compile(r"\b(?:[a-z]{3,8}\b[\s,]{0,3}(?:\d{1,2}[.)] ?)?){12,}+")
 def holds_secret(text: str) -> bool:
     text = unicodedata.normalize("NFKC", text)
     if any(pattern.search(text) for pattern in (_TOKEN, _IN_USE, _CODE, _CHINESE, _RECOVERY_JOINED)):
+        return True
+    if _KEY_NEARBY.search(text) or any(map(_gives_password, _PASSWORD_NEARBY.finditer(text))):
         return True
     return any(map(_gives_value, _LABELLED.finditer(text))) or _has_recovery_code(text) or _has_seed(text)
 
@@ -81,6 +94,14 @@ def _gives_value(match: re.Match[str]) -> bool:
     if link in ("", "to") or link.endswith(" to"):
         return (odd and len(bare) >= 6) or bare != value
     return odd or bare != value or link.endswith("=") or _is_chosen_word(bare.lower(), match["rest"], link)
+
+
+def _gives_password(match: re.Match[str]) -> bool:
+    """However the sentence runs, a word of letters and digits soon after "password" is likely to be it."""
+    words = (word.strip(".,;:()\"'") for word in re.findall(r"[!-~]{8,}", match[1]))
+    mixed = (word for word in words if re.search(r"[A-Za-z]{3}.*\d|\d.*[a-z]{4}", word))
+    plain = r"://|@.*\.|\.[a-z]{2,4}$|^[A-Z]+-\d+$|^[\da-f]+$|^1password|^\d+-[a-z]+$"
+    return any(len(word) >= 8 and not re.search(plain, word, re.IGNORECASE) for word in mixed)
 
 
 def _is_chosen_word(word: str, rest: str, link: str) -> bool:
