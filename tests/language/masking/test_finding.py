@@ -51,6 +51,8 @@ MARKED = {
         "Ask {Mark} to mark the papers",
         "ask {bill} about the bill",
         "{Will} said yes",
+        "{Grace} moved the meeting",
+        "{rose} needs the keys",
         "see Dr. {Young} on Friday",
         "lunch w {oyelaran} tmrw",
         "Thank {Ludwig van der Berg} and {Siobhán O'Keeffe}",

@@ -24,12 +24,11 @@ _IN_USE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _CODE = re.compile(
-    r"(?:(?<![a-z])(?:pin|passcode|cvv|cvc|otp|puk|combination|(?:door|gate|alarm|safe|lock|lockbox|garage"
-    r"|access|security"
-    r"|entry|backup|recovery|verification|2fa|unlock|keypad) codes?)(?![a-z])|验证码|口令|密码)"
-    r"(?: code| number|码)?(?:(?: (?:for|to|on|of)(?: [a-z']{1,15}){1,4}?)? (?:is|was|are)(?: now)?"
-    r"| to)?[ :=是为#]{0,4}"
-    r"(?:\d{3,10}|\d\d(?:[- ]\d\d){2})(?![a-z\d/:]|-\d\d-\d\d\b)",
+    r"(?:(?<![a-z])(?:pin|passcode|cvv|cvc|otp|puk|combo|combination|code(?= (?:for|to) )|(?:door|gate|alarm|safe|lock"
+    r"|lockbox|garage|access|security|entry|backup|recovery|verification|2fa|unlock|keypad) codes?)(?![a-z])"
+    r"|验证码|口令|密码)(?: code| number|码)?"
+    r"(?:(?: (?:for|to|on|of)(?: [a-z']{1,15}){1,4}?)?(?: (?:is|was|are)(?: now)?|:)|(?: changed| set| reset)? to)?"
+    r"[ :=是为#]{0,4}(?:\d{3,10}|\d\d(?:[- ]\d\d){2})(?![a-z\d/:]|-\d\d-\d\d\b)",
     re.IGNORECASE | re.ASCII,
 )
 _LABELLED = re.compile(
@@ -46,7 +45,7 @@ _CHINESE = re.compile(
 )
 _KEY_NEARBY = re.compile(
     r"(?i:(?<![a-z])(?:key|token|secret|2fa|totp)(?![a-z])|accountkey|密钥|令牌)[^\n]{0,30}?(?<![\w/+.-])"
-    r"(?:(?=[a-zA-Z/+_-]{0,30}\d)(?=[\w/+-]{0,30}[G-Z])[\w/+-]{20}|(?:[A-Z\d]{4,5}-){3}[A-Z\d]{4})"
+    r"(?:(?=[a-zA-Z/+_-]{0,30}\d)(?=[\w/+-]{0,30}[A-Z]|\w{32}\b)[\w/+-]{20}|(?:[A-Z\d]{4,5}-){3}[A-Z\d]{4})"
     r"|(?i:(?:recovery|backup) codes?)[^\n]{0,25}?\b(?=[A-Za-z-]{0,9}\d)"
     r"[A-Za-z\d]{4,6}[- ](?=[a-z]{0,5}[A-Z\d])\w{4,6}\b(?!-\d\d\b)",
     re.ASCII,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from aldus_cli.core.language import lexicon
 from aldus_cli.core.language.masking import chinese, web
 from aldus_cli.core.language.masking.known import is_plain_use
 from aldus_cli.core.language.masking.spans import Name, Span, blanked
@@ -15,7 +16,8 @@ _TITLES = frozenset("mr mrs ms mx dr prof".split())
 _ROLES = _TITLES | set("miss professor doctor sir aunt auntie uncle cousin coach nurse judge".split())
 _PERSON_BEFORE = _ROLES | set(
     "call called phone ring text email message ping ask asked tell told remind meet met thank thanks invite cc dear hi "
-    "hello hey named owe with wife husband son daughter brother sister friend boss colleague neighbour neighbor".split()
+    "hello hey named owe with w "
+    "wife husband son daughter brother sister friend boss colleague neighbour neighbor".split()
 )
 _PERSON_AFTER = frozenset(
     "said says asked asks told wants wanted thinks called prefers likes owes sent wrote agreed promised mentioned "
@@ -151,8 +153,9 @@ def _looks_like_one(word: Token) -> bool:
     if word.kind is Kind.COMMON:
         return word.marked
     if word.kind is Kind.RARE:
-        return word.capital or (cued and word.before != "with")
-    return word.marked or cued or (word.capital and word.after in _VERB_AFTER)
+        return word.capital or cued
+    subject = word.after in _VERB_AFTER or (word.capital and lexicon.english(word.after).ending == "ed")
+    return word.marked or cued or (subject and not word.before) or (word.capital and not word.is_verb)
 
 
 def _type(run: list[Token]) -> str:
@@ -187,7 +190,7 @@ def _is_sure(run: list[Token], type: str) -> bool:
         return False
     if any(word.kind is Kind.NAME for word in run):
         return all(word.capital or (word.kind is Kind.NAME and word.word != "dev") for word in run)
-    cued = first.before in _PERSON_BEFORE - {"with"} or last.after in _PERSON_AFTER
+    cued = first.before in _PERSON_BEFORE - {"with", "w"} or last.after in _PERSON_AFTER
     if len(run) > 1 or first.before in _TITLES:
         strange = cued or any(word.kind is Kind.UNKNOWN for word in run)
         return strange and all(word.capital and not word.shouted for word in run if len(word.word) > 3) and last.capital
