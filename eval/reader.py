@@ -19,7 +19,7 @@ def filed_as(receipt: Json) -> str:
 
 
 def everyday(opened: Bench, path: Path, miss: Miss) -> str:
-    rows, right, asked = cases.load(path), 0, 0
+    rows, right, asked = cases.load(path)[opened.rows], 0, 0
     for row in rows:
         receipt = opened.dry_run(row["text"], row.get("now", DEFAULT_NOW))
         asked += bool(receipt["questions"])
@@ -31,7 +31,7 @@ def everyday(opened: Bench, path: Path, miss: Miss) -> str:
 
 def sentences(opened: Bench, path: Path, miss: Miss) -> str:
     results = []
-    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()[opened.rows]):
         receipt = opened.dry_run(row["text"])
         got = {"decision": "neither", "thought": "neither"}.get(kind := filed_as(receipt), kind)
         results.append(
@@ -51,7 +51,9 @@ def sentences(opened: Bench, path: Path, miss: Miss) -> str:
 
 
 def work_notes(opened: Bench, path: Path, miss: Miss) -> str:
-    results = [(text, record_type(label), filed_as(opened.dry_run(text))) for text, label in labelled(path)]
+    results = [
+        (text, record_type(label), filed_as(opened.dry_run(text))) for text, label in list(labelled(path))[opened.rows]
+    ]
     for text, wanted, got in results:
         if wanted != got:
             miss(f"{wanted} → {got}: {text!r}")
@@ -69,7 +71,7 @@ SETS = {
 
 
 def _share(results: list[bool]) -> str:
-    return f"{sum(results) / len(results):.1%}"
+    return f"{sum(results) / max(len(results), 1):.1%}"
 
 
 def _summary(receipt: Json) -> str:
@@ -82,12 +84,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", help=f"the start of any of: {', '.join(SETS)}")
     parser.add_argument("--misses", action="store_true", help="list them, except in report/, which is never tuned on")
+    parser.add_argument("--model", action="store_true", help="read with your configured model, outside its allowance")
+    parser.add_argument("--first", type=int, metavar="N", help="score only the first N rows of each set")
     options = parser.parse_args()
     with bench() as opened:
+        opened.rows = slice(options.first)
+        if options.model:
+            print(f"Read by {opened.read_with_the_users_model()}")
         for name, (run, path) in SETS.items():
             if name.startswith(tuple(options.sets or [""])):
                 miss = print if options.misses and not name.startswith("report") else len
                 print(f"{name}: {run(opened, path, miss) if path.exists() else 'not here'}")
+        if opened.unanswered:
+            print(f"Not answered, and scored as read offline: {dict(opened.unanswered)}")
 
 
 if __name__ == "__main__":
