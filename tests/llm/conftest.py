@@ -31,3 +31,10 @@ def second_server():
     started = ModelServer()
     yield started
     started.close()
+
+
+@pytest.fixture
+def other(aldus, tmp_path, clock):
+    """The same vault over a second connection, as another process has it."""
+    with Aldus.open(settings=settings.load(env=environment(tmp_path) | KEYS), clock=clock) as opened:
+        yield opened

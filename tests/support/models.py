@@ -32,12 +32,29 @@ class Raw(NamedTuple):
     status: int | None
     body: bytes = b""
     headers: tuple = (("Content-Type", "application/json"),)
+    drips: threading.Event | None = None  # until it is set, spaces trickle out ahead of the body
 
 
 class Said(NamedTuple):
     text: str
     stop: str = "done"  # or "cut" or "refusal"
     tokens: tuple = (100, 20)
+
+
+class Held:
+    """A reply that waits until it is let go."""
+
+    def __init__(self, reply):
+        self._reply, self.arrived, self.let_go = reply, threading.Event(), threading.Event()
+
+    def __call__(self, sent):
+        self.arrived.set()
+        self.let_go.wait(120)
+        return self._reply(sent) if callable(self._reply) else self._reply
+
+
+def response(known=True, answer="So the records say.", ids=()):
+    return {"known": known, "answer": answer, "ids": list(ids)}
 
 
 def item(type, quote, title=None, times=(), **more):
@@ -69,6 +86,11 @@ class ModelServer:
         self._replies = list(replies)
         return self
 
+    @property
+    def text(self):
+        """All that it was ever sent."""
+        return " ".join(sent.text for sent in self.sent)
+
     def close(self):
         self._server.shutdown()
         self._server.server_close()
@@ -90,9 +112,11 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.answer(Sent(self.path, {name.lower(): value for name, value in self.headers.items()}, raw))
         if reply.status:
             self.send_response(reply.status)
-            for header in (*reply.headers, ("Content-Length", len(reply.body))):
+            for header in reply.headers if reply.drips else (*reply.headers, ("Content-Length", len(reply.body))):
                 self.send_header(*header)
             self.end_headers()
+            while reply.drips and not reply.drips.wait(0.1):
+                self.wfile.write(b" ")
             self.wfile.write(reply.body)
 
     def log_message(self, *_):

@@ -8,8 +8,15 @@ from aldus_cli.core.workspace import Workspace
 
 MOST_MEMORIES = 12
 _LONGEST_QUERY = 2000
-# A name that only private captures have used comes from them.
-_PRIVATE_PROJECTS = "SELECT project FROM record WHERE project IS NOT NULL GROUP BY project HAVING min(private) = 1"
+# A name that only private captures have used comes from them. So may that of an empty project, whose records were moved
+# or forgotten, unless the user added or described it.
+_PRIVATE_PROJECTS = """
+SELECT project.id AS project FROM project
+LEFT JOIN (SELECT project, min(private) AS private FROM record GROUP BY project) AS used ON used.project = project.id
+WHERE coalesce(used.private, brief IS NULL AND NOT EXISTS (
+    SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added'
+))
+"""
 
 
 def project_pieces(ws: Workspace, text: str) -> list[Piece]:

@@ -1,13 +1,14 @@
 """Whether a quote supports the whole of the memory that a model made of it, and what that memory contradicts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from aldus_cli.core.capture.inputs import Input
+from aldus_cli.core.language.masking import Masker
 from aldus_cli.core.language.reading import Part
 from aldus_cli.core.llm import background
-from aldus_cli.core.llm.gateway import Gateway
+from aldus_cli.core.llm.gateway import Gateway, tokens_in
 from aldus_cli.core.llm.request import DATA_NOT_ORDERS, Form, Piece, Request
 from aldus_cli.core.vault import codec
 from aldus_cli.core.workspace import Workspace
@@ -46,7 +47,13 @@ def adds_details(claim: str, words: str) -> bool:
 
 
 def check(
-    ws: Workspace, gateway: Gateway, source: Input, claims: Sequence[Part], shown: Sequence[tuple[int, int]]
+    ws: Workspace,
+    gateway: Gateway,
+    source: Input,
+    claims: Sequence[Part],
+    shown: Sequence[tuple[int, int]],
+    masker: Masker,
+    before_each: Callable[[], None],
 ) -> tuple[list[Part], list[Withheld]]:
     """A call of its own, to the stronger model, which sees nothing of how the first came to its claims."""
 
@@ -57,19 +64,19 @@ def check(
     failed = [
         withheld(part, "it has a number or an address that its quote does not") for part in claims if part not in asked
     ]
-    if not asked:
-        return [], failed
-    needed = {"claims": [_piece(number, part, source, shown) for number, part in enumerate(asked, 1)]}
-    related = [Piece.of(memory) for memory in background.related_memories(ws, " ".join(part.text for part in asked))]
-    answer = gateway.ask(Request("check", "strong", _INSTRUCTIONS, Verdicts, needed, {"memories": related}))
     passed = []
-    for number, part in enumerate(asked, 1):
-        verdicts = [verdict for verdict in answer.value.verdicts if verdict.number == number]
-        if verdicts and all(verdict.supported for verdict in verdicts):
-            rival = verdicts[0].contradicts
-            passed.append(part._replace(contradicts=rival if rival in answer.ids_sent("memories") else None))
-        else:
-            failed.append(withheld(part, "the check did not find that its quote supports all of it"))
+    for batch in _batches(asked, source, shown, gateway.policy.limits.input_tokens // 2):
+        before_each()
+        needed = {"claims": [_piece(number, part, source, shown) for number, part in enumerate(batch, 1)]}
+        related = [Piece.of(one) for one in background.related_memories(ws, " ".join(part.text for part in batch))]
+        answer = gateway.ask(Request("check", "strong", _INSTRUCTIONS, Verdicts, needed, {"memories": related}, masker))
+        for number, part in enumerate(batch, 1):
+            verdicts = [verdict for verdict in answer.value.verdicts if verdict.number == number]
+            if verdicts and all(verdict.supported for verdict in verdicts):
+                rival = verdicts[0].contradicts
+                passed.append(part._replace(contradicts=rival if rival in answer.ids_sent("memories") else None))
+            else:
+                failed.append(withheld(part, "the check did not find that its quote supports all of it"))
     return passed, failed
 
 
@@ -77,6 +84,20 @@ def keep(ws: Workspace, source: Input, withheld: Sequence[Withheld]) -> None:
     for one in withheld:
         values = [source.uuid, codec.stored(ws.now()), *one]
         ws.vault.run("INSERT INTO withheld (input, at, text, quote, why) VALUES (?, ?, ?, ?, ?)", values)
+
+
+def _batches(claims: Sequence[Part], source: Input, shown: Sequence[tuple[int, int]], most: int) -> list[list[Part]]:
+    """With their settings, the claims of a text that fitted one call may need several."""
+    batches: list[list[Part]] = []
+    room = 0
+    for part in claims:
+        size = tokens_in(str(_piece(0, part, source, shown).content))
+        if size > room:
+            batches.append([])
+            room = most
+        batches[-1].append(part)
+        room -= size
+    return batches
 
 
 def _piece(number: int, part: Part, source: Input, shown: Sequence[tuple[int, int]]) -> Piece:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from aldus_cli.core.language.masking import Masker, holds_secret
 from aldus_cli.core.llm import api_keys, ledger, policy
 from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
-from aldus_cli.core.llm.policy import NEVER_LEAVES, OFFLINE, Policy, Route
+from aldus_cli.core.llm.policy import NEVER_LEAVES, OFFLINE, Route
 from aldus_cli.core.llm.providers import Completion, Prompt, Provider, provider_for
 from aldus_cli.core.llm.redacting import masker_for
 from aldus_cli.core.llm.request import Answer, F, Piece, Request, Sections
@@ -30,10 +30,11 @@ class Gateway:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws, self.policy = ws, policy.load(ws.vault)
+        self._secret_inputs: dict[int, bool] = {}
 
     def ask(self, request: Request[F]) -> Answer[F]:
         route, heading = self._admit(request)
-        masker = masker_for(self._ws.vault, heading.level)
+        masker = request.masker or masker_for(self._ws.vault, heading.level)
         prompt, sent = self._prompt(request, route, heading, masker)
         provider = provider_for(route, self._key(route, heading), self.policy.limits.timeout_seconds)
         if not self.is_current():
@@ -67,7 +68,7 @@ class Gateway:
         route = self.policy.route(private=any(piece.private for piece in needed))
         if route is None:
             raise self.refuse(request.purpose, Outcome.PRIVATE)
-        if objection := next(filter(None, (_objection(piece, route, self.policy) for piece in needed)), None):
+        if objection := next(filter(None, (self._objection(piece, route) for piece in needed)), None):
             raise self.refuse(request.purpose, objection)
         level = 0 if route.local else self.policy.limits.level
         return route, ledger.Heading(request.purpose, route.provider, route.model_for(request.task), level)
@@ -77,7 +78,7 @@ class Gateway:
     ) -> tuple[Prompt, Sections]:
         limits, schema = self.policy.limits, request.form.model_json_schema()
         allowed = {
-            name: [piece for piece in pieces if not _objection(piece, route, self.policy)]
+            name: [piece for piece in pieces if not self._objection(piece, route)]
             for name, pieces in request.helpful.items()
         }
         for text in (
@@ -111,13 +112,19 @@ class Gateway:
         except ValidationError:
             raise NoAnswer(Outcome.MALFORMED, tokens=completion.tokens) from None
 
+    def _objection(self, piece: Piece, route: Route) -> Outcome | None:
+        if piece.private and not route.local:
+            return Outcome.PRIVATE
+        if piece.is_memory and not self.policy.shows_memories:
+            return Outcome.MEMORY
+        return Outcome.SECRET if any(map(holds_secret, piece.texts)) or self._has_a_secret_source(piece) else None
 
-def _objection(piece: Piece, route: Route, rules: Policy) -> Outcome | None:
-    if piece.private and not route.local:
-        return Outcome.PRIVATE
-    if piece.is_memory and not rules.shows_memories:
-        return Outcome.MEMORY
-    return Outcome.SECRET if any(map(holds_secret, piece.texts)) else None
+    def _has_a_secret_source(self, piece: Piece) -> bool:
+        """Filing can part a password from the words that show it to be one."""
+        if (number := piece.input_id) is not None and number not in self._secret_inputs:
+            text = self._ws.vault.value("SELECT text FROM input WHERE number = ?", [number])
+            self._secret_inputs[number] = holds_secret(text or "")
+        return number is not None and self._secret_inputs[number]
 
 
 def _masked(piece: Piece, masker: Masker) -> Any:

@@ -44,7 +44,8 @@ def greet(ws: Workspace) -> list[Check]:
 def _call(gateway: Gateway, route: Route, task: Task, *, private: bool) -> Check:
     began, outcome, problem = monotonic(), Outcome.OK, None
     try:
-        gateway.ask(Request("test", task, _INSTRUCTIONS, Ready, {"text": [Piece("are you there?", private)]}))
+        # No words, since masking would show which of them the vault knows as names.
+        gateway.ask(Request("test", task, _INSTRUCTIONS, Ready, {"test": [Piece({"number": 1}, private)]}))
     except NoAnswer as failure:
         outcome, problem = failure.outcome, str(failure)
     seconds = round(monotonic() - began, 2)

@@ -34,6 +34,13 @@ def begin_now(vault: Vault) -> None:
     _mark(vault)
 
 
+def begin_private_now(vault: Vault) -> None:
+    """The same, where only the model for private text is new."""
+    take_in_new(vault)
+    private = "input IN (SELECT id FROM input WHERE private)"
+    vault.run(f"DELETE FROM enrichment WHERE ({_OPEN} OR status = 'failed') AND {private}")
+
+
 def take_in_new(vault: Vault) -> None:
     with vault.transaction():
         if (since := vault.value("SELECT value FROM policy WHERE name = 'queued'")) is not None:

@@ -32,10 +32,6 @@ class Route(Result):
     def model_for(self, task: Task) -> str:
         return self.model if task == "fast" else self.strong_model
 
-    @property
-    def place(self) -> tuple[str, str, bool]:
-        return self.provider, self.base_url, self.local
-
 
 @dataclass(frozen=True)
 class Limits(Result):
@@ -70,6 +66,11 @@ class Policy(Result):
         if private:
             return self.private or (self.main if self.main and self.main.local else None)
         return self.main if self.main and (self.main.local or self.limits.level < NEVER_LEAVES) else None
+
+    def place(self, *, private: bool) -> tuple[str, str, bool] | None:
+        """Where such text goes, whichever model reads it there."""
+        route = self.route(private=private)
+        return (route.provider, route.base_url, route.local) if route else None
 
 
 def load(vault: Vault) -> Policy:
@@ -107,7 +108,7 @@ def _checked_url(url: str, *, local: bool) -> str:
         is_valid = False
     if not is_valid or " " in url.strip():
         raise InvalidInput(f"“{excerpt(url)}” is not an address such as https://example.com/v1")
-    if parts.username or parts.query or parts.fragment:
+    if "@" in parts.netloc or parts.query or parts.fragment:
         raise InvalidInput("The address may hold no key or query. Give a key with `aldus model key`.")
     if parts.scheme == "http" and not local and parts.hostname not in _LOOPBACK:
         raise InvalidInput(

@@ -7,7 +7,9 @@ from aldus_cli.core.domain.text import is_blank
 from aldus_cli.core.llm import answering
 from aldus_cli.core.llm.answering import Reply
 from aldus_cli.core.llm.gateway import Gateway
+from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
 from aldus_cli.core.llm.request import DATA_NOT_ORDERS, Form, Piece, Request
+from aldus_cli.core.records import store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
@@ -45,6 +47,8 @@ def ask(ws: Workspace, question: str, *, private: bool) -> Reply:
     pieces = {"records": [_piece(ws, record) for record in found]}
     answer = Gateway(ws).ask(Request("ask", "strong", _INSTRUCTIONS, Response, needed, pieces))
     said, sent = answer.value, answer.ids_sent("records")
+    if not all(store.by_uuid(ws, record.uuid) for record in found if record.id in sent):
+        raise NoAnswer(Outcome.DISCARDED)
     cited = tuple(dict.fromkeys(said.ids))
     is_known = said.known and bool(cited) and sent.issuperset(cited) and not is_blank(said.answer)
     return Reply(

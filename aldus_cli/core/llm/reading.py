@@ -62,8 +62,7 @@ def read(
     answer = gateway.ask(Request(purpose, "fast", _INSTRUCTIONS, Items, needed, helpful))
     parts, withheld = Grounding(source.text, shown, context, answer.masker).parts(answer.value)
     if claims := [part for part in parts if part.type == RecordType.MEMORY]:
-        between_calls()
-        passed, failed = checking.check(ws, gateway, source, claims, shown)
+        passed, failed = checking.check(ws, gateway, source, claims, shown, answer.masker, between_calls)
         parts, withheld = [part for part in parts if part.type != RecordType.MEMORY] + passed, withheld + failed
     ordered = tuple(sorted(parts, key=lambda part: part.span))
     return Proposal(Reading(ordered, provider=answer.provider), withheld, answer.model)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.language.masking import Masker, Replaced, holds_secret
 from aldus_cli.core.llm import names
+from aldus_cli.core.llm.covering import Cover
 from aldus_cli.core.llm.outcomes import MEANINGS, Outcome
 from aldus_cli.core.llm.policy import NEVER_LEAVES
 from aldus_cli.core.vault.database import Vault
@@ -19,7 +20,7 @@ class Redaction(Result):
 
 
 def masker_for(vault: Vault, level: int) -> Masker:
-    return Masker(level, names.known(vault) if level > 1 else ())
+    return Cover(level, names.known(vault) if level > 1 else ())
 
 
 def redact(vault: Vault, text: str, level: int) -> Redaction:

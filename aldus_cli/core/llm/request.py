@@ -28,11 +28,12 @@ class Piece(NamedTuple):
     content: str | Mapping[str, str | int]
     private: bool = False
     is_memory: bool = False
+    input_id: int | None = None  # what it was drawn from
 
     @classmethod
     def of(cls, record: Record, **more: str) -> "Piece":
         content: dict[str, str | int] = {"id": record.id or 0, "text": record.text, **more}
-        return cls(content, record.private, isinstance(record, Memory))
+        return cls(content, record.private, isinstance(record, Memory), record.input_id)
 
     @property
     def texts(self) -> list[str]:
@@ -51,6 +52,7 @@ class Request(Generic[F]):
     form: type[F]
     needed: Sections  # all of it goes, or nothing does
     helpful: Sections = field(default_factory=dict)  # what may go and fits, the first of each before the second
+    masker: Masker | None = None  # that of the call which this one follows up, so that what it hid stays hidden
 
 
 @dataclass(frozen=True)

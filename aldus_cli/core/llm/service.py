@@ -83,8 +83,10 @@ class Models(Feature):
             for name in ["private"] if for_private else ["main"] if route else ["main", "private"]:
                 policy.put(vault, name, route)
             after = policy.load(vault)
-            if not before.is_on or (before.main and before.main.place) != (after.main and after.main.place):
+            if not before.is_on or before.place(private=False) != after.place(private=False):
                 jobs.begin_now(vault)
+            elif before.place(private=True) != after.place(private=True):
+                jobs.begin_private_now(vault)
         return self.status()
 
     def set_limit(self, name: str, value: int | None) -> ModelStatus:
@@ -95,9 +97,10 @@ class Models(Feature):
         if value is not None and not LIMITS[name][0] <= value <= LIMITS[name][1]:
             raise InvalidInput(f"{name} is a whole number from {LIMITS[name][0]:,} to {LIMITS[name][1]:,}.")
         with self._ws.vault.transaction():
-            if name == "level" and policy.load(self._ws.vault).limits.level == policy.NEVER_LEAVES != value:
-                jobs.begin_now(self._ws.vault)
+            was_shut = policy.load(self._ws.vault).place(private=False) is None
             policy.put(self._ws.vault, name, value)
+            if was_shut and policy.load(self._ws.vault).place(private=False):
+                jobs.begin_now(self._ws.vault)
             jobs.wake_deferred(self._ws.vault)
         return self.status()
 

@@ -27,12 +27,15 @@ class Provider(Protocol):
 def provider_for(route: Route, key: str | None, timeout: int) -> Provider:
     import httpx2
 
-    # A redirect or a proxy could carry text that was meant for a local model off the machine.
-    client = httpx2.Client(timeout=timeout, follow_redirects=False, trust_env=not route.local)
+    # Connecting gives up before the gateway does, since a call that never connected may be tried again.
+    timeouts = httpx2.Timeout(timeout, connect=timeout / 2)
+    # Text goes to the address that the user gave and no other. A client with its own transport takes no proxy from
+    # the environment, and still trusts the certificates named there.
+    client = httpx2.Client(timeout=timeouts, follow_redirects=False, transport=httpx2.HTTPTransport())
     if route.provider == "anthropic":
         from aldus_cli.core.llm.providers.anthropic_api import Anthropic
 
-        return Anthropic(client, route.base_url, key, timeout)
+        return Anthropic(client, route.base_url, key)
     from aldus_cli.core.llm.providers.openai_api import OpenAICompatible
 
     return OpenAICompatible(client, route.base_url, key)
@@ -41,7 +44,7 @@ def provider_for(route: Route, key: str | None, timeout: int) -> Provider:
 def counted(usage: object, *names: str) -> tuple[int, int] | None:
     """The tokens in and out, if the provider gave numbers that can be believed."""
     used, made = (usage.get(name) if isinstance(usage, dict) else None for name in names)
-    return (used, made) if type(used) is type(made) is int and min(used, made) >= 0 and used + made < 10**9 else None
+    return (used, made) if type(used) is type(made) is int and 0 < used <= used + made < 10**9 else None
 
 
 def by_status(status: int, body: object, key: str | None) -> NoAnswer:

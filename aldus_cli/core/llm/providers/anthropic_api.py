@@ -8,6 +8,7 @@ import httpx2
 from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
 from aldus_cli.core.llm.providers import Completion, Prompt, by_status, counted
 
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "anthropic-version"}
 _STOPS = {
     "max_tokens": Outcome.CUT_OFF,
     "model_context_window_exceeded": Outcome.CUT_OFF,
@@ -16,14 +17,15 @@ _STOPS = {
 
 
 class Anthropic:
-    def __init__(self, http: httpx2.Client, base_url: str, key: str | None, timeout: int) -> None:
+    def __init__(self, http: httpx2.Client, base_url: str, key: str | None) -> None:
         self._key = key
+        http.event_hooks = {"request": [self._strip]}
         # Given no key or address, the SDK would look for its own in the environment.
         self._client = anthropic.Anthropic(
             api_key=key or "none",
             base_url=base_url,
             max_retries=0,
-            timeout=timeout,
+            timeout=http.timeout,
             http_client=http,
             open_telemetry=False,
         )
@@ -38,6 +40,12 @@ class Anthropic:
             return Completion("".join(block["text"] for block in message["content"] if block["type"] == "text"), tokens)
         except (KeyError, TypeError):
             raise NoAnswer(Outcome.MALFORMED, tokens=tokens) from None
+
+    def _strip(self, request: httpx2.Request) -> None:
+        """The SDK adds headers from the environment, which may be another service's credentials."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        request.headers["x-api-key"] = self._key or "none"
 
     def _send(self, prompt: Prompt) -> dict[str, Any]:
         try:
