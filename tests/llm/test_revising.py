@@ -96,6 +96,12 @@ def test_what_the_user_touched_during_the_call_stays_so(aldus, remote, touch):
     assert aldus.records.get_many([1, 3]) == seen
 
 
+def test_the_same_words_are_not_filed_as_work_and_as_a_thought(aldus, remote):
+    aldus.capture("buy oat milk")
+    remote.replies(items(item("commitment", "buy oat milk"), item("thought", "buy oat milk")))
+    assert aldus.models.enrich().records == ()
+
+
 def test_what_the_model_leaves_out_stays(aldus, remote):
     aldus.capture("- post the tax form\n- buy oat milk")
     before = titles(aldus)

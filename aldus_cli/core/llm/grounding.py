@@ -54,7 +54,9 @@ class Grounding:
                 withheld.append(
                     Withheld(self._said(item.title), self._said(item.quote), "its quote is not in the text")
                 )
-        return list(parts.values()), withheld
+        # Small models also list as a thought what they have just listed as work.
+        taken = {span for kind, _, span in parts if kind in (RecordType.COMMITMENT, RecordType.DECISION)}
+        return [part for part in parts.values() if part.type != RecordType.THOUGHT or part.span not in taken], withheld
 
     def _part(self, item: Item, span: Span, *, is_alone: bool) -> Part:
         """The offline reader says what the quote holds as that type. The model adds only what the text bears out."""
