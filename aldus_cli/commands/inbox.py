@@ -12,7 +12,7 @@ from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.receipts import question_lines
 from aldus_cli.commands.rows import record_table
 from aldus_cli.core.capture.corrections import Learned
-from aldus_cli.core.capture.inbox import Waiting
+from aldus_cli.core.capture.inbox import Answered, Waiting
 from aldus_cli.core.language.voice import Voice
 
 app, learned = family(), family()
@@ -43,12 +43,11 @@ def answer(
     aldus answer 43 1
     aldus answer 43 it is just a note
     aldus answer 44 friday 3pm
+    aldus answer 45 1,3-5
     """
     with opened() as aldus:
         answered, say = aldus.inbox.answer(one_id(id), " ".join(words)), aldus.voice()
-    output.report(
-        as_json, answered, lambda: [say("Answered"), *record_table([answered.record], say, types=True, whole=True)]
-    )
+    output.report(as_json, answered, lambda: _answered_lines(answered, say))
 
 
 @app.command()
@@ -92,6 +91,12 @@ def drop(words: Ids, as_json: Json = False) -> None:
     with opened() as aldus:
         dropped = aldus.corrections.drop(*ids(words))
     output.report(as_json, dropped, lambda: ["Dropped", *_learned_table(dropped)])
+
+
+def _answered_lines(answered: Answered, say: Voice) -> list[Line]:
+    if answered.record == answered.question:
+        return [say("Answered. None of them is filed.")]
+    return [say("Answered"), *record_table(answered.commitments or [answered.record], say, types=True, whole=True)]
 
 
 def _waiting_lines(waiting: Waiting, say: Voice) -> Iterator[Line]:

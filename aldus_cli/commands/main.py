@@ -28,6 +28,7 @@ FAMILIES = {
     "gate": "approve reject revoke autonomy permissions forget purge",
     "model": "model",
     "asking": "enrich ask redact",
+    "learn": "learn",
     "history": "log undo redo",
     "data": "export",
     "backup": "backup restore",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from aldus_cli import settings as environment
 from aldus_cli.core.capture import inputs
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from aldus_cli.core.gate.service import Gate
     from aldus_cli.core.gate.trust import Trust
     from aldus_cli.core.language.voice import Voice
+    from aldus_cli.core.learning.result import Lesson
+    from aldus_cli.core.learning.service import Learning
     from aldus_cli.core.llm.answering import Reply
     from aldus_cli.core.llm.redacting import Redaction
     from aldus_cli.core.llm.service import Models
@@ -177,6 +179,16 @@ class Aldus:
         from aldus_cli.core.llm.service import Models
 
         return Models(self._ws)
+
+    def learn(self, file: str | Path | IO[bytes], **options: Any) -> Lesson:
+        """File the decisions and memories in a document or a chat. The options are those of `Learning.learn`."""
+        return self.learning.learn(file, **options)
+
+    @cached_property
+    def learning(self) -> Learning:
+        from aldus_cli.core.learning.service import Learning
+
+        return Learning(self._ws)
 
     def today(self) -> Day:
         return self.planner.today()

@@ -9,6 +9,7 @@ from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import checked, excerpt
 from aldus_cli.core.records import asking, store
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature, Workspace
 
 
@@ -22,6 +23,7 @@ class Waiting(Result):
 class Answered(Result):
     question: r.Question
     record: r.Record  # what the answer settled
+    commitments: tuple[r.Commitment, ...] = ()  # that were picked from a batch
 
 
 class Inbox(Feature):
@@ -42,6 +44,8 @@ class Inbox(Feature):
 
         with self._ws.change("answered a question about") as changes:
             question = self._question(id)
+            if question.kind == asking.BATCH:
+                return self._pick(changes, question, checked(choice, "The answer").strip())
             subject = store.by_uuid(self._ws, self._about(question))
             if subject is None or not asking.applies(self._ws, question, subject):
                 raise Refused(f"Question {question.id} no longer applies: {question.about} has changed since.")
@@ -63,6 +67,16 @@ class Inbox(Feature):
             for question in asked:
                 changes.update(m.Question, question.uuid, answer=kind)
             return refiling.refile(self._ws, changes, record, kind)
+
+    def _pick(self, changes: Changes, question: r.Question, choice: str) -> Answered:
+        from aldus_cli.core.capture import batches
+
+        changes.verb = "answered"
+        changes.about(question.uuid)
+        picked = batches.settle(self._ws, changes, question, choice)
+        changes.update(m.Question, question.uuid, answer=choice)
+        [answered] = store.fresh(self._ws, [question])
+        return Answered(answered, picked[0] if picked else answered, tuple(picked))
 
     def _asked_about(self, record: r.Record) -> list[r.Question]:
         return store.load(self._ws, r.Question, m.Question.about == record.uuid, m.Question.answer.is_null())

@@ -13,7 +13,17 @@ UNSCRUBBED = "unscrubbed"
 
 _NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
 _INPUTS = f"(SELECT input FROM evidence WHERE record IN {LISTED})"
+_SAID = f"(SELECT id FROM record WHERE id IN {LISTED} AND type <> 'question')"
+# A batch that goes only because it lists a forgotten commitment does not bar the others that it lists.
+_LEARNED = f"""(
+    SELECT * FROM finding WHERE record IN {_SAID} OR input IN (SELECT input FROM evidence WHERE record IN {_SAID})
+        OR (record IN {LISTED} AND NOT EXISTS {_SAID})
+) AS learned"""
 _FORGET = [
+    f"""INSERT OR IGNORE INTO erased
+    SELECT quote FROM {_LEARNED} UNION SELECT value FROM {_LEARNED}, json_each(learned.sentences)""",
+    f"DELETE FROM withheld WHERE input IN (SELECT pass.input FROM pass JOIN {_LEARNED} USING (origin))",
+    f"DELETE FROM change WHERE table_name = 'finding' AND row_id IN (SELECT id FROM finding WHERE record IN {LISTED})",
     f"DELETE FROM withheld WHERE input IN {_INPUTS}",
     # Where a model has split a record, the history of each piece holds the words of the others.
     f"""DELETE FROM change WHERE changeset IN (
@@ -30,7 +40,7 @@ _FORGET = [
     f"DELETE FROM vector WHERE number IN {_NUMBERS}",
     *(
         f"DELETE FROM {t} WHERE record IN {LISTED}"
-        for t in "evidence tag note work correction slot risk use name".split()
+        for t in "evidence tag note work correction slot risk use name finding".split()
     ),
     f"DELETE FROM use WHERE memory IN {LISTED}",
     f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",

@@ -10,6 +10,14 @@ LISTED = "(SELECT value FROM json_each(?1))"
 _SAME_WORDS = f"""
 SELECT other.record AS id FROM evidence AS own JOIN evidence AS other USING (input, position)
     WHERE own.record IN {LISTED}
+UNION SELECT evidence.record FROM finding AS own JOIN finding AS other USING (quote)
+    JOIN evidence ON evidence.input = other.input
+    WHERE own.input IN (SELECT input FROM evidence WHERE record IN {LISTED})
+UNION SELECT iif(record IN {LISTED}, target, record) FROM link
+    WHERE kind = 'supersedes' AND (record IN {LISTED} OR target IN {LISTED}) AND EXISTS (
+        SELECT 1 FROM finding AS new JOIN finding AS old USING (origin)
+        WHERE new.record = link.record AND old.record = link.target AND (old.has_left OR old.deleted_at IS NOT NULL)
+    )
 UNION SELECT id FROM question WHERE about IN {LISTED}
 UNION SELECT asked.id FROM record AS own JOIN enrichment USING (input) JOIN record AS asked USING (input)
     WHERE own.id IN {LISTED} AND changeset IS NOT NULL AND asked.type = 'question'

@@ -11,7 +11,7 @@ from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import remove_database, storage_errors
 from aldus_cli.core.workspace import Workspace
 
-PURGED_TABLES = ("record", "input", "project", "calendar")
+PURGED_TABLES = ("record", "input", "project", "calendar", "origin")
 
 
 def finish(ws: Workspace) -> None:

@@ -50,6 +50,7 @@ def export(ws: Workspace) -> Export:
             "changeset": m.Changeset,
             "change": m.Change,
             "action": m.Action,
+            "erased": m.Erased,
         }
         tables = {name: ws.vault.rows(model.select().order_by(SQL("rowid"))) for name, model in models.items()}
         return Export(

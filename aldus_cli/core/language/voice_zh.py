@@ -202,4 +202,30 @@ _REMINDERS = {
     "private commitment {id}": "私密待办 {id}",
 }
 
-PHRASES = _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS
+_LEARNING = {
+    "Learned from {name}": "已从 {name} 学到",
+    "Would learn from {name}": "将从 {name} 学到",
+    "Earlier versions, now superseded": "已被取代的旧版本",
+    "No longer in the file": "文件里已经没有",
+    "No longer in the file that it came from.": "来源文件里已经没有这一条。",
+    "Left as you have them": "保持你改过的样子",
+    "Nothing has changed since {name} was learned.": "{name} 自上次学习后没有变化。",
+    "Nothing new to file in {name}.": "{name} 里没有新内容可记。",
+    "{n} passages": "{n} 段",
+    "{count} read offline: {why}.": "{count}改为离线读取：{why}。",
+    "Learn it again to retry.": "再学一次即可重试。",
+    "Memories that failed the check: {n}. See them: aldus model withheld": "{n} 条记忆未通过核对：aldus model withheld",
+    "That is enough for one go. Learn it again for the other {n} passages.": "这次先到这里。再学一次可读其余 {n} 段。",
+    "Confirm what should be remembered: aldus inbox. Or take it all back: aldus undo": (
+        "确认要记住的内容：aldus inbox。全部撤销：aldus undo"
+    ),
+    "A dry run sends nothing, so this is the offline reading.": "试运行不发送任何内容，这是离线读取的结果。",
+    "No file is learned yet. Try: aldus learn NOTES.md": "还没有学过文件。试试：aldus learn NOTES.md",
+    "Which commitments from {name} are yours? Answer all, none, or numbers such as 1,3.": (
+        "{name} 里的哪些待办是你的？回答“全部”、“都不要”或编号，如 1,3。"
+    ),
+    "All of them": "全部",
+    "Answered. None of them is filed.": "已回答，一项也没有记。",
+}
+
+PHRASES = _LEARNING | _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS

@@ -9,6 +9,7 @@ from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.domain.value import STANDING
+from aldus_cli.core.memory.digests import digests
 from aldus_cli.core.records import folders, projects, scopes, store, uses, values
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
@@ -20,6 +21,7 @@ _LONGEST_ENTRY = 400
 # Who the user is and their standing rules bear on any question.
 _ALWAYS_FROM_LEVEL = 3
 _ROOM_FOR_THE_COUNT = 50
+_SOURCES_SHARE = 6
 _SEARCHED, _MOST_HITS = ("memory", "decision", "commitment"), 200
 
 
@@ -41,15 +43,24 @@ def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Ac
     head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
         "Pinned", pinned
     )
-    chosen = _fitting(candidates, limit - len(head) - _ROOM_FOR_THE_COUNT)
+    room = limit - len(head) - _ROOM_FOR_THE_COUNT
+    sources = _sources(ws, [*candidates["Decisions"], *pinned, *candidates["Memories"]], reader, room // _SOURCES_SHARE)
+    chosen = _fitting(candidates, room - len(sources))
     left_out = sum(map(len, candidates.values())) - sum(map(len, chosen.values()))
-    body = "".join(_section(title, records) for title, records in chosen.items())
+    body = "".join(_section(title, records) for title, records in chosen.items()) + sources
     tail = f"\n{left_out} more did not fit.\n" if left_out else "" if pinned or body else "\nNothing is known yet.\n"
     with ws.vault.transaction():
         for memory in (record for record in (*pinned, *chosen["Memories"]) if isinstance(record, r.Memory)):
             uses.log(ws, memory, "context")
     memories, decided, open_work = map(_ids, chosen.values())
     return Brief(head + body + tail, project, _ids(pinned), memories, decided, open_work, left_out)
+
+
+def _sources(ws: Workspace, shown: Sequence[r.Record], reader: r.Actor, room: int) -> str:
+    heading, lines = "\n## Sources\n\n", ""
+    for line in digests(ws, shown, reader):
+        lines += line if len(heading + lines + line) <= room else ""
+    return lines and heading + lines
 
 
 def _project(ws: Workspace, name: str | None) -> str | None:

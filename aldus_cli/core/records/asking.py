@@ -6,6 +6,8 @@ from aldus_cli.core.records import store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
+# Commitments from a file. It is about no one record.
+BATCH = "batch"
 _UNANSWERED = m.Question.answer.is_null()
 
 
@@ -19,6 +21,8 @@ def waiting(ws: Workspace) -> list[r.Question]:
 
 
 def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:
+    if question.kind == BATCH:
+        return True
     if question.kind in ("type", "which"):
         return isinstance(record, r.Thought) and record.is_open
     if not isinstance(record, r.Commitment) or not record.is_open:

@@ -230,6 +230,36 @@ class Permission(Removable):
     value = IntegerField()
 
 
+class Origin(Removable):
+    address = TextField()
+    name = TextField()
+    kind = TextField()
+    project = TextField(null=True)
+    private = IntegerField()
+
+
+class Pass(Removable):
+    origin = TextField()
+    made_at = TextField()
+    digest = TextField()
+    sentences = TextField()
+    input = TextField(null=True)
+
+
+class Finding(Removable):
+    origin = TextField()
+    record = TextField()
+    input = TextField(null=True)
+    quote = TextField()
+    sentences = TextField()
+    stamp = TextField(null=True)
+    has_left = IntegerField()
+
+
+class Erased(Keyless):
+    digest = TextField()
+
+
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
@@ -259,5 +289,6 @@ LOGGED: dict[str, type[Table]] = {
     for model in (
         *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
         *(Evidence, Tag, Note, Work, Link, Correction, Calendar, Folder, Permission),
+        *(Origin, Pass, Finding),
     )
 }
