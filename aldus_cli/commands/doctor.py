@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from aldus_cli import settings
 from aldus_cli.commands import output
 from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import wrapped
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.prompts import TerminalPrompts
-from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.domain.settings import Settings
 
 if TYPE_CHECKING:
     from aldus_cli.core.care.checks import Check
@@ -38,20 +35,12 @@ def doctor(
     aldus doctor
     aldus doctor --rebuild
     """
-    from aldus_cli.core.automation.cron import Cron
-    from aldus_cli.core.care.doctor import examine, exit_code
+    from aldus_cli.core.aldus import Aldus
+    from aldus_cli.core.care.doctor import exit_code
 
-    loaded, config_error = _settings()
-    found = examine(loaded, TerminalPrompts(), Cron(loaded).status(), config_error, rebuild=rebuild)
+    found = Aldus.installation(prompts=TerminalPrompts()).doctor(rebuild=rebuild)
     output.report(as_json, found, lambda: (line for check in found for line in _lines(check)))
     raise typer.Exit(exit_code(found))
-
-
-def _settings() -> tuple[Settings, AldusError | None]:
-    try:
-        return settings.load(), None
-    except AldusError as error:
-        return settings.load(with_config=False), error
 
 
 def _lines(check: Check) -> Iterator[Line]:

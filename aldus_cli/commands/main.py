@@ -36,6 +36,7 @@ FAMILIES = {
     "key": "key",
     "config": "config",
     "tui": "tui",
+    "serving": "mcp serve token",
     "demo": "demo",
 }
 _MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}

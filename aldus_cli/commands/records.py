@@ -1,6 +1,6 @@
 """list, show, edit, note, delete and reopen."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -96,7 +96,9 @@ def edit(
     """
     fields = {"title": title, "deadline": deadline, "window": window, "minutes": minutes, "importance": importance}
     fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason, "goal": goal}
-    given = {name: value for name, value in {**fields, "tags": tag, "drop_tags": untag}.items() if value is not None}
+    given: dict[str, Any] = {
+        name: value for name, value in {**fields, "tags": tag, "drop_tags": untag}.items() if value is not None
+    }
     numbers, scope = ids(words), "once" if once else "series" if series else None
     if once and series:
         raise InvalidInput("Give --once or --series, not both.")

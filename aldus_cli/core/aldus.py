@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from aldus_cli import settings as environment
-from aldus_cli.core.capture import inputs
+from aldus_cli.core.capture.inputs import unfiled
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
@@ -26,11 +26,14 @@ if TYPE_CHECKING:
     from aldus_cli.core.capture.receipt import Receipt
     from aldus_cli.core.capture.sealing import Sealer
     from aldus_cli.core.capture.service import Capture
+    from aldus_cli.core.capture.typed import Inputs
     from aldus_cli.core.care.backup import Backup
     from aldus_cli.core.exchange.json_export import Export
     from aldus_cli.core.gate.actions import Action
     from aldus_cli.core.gate.service import Gate
+    from aldus_cli.core.gate.tokens import Tokens
     from aldus_cli.core.gate.trust import Trust
+    from aldus_cli.core.installation import Installation
     from aldus_cli.core.language.voice import Voice
     from aldus_cli.core.learning.result import Lesson
     from aldus_cli.core.learning.service import Learning
@@ -109,6 +112,15 @@ class Aldus:
         """Where the vault's key is kept, without unlocking it. None before there is a vault."""
         return key_store_of(settings.data_dir) if (settings.data_dir / HEADER).exists() else None
 
+    @staticmethod
+    def installation(
+        home: environment.Home = None, *, settings: Settings | None = None, prompts: Prompts | None = None
+    ) -> Installation:
+        """The config, cron, `doctor` and `restore`, which must work when the vault does not open."""
+        from aldus_cli.core.installation import Installation
+
+        return Installation(home, settings, prompts or Prompts())
+
     def revision(self) -> tuple[int, tuple[Path, ...]]:
         """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
         return self._ws.vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
@@ -149,10 +161,20 @@ class Aldus:
         return Searching(self._ws)
 
     def capture(
-        self, text: str, kind: str | None = None, *, literal: bool = False, dry_run: bool = False, private: bool = False
+        self,
+        text: str,
+        kind: str | None = None,
+        *,
+        literal: bool = False,
+        dry_run: bool = False,
+        private: bool = False,
+        key: str | None = None,
     ) -> Receipt:
-        """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it."""
-        return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private)
+        """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it.
+
+        With the same `key` again it files nothing, and returns the same records.
+        """
+        return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
 
     def enrich_in_background(self) -> None:
         """If a model is on, start a process that has it read what is new. Without this, `tick` or `enrich` does."""
@@ -213,7 +235,8 @@ class Aldus:
     def acting_as(self, actor: Literal["assistant", "model"], client: str | None = None) -> Agent:
         from aldus_cli.core.agent import Agent
 
-        return Agent(replace(self._ws, actor=Actor(actor)), client)
+        name = " ".join("".join(filter(str.isprintable, client or "")).split())[:60]
+        return Agent(replace(self._ws, actor=Actor(actor), client=name or None))
 
     @cached_property
     def gate(self) -> Gate:
@@ -226,6 +249,18 @@ class Aldus:
         from aldus_cli.core.gate.trust import Trust
 
         return Trust(self._ws)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        from aldus_cli.core.gate.tokens import Tokens
+
+        return Tokens(self._ws)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        from aldus_cli.core.capture.typed import Inputs
+
+        return Inputs(self._ws)
 
     def waiting_actions(self) -> list[Action]:
         """As `gate.waiting`, without loading the gate when there are none."""
@@ -365,7 +400,7 @@ class Aldus:
 
     def _file_leftovers(self) -> None:
         """A crash can leave an input kept but not filed. Reading must still work where filing cannot."""
-        for source in inputs.unfiled(self._ws):
+        for source in unfiled(self._ws):
             try:
                 self._capture.file(source)
             except StorageError as error:

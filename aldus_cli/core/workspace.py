@@ -18,6 +18,7 @@ class Workspace:
     settings: Settings
     prompts: Prompts
     actor: Actor = Actor.USER
+    client: str | None = None  # the program through which an assistant acts
 
     @property
     def zone(self) -> tzinfo:
@@ -35,6 +36,7 @@ class Workspace:
     def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
         changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb)
+        changes.client = self.client if changes.actor == self.actor else None
         return changes.transaction(self._index)
 
     def _index(self, owners: list[str]) -> None:

@@ -24,7 +24,7 @@ def commands(group=None, path=()):
 def test_every_command_has_an_example_and_takes_json():
     for path, command in commands():
         assert "\naldus " in command.help, path
-        assert path in (("config", "edit"), ("tui",)) or any("--json" in option.opts for option in command.params), path
+        assert path in (("config", "edit"), ("tui",), ("mcp",), ("serve",)) or any("--json" in option.opts for option in command.params), path
 
 
 @pytest.mark.parametrize("command", ["list", "today", "now", "log", "project", "thought", "decision"])

@@ -41,12 +41,13 @@ class Earlier:
             self._known[kind] = {}
             narrowed = _holding([probe(part.text) for part in self._parts[: _MOST_PROBES + 1]])
             is_task = kind == r.RecordType.COMMITMENT
+            is_an_assistant = self._ws.actor == r.Actor.ASSISTANT
             for record in (
                 store.open_commitments(self._ws, *narrowed)
                 if is_task
                 else store.load(self._ws, store.CLASSES[kind], *narrowed)
             ):
-                if record.is_open and record.id not in self._apart_from:
+                if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
                     self.add(record)
         return self._known[kind]
 

@@ -3,8 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
+from hashlib import sha256
 from zoneinfo import ZoneInfo
 
+from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Actor, Record, RecordType
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
@@ -25,10 +27,30 @@ class Input:
     uuid: str | None = None
 
 
-def keep(ws: Workspace, source: Input) -> Input:
+def keep(ws: Workspace, source: Input, key: str | None = None) -> Input:
     """In a transaction of its own, so that the words outlast whatever happens while they are filed."""
     with ws.vault.transaction():
-        return insert(ws, replace(source, uuid=new_id()), getattr(ws.zone, "key", None))
+        if key and (earlier := _kept_under(ws, key)):
+            if (earlier.text, earlier.stated_type, earlier.private) != (
+                source.text,
+                source.stated_type,
+                source.private,
+            ):
+                raise Refused("That idempotency key was used for another text. Give each text a key of its own.")
+            return earlier
+        kept = insert(ws, replace(source, uuid=new_id()), getattr(ws.zone, "key", None))
+        if key:
+            ws.vault.run("INSERT INTO retry_key VALUES (?, ?)", [_hashed(ws, key), kept.uuid])
+        return kept
+
+
+def _kept_under(ws: Workspace, key: str) -> Input | None:
+    uuid = ws.vault.value("SELECT input FROM retry_key WHERE hash = ?", [_hashed(ws, key)])
+    return get(ws, uuid) if uuid else None
+
+
+def _hashed(ws: Workspace, key: str) -> str:
+    return sha256(codec.as_json([ws.actor, ws.client, key]).encode(errors="replace")).hexdigest()
 
 
 def insert(ws: Workspace, source: Input, zone: str | None) -> Input:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from aldus_cli.core.domain.records import Memory, MemoryKind, MemoryState, Project, RecordType
+from aldus_cli.core.domain.records import Actor, Memory, MemoryKind, MemoryState, Project, RecordType
 from aldus_cli.core.language import lexicon
 from aldus_cli.core.language.reader import details
 from aldus_cli.core.language.reading import Part, is_personal
-from aldus_cli.core.records import folders, store
+from aldus_cli.core.records import folders, scopes, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
@@ -55,10 +55,15 @@ class Placing:
             for word in name.lower().split()
         }
         current = {project.name for project in self._projects if not project.archived}
-        people = []
+        people: list[tuple[str, str, Memory]] = []
+        is_an_assistant = self._ws.actor == Actor.ASSISTANT
+        if is_an_assistant and not scopes.may_read_memories(self._ws.vault, self._ws.actor):
+            return people
         for memory in store.load(
             self._ws, Memory, m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
         ):
+            if memory.private and is_an_assistant:
+                continue
             if (project := details.project(memory.text, self._projects) or memory.project) in current:
                 names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES
                 people += [(name, project or "", memory) for name in names if not lexicon.english(name).classes]

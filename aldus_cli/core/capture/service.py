@@ -1,21 +1,27 @@
 """Capture: keep the words, read them, file the reading."""
 
+from dataclasses import replace
+
 from aldus_cli.core.capture import corrections, inputs
 from aldus_cli.core.capture.filing import Filing
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.receipt import Filed, Receipt
 from aldus_cli.core.domain.errors import InvalidInput, Refused, StorageError
-from aldus_cli.core.domain.records import RecordType, stated_type
+from aldus_cli.core.domain.records import Actor, RecordType, stated_type
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.language import reader
 from aldus_cli.core.language.reading import Context, Reader, Reading, whole
 from aldus_cli.core.records import projects, store
+from aldus_cli.core.records.sight import private_projects
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
 
 def context_of(ws: Workspace, source: Input) -> Context:
     known, taught = tuple(projects.load(ws.vault)), corrections.load(ws.vault)
+    if source.actor == Actor.ASSISTANT:
+        hidden = private_projects(ws.vault)
+        known = tuple(project for project in known if project.uuid not in hidden)
     return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
 
 
@@ -24,13 +30,15 @@ class Capture:
         self._ws = ws
         self._reader = read
 
-    def capture(self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool) -> Receipt:
+    def capture(
+        self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool, key: str | None = None
+    ) -> Receipt:
         ws = self._ws
         source = Input(checked(text), ws.now(), ws.actor, stated_type(kind) if kind else None, literal, private)
         if dry_run:
             reading, context = self._read(source)
             return Filing(ws, source, context, None).file(reading).receipt(None, reading)
-        kept = inputs.keep(ws, source)
+        kept = inputs.keep(ws, source, key)
         try:
             return self.file(kept)
         except StorageError as error:
@@ -47,7 +55,8 @@ class Capture:
             except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
                 reading = self._kept_whole(source, error)
                 filed = Filing(self._ws, source, context, changes).file(reading)
-            return filed.receipt(source.number, reading)
+        receipt = filed.receipt(source.number, reading)
+        return replace(receipt, memories=tuple(replace(one, version=changes.number or 0) for one in receipt.memories))
 
     def _read(self, source: Input) -> tuple[Reading, Context]:
         context = context_of(self._ws, source)
@@ -65,7 +74,7 @@ class Capture:
         return Reading((whole(source.text, source.stated_type or RecordType.THOUGHT),))
 
     def _filed_by_another(self, source: Input) -> Filed:
-        """A command that started between our two transactions took the input for one left by a crash."""
+        """This is a retry, or a command that started between our two transactions took the input for a crash's."""
         filed = Filed([], [], [], [])
         for row in self._ws.vault.rows(m.Evidence.select().where(m.Evidence.input == source.uuid)):
             if record := store.by_uuid(self._ws, row["record"]):

@@ -13,6 +13,14 @@ class NotFound(Refused):
     pass
 
 
+class Forbidden(Refused):
+    """Whoever asks may not do or see that."""
+
+
+class Unreachable(AldusError):
+    """The server did not answer. What was asked may or may not have been done."""
+
+
 class ConfigError(AldusError):
     pass
 

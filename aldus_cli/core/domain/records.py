@@ -208,6 +208,7 @@ class Memory(Record):
     times_said: int = 1
     value: float = 0.0
     retired: str | None = None  # why it is no longer active
+    version: int = 0  # the number of the last changeset that touched it
 
     @property
     def why(self) -> str:

@@ -67,6 +67,9 @@ def _archive_memory(ws: Workspace, ids: Sequence[int], details: Details) -> None
 
 
 def _supersede_memory(ws: Workspace, ids: Sequence[int], details: Details) -> None:
+    if set(details) != {"title"}:
+        _edit(ws, ids, details)
+        return
     with ws.change("superseded") as changes:
         for memory in store.get_all(ws, ids, Memory):
             changes.about(beliefs.revise(ws, changes, memory, details.get("title") or "").uuid)

@@ -72,7 +72,9 @@ def _outcome(ws: Workspace, row: Row) -> Row:
     before, ids = last_changeset(ws), [target["number"] for target in target_rows(ws, row)]
     try:
         with ws.vault.transaction():
-            EXECUTORS[row["type"]].run(replace(ws, actor=Actor(row["actor"])), ids, json.loads(row["details"]))
+            EXECUTORS[row["type"]].run(
+                replace(ws, actor=Actor(row["actor"]), client=row["client"]), ids, json.loads(row["details"])
+            )
     except (Refused, InvalidInput) as error:
         return {"status": "failed", "error": str(error)}
     return {"status": "done", "changeset": after if (after := last_changeset(ws)) != before else None}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
+from aldus_cli.core.domain.errors import Forbidden, InvalidInput, NotFound, Refused
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.gate import grading, running
 from aldus_cli.core.gate.actions import Action, action_of
@@ -67,6 +67,21 @@ class Gate(Feature):
             for row in self._ws.vault.rows(m.Action.select().order_by(m.Action.serial.desc()).limit(limit))
         ]
 
+    def get(self, ref: int | str) -> Action:
+        return action_of(self._ws, self._row(ref))
+
+    def by_key(self, key: str) -> Action | None:
+        row = self._ws.vault.row(m.Action.select().where(m.Action.key == key))
+        return action_of(self._ws, row) if row else None
+
+    def withdraw(self, ref: int | str) -> Action:
+        """By whoever proposed it. It is no decision of the user's, so it does not count towards trust."""
+        with self._ws.vault.transaction():
+            row = self._waiting_row(ref)
+            if (row["actor"], row["client"]) != (self._ws.actor, self._ws.client):
+                raise Forbidden(f"Action {ref} is another's to withdraw.")
+            return self._action(running.update(self._ws, row, status="revoked"))
+
     def approve(self, ref: int | str, *, deliberate: bool = True) -> Action:
         """One approval. With the last that it needs, the action runs.
 
@@ -112,7 +127,7 @@ class Gate(Feature):
         rows = self._ws.vault.rows("UPDATE action SET untold = 0 WHERE untold = 1 RETURNING *")
         done = (action_of(self._ws, row) for row in rows if row["status"] == "done")
         return [
-            f"Done for the {one.client or one.actor}: {one.summary}. To take it back: aldus revoke {one.ref}"
+            f"Done for {one.client or f'the {one.actor}'}: {one.summary}. To take it back: aldus revoke {one.ref}"
             for one in done
         ]
 
@@ -131,7 +146,8 @@ class Gate(Feature):
         }
         what["type"] = graded_type(ws, action_type, ids, details)
         same = (getattr(m.Action, name) == value for name, value in what.items())
-        if (twin := ws.vault.row(m.Action.select().where(_WAITING, *same))) and not running.is_stale(ws, twin):
+        own = m.Action.client == origin["client"]
+        if (twin := ws.vault.row(m.Action.select().where(_WAITING, own, *same))) and not running.is_stale(ws, twin):
             return twin
         risk = grading.risk_of(what["type"])
         standing: Row = {"status": "running", "lease": running.lease(ws), "untold": int(risk != Risk.LOW)}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.errors import Forbidden, InvalidInput
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
@@ -42,7 +42,7 @@ class Permission(Result):
 
 def only_the_user(ws: Workspace, deed: str) -> None:
     if ws.actor != Actor.USER:
-        raise Refused(f"Only the user can {deed}.")
+        raise Forbidden(f"Only the user can {deed}.")
 
 
 def autonomy(ws: Workspace) -> Autonomy:

@@ -3,25 +3,17 @@
 from aldus_cli.core.domain.records import Memory, MemoryState, Project
 from aldus_cli.core.llm.request import Piece
 from aldus_cli.core.records import projects, store
+from aldus_cli.core.records.sight import private_projects
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
 MOST_MEMORIES = 12
 _LONGEST_QUERY = 2000
-# A name that only private captures have used comes from them. So may that of an empty project, whose records were moved
-# or forgotten, unless the user added or described it.
-_PRIVATE_PROJECTS = """
-SELECT project.id AS project FROM project
-LEFT JOIN (SELECT project, min(private) AS private FROM record GROUP BY project) AS used ON used.project = project.id
-WHERE coalesce(used.private, brief IS NULL AND NOT EXISTS (
-    SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added'
-))
-"""
 
 
 def project_pieces(ws: Workspace, text: str) -> list[Piece]:
     """Those that the text names come first."""
-    private = {row["project"] for row in ws.vault.rows(_PRIVATE_PROJECTS)}
+    private = private_projects(ws.vault)
     current = (project for project in projects.load(ws.vault) if not project.archived)
     folded = text.casefold()
     ordered = sorted(current, key=lambda project: project.name.casefold() not in folded)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import LinkKind, Memory, MemoryKind, MemoryState, RecordType
+from aldus_cli.core.domain.records import Actor, LinkKind, Memory, MemoryKind, MemoryState, RecordType
 from aldus_cli.core.domain.text import checked, choice
 from aldus_cli.core.language.reading import Context, is_personal
 from aldus_cli.core.memory.concepts import Concept, concept_map
@@ -38,7 +38,7 @@ class Memories(Feature):
         """State a memory. Saying one again adds evidence to it, and one that contradicts another waits."""
         ws, known = self._ws, Beliefs(self._ws)
         with ws.change("remembered") as changes:
-            memory = self._read(changes, checked(text).strip(), kind, project)
+            memory = self.draft(checked(text).strip(), kind=kind, project=project)
             memory = replace(memory, pinned=pin, private=private)
             if (same := known.same_as(memory)) and same.is_open:
                 source = beliefs.keep_words(changes, memory.text, private=private)
@@ -47,9 +47,9 @@ class Memories(Feature):
                 changes.update(m.Memory, same.uuid, pinned=pin or same.pinned)
             else:
                 uuid = projects.ensure(changes, memory.project).uuid if memory.project else None
-                memory = beliefs.say_anew(changes, known.gated(memory), uuid)
+                memory = beliefs.say_anew(changes, known.gated(memory, ws.actor), uuid)
             changes.about(memory.uuid)
-            return store.fresh(ws, [memory])[0]
+        return store.fresh(ws, [memory])[0]
 
     def confirm(self, *ids: int, keep_both: bool = False, reason: str | None = None) -> list[Memory]:
         """Make them active. Returns them, then the memories that they contradicted and have superseded."""
@@ -68,8 +68,8 @@ class Memories(Feature):
                     beliefs.supersede(changes, rival, memory, why)
                     replaced.append(rival)
                 self._name_rivals(changes)
-            touched = store.fresh(self._ws, {memory.id: memory for memory in memories + replaced}.values())
-            return sorted(touched, key=lambda memory: not memory.is_open)
+        touched = store.fresh(self._ws, {memory.id: memory for memory in memories + replaced}.values())
+        return sorted(touched, key=lambda memory: not memory.is_open)
 
     def reject(self, *ids: int) -> list[Memory]:
         return self._retire(ids, MemoryState.REJECTED)
@@ -85,7 +85,7 @@ class Memories(Feature):
                 if not changes.update(m.Memory, memory.uuid, pinned=pinned):
                     raise Refused(f"{memory.id} is {'already' if pinned else 'not'} pinned.")
                 changes.about(memory.uuid)
-            return store.fresh(self._ws, memories)
+        return store.fresh(self._ws, memories)
 
     def history(self, id: int) -> list[Memory]:
         """Every version in its chain, oldest first."""
@@ -104,24 +104,26 @@ class Memories(Feature):
     def map(self, concept: str | None = None) -> list[Concept]:
         return concept_map(self._ws, concept)
 
-    def _read(self, changes: Changes, text: str, kind: str | None, project: str | None) -> Memory:
+    def draft(self, text: str, *, kind: str | None = None, project: str | None = None) -> Memory:
+        """The memory that the words stand for, before the gate. Nothing is stored."""
         from aldus_cli.core.language.reader import read_as_one
 
-        known = tuple(projects.load(changes.vault))
+        known = tuple(projects.load(self._ws.vault))
         part = read_as_one(
-            text, Context(changes.now, self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
+            text, Context(self._ws.now(), self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
         )
         here = None if is_personal(part) else folders.current_project(self._ws)
         its_kind = choice(MemoryKind, kind, "a kind of memory") if kind else part.memory_kind
         name = None if values.is_none(project) else project or part.project or here
+        is_own = self._ws.actor == Actor.USER
         return Memory(
             text=part.text,
             kind=its_kind,
             state=MemoryState.CANDIDATE,
-            confidence=1.0,
+            confidence=1.0 if is_own else part.confidence,
             importance=beliefs.importance_of(its_kind),
-            basis=beliefs.STATED,
-            project=projects.ensure(changes, name).name if name else None,
+            basis=beliefs.STATED if is_own else beliefs.INFERRED,
+            project=(found.name if (found := projects.find(known, name)) else name) if name else None,
             tags=part.tags,
         )
 
@@ -146,7 +148,7 @@ class Memories(Feature):
             memories = store.get_all(self._ws, ids, Memory)
             for memory in memories:
                 self._set(changes, memory, state, retired=f"you {state} it")
-            return store.fresh(self._ws, memories)
+        return store.fresh(self._ws, memories)
 
     def _set(self, changes: Changes, memory: Memory, state: MemoryState, **fields: object) -> None:
         if memory.state == state:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from aldus_cli.core.calendars import cache as calendars
-from aldus_cli.core.domain.records import Commitment, Status
+from aldus_cli.core.domain.records import Actor, Commitment, Status
 from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.planning.choosing import choose
 from aldus_cli.core.planning.gathering import span_of
@@ -167,6 +167,10 @@ class Presenter:
             )
         for number, rule in self._plan.held_back.items():
             yield say("{id} is not for today, by {memory}", id=number, memory=self._plan.reasons.cite(rule))
+        yield from self._for_the_user() if self._ws.actor == Actor.USER else ()
+
+    def _for_the_user(self) -> Iterator[str]:
+        say = self._say
         yield from self._of_actions()
         if waiting := len(asking.waiting(self._ws)):
             yield say.count(waiting, "{n} question waits: aldus inbox", "{n} questions wait: aldus inbox")

@@ -1,11 +1,11 @@
 """What the planner returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.domain.results import NOT_IN_JSON, Result
+from aldus_cli.core.domain.results import Result
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Day(Result):
     capacity_minutes: int  # of the time that is left
     planned_minutes: int
     notes: tuple[str, ...]
-    hours: tuple[datetime, datetime] = field(metadata=NOT_IN_JSON)  # between which work is planned
+    hours: tuple[datetime, datetime]  # between which work is planned
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Beliefs:
     def same_as(self, memory: Memory) -> Memory | None:
         """One that says the same: a current one if there is one, else one that was put aside."""
         wanted = " ".join(memory.text.casefold().split()).rstrip(".。")
-        same = [old for old, why in self._related(memory, "same", wanted) if old.private or not memory.private]
+        same = [old for old, why in self._related(memory, "same", wanted) if self._may_absorb(old, memory)]
         return max(same, key=lambda old: (old.state == MemoryState.ACTIVE, old.is_open), default=None)
 
     def rivals(self, memory: Memory) -> list[tuple[Memory, str]]:
@@ -75,9 +75,8 @@ class Beliefs:
 
     def reinforce(self, changes: Changes | None, earlier: Memory, again: Memory) -> Memory:
         """Saying plainly what was only inferred makes it active, unless it contradicts something."""
-        stronger = replace(
-            earlier, confidence=max(earlier.confidence, again.confidence), times_said=earlier.times_said + 1
-        )
+        surest = earlier.confidence if self._ws.actor == Actor.ASSISTANT else max(earlier.confidence, again.confidence)
+        stronger = replace(earlier, confidence=surest, times_said=earlier.times_said + 1)
         if earlier.state == MemoryState.CANDIDATE and again.basis == STATED:
             stronger = self.gated(replace(stronger, basis=STATED))
         if changes:
@@ -91,6 +90,10 @@ class Beliefs:
             yield say("It conflicts with {other}, “{text}”.", other=rival.id, text=excerpt(rival.text))
             yield say("To replace that: aldus memory confirm {id}; to keep both, add --keep-both", id=memory.id or "ID")
 
+    def _may_absorb(self, old: Memory, new: Memory) -> bool:
+        """An assistant must not be able to tell that a private memory exists."""
+        return old.private == new.private or (old.private and self._ws.actor != Actor.ASSISTANT)
+
     def _related(self, memory: Memory, kind: str, wording: str | None = None) -> Iterator[tuple[Memory, str]]:
         from aldus_cli.core.language.claims import relation
 
@@ -102,6 +105,11 @@ class Beliefs:
                 yield old, ""
             elif (found := relation(memory.text, old.text)) and found.kind == kind:
                 yield old, found.why
+
+
+def check_version(memory: Memory, version: int | None) -> None:
+    if memory.version != version:
+        raise Refused(f"Memory {memory.id} has changed since version {version}. Read it again first.")
 
 
 def supersede(changes: Changes, old: Memory, new: Memory, reason: str) -> None:
@@ -126,7 +134,11 @@ def revise(ws: Workspace, changes: Changes, old: Memory, text: str) -> Memory:
         conflicts_with=None,
     )
     project = changes.vault.value(m.Record.select(m.Record.project).where(m.Record.id == old.uuid))
-    new = say_anew(changes, Beliefs(ws).gated(version), project)
+    version = Beliefs(ws).gated(version)
+    if changes.actor != Actor.USER and old.state != MemoryState.ACTIVE:
+        # Rewording one that waits must not be a way for an agent to confirm it.
+        version = replace(version, state=MemoryState.CANDIDATE)
+    new = say_anew(changes, version, project)
     if new.state == MemoryState.ACTIVE or old.state != MemoryState.ACTIVE:
         supersede(
             changes, old, new, "you edited it" if changes.actor == Actor.USER else f"edited by the {changes.actor}"

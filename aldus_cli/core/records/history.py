@@ -1,8 +1,8 @@
 """The change log as sentences, and undo and redo."""
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -25,6 +25,8 @@ _WHO = {
     Actor.IMPORT: "An import",
 }
 _SUBJECTS_NAMED = 3
+_MOST_SIFTED = 20_000
+_SUBJECTS = "SELECT record.id, number FROM json_each(?) JOIN record ON record.id = value"
 _TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follow_up")
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
@@ -51,18 +53,40 @@ class Changeset(Result):
     undone: bool
     changes: tuple[FieldChange, ...]
     target: int | None = None  # the change that an undo or a redo is about
+    client: str | None = None
+
+
+def _who(changeset: Row) -> str:
+    return _WHO[changeset["actor"]] + (f" ({changeset['client']})" if changeset["client"] else "")
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 class History(Feature):
     def log(self, record: int | None = None, *, limit: int | None = 20) -> list[Changeset]:
         """Newest first. With a record's id, only what touched that record, even if it is deleted."""
-        query = m.Changeset.select().order_by(m.Changeset.number.desc()).limit(limit)
         with self._ws.vault.snapshot():
             owner = None if record is None else self._uuid(record)
-            if owner:
-                touched = m.Change.select(m.Change.changeset).where(m.Change.owner == owner)
-                query = query.where(m.Changeset.number.in_(touched))
-            return [self._entry(row, owner) for row in self._ws.vault.rows(query)]
+            return [self._entry(row, owner) for row in self._ws.vault.rows(self._newest_first(record, limit))]
+
+    def seen_through(
+        self, among: Callable[[Iterable[int]], set[int]], record: int | None, limit: int | None
+    ) -> list[Changeset]:
+        """As `log`, for a reader who sees only the records that `among` lets through, and no old or new values."""
+        vault, found = self._ws.vault, []
+        with vault.snapshot():
+            for row in vault.rows(self._newest_first(record, _MOST_SIFTED if limit else None)):
+                about = row["target"] and vault.value("SELECT subjects FROM changeset WHERE id = ?", [row["target"]])
+                named = vault.rows(_SUBJECTS, [about or row["subjects"]])
+                if seen := among(one["number"] for one in named):
+                    names = _listed([self._name(one["id"]) for one in named if one["number"] in seen][:_SUBJECTS_NAMED])
+                    deed = f"{row['verb']}{' a change to' if about else ''} {names}"
+                    found.append(replace(self._entry(row, ""), summary=f"{_who(row)} {deed}", device=""))
+                if len(found) == limit:
+                    break
+        return found
 
     def get(self, number: int) -> Changeset:
         return self._numbered(number)
@@ -99,6 +123,13 @@ class History(Feature):
         made = "SELECT changeset FROM enrichment WHERE changeset IS NOT NULL AND follows = ?"
         query = f"SELECT * FROM changeset WHERE number IN ({made}) AND undone = ?"
         return self._ws.vault.rows(query, [capture["number"], int(undone)])
+
+    def _newest_first(self, record: int | None, limit: int | None) -> Any:
+        query = m.Changeset.select().order_by(m.Changeset.number.desc()).limit(limit)
+        if record is None:
+            return query
+        touched = m.Change.select(m.Change.changeset).where(m.Change.owner == self._uuid(record))
+        return query.where(m.Changeset.number.in_(touched))
 
     def _undoable(self, number: int | None) -> Row:
         if number is None:
@@ -148,8 +179,9 @@ class History(Feature):
             device=row["device"],
             kind=row["kind"],
             verb=row["verb"],
-            summary=f"{_WHO[row['actor']]} {self._deed(row)}",
+            summary=f"{_who(row)} {self._deed(row)}",
             reason=row["reason"],
+            client=row["client"],
             undone=bool(row["undone"]),
             target=row["target"] and self._ws.vault.value("SELECT number FROM changeset WHERE id = ?", [row["target"]]),
             changes=tuple(f for change in changes if owner in (None, change["owner"]) for f in self._fields(change)),
@@ -165,7 +197,7 @@ class History(Feature):
             return f"merged {' into '.join(names)}"
         if len(subjects) > _SUBJECTS_NAMED:
             names.append(f"{len(subjects) - _SUBJECTS_NAMED} more")
-        return f"{row['verb']} {' and '.join(filter(None, [', '.join(names[:-1]), *names[-1:]]))}".strip()
+        return f"{row['verb']} {_listed(names)}".strip()
 
     def _name(self, uuid: str) -> str:
         if row := self._ws.vault.row(m.Record.select().where(m.Record.id == uuid)):

@@ -1,7 +1,7 @@
 """Search over records and their notes."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from aldus_cli.core.domain.errors import InvalidInput
@@ -10,12 +10,17 @@ from aldus_cli.core.search import candidates, hits, query, relevance, scope, sta
 from aldus_cli.core.search.hits import Hit
 from aldus_cli.core.search.scope import Bound
 from aldus_cli.core.search.semantic import Semantic
-from aldus_cli.core.workspace import Feature
+from aldus_cli.core.workspace import Feature, Workspace
 
 _MOST_HITS = 10**9
 
 
 class Searching(Feature):
+    def __init__(self, workspace: Workspace, among: Callable[[Iterable[int]], set[int]] = set) -> None:
+        """`among` keeps those of some ids that the searcher may see."""
+        super().__init__(workspace)
+        self._among = among
+
     def search(
         self,
         text: str,
@@ -39,6 +44,7 @@ class Searching(Feature):
             near = relevance.nearest(closeness, size)
             scores = relevance.by_words(vault, terms, within, size, near)
             scores = relevance.blended(vault, scores, closeness, near) if embedder else scores
+            scores = {number: scores[number] for number in self._among(scores)}
             return self._best(scores, limit, {form for term in terms for form in term.forms})
 
     @cached_property

@@ -28,6 +28,7 @@ class Changes:
         self.now = now
         self.verb = verb
         self.reason: str | None = None
+        self.client: str | None = None
         self.kind: Kind = "command"
         self.target: str | None = None
         self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
@@ -126,6 +127,7 @@ class Changes:
                 reason=self.reason,
                 subjects=as_json(list(self._subjects)),
                 target=self.target,
+                client=self.client,
             )
         )
         self.vault.insert_all(m.Change, [{"changeset": self.number, **change} for change in self._made])

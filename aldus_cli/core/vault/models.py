@@ -271,6 +271,7 @@ class Changeset(Table):
     subjects = TextField()
     target = TextField(null=True)
     undone = IntegerField()
+    client = TextField(null=True)
 
 
 class Change(Keyless):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
 
@@ -27,7 +27,7 @@ async def edit(ui: Dashboard) -> None:
         return
 
     def save(aldus: Aldus, changed: dict[str, str]) -> None:
-        fields = {name: text for name, text in changed.items() if text and name != "tags"}
+        fields: dict[str, Any] = {name: text for name, text in changed.items() if text and name != "tags"}
         aldus.records.edit(*(record.id for record in records), **fields, tags=changed.get("tags", "").split())
 
     names = _FOR_SEVERAL if all(record.type == "commitment" for record in records) else _FOR_SEVERAL[-2:]

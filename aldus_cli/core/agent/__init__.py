@@ -1,0 +1,103 @@
+"""The facade for an assistant or a model. It reads what its scopes allow, and acts only through the gate.
+
+Where it has a method of `Aldus`, that has the same name, arguments and result.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from aldus_cli.core.agent.proposing import Proposals
+from aldus_cli.core.agent.reading import VisibleHistory, VisibleMemories, VisiblePlan, VisibleProjects, VisibleRecords
+from aldus_cli.core.capture.receipt import Receipt
+from aldus_cli.core.capture.service import Capture
+from aldus_cli.core.domain.errors import Forbidden
+from aldus_cli.core.gate.actions import Action
+from aldus_cli.core.gate.trust import Trust
+from aldus_cli.core.language.voice import Voice
+from aldus_cli.core.memory.brief import MAX_CHARACTERS, Brief, brief
+from aldus_cli.core.planning.views import Day, Now
+from aldus_cli.core.records.sight import Sight
+from aldus_cli.core.search.hits import Hit
+from aldus_cli.core.search.scope import Bound
+from aldus_cli.core.search.service import Searching
+from aldus_cli.core.workspace import Workspace
+
+
+class Agent:
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self.planner, self.projects = VisiblePlan(ws), VisibleProjects(ws)
+        self.records, self.memories, self.history = VisibleRecords(ws), VisibleMemories(ws), VisibleHistory(ws)
+        self.gate = Proposals(ws)
+        self.trust = Trust(ws)  # which refuses any change but the user's
+
+    def capture(
+        self,
+        text: str,
+        kind: str | None = None,
+        *,
+        literal: bool = False,
+        dry_run: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Receipt:
+        if private:
+            raise Forbidden("Only the user can capture something as private.")
+        receipt = Capture(self._ws).capture(text, kind, literal=literal, dry_run=dry_run, private=False, key=key)
+        sight = Sight(self._ws)
+        # Its new memories are its own words, unless this is a retry and the user has had time to change them.
+        own = (m for m in receipt.memories if sight.allows(m) or (m.text in text and m.is_open and not m.private))
+        return replace(
+            receipt,
+            commitments=tuple(sight.of(receipt.commitments)),
+            thoughts=tuple(sight.of(receipt.thoughts)),
+            decisions=tuple(sight.of(receipt.decisions)),
+            memories=tuple(map(sight.shown, own)),
+            duplicates=tuple(sight.of(receipt.duplicates)),
+            notes=(),  # they may quote a memory
+        )
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        type: str | None = None,
+        project: str | None = None,
+        first: Bound = None,
+        last: Bound = None,
+    ) -> list[Hit]:
+        self.projects.check(project)
+        searching = Searching(self._ws, Sight(self._ws).among)
+        return searching.search(query, limit, type=type, project=project, first=first, last=last)
+
+    def today(self) -> Day:
+        return self.planner.today()
+
+    def now(self) -> Now:
+        return self.planner.now()
+
+    def context(
+        self,
+        query: str | None = None,
+        *,
+        assistant: bool = True,
+        project: str | None = None,
+        limit: int = MAX_CHARACTERS,
+    ) -> Brief:
+        """It is an assistant's brief, whatever `assistant` says."""
+        self.projects.check(project)
+        return brief(self._ws, query, project=project, reader=self._ws.actor, limit=limit)
+
+    def propose(
+        self, type: str, *ids: int, reason: str, key: str | None = None, version: int | None = None, **details: Any
+    ) -> Action:
+        """`details` are the fields of an edit, or `when` for a move. A memory takes the `version` that was read."""
+        return self.gate.propose(type, *ids, reason=reason, key=key, version=version, **details)
+
+    def time(self) -> datetime:
+        return self._ws.now()
+
+    def voice(self) -> Voice:
+        return self._ws.voice()
