@@ -74,7 +74,8 @@ def cursor_moves(child: pexpect.spawn, where: str) -> None:
         child.expect_exact("▌".encode())
         took.append((time.perf_counter() - began) * 1000)
         last_output(child, 0.1)
-    print(f"cursor move in {where}: median {statistics.median(took):.0f} ms, worst {max(took):.0f} ms (target 50)")
+    median, high = statistics.median(took), statistics.quantiles(took, n=20)[-1]
+    print(f"cursor move in {where}: median {median:.0f} ms, 95th {high:.0f} ms, worst {max(took):.0f} ms (target 50)")
 
 
 def outside_change(opened: Bench, child: pexpect.spawn) -> None:

@@ -183,7 +183,9 @@ def test_scopes_guard_memories(aldus, agent):
     assert agent.capture("I prefer window seats").memories[0].state == "active"
     aldus.trust.grant("memory.ai_assist")
     assert "Lisbon" in model.context().text
-    aldus.gate.approve(agent.propose("edit", 2, reason="moved", title="I live in Porto").id)
+    aldus.gate.approve(
+        agent.propose("edit", 2, reason="moved", version=agent.records.get(2).version, title="I live in Porto").id
+    )
     assert [m.text for m in aldus.memories.find("active", "live")] == ["I live in Porto"]
 
 

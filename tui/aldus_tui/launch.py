@@ -23,4 +23,6 @@ def run(settings: Settings, config_path: Path, *, colour: bool = True, greeting:
 
 def _collect_again() -> None:
     gc.freeze()
+    # Often enough that no collection is long enough to be felt in a keystroke.
+    gc.set_threshold(5000, 20, 100)
     gc.enable()

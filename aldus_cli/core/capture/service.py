@@ -1,7 +1,5 @@
 """Capture: keep the words, read them, file the reading."""
 
-from dataclasses import replace
-
 from aldus_cli.core.capture import corrections, inputs
 from aldus_cli.core.capture.filing import Filing
 from aldus_cli.core.capture.inputs import Input
@@ -55,8 +53,7 @@ class Capture:
             except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
                 reading = self._kept_whole(source, error)
                 filed = Filing(self._ws, source, context, changes).file(reading)
-        receipt = filed.receipt(source.number, reading)
-        return replace(receipt, memories=tuple(replace(one, version=changes.number or 0) for one in receipt.memories))
+            return filed.receipt(source.number, reading)
 
     def _read(self, source: Input) -> tuple[Reading, Context]:
         context = context_of(self._ws, source)

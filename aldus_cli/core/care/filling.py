@@ -9,7 +9,7 @@ from aldus_cli.core.index import keeping
 from aldus_cli.core.vault.database import Row, Vault
 
 _TABLES = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"
-_FILLED_APART = ("counter", "permission", "policy", "call", "token", "state", "vector")
+_FILLED_APART = ("counter", "permission", "policy", "call", "token", "erased", "state", "vector")
 _RAISE = "INSERT INTO counter VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"
 
 
@@ -25,6 +25,8 @@ def fill(vault: Vault, staged: Vault, zone: tzinfo) -> None:
     for table in [row["name"] for row in vault.rows(_TABLES) if row["name"] not in _FILLED_APART]:
         vault.run(f'DELETE FROM "{table}"')
         vault.take_rows(staged, table)
+    for row in staged.rows("SELECT digest FROM erased"):
+        vault.run("INSERT OR IGNORE INTO erased VALUES (?)", [row["digest"]])
     raise_counters(vault, staged.rows("SELECT * FROM counter"))
     vault.run("UPDATE action SET status = 'expired', lease = NULL WHERE status IN ('waiting', 'running')")
     # A restore turns no model on, and sends nothing that it has brought back.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
+from zlib import crc32
 
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
@@ -208,14 +209,19 @@ class Memory(Record):
     times_said: int = 1
     value: float = 0.0
     retired: str | None = None  # why it is no longer active
-    version: int = 0  # the number of the last changeset that touched it
 
     @property
     def why(self) -> str:
         return f"{self.basis} (confidence {self.confidence:.2f}, importance {self.importance:.2f})"
 
+    @property
+    def version(self) -> int:
+        """A checksum of what it says and how it stands. It tells a change, and has no order."""
+        standing = (self.id, self.text, self.kind.value, self.state.value, self.pinned, self.project, self.tags)
+        return crc32(repr(standing).encode(errors="replace"))
+
     def to_dict(self) -> dict[str, Any]:
-        return {**super().to_dict(), "why": self.why}
+        return {**super().to_dict(), "why": self.why, "version": self.version}
 
     @property
     def is_open(self) -> bool:

@@ -109,7 +109,7 @@ class Beliefs:
 
 def check_version(memory: Memory, version: int | None) -> None:
     if memory.version != version:
-        raise Refused(f"Memory {memory.id} has changed since version {version}. Read it again first.")
+        raise Refused(f"Memory {memory.id} is no longer as it was at version {version}. Read it again first.")
 
 
 def supersede(changes: Changes, old: Memory, new: Memory, reason: str) -> None:

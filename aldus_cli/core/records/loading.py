@@ -63,7 +63,6 @@ def _select(kind: r.RecordType) -> Any:
     elif kind == r.RecordType.MEMORY:
         extras["evidence"] = _of_record(m.Evidence, m.Evidence.quote).order_by(SQL("rowid")).limit(1)
         extras["times_said"], extras["rival"] = _of_record(m.Evidence, fn.count()), _active_rival()
-        extras["version"] = m.Change.select(fn.max(m.Change.changeset)).where(m.Change.owner == m.Record.id)
         said = m.Input.alias()
         extras["last_said"] = _of_record(m.Evidence, fn.max(said.captured_at)).join(
             said, on=said.id == m.Evidence.input
@@ -175,7 +174,6 @@ def _memory(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Memory:
         pinned=bool(row["pinned"]),
         value=value(kind, **scores, is_global=not row["project"], days_since_said=age.days),
         retired=row["retired"],
-        version=row["version"] or 0,
     )
 
 

@@ -116,11 +116,7 @@ class Records(Feature):
         with self._ws.vault.transaction():
             for record in () if version is None else store.get_all(self._ws, ids, r.Memory):
                 beliefs.check_version(record, version)
-            return self._versioned(self._edit(ids, editing.Edit(**fields)))
-
-    def _versioned(self, records: list[r.Record]) -> list[r.Record]:
-        """A memory's new version is known only once its changeset is in the log."""
-        return [store.get(self._ws, one.id or 0) if isinstance(one, r.Memory) else one for one in records]
+            return self._edit(ids, editing.Edit(**fields))
 
     def draft(self, id: int) -> tuple[r.Record, str]:
         """The record as it is now, and as text for an editor. Hand both back to `apply_draft`."""

@@ -48,7 +48,11 @@ def page_of(kind: Any) -> Any:
 def _fields(kind: Any) -> dict[str, Any]:
     fields = json_fields(kind)
     if issubclass(kind, Record):
-        fields = {"type": Literal[kind.type.value], **fields, **({"why": str} if kind is Memory else {})}
+        fields = {
+            "type": Literal[kind.type.value],
+            **fields,
+            **({"why": str, "version": int} if kind is Memory else {}),
+        }
     return {"title" if name == "text" and hasattr(kind, "title") else name: hint for name, hint in fields.items()}
 
 
