@@ -10,7 +10,6 @@ from aldus_cli.core.domain.records import Commitment, Memory, Record
 from aldus_cli.core.domain.times import When
 from aldus_cli.core.records.projects import ProjectSummary
 from aldus_cli.core.records.service import Details
-from aldus_cli.wire import rebuilt
 
 
 class Records(Group):
@@ -46,7 +45,7 @@ class Work(_OnWork):
         return self._do("start", ids)
 
     def stop(self, *ids: int) -> list[Commitment]:
-        return self._do("stop", ids) if ids else list(rebuilt(list[Commitment], self._to.request("POST", "/work/stop")))
+        return self._do("stop", ids)
 
     def done(self, *ids: int) -> list[Commitment]:
         return self._do("done", ids)

@@ -12,12 +12,14 @@ from aldus_cli.core.agent.reading import VisibleHistory, VisibleMemories, Visibl
 from aldus_cli.core.capture.receipt import Receipt
 from aldus_cli.core.capture.service import Capture
 from aldus_cli.core.domain.errors import Forbidden
+from aldus_cli.core.domain.records import Record
 from aldus_cli.core.gate.actions import Action
 from aldus_cli.core.gate.trust import Trust
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.memory.brief import MAX_CHARACTERS, Brief, brief
 from aldus_cli.core.planning.views import Day, Now
-from aldus_cli.core.records.sight import Sight
+from aldus_cli.core.records.history import History
+from aldus_cli.core.records.sight import Sight, outside_private_folders
 from aldus_cli.core.search.hits import Hit
 from aldus_cli.core.search.scope import Bound
 from aldus_cli.core.search.service import Searching
@@ -44,16 +46,17 @@ class Agent:
     ) -> Receipt:
         if private:
             raise Forbidden("Only the user can capture something as private.")
-        receipt = Capture(self._ws).capture(text, kind, literal=literal, dry_run=dry_run, private=False, key=key)
+        capturing = Capture(outside_private_folders(self._ws))
+        receipt = capturing.capture(text, kind, literal=literal, dry_run=dry_run, private=False, key=key)
         sight = Sight(self._ws)
-        # Its new memories are its own words, unless this is a retry and the user has had time to change them.
-        own = (m for m in receipt.memories if sight.allows(m) or (m.text in text and m.is_open and not m.private))
+        own = (one for one in receipt.memories if sight.allows(one) or self._is_as_filed(one))
         return replace(
             receipt,
             commitments=tuple(sight.of(receipt.commitments)),
             thoughts=tuple(sight.of(receipt.thoughts)),
             decisions=tuple(sight.of(receipt.decisions)),
             memories=tuple(map(sight.shown, own)),
+            questions=tuple(filter(self._is_as_filed, receipt.questions)),
             duplicates=tuple(sight.of(receipt.duplicates)),
             notes=(),  # they may quote a memory
         )
@@ -101,3 +104,7 @@ class Agent:
 
     def voice(self) -> Voice:
         return self._ws.voice()
+
+    def _is_as_filed(self, record: Record) -> bool:
+        """What it has just filed holds only its own words. By the time of a retry, the user may have added theirs."""
+        return record.id is None or len(History(self._ws).log(record.id, limit=2)) == 1

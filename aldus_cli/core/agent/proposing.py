@@ -10,6 +10,7 @@ from aldus_cli.core.gate.actions import Action
 from aldus_cli.core.gate.service import Gate
 from aldus_cli.core.records.beliefs import check_version
 from aldus_cli.core.records.sight import Sight
+from aldus_cli.core.vault import codec
 from aldus_cli.core.workspace import Feature
 
 _EDITABLE = ("title", "deadline", "window", "minutes", "importance", "repeat", "project", "tags", "drop_tags", "kind")
@@ -34,7 +35,9 @@ class Proposals(Feature):
             raise InvalidInput(f"{type} has no “{excerpt(unknown[0])}”. It takes {takes}.")
         if PROPOSABLE[type] and not details:
             raise InvalidInput(f"Say what would change: {', '.join(PROPOSABLE[type])}.")
-        ws, gate, own_key = self._ws, Gate(self._ws), key and f"{self._ws.client} {key}"
+        if "when" in details and len(details) > 1:
+            raise InvalidInput("“when” is a move, which changes nothing else. Propose the other fields apart.")
+        ws, gate, own_key = self._ws, Gate(self._ws), key and codec.as_json([self._ws.actor, self._ws.client, key])
         with ws.vault.transaction():
             action = gate.by_key(own_key) if own_key else None
             if action is None:

@@ -1,5 +1,7 @@
 """Records, memories, projects, the plan and the log, as far as an agent may see them."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from aldus_cli.core.domain import records as r
@@ -12,11 +14,11 @@ from aldus_cli.core.planning.service import Planner
 from aldus_cli.core.planning.streams import Stream
 from aldus_cli.core.planning.veiling import veiled
 from aldus_cli.core.planning.views import Day, Now, Week
-from aldus_cli.core.records import projects, store, values
+from aldus_cli.core.records import filters, projects, store, values
 from aldus_cli.core.records.history import Changeset, History
-from aldus_cli.core.records.projects import Projects, ProjectSummary
+from aldus_cli.core.records.projects import ProjectSummary
 from aldus_cli.core.records.service import Details, Records
-from aldus_cli.core.records.sight import Sight, private_projects
+from aldus_cli.core.records.sight import Sight, outside_private_folders, visible_projects
 from aldus_cli.core.workspace import Feature, Workspace
 
 
@@ -46,6 +48,7 @@ class VisiblePlan(Feature):
 
 class VisibleRecords(Feature):
     def find(self, *terms: str, type: str = "commitment", all: bool = False) -> list[r.Record]:
+        VisibleProjects(self._ws).check_filter(terms)
         found = self._records().find(*terms, type=type, all=all)
         return Sight(self._ws).of(found)
 
@@ -81,6 +84,7 @@ class VisibleMemories(Feature):
     def find(self, state: str | None = None, *terms: str, kind: str | None = None) -> list[r.Memory]:
         sight = Sight(self._ws)
         sight.need_memories()
+        VisibleProjects(self._ws).check_filter(terms)
         return sight.of(Memories(self._ws).find(state, *terms, kind=kind))
 
     def history(self, id: int) -> list[r.Memory]:
@@ -101,7 +105,7 @@ class VisibleMemories(Feature):
         """It waits for the user, unless memory.write is granted and it passes the memory gate."""
         if pin or private:
             raise Forbidden("Only the user can pin a memory or make it private.")
-        memories, sight = Memories(self._ws), Sight(self._ws)
+        memories, sight = Memories(outside_private_folders(self._ws)), Sight(self._ws)
         stored = memories.add(text, kind=kind, project=project)
         is_new = stored.times_said == 1
         # Where it has repeated one that it may not read, it gets its own words back and nothing else.
@@ -112,10 +116,9 @@ class VisibleMemories(Feature):
 
 class VisibleProjects(Feature):
     def find(self, *, archived: bool = False) -> list[ProjectSummary]:
-        hidden = private_projects(self._ws.vault)
+        visible = (one for one in visible_projects(self._ws.vault) if archived or not one.archived)
         counted = [one.project for one in Sight(self._ws).of(store.open_commitments(self._ws))]
-        found = (one for one in Projects(self._ws).find(archived=archived) if one.uuid not in hidden)
-        return [replace(one, open_commitments=counted.count(one.name), folders=()) for one in found]
+        return [ProjectSummary(**vars(one), open_commitments=counted.count(one.name)) for one in visible]
 
     def get(self, name: str) -> ProjectSummary:
         found = projects.find(self.find(archived=True), name)
@@ -126,6 +129,14 @@ class VisibleProjects(Feature):
     def check(self, name: str | None) -> None:
         if name and not values.is_none(name):
             self.get(name)
+
+    def check_filter(self, terms: Iterable[str]) -> None:
+        """A hidden project is refused in the same words as one that never was."""
+        with suppress(NotFound):
+            named = filters.parse(self._ws, terms).projects - {None}
+            if not named or named <= {one.name for one in visible_projects(self._ws.vault)}:
+                return
+        raise NotFound("The filter names a project that is not among those that you may see.")
 
 
 class VisibleHistory(Feature):

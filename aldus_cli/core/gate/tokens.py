@@ -31,7 +31,7 @@ class Tokens(Feature):
         return [self._token(row) for row in self._ws.vault.rows("SELECT * FROM token ORDER BY rowid")]
 
     def add(self, name: str, role: Role = "assistant") -> Token:
-        """The name stands in the log for whoever uses it."""
+        """An assistant's name stands in the log for whoever uses it."""
         only_the_user(self._ws, "make a token")
         if not re.fullmatch(r"\w[\w .-]{0,59}", name) or role not in ("owner", "assistant"):
             raise InvalidInput(

@@ -11,6 +11,7 @@ from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.domain.value import STANDING
 from aldus_cli.core.memory.digests import digests
 from aldus_cli.core.records import folders, projects, scopes, store, uses, values
+from aldus_cli.core.records.sight import outside_private_folders
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
@@ -38,7 +39,7 @@ class Brief(Result):
 
 def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Actor, limit: int) -> Brief:
     """`reader` is who it is for. Pinned memories are whole even past the limit."""
-    project = _project(ws, project)
+    project = _project(ws if reader == r.Actor.USER else outside_private_folders(ws), project)
     pinned, candidates = _material(ws, query, project, reader)
     head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
         "Pinned", pinned

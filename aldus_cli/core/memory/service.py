@@ -10,6 +10,7 @@ from aldus_cli.core.language.reading import Context, is_personal
 from aldus_cli.core.memory.concepts import Concept, concept_map
 from aldus_cli.core.records import beliefs, filters, folders, links, projects, store, values
 from aldus_cli.core.records.beliefs import Beliefs
+from aldus_cli.core.records.sight import visible_projects
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature
@@ -108,14 +109,14 @@ class Memories(Feature):
         """The memory that the words stand for, before the gate. Nothing is stored."""
         from aldus_cli.core.language.reader import read_as_one
 
-        known = tuple(projects.load(self._ws.vault))
+        is_own = self._ws.actor == Actor.USER
+        known = tuple((projects.load if is_own else visible_projects)(self._ws.vault))
         part = read_as_one(
             text, Context(self._ws.now(), self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
         )
         here = None if is_personal(part) else folders.current_project(self._ws)
         its_kind = choice(MemoryKind, kind, "a kind of memory") if kind else part.memory_kind
         name = None if values.is_none(project) else project or part.project or here
-        is_own = self._ws.actor == Actor.USER
         return Memory(
             text=part.text,
             kind=its_kind,

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Forbidden, NotFound
-from aldus_cli.core.records import scopes, store
+from aldus_cli.core.records import folders, projects, scopes, store
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.workspace import Workspace
@@ -22,10 +22,28 @@ WHERE coalesce(used.private, brief IS NULL AND NOT EXISTS (
     SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added'
 ))
 """
+# Anyone can file under a name, which makes its project visible. That must not show what the user wrote about it.
+_BEGUN_IN_PRIVATE = """
+SELECT project FROM (SELECT project, private, min(number) FROM record GROUP BY project) WHERE private
+"""
 
 
 def private_projects(vault: Vault) -> set[str]:
     return {row["project"] for row in vault.rows(_PRIVATE_PROJECTS)}
+
+
+def visible_projects(vault: Vault) -> list[r.Project]:
+    hidden, bare = private_projects(vault), {row["project"] for row in vault.rows(_BEGUN_IN_PRIVATE)}
+    found = (one for one in projects.load(vault) if one.uuid not in hidden)
+    return [replace(one, aliases=(), brief=None) if one.uuid in bare else one for one in found]
+
+
+def outside_private_folders(ws: Workspace) -> Workspace:
+    """A folder that is tied to a private project would lend its name to briefs and new records."""
+    name = folders.current_project(ws)
+    if name is None or projects.find(visible_projects(ws.vault), name):
+        return ws
+    return replace(ws, settings=replace(ws.settings, folder=None))
 
 
 class Sight:

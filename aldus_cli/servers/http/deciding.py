@@ -24,7 +24,7 @@ class Proposal(Fields):
 
 
 class Ceiling(Body):
-    ceiling: Number
+    ceiling: int
 
 
 class Grant(Body):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -52,6 +53,8 @@ class Authenticated:
             return
         try:
             await self._serve(scope, receive, send)
+        except ClientDisconnect:
+            return
         except Exception as error:  # noqa: BLE001 (a traceback in the server's output could quote the user's text)
             if not isinstance(error, AldusError):
                 print(f"aldus: a request failed unexpectedly ({type(error).__name__}).", file=sys.stderr)
@@ -87,6 +90,8 @@ async def _body(receive: Receive) -> bytes | None:
     body, has_more = bytearray(), True
     while has_more and len(body) <= MOST_BYTES:
         message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect  # a part of a request may ask for something else than the whole
         body += message.get("body", b"")
         has_more = message.get("more_body", False)
     return bytes(body) if len(body) <= MOST_BYTES else None

@@ -58,7 +58,7 @@ class Body(BaseModel):
 
 
 class Ids(Body):
-    ids: list[Number] = Field(min_length=1, max_length=10_000)
+    ids: list[Number] = Field(max_length=10_000)
 
 
 class Page(NamedTuple, Generic[T]):
