@@ -20,13 +20,14 @@ class Key(NamedTuple):
     help: str
 
 
-def one_of(*options: str) -> Callable[[str], str]:
-    def read(value: str) -> str:
-        if value.lower() not in options:
-            raise ValueError(f"one of {', '.join(options)}")
-        return value.lower()
+class OneOf:
+    def __init__(self, *options: str) -> None:
+        self.options = options
 
-    return read
+    def __call__(self, value: str) -> str:
+        if value.lower() not in self.options:
+            raise ValueError(f"one of {', '.join(self.options)}")
+        return value.lower()
 
 
 def zone(value: str) -> ZoneInfo:
@@ -82,19 +83,29 @@ def number_up_to(most: int) -> Callable[[str], int]:
     return read
 
 
-def command(value: str) -> tuple[str, ...]:
+def seconds(value: str) -> int:
+    if not re.fullmatch("[0-9]{1,3}", value) or not 1 <= int(value) <= 600:
+        raise ValueError("a whole number of seconds from 1 to 600")
+    return int(value)
+
+
+def terms(value: str) -> tuple[str, ...]:
+    return command(value, "the words of a filter")
+
+
+def command(value: str, what: str = "a command") -> tuple[str, ...]:
     import shlex
 
     with suppress(ValueError):
         if words := shlex.split(value):
             return tuple(words)
-    raise ValueError("a command, quoted as in a shell")
+    raise ValueError(f"{what}, quoted as in a shell")
 
 
 KEYS = {
     "timezone": Key(zone, "TZ, else the system's", "Your zone, such as Europe/Berlin"),
-    "language": Key(one_of("en", "zh"), "the locale's", "Language of receipts, questions and the day: en or zh"),
-    "date_order": Key(one_of("mdy", "dmy", "ymd"), "the locale's", "How 3/4 is read: mdy, dmy or ymd"),
+    "language": Key(OneOf("en", "zh"), "the locale's", "Language of receipts, questions and the day: en or zh"),
+    "date_order": Key(OneOf("mdy", "dmy", "ymd"), "the locale's", "How 3/4 is read: mdy, dmy or ymd"),
     "week_start": Key(weekday, "monday", "First day of the week"),
     "workdays": Key(weekdays, "mon-fri", "Days you work, such as mon-thu,sat"),
     "country": Key(country, "the locale's", "Whose public holidays are meant, such as GB"),
@@ -104,13 +115,19 @@ KEYS = {
     "plan_at": Key(clock_time, "07:00", "From when `tick` makes the morning plan"),
     "remind_minutes": Key(number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
     "notify_command": Key(command, "a desktop notification", "Sends a reminder; gets its title and text as arguments"),
+    "on_capture": Key(command, "none", "Runs after a capture, with JSON on stdin"),
+    "on_done": Key(command, "none", "Runs after a commitment is completed, with JSON on stdin"),
+    "on_plan": Key(command, "none", "Runs after `plan` and the morning plan, with JSON on stdin"),
+    "hook_timeout": Key(seconds, "10", "After how many seconds a hook is stopped"),
     "keep_inputs_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
     "keep_history_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases history"),
-    "key_store": Key(one_of(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
-    "theme": Key(one_of("dark", "light"), "dark", "The dashboard's colours: dark or light"),
+    "key_store": Key(OneOf(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
+    "theme": Key(OneOf("dark", "light"), "dark", "The dashboard's colours: dark or light"),
 }
 # The [keys] table: each entry is an action of the dashboard, which knows the names.
 BINDING = "keys."
+# The [filters] table: each entry is the words that @NAME stands for.
+FILTER = "filters."
 
 
 def written(path: Path) -> dict[str, str]:
@@ -130,9 +147,12 @@ def change(path: Path, key: str, value: str | None) -> None:
 
     present = key in written(path)
     document = tomlkit.parse(text(path))
-    table, name = (document.setdefault("keys", {}), key.removeprefix(BINDING)) if _is_binding(key) else (document, key)
+    section, _, name = key.partition(".")
+    table, name = (document.setdefault(section, {}), name) if _is_in_a_table(key) else (document, key)
+    if not isinstance(table, dict):
+        raise ConfigError(f"{path}: {section} must be a table. Mend it with `aldus config edit`.")
     if value is not None:
-        _read(key, value)
+        read(key, value)
         table[name] = value
     elif present:
         del table[name]
@@ -156,29 +176,35 @@ def text(path: Path) -> str:
 
 
 def check_key(key: str) -> None:
-    if key not in KEYS and not _is_binding(key):
+    if key.startswith(FILTER) and not (key == key.lower() and re.fullmatch(r"filters\.\w[\w-]*", key)):
+        raise ConfigError(f"A filter's name is lower-case letters, digits, - and _, not “{key.removeprefix(FILTER)}”.")
+    if key not in KEYS and not _is_in_a_table(key):
         from difflib import get_close_matches
 
         hint = "".join(f" Did you mean {near}?" for near in get_close_matches(key, KEYS, 1))
         raise ConfigError(f"There is no setting “{key}”.{hint or ' `aldus config` lists them.'}")
 
 
-def _is_binding(key: str) -> bool:
-    return key.startswith(BINDING)
+def saved_filters(values: dict[str, Any]) -> dict[str, Any]:
+    return {key.removeprefix(FILTER): value for key, value in values.items() if key.startswith(FILTER)}
 
 
-def _read(key: str, value: str) -> Any:
+def _is_in_a_table(key: str) -> bool:
+    return key.startswith((BINDING, FILTER))
+
+
+def read(key: str, value: str) -> Any:
     check_key(key)
-    if _is_binding(key):
+    if key.startswith(BINDING):
         return value.strip()
     try:
-        return KEYS[key].read(value.strip())
+        return (terms if key.startswith(FILTER) else KEYS[key].read)(value.strip())
     except ValueError as error:
         raise ConfigError(f"{key} must be {error}, not “{value}”.") from None
 
 
 def _checked(content: str) -> dict[str, Any]:
-    return {key: _read(key, value) for key, value in _parsed(content).items()}
+    return {key: read(key, value) for key, value in _parsed(content).items()}
 
 
 def _parsed(content: str) -> dict[str, str]:
@@ -192,9 +218,18 @@ def _parsed(content: str) -> dict[str, str]:
         raise ConfigError("It is not UTF-8 text.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(f"It is not valid TOML: {error}.") from None
-    if isinstance(values.get("keys"), dict):
-        values |= {BINDING + name: keys for name, keys in values.pop("keys").items()}
-    return {key: ",".join(map(str, value)) if isinstance(value, list) else str(value) for key, value in values.items()}
+    for section in ("keys", "filters"):
+        if isinstance(values.get(section), dict):
+            values |= {f"{section}.{name}": value for name, value in values.pop(section).items()}
+    return {key: _joined(key, value) if isinstance(value, list) else str(value) for key, value in values.items()}
+
+
+def _joined(key: str, items: list[object]) -> str:
+    if key.startswith(FILTER) or (key in KEYS and KEYS[key].read is command):
+        import shlex
+
+        return shlex.join(map(str, items))
+    return ",".join(map(str, items))
 
 
 @contextmanager

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from aldus_cli import config
 from aldus_cli.core.domain.errors import ConfigError
-from aldus_cli.core.domain.settings import Clock, Hours, KeyStore, Settings
+from aldus_cli.core.domain.settings import EVENTS, HOOK_MARK, Clock, Hooks, Hours, KeyStore, Settings
 from aldus_cli.core.domain.times import Conventions
 
 Environment = Mapping[str, str]
@@ -52,6 +52,8 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
             for name in ("plan_at", "remind_minutes", "notify_command", "keep_inputs_days", "keep_history_days")
             if name in values
         },
+        hooks=_hooks(values, home, env),
+        filters=config.saved_filters(values),
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,
         api_keys={name: env.get(f"{name.upper()}_API_KEY", "").strip() for name in ("anthropic", "openai")},
@@ -113,6 +115,21 @@ def _folder(home: Home, env: Environment, kind: Literal["data", "config"]) -> Pa
 
     find = platformdirs.user_data_path if kind == "data" else platformdirs.user_config_path
     return find("aldus", appauthor=False)
+
+
+def _hooks(values: Mapping[str, Any], home: Home, env: Environment) -> Hooks:
+    commands = {event: values[f"on_{event}"] for event in EVENTS if f"on_{event}" in values}
+    if not commands or env.get(HOOK_MARK):
+        return Hooks()
+    passed = {name: value for name, value in env.items() if not _is_secret(name.upper())}
+    if home or env.get("ALDUS_HOME"):
+        passed["ALDUS_HOME"] = str(_folder(home, env, "data"))
+    return Hooks(commands, values.get("hook_timeout", Hooks.timeout), passed)
+
+
+def _is_secret(name: str) -> bool:
+    is_ours = name.startswith(("ALDUS_", "ANTHROPIC_", "OPENAI_"))
+    return name.endswith("API_KEY") or (is_ours and name.endswith(("PASSPHRASE", "TOKEN", "_KEY", "SECRET")))
 
 
 def _zone(env: Environment) -> tzinfo:

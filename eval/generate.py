@@ -1,14 +1,12 @@
 """Write the files that follow from the command set: docs/commands.md and completions/."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import typer
 
+from aldus_cli.commands.completing import Shell, script
 from aldus_cli.commands.main import app
 
 ROOT = Path(__file__).parent.parent
@@ -17,7 +15,7 @@ HEADING = "# Commands\n\nThis is each command's `--help`. `make generated` write
 
 
 def files() -> dict[Path, str]:
-    scripts = {ROOT / "completions" / name: _completion(shell) for shell, name in SCRIPTS.items()}
+    scripts = {ROOT / "completions" / name: script(Shell(shell)) for shell, name in SCRIPTS.items()}
     return {ROOT / "docs" / "commands.md": HEADING + "".join(_sections(typer.main.get_group(app), "aldus")), **scripts}
 
 
@@ -26,12 +24,6 @@ def _sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
     yield f"\n## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
     for child in command.list_commands(context) if hasattr(command, "list_commands") else ():
         yield from _sections(command.get_command(context, child), child, context)
-
-
-def _completion(shell: str) -> str:
-    env = os.environ | {"_ALDUS_COMPLETE": f"source_{shell}"}
-    done = subprocess.run([sys.executable, "-m", "aldus_cli"], env=env, capture_output=True, text=True, check=True)
-    return done.stdout
 
 
 if __name__ == "__main__":

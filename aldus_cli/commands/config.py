@@ -1,5 +1,6 @@
 """config. It never opens the vault, and works on a config that other commands refuse."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -61,12 +62,16 @@ def set_key(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")], as
     \b
     aldus config set workdays mon-thu
     aldus config set keys.done x
+    aldus config set filters.work "+launch status:risk"
+    aldus config set on_done ~/bin/log-done
     """
     if key.startswith(config_file.BINDING):
         from aldus_tui.keymap import displaced, keys_of
 
         for other in displaced(key.removeprefix(config_file.BINDING), keys=keys_of(key, value)):
             output.notice(f"By default that is the key of {other}, which gives way. Give it another with keys.{other}.")
+    if key.startswith(config_file.FILTER):
+        _check_filter(key, value)
     config_file.change(settings.config_path(), key, value)
     output.report(as_json, {key: value}, lambda: [f"{key} is now {value}"])
 
@@ -106,14 +111,27 @@ def path(as_json: Json = False) -> None:
     output.report(as_json, where, lambda: [where])
 
 
+def _check_filter(key: str, value: str) -> None:
+    from aldus_cli.core.records.filters import expanded
+
+    saved = {key.removeprefix(config_file.FILTER): config_file.read(key, value)}
+    # A mistake elsewhere in the file must not keep this filter from being mended.
+    for name, words in config_file.saved_filters(config_file.written(settings.config_path())).items():
+        with suppress(ValueError):
+            saved.setdefault(name, config_file.terms(words))
+    expanded([f"@{key.removeprefix(config_file.FILTER)}"], saved)
+
+
+def _about(key: str) -> str:
+    if key.startswith(config_file.FILTER):
+        return f"A saved filter: aldus list @{key.removeprefix(config_file.FILTER)}"
+    return "A key of the dashboard"
+
+
 def _lines(values: dict[str, str]) -> list[Line]:
     rows: list[list[Cell]] = [
         ["", key, values.get(key) or Styled(about.default, "dim"), Styled(about.help, "dim")]
         for key, about in config_file.KEYS.items()
     ]
-    rows += [
-        ["", key, keys, Styled("A key of the dashboard", "dim")]
-        for key, keys in values.items()
-        if key not in config_file.KEYS
-    ]
+    rows += [["", key, keys, Styled(_about(key), "dim")] for key, keys in values.items() if key not in config_file.KEYS]
     return [*table(rows, main=2, indent="", whole=True), "", "Change one: aldus config set KEY VALUE"]

@@ -22,6 +22,10 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["--complete"]:
+        from aldus_cli.commands.completing.answering import answer
+
+        return answer(arguments[1:])
     try:
         # With nothing to parse, the dashboard need not wait for Typer to load.
         if arguments in ([], ["tui"]) and output.has_a_screen() and not settings.wants_completion():

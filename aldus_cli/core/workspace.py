@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.records import Actor
-from aldus_cli.core.domain.settings import Prompts, Settings
+from aldus_cli.core.domain.settings import Event, Prompts, Settings
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
@@ -32,6 +32,9 @@ class Workspace:
 
     def voice(self) -> Voice:
         return Voice(self.settings.language, self.now().date())
+
+    def has_hook(self, event: Event) -> bool:
+        return event in self.settings.hooks.commands
 
     def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""

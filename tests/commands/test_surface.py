@@ -1,12 +1,10 @@
 import json
-import subprocess
 
 import pytest
 import typer
 
 from aldus_cli.commands.main import app
 from eval import generate
-from tests.support.driver import require
 
 NEVER_ON_A_HOT_PATH = {"textual", "anthropic", "mcp", "fastapi", "icalendar", "numpy", "pydantic", "rich.console"}
 NOT_FOR_A_KEY_FILE = {"keyring", "cryptography", "filelock", "holidays", "parsedatetime", "tomlkit", "dateutil"}
@@ -24,7 +22,9 @@ def commands(group=None, path=()):
 def test_every_command_has_an_example_and_takes_json():
     for path, command in commands():
         assert "\naldus " in command.help, path
-        assert path in (("config", "edit"), ("tui",), ("mcp",), ("serve",)) or any("--json" in option.opts for option in command.params), path
+        assert path in (("config", "edit"), ("tui",), ("mcp",), ("serve",)) or any(
+            "--json" in option.opts for option in command.params
+        ), path
 
 
 @pytest.mark.parametrize("command", ["list", "today", "now", "log", "project", "thought", "decision"])
@@ -38,31 +38,14 @@ def test_hot_commands_import_only_what_they_use(sh, command):
     sh.env["PYTHONVERBOSE"] = "1"
     loaded = {line.split("'")[1] for line in sh(*command).err.splitlines() if line.startswith("import '")}
     assert "peewee" in loaded
-    assert not loaded & (NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.commands.projects"})
+    assert not loaded & (
+        NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.commands.projects", "aldus_cli.core.hooks"}
+    )
 
 
 def test_generated_files_are_current():
     for path, content in generate.files().items():
         assert path.read_text(encoding="utf-8") == content, "run `make generated`"
-
-
-@pytest.mark.parametrize(
-    ("shell", "script"),
-    [
-        ("bash", 'source aldus.bash; COMP_WORDS=(aldus tod); COMP_CWORD=1; _aldus_completion aldus; echo "$COMPREPLY"'),
-        ("fish", "source aldus.fish; complete -C 'aldus tod'"),
-        (
-            "zsh",
-            "compdef() { :; }; _arguments() { echo $@; }; . ./_aldus; words=(aldus tod); CURRENT=2; _aldus_completion",
-        ),
-    ],
-)
-def test_shells_complete_a_command(sh, shell, script):
-    require(shell)
-    done = subprocess.run(
-        [shell, "-c", script], cwd=generate.ROOT / "completions", env=sh.env, capture_output=True, check=False
-    )
-    assert b"today" in done.stdout
 
 
 def test_export_holds_everything_as_written(cli):

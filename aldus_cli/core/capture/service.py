@@ -1,5 +1,7 @@
 """Capture: keep the words, read them, file the reading."""
 
+from dataclasses import replace
+
 from aldus_cli.core.capture import corrections, inputs
 from aldus_cli.core.capture.filing import Filing
 from aldus_cli.core.capture.inputs import Input
@@ -23,6 +25,15 @@ def context_of(ws: Workspace, source: Input) -> Context:
     return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
 
 
+def _announce(ws: Workspace, receipt: Receipt) -> None:
+    from aldus_cli.core import hooks
+
+    lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
+    seen = replace(receipt, **{name: tuple(filter(hooks.may_see, getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
+    # Times may come from the words that are withheld, and notes may quote any memory.
+    hooks.announce(ws, "capture", lambda: replace(seen, notes=(), times=seen.times if seen == receipt else ()))
+
+
 class Capture:
     def __init__(self, ws: Workspace, read: Reader = reader.read) -> None:
         self._ws = ws
@@ -38,22 +49,30 @@ class Capture:
             return Filing(ws, source, context, None).file(reading).receipt(None, reading)
         kept = inputs.keep(ws, source, key)
         try:
-            return self.file(kept)
+            receipt, is_first = self._file(kept)
         except StorageError as error:
             raise StorageError(f"{error} Your text is saved, and the next command will file it.") from None
+        if ws.has_hook("capture") and not private and (is_first or not key):
+            _announce(ws, receipt)
+        return receipt
 
     def file(self, source: Input) -> Receipt:
+        """For what was sealed or left by a crash. No hook hears of it: a hook may have sealed it, and would again."""
+        return self._file(source)[0]
+
+    def _file(self, source: Input) -> tuple[Receipt, bool]:
+        """The receipt, and whether it was this call that filed the input."""
         reading, context = self._read(source)
         with self._ws.change("captured", source.actor) as changes:
             if not inputs.claim(self._ws, source):
-                return self._filed_by_another(source).receipt(source.number, reading)
+                return self._filed_by_another(source).receipt(source.number, reading), False
             try:
                 with changes.attempt():
                     filed = Filing(self._ws, source, context, changes).file(reading)
             except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
                 reading = self._kept_whole(source, error)
                 filed = Filing(self._ws, source, context, changes).file(reading)
-            return filed.receipt(source.number, reading)
+            return filed.receipt(source.number, reading), True
 
     def _read(self, source: Input) -> tuple[Reading, Context]:
         context = context_of(self._ws, source)

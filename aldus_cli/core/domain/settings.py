@@ -11,6 +11,9 @@ from aldus_cli.core.domain.times import Conventions
 
 Clock = Callable[[], datetime]
 Language = Literal["en", "zh"]
+Event = Literal["capture", "done", "plan"]
+EVENTS: tuple[Event, ...] = ("capture", "done", "plan")
+HOOK_MARK = "ALDUS_HOOK"  # in a hook's environment, where it names the event and turns hooks off
 
 
 class KeyStore(StrEnum):
@@ -29,6 +32,13 @@ class Hours:
 
 
 @dataclass(frozen=True)
+class Hooks:
+    commands: Mapping[Event, tuple[str, ...]] = field(default_factory=dict)
+    timeout: int = 10  # seconds
+    environment: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path
     zone: tzinfo
@@ -43,6 +53,8 @@ class Settings:
     keep_history_days: int = 0
     remind_minutes: int = 10
     notify_command: tuple[str, ...] = ()
+    hooks: Hooks = field(default_factory=Hooks)
+    filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by name, in lower case
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)
     api_keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by provider

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.planning import glancing, habits, replanning
 from aldus_cli.core.planning.gathering import coming_events
 from aldus_cli.core.planning.presenting import Presenter
 from aldus_cli.core.planning.views import Day, Now, Week
 from aldus_cli.core.records import repeating, store, values
-from aldus_cli.core.workspace import Feature
+from aldus_cli.core.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
     from aldus_cli.core.domain.records import Commitment
@@ -70,6 +72,23 @@ class Planner(Feature):
         # One transaction, so that a `forget` cannot come between the plan and the keeping of its reasons.
         events = coming_events(self._ws)
         with self._ws.vault.transaction():
-            day = Presenter(self._ws, replanning.replan(self._ws, events, by_user=by_user)).day()
+            plan = replanning.replan(self._ws, events, by_user=by_user)
+            day = Presenter(self._ws, plan).day()
             glancing.keep(self._ws, day)
+        if by_user:
+            announce_plan(self._ws, plan)
         return day
+
+
+def announce_plan(ws: Workspace, plan: replanning.Plan | None = None) -> None:
+    """Hand the day to the `on_plan` hook, if there is one."""
+    if ws.has_hook("plan"):
+        from aldus_cli.core import hooks
+        from aldus_cli.core.planning.veiling import veiled
+
+        def day() -> Day:
+            seen = veiled(plan or replanning.replan(ws), hooks.may_see, ws.voice())
+            # The notes that are for the user alone may quote private records.
+            return Presenter(replace(ws, actor=Actor.ASSISTANT), seen).day()
+
+        hooks.announce(ws, "plan", day)

@@ -1,6 +1,7 @@
 """The words after `list`. Every condition must hold, except that several projects or statuses mean any of them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -11,10 +12,11 @@ from aldus_cli.core.domain.times import When, day_of
 from aldus_cli.core.records import projects, values
 from aldus_cli.core.workspace import Workspace
 
-_STATUSES = sorted(
+STATUSES = sorted(
     {"open", "started", "snoozed", "blocked", "waiting", *Status, *ThoughtState, *DecisionState, *MemoryState}
 )
 _STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open"}
+KEYS = ("project", "tag", "status", "from", "to", "on", "due", "word")
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Filter:
 
 def parse(ws: Workspace, terms: Iterable[str]) -> Filter:
     result = Filter()
-    for term in terms:
+    for term in expanded(terms, ws.settings.filters):
         key, value = _split(term)
         if key == "project":
             result.projects.add(None if values.is_none(value) else projects.get(ws.vault, value).name)
@@ -60,9 +62,37 @@ def parse(ws: Workspace, terms: Iterable[str]) -> Filter:
     return result
 
 
+def expanded(terms: Iterable[str], saved: Mapping[str, Sequence[str]]) -> list[str]:
+    """With each @name replaced by the words that are saved under it, once."""
+    found: list[str] = []
+    seen: set[str] = set()
+    left: list[tuple[str, tuple[str, ...]]] = [(term, ()) for term in reversed(list(terms))]
+    while left:
+        term, within = left.pop()
+        if not re.fullmatch(r"@\w[\w-]*", term):
+            found.append(term)
+        elif (name := _saved_name(term, saved, within)) not in seen:
+            seen.add(name)
+            left += [(word, (*within, name)) for word in reversed(saved[name])]
+    return found
+
+
+def _saved_name(term: str, saved: Mapping[str, object], within: tuple[str, ...]) -> str:
+    name, shown = term[1:].lower(), excerpt(term)
+    if name in within:
+        loop = " → ".join(f"@{one}" for one in (*within[within.index(name) :], name))
+        raise InvalidInput(f"Saved filters make a loop: {loop}. Change one: aldus config set filters.{within[-1]}")
+    if name not in saved:
+        user = f", which @{within[-1]} uses" if within else ""
+        raise InvalidInput(
+            f"There is no saved filter {shown}{user}. `aldus config` lists them, and word:{shown} looks for the text."
+        )
+    return name
+
+
 def _split(term: str) -> tuple[str, str]:
     key, colon, value = term.partition(":")
-    if colon and key.lower() in ("project", "tag", "status", "from", "to", "on", "due", "word"):
+    if colon and key.lower() in KEYS:
         return key.lower(), value
     if colon and "." in key and key.partition(".")[0].lower() in ("due", "project", "status", "tag"):
         raise InvalidInput(f"“{excerpt(term)}” is not a filter. Use due:WHEN, from:WHEN, to:WHEN or on:WHEN.")
@@ -73,8 +103,8 @@ def _split(term: str) -> tuple[str, str]:
 
 def _status(name: str) -> str:
     status = _STATUS_ALIASES.get(name.strip().lower(), name.strip().lower())
-    if status not in _STATUSES:
-        raise InvalidInput(f"“{excerpt(name)}” is not a status. Choose from: {', '.join(_STATUSES)}.")
+    if status not in STATUSES:
+        raise InvalidInput(f"“{excerpt(name)}” is not a status. Choose from: {', '.join(STATUSES)}.")
     return status
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Commitment, Status
+from aldus_cli.core.domain.records import Actor, Commitment, Status
 from aldus_cli.core.records import repeating, routines, store
 from aldus_cli.core.records.timers import RUNNING, stop_timer
 from aldus_cli.core.vault import models as m
@@ -56,7 +56,8 @@ class Work(Feature):
             commitments = get_open(self._ws, ids)
             if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
                 raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
-            following = [close(self._ws, changes, c, status, go_on=verb != "cancelled") for c in commitments]
+            following = [_end(self._ws, changes, c, status, go_on=verb != "cancelled") for c in commitments]
+            _announce(self._ws, changes, status, [*commitments, *following])
             return store.fresh(self._ws, commitments) + list(filter(None, following))
 
     def _running(self) -> list[Commitment]:
@@ -73,6 +74,20 @@ def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
 
 def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
     """With `go_on`, a repeat's next occurrence is opened and returned."""
+    following = _end(ws, changes, commitment, status, go_on=go_on)
+    _announce(ws, changes, status, [commitment, following])
+    return following
+
+
+def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Commitment | None]) -> None:
+    if status == Status.COMPLETED and ws.has_hook("done") and changes.actor != Actor.IMPORT:
+        from aldus_cli.core import hooks
+
+        if seen := store.fresh(ws, (one for one in touched if one and hooks.may_see(one))):
+            hooks.announce(ws, "done", lambda: seen)
+
+
+def _end(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
     stop_timer(ws, changes, commitment.uuid)
     changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
     changes.about(commitment.uuid)

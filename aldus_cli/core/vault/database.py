@@ -1,7 +1,7 @@
 """The encrypted file: one connection, its transactions, and its errors in the user's terms."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ class Vault:
         self.last_command: int | None = None  # the latest changeset that the user made over this connection
         self._key = key
         self._lock = threading.RLock()
+        self._owed: list[Callable[[], None]] | None = None  # a list while a transaction is open
         self._database = SqlCipherDatabase(
             str(path),
             passphrase=f"x'{key.hex()}'",
@@ -95,6 +96,14 @@ class Vault:
         """Reads that all see one state of the vault."""
         return self._atomic("BEGIN")
 
+    def after_commit(self, job: Callable[[], None]) -> None:
+        """Run it once this thread's transaction has committed, or now if there is none. A rollback drops it."""
+        with self._lock:
+            if self._owed is not None:
+                self._owed.append(job)
+                return
+        job()
+
     def copy_to(self, path: Path) -> None:
         """A consistent copy under the same key."""
         with storage_errors(path):
@@ -129,6 +138,19 @@ class Vault:
 
     @contextmanager
     def _atomic(self, begin: str) -> Iterator[None]:
+        jobs: list[Callable[[], None]] = []
+        with self._lock:
+            outer, self._owed = self._owed, jobs
+            try:
+                with self._all_or_nothing(begin):
+                    yield
+            finally:
+                self._owed = outer
+        for job in jobs:
+            self.after_commit(job)
+
+    @contextmanager
+    def _all_or_nothing(self, begin: str) -> Iterator[None]:
         # Not peewee's atomic(): on a full disk SQLite has already rolled back, and a second rollback hides the cause.
         with self._guarded():
             connection = self._database.connection()
