@@ -17,7 +17,7 @@ from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import When, day_of, last_instant
-from aldus_cli.core.erasure import retention
+from aldus_cli.core.erasure import note_files, retention
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.llm import policy
 from aldus_cli.core.planning.service import Planner
@@ -77,6 +77,7 @@ def _tick(ws: Workspace) -> Tick:
             sent += [reminder.text] if _send_once(ws, reminder) else []
     except Refused as error:
         problems.append(str(error))
+    problems += _mirror_problems(ws)
     try:
         Semantic(ws).catch_up()
     except ModelUnusable:
@@ -93,6 +94,19 @@ def _model_problems(ws: Workspace) -> list[str]:
     done = Worker(ws).run(seconds=_ENRICHING_SECONDS)
     has_failed = any(one.status == "failed" and one.outcome in done.outcomes for one in done.backlog)
     return ["A model could not read an input; `aldus model` says why."] if has_failed else []
+
+
+def _mirror_problems(ws: Workspace) -> list[str]:
+    """A broken note is left to `doctor`, or cron would mail about it at every tick."""
+    if not note_files.remembered(ws):
+        return []
+    from aldus_cli.core.mirror.service import Mirror
+
+    try:
+        Mirror(ws).keep_current()
+    except AldusError:
+        return ["The mirror could not be brought up to date; `aldus mirror` says why."]
+    return []
 
 
 def _copy_problems(ws: Workspace) -> list[str]:

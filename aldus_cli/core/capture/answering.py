@@ -12,7 +12,7 @@ from aldus_cli.core.domain.times import Role, day_of
 from aldus_cli.core.language import reader
 from aldus_cli.core.language.reading import Context
 from aldus_cli.core.language.similarity import gist
-from aldus_cli.core.records import deferring, editing, values
+from aldus_cli.core.records import asking, beliefs, deferring, editing, links, store, values
 from aldus_cli.core.records.work import close, get_open
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -41,6 +41,7 @@ class Answering:
     def settle(self, record: r.Record, choice: str) -> r.Record:
         """Returns the record that the answer changed, or left as it was."""
         ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
+        ways |= {asking.BOTH_CHANGED: self._wording, asking.NOTE_REMOVED: self._removed}
         return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
 
     def _type(self, record: r.Record, choice: str) -> r.Record:
@@ -104,6 +105,46 @@ class Answering:
             when = "next week" if meant else re.sub(r"(?i)^(?:move|do)(?: it)?(?: to)? ", "", choice)
             deferring.move(ws, changes, commitment, *values.period(ws, when))
         return record
+
+    def _wording(self, record: r.Record, choice: str) -> r.Record:
+        """The record holds the words of a note, and came from the record that changed in the vault meanwhile."""
+        if choice not in self._question.values:
+            raise _unclear(self._question, choice)
+        ws, changes, mine = self._ws, self._changes, record
+        origins = [store.get(ws, link.id) for link in links.of(ws.vault, mine) if link.relation == r.LinkKind.CAME_FROM]
+        if choice == "vault":
+            self._retire(mine, "you kept the vault's wording")
+            return next(iter(origins), mine)
+        if isinstance(mine, r.Memory):
+            changes.update(m.Memory, mine.uuid, state=r.MemoryState.ACTIVE, conflicts_with=None)
+        for theirs in (one for one in origins if one.is_open and choice == "note"):
+            if isinstance(theirs, r.Memory) and isinstance(mine, r.Memory):
+                beliefs.supersede(changes, theirs, mine, "you edited it in its note")
+            else:
+                self._retire(theirs, "you edited it in its note", successor=mine)
+        return mine
+
+    def _removed(self, record: r.Record, choice: str) -> r.Record:
+        meant = {"yes": "archive", "no": "keep"}.get(choice.lower(), choice)
+        if meant not in self._question.values:
+            raise _unclear(self._question, choice)
+        if meant == "archive":
+            self._retire(record, "its note was removed")
+        return record
+
+    def _retire(self, record: r.Record, why: str, successor: r.Record | None = None) -> None:
+        if successor:
+            links.add(self._changes, successor, r.LinkKind.SUPERSEDES, record)
+        if isinstance(record, r.Decision):
+            state = r.DecisionState.SUPERSEDED if successor else r.DecisionState.RETRACTED
+            self._changes.update(m.Decision, record.uuid, state=state)
+            for memory in (one for one in links.proposed_memories(self._ws, record) if one.is_open):
+                retired = f"decision {record.id} was {state}"
+                self._changes.update(m.Memory, memory.uuid, state=r.MemoryState.ARCHIVED, retired=retired)
+        elif isinstance(record, r.Memory):
+            self._changes.update(m.Memory, record.uuid, state=r.MemoryState.REJECTED, retired=why)
+        else:
+            self._changes.update(m.Thought, record.uuid, state=r.ThoughtState.ARCHIVED)
 
     def _as_typed(self, record: r.Record, stated: r.RecordType | None = r.RecordType.COMMITMENT) -> tuple[str, Context]:
         source, quote = inputs.behind(self._ws, record)

@@ -24,6 +24,7 @@ BACKUP_DUE = timedelta(days=30)
 TICK_DUE = timedelta(days=1)
 FEED_DUE = timedelta(days=2)
 REBUILD = "aldus doctor --rebuild"
+_NOTES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,21 @@ def feeds(ws: Workspace) -> Check:
         detail = f"Not refreshed for over {FEED_DUE.days} days: {', '.join(old)}."
         return Check("feeds", "warning", detail, "aldus calendar refresh")
     return Check("feeds", "ok", "Every calendar is fresh." if calendars else "No calendar is added.")
+
+
+def mirror(ws: Workspace) -> Check:
+    from aldus_cli.core.mirror.service import Mirror
+
+    if (health := Mirror(ws).health()) is None:
+        return Check("mirror", "ok", "No folder is mirrored.")
+    if not health.is_there:
+        fix = f"Mount its disk, or run aldus mirror {shlex.quote(health.folder)}, or aldus mirror --stop"
+        return Check("mirror", "warning", f"{health.folder} is missing or empty.", fix)
+    if not health.problems:
+        return Check("mirror", "ok", f"Every note in {health.folder} is whole.")
+    named = [f"{problem.path}: {problem.why}" for problem in health.problems[:_NOTES_NAMED]]
+    more = [f"And {len(health.problems) - len(named)} more."] * (len(health.problems) > len(named))
+    return Check("mirror", "warning", " ".join(named + more), "Mend those notes, then run aldus mirror")
 
 
 def cron(job: Job, settings: Settings) -> Check:

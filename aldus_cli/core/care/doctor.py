@@ -12,7 +12,7 @@ from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.vault.opening import key_store_of
 from aldus_cli.core.workspace import Workspace
 
-_ORDER = ("rebuild", "config", "key store", "file modes", "integrity", "index", "feeds", "cron", "backup")
+_ORDER = ("rebuild", "config", "key store", "file modes", "integrity", "index", "feeds", "mirror", "cron", "backup")
 
 
 def examine(
@@ -72,6 +72,7 @@ def _of_the_content(ws: Workspace, *, rebuild: bool) -> Iterator[Check]:
     yield _guarded("integrity", lambda: checks.references(ws, _restoring(ws.settings.data_dir)))
     yield _guarded("index", lambda: checks.index(ws))
     yield _guarded("feeds", lambda: checks.feeds(ws))
+    yield _guarded("mirror", lambda: checks.mirror(ws))
 
 
 def _rebuilt(ws: Workspace) -> Check:

@@ -65,7 +65,8 @@ _FORGET = [
     WHERE EXISTS (SELECT 1 FROM json_each(action.targets) AS target WHERE target.value IN {LISTED})""",
 ]
 # What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
-_SPARED = ("counter", "permission", "action")
+# The mirror's tables stay too, or its notes could not be found and removed.
+_SPARED = ("counter", "permission", "action", "mirror", "mirrored")
 
 
 def forget(vault: Vault, uuids: Collection[str]) -> None:

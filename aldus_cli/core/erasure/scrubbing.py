@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.erasure import erasing, journal
+from aldus_cli.core.erasure import erasing, journal, mirrored
 from aldus_cli.core.erasure.reach import LISTED, ids, reach
 from aldus_cli.core.vault import copies, migrations, state
 from aldus_cli.core.vault.database import Vault
@@ -24,6 +24,7 @@ def finish(ws: Workspace) -> None:
         for path in copies.kept(folder):
             _scrub_copy(ws, path)
         has_no_drafts = _remove_drafts(folder)
+    mirrored.finish(ws)
     erased = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
     if not (compact(ws.vault) and has_no_drafts):
         ws.prompts.notice("Another process is reading the vault, so the next command will finish erasing.")

@@ -8,6 +8,8 @@ from aldus_cli.core.workspace import Workspace
 
 # Commitments from a file. It is about no one record.
 BATCH = "batch"
+# From the mirror: about a note's wording that is kept beside the vault's, and about a record whose note has gone.
+BOTH_CHANGED, NOTE_REMOVED = "both_changed", "note_removed"
 _UNANSWERED = m.Question.answer.is_null()
 
 
@@ -16,13 +18,17 @@ def waiting(ws: Workspace) -> list[r.Question]:
     if not asked:
         return []
     about = m.Record.id.in_(m.Question.select(m.Question.about).where(_UNANSWERED))
-    records = {record.id: record for kind in (r.Thought, r.Commitment) for record in store.load(ws, kind, about)}
+    kinds = (r.Thought, r.Commitment, r.Decision, r.Memory)
+    records = {record.id: record for kind in kinds for record in store.load(ws, kind, about)}
     return [question for question in asked if applies(ws, question, records.get(question.about))]
 
 
 def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:
     if question.kind == BATCH:
         return True
+    if question.kind in (BOTH_CHANGED, NOTE_REMOVED):
+        is_confirmed = isinstance(record, r.Memory) and record.state == r.MemoryState.ACTIVE
+        return record is not None and record.is_open and not is_confirmed
     if question.kind in ("type", "which"):
         return isinstance(record, r.Thought) and record.is_open
     if not isinstance(record, r.Commitment) or not record.is_open:

@@ -1,0 +1,130 @@
+"""Taking in what the user changed in a note: its body and its pin."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.records import (
+    Decision,
+    DecisionState,
+    LinkKind,
+    Memory,
+    MemoryState,
+    Question,
+    Record,
+    ThoughtState,
+)
+from aldus_cli.core.domain.text import checked, excerpt, is_blank
+from aldus_cli.core.domain.value import GATE
+from aldus_cli.core.mirror.library import Noted
+from aldus_cli.core.mirror.notes import Note, fixed_digest, text_digest
+from aldus_cli.core.mirror.report import Taken
+from aldus_cli.core.mirror.survey import Survey
+from aldus_cli.core.records import asking, beliefs, editing, links, store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.workspace import Workspace
+
+REASON = "in the mirror"
+
+
+def take_in(ws: Workspace, found: Survey, records: dict[str, Noted]) -> Iterator[Taken]:
+    """Each note's change is a changeset of its own. A note then belongs to the record that holds its words."""
+    for uuid, note in list(found.notes.items()):
+        if (record := records.get(uuid)) is None or not note.content:
+            continue
+        if _has_fixed_changes(note, record):
+            yield Taken("put_back", record.id, record.text)
+        if not note.is_edited and note.new_pin is None:
+            continue
+        try:
+            with ws.change("edited") as changes:
+                changes.reason = REASON
+                heir, taken = _apply(ws, changes, note, record)
+        except (Refused, InvalidInput) as error:
+            found.hold(uuid, note.path, str(error))
+            continue
+        yield from taken
+        if heir.uuid != uuid and heir.uuid not in found.notes:
+            found.notes[heir.uuid] = found.notes.pop(uuid)
+
+
+def _has_fixed_changes(note: Note, record: Noted) -> bool:
+    is_changed = bool(note.stamp.fixed) and not note.is_adopted and fixed_digest(note.page.values) != note.stamp.fixed
+    return is_changed or (bool(note.new_pin) and not isinstance(record, Memory))
+
+
+def _apply(ws: Workspace, changes: Changes, note: Note, record: Noted) -> tuple[Record, list[Taken]]:
+    heir: Record = record
+    taken: list[Taken] = []
+    if note.is_edited and text_digest(note.page.body) != text_digest(record.text):
+        if is_blank(note.page.body):
+            raise Refused("Its body is empty. Write the statement again, or remove the note.")
+        heir, taken = _reword(ws, changes, note, record, checked(note.page.body, "Its body"))
+    pinned = heir if taken else _latest(ws, heir)
+    if isinstance(pinned, Memory) and note.new_pin is not None:
+        changes.verb = changes.verb if changes.count else "pinned" if note.new_pin else "unpinned"
+        if changes.update(m.Memory, pinned.uuid, pinned=note.new_pin):
+            changes.about(pinned.uuid)
+            taken.append(Taken("pinned" if note.new_pin else "unpinned", pinned.id, pinned.text))
+    return heir, taken
+
+
+def _reword(ws: Workspace, changes: Changes, note: Note, record: Noted, text: str) -> tuple[Record, list[Taken]]:
+    latest = _latest(ws, record)
+    # A run that was killed before it wrote the note has taken this edit already.
+    for other in (latest, *_linked(ws, record, "superseded_by", "led_to"), *_linked(ws, latest, "led_to")):
+        if other.is_open and other.type == record.type and text_digest(other.text) == text_digest(text):
+            return other, []
+    if text_digest(record.text) != note.stamp.text or (isinstance(record, Memory) and not record.is_open):
+        return _keep_both(ws, changes, latest, text)
+    if not isinstance(record, Memory):
+        editing.apply(ws, changes, record, editing.Edit(title=text))
+        return record, [Taken("edited", record.id, text)]
+    new = beliefs.revise(ws, changes, replace(record, importance=max(record.importance, GATE)), text)
+    changes.about(new.uuid)
+    return new, [Taken("edited" if new.state == MemoryState.ACTIVE else "waiting", new.id, text)]
+
+
+def _keep_both(ws: Workspace, changes: Changes, theirs: Noted, text: str) -> tuple[Record, list[Taken]]:
+    changes.verb = "kept a note's wording as"
+    project = ws.vault.value(m.Record.select(m.Record.project).where(m.Record.id == theirs.uuid))
+    mine: Record
+    if isinstance(theirs, Memory):
+        waiting = replace(theirs, state=MemoryState.CANDIDATE, conflicts_with=theirs.id, retired=None)
+        stated = replace(waiting, text=text, created_at=None, basis=beliefs.STATED, confidence=1.0)
+        mine = beliefs.say_anew(changes, stated, project)
+    else:
+        current = (
+            replace(theirs, state=DecisionState.ACTIVE)
+            if isinstance(theirs, Decision)
+            else replace(theirs, state=ThoughtState.OPEN)
+        )
+        mine = store.add(changes, replace(current, text=text, created_at=None), source=None, project=project)
+    links.add(changes, mine, LinkKind.CAME_FROM, theirs)
+    changes.about(mine.uuid)
+    state = "" if theirs.is_open else f" ({theirs.state})"
+    options = {"note": f"The note's: {excerpt(text)}", "vault": f"The vault's{state}: {excerpt(theirs.text)}"}
+    asked = f"{theirs.type.capitalize()} {theirs.id} changed both in its note and in the vault. Which should stand?"
+    question = ask(changes, asking.BOTH_CHANGED, asked, options | {"both": "Both"}, mine)
+    return mine, [Taken("conflict", mine.id, text, question.id)]
+
+
+def ask(changes: Changes, kind: str, text: str, options: dict[str, str], about: Record) -> Question:
+    labels = tuple(options.values())
+    asked = Question(kind=kind, text=text, values=tuple(options), options=labels, about=about.id, private=about.private)
+    return store.add(changes, asked, source=None, project=None)
+
+
+def _linked(ws: Workspace, record: Record, *relations: str) -> list[Noted]:
+    found = (store.get(ws, link.id) for link in links.of(ws.vault, record) if link.relation in relations)
+    return [one for one in found if isinstance(one, Noted)]
+
+
+def _latest(ws: Workspace, record: Record) -> Noted:
+    assert isinstance(record, Noted)
+    seen = set()
+    while not record.is_open and record.uuid not in seen:
+        seen.add(record.uuid)
+        record = max(_linked(ws, record, "superseded_by"), key=lambda one: one.id or 0, default=record)
+    return record
