@@ -1,51 +1,112 @@
-"""export."""
+"""import and export."""
 
-import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened
-from aldus_cli.core.domain.errors import InvalidInput, Refused
-from aldus_cli.core.vault.files import write_atomically
+from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.layout import wrapped
+from aldus_cli.commands.output import Line
+from aldus_cli.commands.progress import progress_bar
+from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.exchange.result import Imported
+from aldus_cli.core.exchange.service import EXPORTS, IMPORTS, format_named
 
 app = family()
+
+_MOST_PROBLEMS, _MOST_PROJECTS = 30, 8
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="With -, from stdin.", show_default=False)],
+    file_format: Annotated[str | None, option("--format", "FORMAT", f"{', '.join(IMPORTS)}. It is detected.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be imported, and keep nothing.")] = False,
+    date_order: Annotated[
+        str | None, option("--date-order", "ORDER", "dmy or mdy, if the file leaves it open.")
+    ] = None,
+    project: Annotated[str | None, option("--project", "NAME", "For rows that name none.")] = None,
+    despite_purge: Annotated[bool, typer.Option("--despite-purge", help="Bring back what was purged.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Bring in tasks from another tool, or an export of Aldus's. Doing it again adds nothing.
+
+    It exits 1 if a row had to be left out. The others are imported all the same.
+
+    \b
+    task export | aldus import -
+    aldus import todo.txt --dry-run
+    aldus import tasks.csv --date-order dmy
+    """
+    with opened() as aldus, progress_bar("Importing") as progress:
+        done = aldus.exchange.import_file(
+            sys.stdin.buffer if str(file) == "-" else file,
+            file_format,
+            dry_run=dry_run,
+            date_order=date_order,
+            project=project,
+            despite_purge=despite_purge,
+            progress=progress,
+        )
+    for problem in done.problems[:_MOST_PROBLEMS]:
+        output.notice(f"Line {problem.line}{' is left out' * problem.skipped}: {problem.cause}.")
+    if len(done.problems) > _MOST_PROBLEMS:
+        output.notice(f"And {len(done.problems) - _MOST_PROBLEMS} more, which --json lists.")
+    output.report(as_json, done, lambda: _summary(done))
+    raise typer.Exit(int(any(problem.skipped for problem in done.problems)))
 
 
 @app.command()
 def export(
-    file_format: Annotated[str, typer.Option("--format", metavar="FORMAT", help="json.")] = "json",
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[FILTER]...", help="As for `list`.")] = None,
+    file_format: Annotated[
+        str | None, option("--format", "FORMAT", f"{', '.join(EXPORTS)}. By FILE's ending, or else json.")
+    ] = None,
     file: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of stdout.")] = None,
+    kind: Annotated[str | None, option("--type", "TYPE", "Only commitments, thoughts, decisions or memories.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Write everything in the vault as versioned JSON. It is not encrypted.
+    """Write out everything, or what a filter leaves of it. It is not encrypted.
 
     \b
     aldus export -o aldus.json
-    aldus export | jq '.inputs[].text'
+    aldus export +house status:open --format markdown
+    aldus export --format taskwarrior | task import
     """
-    if file_format.lower() != "json":
-        raise InvalidInput(f"“{file_format}” is not an export format. Choose from: json.")
-    to_file = file is not None and str(file) != "-"
+    chosen, to_file = file_format and format_named(file_format, EXPORTS), file is not None and str(file) != "-"
+    if chosen == "zip" and not to_file and sys.stdout.isatty():
+        raise InvalidInput("A zip is not for a terminal. Name a file with -o.")
     with opened() as aldus:
         if file and to_file:
-            _check_target(file, aldus.folder, force=force)
-        everything = aldus.export()
-    if not (file and to_file):
-        output.write(output.json_text(everything))
-        return
-    write_atomically(file, json.dumps(everything.to_dict(), ensure_ascii=False, indent=2).encode() + b"\n")
-    output.notice(f"Wrote {file}. It is not encrypted.")
-    output.report(as_json, {"file": str(file), "inputs": len(everything.inputs)}, list)
+            aldus.exchange.export_file(file, chosen, *terms or (), type=kind, force=force)
+            output.notice(f"Wrote {file}. It is not encrypted.")
+            output.report(as_json, {"file": str(file)}, list)
+        elif chosen in (None, "json"):
+            output.write(output.json_text(aldus.export(*terms or (), type=kind)))
+        else:
+            output.write_file(aldus.exchange.content(chosen or "", *terms or (), type=kind))
 
 
-def _check_target(file: Path, vault_folder: Path, *, force: bool) -> None:
-    if file.resolve().parent == vault_folder.resolve() and file.resolve().name.startswith(("vault.", "config.toml")):
-        raise Refused(f"{file} is a name that the vault uses. Choose another.")
-    if file.exists() and not file.is_file():
-        raise Refused(f"{file} is not a regular file. Name a file, or leave out -o to write to stdout.")
-    if file.exists() and not force:
-        raise Refused(f"{file} exists. Add --force to replace it.")
+def _summary(done: Imported) -> Iterator[Line]:
+    within = ", ".join(f"{n} {what}" for n, what in ((done.repeating, "repeating"), (done.snoozed, "snoozed")) if n)
+    others = done.added - done.open - done.completed - done.cancelled
+    counts = [(done.open, f"open{f' ({within})' if within else ''}"), (done.completed, "completed")]
+    counts += [(done.cancelled, "cancelled"), (others, "of other types")]
+    parts = ", ".join(f"{count:,} {what}" for count, what in counts if count)
+    verb = "Would import" if done.dry_run else "Imported"
+    yield from wrapped(
+        f"{verb} {done.added:,} from {done.format}: {parts}." if done.added else "Nothing new to import."
+    )
+    if done.projects:
+        more = f" and {len(done.projects) - _MOST_PROJECTS} more" if len(done.projects) > _MOST_PROJECTS else ""
+        yield from wrapped(f"New projects: {', '.join(done.projects[:_MOST_PROJECTS])}{more}.")
+    yield from [f"Already there: {done.already_there:,}."] if done.already_there else []
+    yield from [f"Held back, as erased since: {done.held_back:,}."] if done.held_back else []
+    yield from (piece for note in done.notes for piece in wrapped(note))
+    if done.added and not done.dry_run:
+        yield f"See the day: aldus today{'. Take it all back: aldus undo' * bool(done.changeset)}"

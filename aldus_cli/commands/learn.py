@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +12,7 @@ from aldus_cli.commands import output
 from aldus_cli.commands.family import Json, family, opened, option
 from aldus_cli.commands.layout import table
 from aldus_cli.commands.output import Line, Styled
+from aldus_cli.commands.progress import progress_bar
 from aldus_cli.commands.receipts import question_lines
 from aldus_cli.commands.rows import record_table
 from aldus_cli.core.domain.records import MemoryState
@@ -60,7 +60,7 @@ def learn(
             sources = aldus.learning.sources()
             output.report(as_json, sources, lambda: _source_lines(sources, aldus.voice()))
             return
-        with _progress_bar() as progress:
+        with progress_bar("Reading") as progress:
             lesson = aldus.learn(
                 sys.stdin.buffer if file == "-" else file,
                 name=name,
@@ -72,29 +72,6 @@ def learn(
                 progress=progress,
             )
         output.report(as_json, lesson, lambda: _lesson_lines(lesson, aldus.voice()))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], object] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = bar.add_task("Reading", total=None)
-
-    def show(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total)
-        # Not before there is something to read: stdin may be this terminal.
-        bar.start()
-
-    try:
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()
 
 
 def _lesson_lines(lesson: Lesson, say: Voice) -> Iterator[Line]:

@@ -5,8 +5,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from aldus_cli import settings
@@ -60,13 +60,29 @@ def json_text(value: Any) -> str:
 
 
 def write(text: str) -> None:
-    try:
+    with _reporting():
         sys.stdout.write(text)
         sys.stdout.flush()
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         return
     except OSError as error:
         raise StorageError(f"Cannot write the output: {error.strerror}.") from None
+
+
+def write_file(content: bytes) -> None:
+    """As it is into a pipe. A terminal gets its lines with their control characters made visible."""
+    if sys.stdout.isatty():
+        write("".join(f"{visible(line)}\n" for line in content.decode("utf-8-sig").splitlines()))
+        return
+    with _reporting():
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
 
 
 def flush() -> bool:

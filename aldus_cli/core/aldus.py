@@ -1,4 +1,4 @@
-"""The facade that every surface calls. Features load on first use, so a command imports only its own."""
+"""The facade that every surface calls."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from aldus_cli.core.capture.inputs import unfiled
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
+from aldus_cli.core.groups import Groups
 from aldus_cli.core.vault import sealed
 from aldus_cli.core.vault.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
@@ -20,47 +21,26 @@ from aldus_cli.core.workspace import Workspace
 if TYPE_CHECKING:
     from aldus_cli.core.agent import Agent
     from aldus_cli.core.automation.ticking import Tick
-    from aldus_cli.core.calendars.service import Calendars
-    from aldus_cli.core.capture.corrections import Corrections
-    from aldus_cli.core.capture.inbox import Inbox
     from aldus_cli.core.capture.receipt import Receipt
     from aldus_cli.core.capture.sealing import Sealer
     from aldus_cli.core.capture.service import Capture
-    from aldus_cli.core.capture.typed import Inputs
     from aldus_cli.core.care.backup import Backup
     from aldus_cli.core.exchange.json_export import Export
     from aldus_cli.core.gate.actions import Action
-    from aldus_cli.core.gate.service import Gate
-    from aldus_cli.core.gate.tokens import Tokens
-    from aldus_cli.core.gate.trust import Trust
     from aldus_cli.core.installation import Installation
     from aldus_cli.core.language.voice import Voice
     from aldus_cli.core.learning.result import Lesson
-    from aldus_cli.core.learning.service import Learning
     from aldus_cli.core.llm.answering import Reply
     from aldus_cli.core.llm.redacting import Redaction
-    from aldus_cli.core.llm.service import Models
     from aldus_cli.core.memory.brief import Brief
-    from aldus_cli.core.memory.service import Memories
-    from aldus_cli.core.planning.service import Planner
     from aldus_cli.core.planning.views import Day, Glance, Now
-    from aldus_cli.core.records.deferring import Deferring
-    from aldus_cli.core.records.history import History
-    from aldus_cli.core.records.projects import Projects
-    from aldus_cli.core.records.service import Records
-    from aldus_cli.core.records.thinking import Decisions, Thoughts
-    from aldus_cli.core.records.work import Work
     from aldus_cli.core.search.hits import Hit
     from aldus_cli.core.search.scope import Bound
-    from aldus_cli.core.search.service import Searching
     from aldus_cli.core.vault.custody import Keys
 
 
-class Aldus:
+class Aldus(Groups):
     """An open vault. Use it as a context manager, or call `close`."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._ws = workspace
 
     @classmethod
     def open(
@@ -154,12 +134,6 @@ class Aldus:
         """The best first. `first` and `last` are the days between which a record was captured, both included."""
         return self.searching.search(query, limit, type=type, project=project, first=first, last=last)
 
-    @cached_property
-    def searching(self) -> Searching:
-        from aldus_cli.core.search.service import Searching
-
-        return Searching(self._ws)
-
     def capture(
         self,
         text: str,
@@ -196,21 +170,9 @@ class Aldus:
         """The text as it would be sent to a remote model."""
         return self.models.redact(text, level)
 
-    @cached_property
-    def models(self) -> Models:
-        from aldus_cli.core.llm.service import Models
-
-        return Models(self._ws)
-
     def learn(self, file: str | Path | IO[bytes], **options: Any) -> Lesson:
         """File the decisions and memories in a document or a chat. The options are those of `Learning.learn`."""
         return self.learning.learn(file, **options)
-
-    @cached_property
-    def learning(self) -> Learning:
-        from aldus_cli.core.learning.service import Learning
-
-        return Learning(self._ws)
 
     def today(self) -> Day:
         return self.planner.today()
@@ -238,30 +200,6 @@ class Aldus:
         name = " ".join("".join(filter(str.isprintable, client or "")).split())[:60]
         return Agent(replace(self._ws, actor=Actor(actor), client=name or None))
 
-    @cached_property
-    def gate(self) -> Gate:
-        from aldus_cli.core.gate.service import Gate
-
-        return Gate(self._ws)
-
-    @cached_property
-    def trust(self) -> Trust:
-        from aldus_cli.core.gate.trust import Trust
-
-        return Trust(self._ws)
-
-    @cached_property
-    def tokens(self) -> Tokens:
-        from aldus_cli.core.gate.tokens import Tokens
-
-        return Tokens(self._ws)
-
-    @cached_property
-    def inputs(self) -> Inputs:
-        from aldus_cli.core.capture.typed import Inputs
-
-        return Inputs(self._ws)
-
     def waiting_actions(self) -> list[Action]:
         """As `gate.waiting`, without loading the gate when there are none."""
         return self.gate.waiting() if self._ws.vault.value("SELECT 1 FROM action WHERE status = 'waiting'") else []
@@ -282,10 +220,11 @@ class Aldus:
             except StorageError as error:
                 self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
 
-    def export(self) -> Export:
+    def export(self, *terms: str, type: str | None = None) -> Export:
+        """Everything, or what a filter leaves. `exchange` has the other formats, and importing."""
         from aldus_cli.core.exchange.json_export import export
 
-        return export(self._ws)
+        return export(self._ws, self.exchange.chosen(*terms, type=type) if terms or type else None)
 
     def backup(self, file: str | Path, passphrase: str, *, force: bool = False) -> Backup:
         """Write one verified file that opens anywhere with this passphrase."""
@@ -313,78 +252,6 @@ class Aldus:
     def voice(self) -> Voice:
         """Spells dates and phrases in the user's language."""
         return self._ws.voice()
-
-    @cached_property
-    def records(self) -> Records:
-        from aldus_cli.core.records.service import Records
-
-        return Records(self._ws, lambda: self.planner.catch_up())
-
-    @cached_property
-    def work(self) -> Work:
-        from aldus_cli.core.records.work import Work
-
-        return Work(self._ws)
-
-    @cached_property
-    def deferring(self) -> Deferring:
-        from aldus_cli.core.records.deferring import Deferring
-
-        return Deferring(self._ws)
-
-    @cached_property
-    def calendars(self) -> Calendars:
-        from aldus_cli.core.calendars.service import Calendars
-
-        return Calendars(self._ws)
-
-    @cached_property
-    def thoughts(self) -> Thoughts:
-        from aldus_cli.core.records.thinking import Thoughts
-
-        return Thoughts(self._ws)
-
-    @cached_property
-    def decisions(self) -> Decisions:
-        from aldus_cli.core.records.thinking import Decisions
-
-        return Decisions(self._ws)
-
-    @cached_property
-    def projects(self) -> Projects:
-        from aldus_cli.core.records.projects import Projects
-
-        return Projects(self._ws)
-
-    @cached_property
-    def history(self) -> History:
-        from aldus_cli.core.records.history import History
-
-        return History(self._ws)
-
-    @cached_property
-    def inbox(self) -> Inbox:
-        from aldus_cli.core.capture.inbox import Inbox
-
-        return Inbox(self._ws, lambda: self.planner.catch_up())
-
-    @cached_property
-    def corrections(self) -> Corrections:
-        from aldus_cli.core.capture.corrections import Corrections
-
-        return Corrections(self._ws)
-
-    @cached_property
-    def memories(self) -> Memories:
-        from aldus_cli.core.memory.service import Memories
-
-        return Memories(self._ws)
-
-    @cached_property
-    def planner(self) -> Planner:
-        from aldus_cli.core.planning.service import Planner
-
-        return Planner(self._ws)
 
     @cached_property
     def _capture(self) -> Capture:

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.4
 # When planning takes longer than this, a view is first shown as the last plan left it.
 _SLOW_SECONDS = 0.2
 # With nothing changed, the day is planned again every minute, or less often if that would cost more than this share.
-_IDLE_SHARE = 0.003
+_IDLE_SHARE = 0.0015
 
 
 class Refresher:

@@ -1,9 +1,9 @@
 """Everything in the vault as one versioned JSON value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-
-from peewee import SQL, Model
+from typing import Any
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.results import Result
@@ -14,6 +14,14 @@ from aldus_cli.core.vault.database import Row
 from aldus_cli.core.workspace import Workspace
 
 VERSION = 1
+TABLES = ("counter", "input", *m.LOGGED, "changeset", "change", "action", "erased", "enrichment", "imported")
+_LISTS: dict[str, type[r.Record]] = {
+    "commitments": r.Commitment,
+    "thoughts": r.Thought,
+    "decisions": r.Decision,
+    "memories": r.Memory,
+    "questions": r.Question,
+}
 
 
 @dataclass(frozen=True)
@@ -42,29 +50,47 @@ class Export(Result):
     tables: dict[str, list[Row]]
 
 
-def export(ws: Workspace) -> Export:
+def export(ws: Workspace, chosen: Sequence[r.Record] | None = None) -> Export:
+    """With `chosen` it holds those records alone. Raw inputs and history are then left out, as they speak of others."""
     with ws.vault.snapshot():
-        models: dict[str, type[Model]] = {
-            "input": m.Input,
-            **m.LOGGED,
-            "changeset": m.Changeset,
-            "change": m.Change,
-            "action": m.Action,
-            "erased": m.Erased,
-        }
-        tables = {name: ws.vault.rows(model.select().order_by(SQL("rowid"))) for name, model in models.items()}
+        tables = {name: ws.vault.rows(f'SELECT * FROM "{name}" ORDER BY rowid') for name in TABLES}
+        lists: dict[str, Any] = {name: tuple(store.load(ws, kind)) for name, kind in _LISTS.items()}
+        named = projects.load(ws.vault)
+        if chosen is not None:
+            tables = _narrowed(tables, {record.uuid for record in chosen})
+            lists = {name: tuple(one for one in chosen if isinstance(one, kind)) for name, kind in _LISTS.items()}
+            named = [project for project in named if project.name in {record.project for record in chosen}]
         return Export(
             exported_at=ws.now(),
             inputs=tuple(_input(row, ws) for row in tables["input"]),
-            projects=tuple(projects.load(ws.vault)),
-            commitments=tuple(store.load(ws, r.Commitment)),
-            thoughts=tuple(store.load(ws, r.Thought)),
-            decisions=tuple(store.load(ws, r.Decision)),
-            memories=tuple(store.load(ws, r.Memory)),
-            questions=tuple(store.load(ws, r.Question)),
+            projects=tuple(named),
             schema=migrations.version(ws.vault),
-            tables={"counter": ws.vault.rows("SELECT name, value FROM counter"), **tables},
+            tables=tables,
+            **lists,
         )
+
+
+def _narrowed(tables: dict[str, list[Row]], uuids: set[str]) -> dict[str, list[Row]]:
+    def kept(name: str, column: str, among: set[Any]) -> list[Row]:
+        return [row for row in tables[name] if row[column] in among and not row.get("deleted_at")]
+
+    records: list[Row] = [row | {"input": None} for row in kept("record", "id", uuids)]
+    homes = {row["project"] for row in records}
+    found: dict[str, list[Row]] = {
+        name: kept(name, "id", {row["id"] for row in records if row["type"] == name}) for name in r.RecordType
+    }
+    found["memory"] = [
+        row if row["conflicts_with"] in uuids else row | {"conflicts_with": None} for row in found["memory"]
+    ]
+    return {
+        **{name: [] for name in TABLES},
+        **{str(name): rows for name, rows in found.items()},
+        **{name: kept(name, "record", uuids) for name in ("tag", "note", "work")},
+        "record": records,
+        "link": [row for row in kept("link", "record", uuids) if row["target"] in uuids],
+        "project": kept("project", "id", homes),
+        "alias": kept("alias", "project", homes),
+    }
 
 
 def _input(row: Row, ws: Workspace) -> Input:

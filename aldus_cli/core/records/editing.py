@@ -87,12 +87,14 @@ def _serve(ws: Workspace, changes: Changes, record: Record, goal: str | int) -> 
 
 
 def _commitment_fields(ws: Workspace, record: Commitment, edit: Edit) -> dict[str, Any]:
-    new: dict[str, Any] = {} if edit.repeat is None else _repeat_fields(ws, record, edit.repeat)
+    new: dict[str, Any] = {}
     if edit.deadline is not None:
         new["deadline"] = None if values.is_none(edit.deadline) else values.deadline(ws, edit.deadline)
     if edit.window is not None:
         start, end = (None, None) if values.is_none(edit.window) else values.period(ws, edit.window)
         new |= {"window_start": start, "window_end": end}
+    if edit.repeat is not None:
+        new = _repeat_fields(ws, replace(record, **new), edit.repeat) | new
     if edit.minutes is not None:
         new["minutes"] = None if values.is_none(edit.minutes) else values.minutes(edit.minutes)
     if edit.importance is not None:
@@ -106,17 +108,20 @@ def _repeat_fields(ws: Workspace, record: Commitment, text: str) -> dict[str, An
     timing = times.timing_of([values.repeat(ws, text)], ws.now())
     if timing.repeat is None:
         raise InvalidInput("That repeat has no day left on which it could happen.")
+    rule, own = timing.repeat, record.deadline or record.window_start
+    if own and rule.start == ws.now().date() and not (rule.weekdays or rule.month_days or rule.months):
+        # "Every month" names no day, so it is the work's own.
+        rule = replace(rule, start=day_of(own))
     dates = {name: getattr(timing, name) for name in DATES}
     if record.deadline and not timing.deadline:
         dates = {"deadline": timing.window_start, "window_start": None, "window_end": None}
-    own = record.deadline or record.window_start
     series = Series.of(dates, ws.zone, ws.now().date())
-    if own and (timing.repeat.from_completion or repeats.next_day(timing.repeat, day_of(own)) == day_of(own)):
+    if own and (rule.from_completion or repeats.next_day(rule, day_of(own)) == day_of(own)):
         # Its own day suits the new rule, so it stays, with its own hour unless the rule names one.
         kept = Series.of({name: getattr(record, name) for name in DATES}, ws.zone, series.day)
-        series = series.on(kept.day) if timing.repeat.at else kept
+        series = series.on(kept.day) if rule.at else kept
     series = replace(series, first=record.series.first if record.series else None)
-    return {"repeat": timing.repeat, "series": series, **series.resolved(ws.zone)}
+    return {"repeat": rule, "series": series, **series.resolved(ws.zone)}
 
 
 def _other_fields(record: Record, edit: Edit) -> dict[str, Any]:

@@ -25,9 +25,12 @@ _WHO = {
     Actor.IMPORT: "An import",
 }
 _SUBJECTS_NAMED = 3
+# An import makes tens of thousands of rows, and no entry of the log needs them all.
+_SHOWN = "SELECT * FROM change WHERE changeset = ? ORDER BY position LIMIT 1000"
+_OF_ONE = "SELECT * FROM change INDEXED BY change_owner WHERE changeset = ? AND owner = ? ORDER BY position"
 _MOST_SIFTED = 20_000
 _SUBJECTS = "SELECT record.id, number FROM json_each(?) JOIN record ON record.id = value"
-_TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follow_up")
+TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follow_up")
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
 
@@ -171,7 +174,9 @@ class History(Feature):
         return self._entry(self._row(number), None)
 
     def _entry(self, row: Row, owner: str | None) -> Changeset:
-        changes = undo.changes_of(self._ws.vault, row["number"])
+        changes = self._ws.vault.rows(
+            *(_SHOWN, [row["number"]]) if owner is None else (_OF_ONE, [row["number"], owner])
+        )
         return Changeset(
             id=row["number"],
             at=codec.instant(row["made_at"], self._ws.zone),
@@ -184,7 +189,7 @@ class History(Feature):
             client=row["client"],
             undone=bool(row["undone"]),
             target=row["target"] and self._ws.vault.value("SELECT number FROM changeset WHERE id = ?", [row["target"]]),
-            changes=tuple(f for change in changes if owner in (None, change["owner"]) for f in self._fields(change)),
+            changes=tuple(f for change in changes for f in self._fields(change)),
         )
 
     def _deed(self, row: Row) -> str:
@@ -226,4 +231,4 @@ class History(Feature):
             return self._ws.vault.value(m.Project.select(m.Project.name).where(m.Project.id == value))
         if name == "repeat":
             return repeats.describe(codec.repeat(value), "en")
-        return codec.when(value, self._ws.zone) if name in _TIME_FIELDS else value
+        return codec.when(value, self._ws.zone) if name in TIME_FIELDS else value

@@ -10,6 +10,7 @@ from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.codec import as_json, stored
 from aldus_cli.core.vault.database import Row, Vault
+from aldus_cli.core.vault.statements import insert_rows
 
 Kind = Literal["command", "undo", "redo"]
 _SEARCHED = frozenset({"record", "commitment", "thought", "decision", "memory", "note", "tag", "project"})
@@ -47,7 +48,7 @@ class Changes:
 
     def insert(self, table: type[m.Table], **values: Any) -> str:
         row = {"id": new_id()} | {name: stored(value) for name, value in values.items() if value is not None}
-        self.vault.run(table.insert(**row))
+        insert_rows(self.vault, table.__name__.lower(), [row])
         self._log(table, row, None, {name: value for name, value in row.items() if name != "id"})
         return str(row["id"])
 
@@ -80,7 +81,7 @@ class Changes:
                 self._save()
             if index and (owners := self._searched_owners()):
                 index(owners)
-        if self.number and self.actor == Actor.USER and self.kind == "command":
+        if self.number and self.actor in (Actor.USER, Actor.IMPORT) and self.kind == "command":
             self.vault.last_command = self.number
 
     @contextmanager
@@ -99,7 +100,7 @@ class Changes:
         return list({change["owner"] for change in self._made if change["table_name"] in _SEARCHED})
 
     def _row(self, table: type[m.Table], row_id: str) -> Row | None:
-        return self.vault.row(table.select().where(table.id == row_id))
+        return self.vault.row(f'SELECT * FROM "{table.__name__.lower()}" WHERE id = ?', [row_id])
 
     def _log(self, table: type[m.Table], row: Row, old: Row | None, new: Row) -> None:
         self._made.append(
@@ -130,4 +131,4 @@ class Changes:
                 client=self.client,
             )
         )
-        self.vault.insert_all(m.Change, [{"changeset": self.number, **change} for change in self._made])
+        insert_rows(self.vault, "change", [{"changeset": self.number, **change} for change in self._made])

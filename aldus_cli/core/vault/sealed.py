@@ -10,7 +10,7 @@ SEALED = "vault.sealed"
 
 def waiting(folder: Path) -> list[Path]:
     """In the order in which they were sealed."""
-    return sorted((folder / SEALED).glob("[!.]*.sealed"))
+    return sorted((folder / SEALED).glob("[!.]*.sealed")) if (folder / SEALED).exists() else []
 
 
 def add(folder: Path, box: bytes) -> None:

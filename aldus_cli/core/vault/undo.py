@@ -1,6 +1,7 @@
 """Taking a changeset back, and making it again. Both append to the log; neither rewrites it."""
 
 import json
+from typing import Any
 
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.vault import models as m
@@ -11,13 +12,13 @@ _IN_FORCE = (m.Changeset.kind == "command") & (m.Changeset.undone == 0)
 
 
 def last_command(vault: Vault, actor: Actor) -> Row | None:
-    query = m.Changeset.select().where(_IN_FORCE, m.Changeset.actor == actor.value)
+    query = m.Changeset.select().where(_IN_FORCE, _by(actor))
     return vault.row(query.order_by(m.Changeset.number.desc()).limit(1))
 
 
 def last_undone(vault: Vault, actor: Actor) -> Row | None:
     """What `redo` would make again. As in an editor, a new command ends the chance."""
-    own = m.Changeset.actor == actor.value
+    own = _by(actor)
     commands = m.Changeset.select(m.Changeset.number).where(own, m.Changeset.kind == "command")
     since = vault.value(commands.order_by(m.Changeset.number.desc()).limit(1)) or 0
     target = m.Changeset.alias()
@@ -72,6 +73,11 @@ def make_again(changes: Changes, changeset: Row) -> None:
 
 def changes_of(vault: Vault, number: int) -> list[Row]:
     return vault.rows(m.Change.select().where(m.Change.changeset == number).order_by(m.Change.position))
+
+
+def _by(actor: Actor) -> Any:
+    """An import is a command of the user's."""
+    return m.Changeset.actor.in_([actor.value, *([Actor.IMPORT.value] if actor == Actor.USER else [])])
 
 
 def _fields(change: Row) -> set[tuple[str, str, str]]:

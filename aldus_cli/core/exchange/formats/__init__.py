@@ -1,0 +1,46 @@
+"""One module for each format. `read` gives tasks and problems, and `write` takes tasks."""
+
+import json
+import re
+from typing import Any
+
+from aldus_cli.core.domain.errors import InvalidInput
+
+_DEEPEST = 64
+_STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+
+
+def detect(text: str, name: str) -> str:
+    """By what it holds. The name counts only where that leaves a doubt."""
+    from aldus_cli.core.exchange.formats import tables
+
+    head = text[:65536].lstrip()
+    if re.match(r'\[\s*(?:[\[{]|\]\s*$)|\{\s*["}]', head):
+        return "json" if re.search(r'"format"\s*:\s*"aldus"|"tables"\s*:\s*\{', head + text[-1000:]) else "taskwarrior"
+    if re.match(r"(?i)BEGIN:V(?:CALENDAR|TODO)", head):
+        return "ical"
+    if table := tables.find_header(head, is_expected=name.lower().endswith((".csv", ".tsv"))):
+        return "todoist" if {"type", "content"} <= set(table.names) else "csv"
+    if name.lower().endswith((".md", ".markdown")) or re.search(r"(?m)^[ \t>]*(?:[-*+]|\d+[.)]) +\[.\] ", head):
+        return "markdown"
+    if name.lower().endswith((".csv", ".tsv")):
+        return "csv"
+    if name.lower().endswith(".json") or head.startswith("<"):
+        raise InvalidInput(f"{name} is in no format that Aldus imports. `aldus import --help` lists them.")
+    return "todotxt"
+
+
+def check_depth(text: str) -> None:
+    depth = 0
+    for bracket in re.finditer(r"[\[\]{}]", _STRINGS.sub("", text)):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > _DEEPEST:
+            raise InvalidInput(f"The file is nested over {_DEEPEST} deep, so it is no list of tasks.")
+
+
+def written(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,160 @@
+"""Moving in and moving out."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from aldus_cli.core.domain import records as r
+from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.exchange.result import Imported
+from aldus_cli.core.exchange.task import Problem, Task
+from aldus_cli.core.planning.views import Day
+from aldus_cli.core.records.service import Records
+from aldus_cli.core.vault import codec
+from aldus_cli.core.vault.files import write_atomically
+from aldus_cli.core.vault.statements import insert_rows
+from aldus_cli.core.workspace import Feature, Workspace
+
+IMPORTS = ("taskwarrior", "todotxt", "todoist", "csv", "markdown", "ical", "json")
+EXPORTS = ("json", "csv", "markdown", "todotxt", "taskwarrior", "ical", "zip")
+_SPELLINGS = {"todo.txt": "todotxt", "todo-txt": "todotxt", "todo": "todotxt", "txt": "todotxt", "md": "markdown"}
+_SPELLINGS |= {"ics": "ical", "icalendar": "ical", "vtodo": "ical", "aldus": "json", "tw": "taskwarrior", "tsv": "csv"}
+_ONLY_COMMITMENTS = ("todotxt", "taskwarrior", "ical")
+
+Progress = Callable[[int, int], object]
+
+
+class _Rehearsed(Exception):
+    """Rolls a dry run back."""
+
+
+def format_named(name: str, formats: tuple[str, ...]) -> str:
+    if (found := _SPELLINGS.get(name.strip().lower(), name.strip().lower())) not in formats:
+        what = "an import" if formats is IMPORTS else "an export"
+        raise InvalidInput(f"“{excerpt(name)}” is not {what} format. Choose from: {', '.join(formats)}.")
+    return found
+
+
+def format_for(file: Path | None) -> str:
+    """By the file's ending, and JSON where that says nothing."""
+    with suppress(InvalidInput):
+        return format_named(file.suffix[1:] if file else "", EXPORTS)
+    return "json"
+
+
+class Exchange(Feature):
+    def __init__(self, workspace: Workspace, today: Callable[[], Day]) -> None:
+        super().__init__(workspace)
+        self._today = today
+
+    def import_file(
+        self,
+        file: str | Path | IO[bytes],
+        format: str | None = None,
+        *,
+        dry_run: bool = False,
+        date_order: str | None = None,
+        project: str | None = None,
+        despite_purge: bool = False,
+        progress: Progress = lambda done, total: None,
+    ) -> Imported:
+        """One changeset. `project` is for rows that name none, and `date_order` for dates that leave it open."""
+        from aldus_cli.core.exchange import formats, sources
+
+        stated = format and format_named(format, IMPORTS)
+        text, name = sources.text_of(file)
+        format = stated or formats.detect(text, name)
+        if format == "json":
+            return self._import_our_own(text, dry_run, despite_purge, progress)
+        from aldus_cli.core.exchange.values import Values
+
+        reader = import_module(f"{formats.__name__}.{format}").read
+        values = Values(self._ws.now(), self._ws.settings.conventions, date_order)
+        # Todoist's project is the file's name, which the user's word overrules.
+        rows = list(reader(text, values, "" if project else name))
+        if not rows:
+            raise InvalidInput(
+                f"{name} holds no tasks, read as {format}. If it is something else, name that with --format."
+            )
+        tasks = [replace(row, project=row.project or project) for row in rows if isinstance(row, Task)]
+        done = self._applied(lambda: self._bring(tasks, progress), dry_run=dry_run)
+        problems = sorted(
+            [*(row for row in rows if isinstance(row, Problem)), *done.problems], key=lambda one: one.line
+        )
+        return replace(done, format=format, problems=tuple(problems))
+
+    def content(self, format: str, *terms: str, type: str | None = None) -> bytes:
+        """Everything, closed records included, or what a filter of `list` and a type leave of that."""
+        from aldus_cli.core.exchange import sending
+
+        format = format_named(format, EXPORTS)
+        if format in _ONLY_COMMITMENTS and type and r.stated_type(type) != r.RecordType.COMMITMENT:
+            raise InvalidInput(f"{format} holds only commitments. For a {type}, use json, csv or markdown.")
+        day = self._today() if format == "ical" else None
+        with self._ws.vault.snapshot():
+            return sending.content(self._ws, format, self.chosen(*terms, type=type), day.timeline if day else ())
+
+    def chosen(self, *terms: str, type: str | None = None) -> list[r.Record] | None:
+        """None stands for the whole vault."""
+        kinds = [r.stated_type(type)] if type else [kind for kind in r.RecordType if kind != r.RecordType.QUESTION]
+        records = Records(self._ws, lambda: None)
+        found = (one for kind in kinds for one in records.find(*terms, type=kind, all=True))
+        return sorted(found, key=lambda one: one.id or 0) if terms or type else None
+
+    def export_file(
+        self, file: str | Path, format: str | None = None, *terms: str, type: str | None = None, force: bool = False
+    ) -> Path:
+        """Atomically, and with mode 0600. It is not encrypted."""
+        path = Path(file)
+        _check_target(path, self._ws.settings.data_dir, force=force)
+        content = self.content(format or format_for(path), *terms, type=type)
+        _check_target(path, self._ws.settings.data_dir, force=force)
+        write_atomically(path, content)
+        return path
+
+    def _bring(self, tasks: list[Task], progress: Progress) -> Imported:
+        from aldus_cli.core.exchange.bringing import Bringing
+
+        with self._ws.change("imported", r.Actor.IMPORT) as changes:
+            bringing = Bringing(self._ws, changes)
+            done = bringing.bring(tasks, progress)
+        rows = [{"digest": key, "record": uuid, "changeset": changes.number} for key, uuid in bringing.digests.items()]
+        insert_rows(self._ws.vault, "imported", rows, replacing=True)
+        return replace(done, changeset=changes.number)
+
+    def _import_our_own(self, text: str, dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:
+        from aldus_cli.core.exchange import json_import, merging
+
+        ws = self._ws
+        with json_import.staged(ws, text, despite_purge=despite_purge) as (staged, held_back):
+            notes = json_import.disarm(staged, codec.stored(ws.now()))
+
+            def take_in() -> Imported:
+                if merging.is_new(ws.vault):
+                    return replace(merging.adopt(ws, staged), notes=tuple(notes))
+                with ws.change("imported", r.Actor.IMPORT) as changes:
+                    merged = merging.merge(ws, changes, staged, progress)
+                return replace(merged, changeset=changes.number)
+
+            return replace(self._applied(take_in, dry_run=dry_run), held_back=held_back)
+
+    def _applied(self, work: Callable[[], Imported], *, dry_run: bool) -> Imported:
+        """A dry run does all of it and rolls back, so it cannot differ from the real thing."""
+        with suppress(_Rehearsed), self._ws.vault.transaction():
+            done = work()
+            if dry_run:
+                raise _Rehearsed
+        return replace(done, dry_run=True, changeset=None) if dry_run else done
+
+
+def _check_target(file: Path, vault_folder: Path, *, force: bool) -> None:
+    if file.resolve().parent == vault_folder.resolve() and file.resolve().name.startswith(("vault.", "config.toml")):
+        raise Refused(f"{file} is a name that the vault uses. Choose another.")
+    if file.exists() and not file.is_file():
+        raise Refused(f"{file} is not a regular file. Name a file, or leave out -o to write to stdout.")
+    if (file.exists() or file.is_symlink()) and not force:
+        raise Refused(f"{file} exists. Add --force to replace it.")

@@ -1,0 +1,19 @@
+"""Plain SQL for writing rows. peewee takes ten times as long to build these statements as they take to run."""
+
+from collections.abc import Sequence
+
+from aldus_cli.core.vault.database import Row, Vault
+
+# SQLite limits the parameters of one statement.
+_BATCH = 500
+
+
+def insert_rows(vault: Vault, table: str, rows: Sequence[Row], *, replacing: bool = False) -> None:
+    """All have the columns of the first. The table's and the columns' names must be the program's own."""
+    names = list(rows[0]) if rows else []
+    columns = ", ".join(f'"{name}"' for name in names)
+    head = f'{"REPLACE" if replacing else "INSERT"} INTO "{table}" ({columns})'
+    blanks = f"({', '.join('?' * len(names))})"
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        vault.run(f"{head} VALUES {', '.join([blanks] * len(batch))}", [row[name] for row in batch for name in names])
