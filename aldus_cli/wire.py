@@ -10,6 +10,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from aldus_cli.core.domain import errors
 from aldus_cli.core.domain import records as r
+from aldus_cli.core.records.history import TIME_FIELDS, FieldChange
 from aldus_cli.core.records.service import Details
 
 # The narrowest first.
@@ -58,6 +59,8 @@ def _result(kind: Any, value: dict[str, Any]) -> Any:
         extra = {"basis": re.sub(r" \(confidence [^)]*\)$", "", value["why"])} if kind is r.Memory else {}
     elif kind is Details:
         value = {**value, "record": value}
+    elif kind is FieldChange and value["field"] in TIME_FIELDS:
+        value = value | {name: rebuilt(date | datetime, value[name]) for name in ("old", "new")}
     return kind(
         **{name: rebuilt(hint, value[name]) for name, hint in json_fields(kind).items() if name in value}, **extra
     )

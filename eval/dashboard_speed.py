@@ -52,7 +52,11 @@ def last_output(child: pexpect.spawn, quiet: float) -> float:
 
 
 def first_frames(opened: Bench) -> None:
-    seconds: dict[str, list[float]] = {"empty Textual app": [], "planned earlier today": [], "first plan of the day": []}
+    seconds: dict[str, list[float]] = {
+        "empty Textual app": [],
+        "planned earlier today": [],
+        "first plan of the day": [],
+    }
     for _ in range(RUNS):
         for name, found in seconds.items():
             opened.aldus.today()

@@ -81,8 +81,8 @@ class Client:
     def redact(self, text: str, level: int | None = None) -> Redaction:
         return self._to.send(Redaction, "POST", "/redact", text=text, level=level)
 
-    def export(self) -> Export:
-        return self._to.get(Export, "/export")
+    def export(self, *terms: str, type: str | None = None) -> Export:
+        return self._to.get(Export, "/export", filter=terms, type=type)
 
     def propose(
         self, type: str, *ids: int, reason: str, key: str | None = None, version: int | None = None, **details: Any

@@ -35,7 +35,7 @@ def now(
 
     \b
     aldus now
-    tmux set -g status-right '#(aldus now --line)'
+    tmux set -g status-right '#(aldus now --line | tr -d "##")'
     """
     with opened(asking=not line) as aldus:
         result = aldus.now()

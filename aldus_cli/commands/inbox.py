@@ -28,6 +28,10 @@ def inbox(as_json: Json = False) -> None:
     """
     with opened() as aldus:
         waiting = aldus.inbox.waiting()
+        if actions := len(aldus.waiting_actions()):
+            output.notice(
+                aldus.voice().count(actions, "{n} action waits: aldus approve", "{n} actions wait: aldus approve")
+            )
         output.report(as_json, [*waiting.questions, *waiting.memories], lambda: _waiting_lines(waiting, aldus.voice()))
 
 

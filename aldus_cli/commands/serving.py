@@ -1,11 +1,13 @@
 """mcp, serve and token."""
 
 import socket
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from aldus_cli import settings
 from aldus_cli.commands import output
 from aldus_cli.commands.family import Json, family, opened, option
 from aldus_cli.commands.layout import table
@@ -53,10 +55,14 @@ def serve(
     _need("server")
     import uvicorn
 
+    from aldus_cli.commands.prompts import TerminalPrompts
+    from aldus_cli.core.aldus import Aldus
     from aldus_cli.servers.http import application
     from aldus_cli.servers.http.guarding import LOOPBACK
 
-    with opened() as aldus, _listening(host, port) as listener:
+    # Where the server happens to be started says nothing of its clients' projects.
+    anywhere = replace(settings.load(), folder=None)
+    with Aldus.open(settings=anywhere, prompts=TerminalPrompts()) as aldus, _listening(host, port) as listener:
         served = application(aldus, hosts=[host, *(hosts or ())], origins=[one.rstrip("/") for one in origins or ()])
         output.notice(f"Serving http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/v1")
         if host not in LOOPBACK:

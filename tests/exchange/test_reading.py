@@ -148,6 +148,8 @@ def test_a_file_reads_the_same_however_it_was_saved(cli, name):
         'Description, Due\n"Fix the gate", "March 25, 2026"\n',
         "任务,截止日期\nFix the gate,2026年3月25日\n",
         "Title,Due\nFix the gate,46106\n",
+        "```csv\nTitle,Due\nFix the gate,2026-03-25\n```\n",
+        "-\xa0[\xa0]\xa0Fix\xa0the gate 📅\xa02026-03-25\n",
         "Title,Due\nFix the gate,25-Mar-26\n",
         "Title,Due\nFix the gate,2026/3/25 0:00\n",
     ],

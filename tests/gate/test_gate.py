@@ -215,3 +215,17 @@ def test_tick_suggests_with_evidence_and_a_rejection_stays(cli):
     assert [c["repeat"] for c in cli.json("list", "tank")] == ["every Monday"]
     cli.at("2026-03-09T09:00")("tick")
     assert cli.json("approve") == []
+
+
+def test_trust_alone_does_not_let_an_agent_rewrite_a_memory(aldus):
+    agent = aldus.acting_as("assistant")
+    for number in range(12):
+        record = aldus.capture(f"Label box {number}", "commitment").commitments[0]
+        aldus.gate.approve(agent.propose("delete", record.id, reason="done with").ref)
+    aldus.trust.grant("memory.read")
+    assert aldus.trust.set_ceiling(3).level == 3
+    old = aldus.memories.add("I live in Lyon")
+    change = {"reason": "moved", "version": old.version}
+    assert agent.propose("supersede_memory", old.id, title="I live in Oslo", **change).status == "waiting"
+    aldus.trust.grant("memory.write")
+    assert agent.propose("supersede_memory", old.id, title="I live in Bergen", **change).status == "done"

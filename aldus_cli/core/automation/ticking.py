@@ -20,7 +20,7 @@ from aldus_cli.core.domain.times import When, day_of, last_instant
 from aldus_cli.core.erasure import note_files, retention
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.llm import policy
-from aldus_cli.core.planning.service import Planner
+from aldus_cli.core.planning.service import Planner, announce_plan
 from aldus_cli.core.planning.views import Day
 from aldus_cli.core.records import repeating, scopes, store
 from aldus_cli.core.search.extra import ModelUnusable
@@ -71,6 +71,7 @@ def _tick(ws: Workspace) -> Tick:
         suggest(ws)
         retention.expire(ws)
         state.put(ws.vault, _MORNING, now.date())
+        announce_plan(ws)
     sent: list[str] = []
     try:
         for reminder in _due(ws, day):

@@ -1,6 +1,7 @@
 """The file that is to be imported, as text."""
 
 import io
+import re
 import stat
 import zipfile
 import zlib
@@ -18,6 +19,9 @@ def text_of(file: str | Path | IO[bytes]) -> tuple[str, str]:
     name = Path(file).name if isinstance(file, str | Path) else "stdin"
     data = _bytes(Path(file)) if isinstance(file, str | Path) else _within_limit(file, name)
     text = decode(_unzipped(data, name) if data.startswith(b"PK\x03\x04") else data, name)
+    # As copied from a chat. The line is left empty, so that the others keep their numbers.
+    fenced = re.fullmatch(r"(\s*)```\w*(\n(?:(?!```).*\n)*+)```\s*", text)
+    text = fenced[1] + fenced[2] if fenced else text
     if not text.strip():
         raise InvalidInput(f"{name} is empty.")
     return text, name

@@ -12,6 +12,7 @@ from aldus_cli.core.gate.actions import Action, action_of
 from aldus_cli.core.gate.executors import EXECUTORS, graded_type, pinned_down
 from aldus_cli.core.gate.grading import Risk
 from aldus_cli.core.gate.trust import autonomy, only_the_user
+from aldus_cli.core.records import scopes
 from aldus_cli.core.records.history import History
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
@@ -151,7 +152,9 @@ class Gate(Feature):
             return twin
         risk = grading.risk_of(what["type"])
         standing: Row = {"status": "running", "lease": running.lease(ws), "untold": int(risk != Risk.LOW)}
-        if not grading.runs_unasked(risk, autonomy(ws).level):
+        # However far it is trusted, an agent's words become an active memory unasked only with memory.write.
+        lacks_scope = what["type"] == "supersede_memory" and not scopes.is_granted(ws.vault, "memory.write")
+        if lacks_scope or not grading.runs_unasked(risk, autonomy(ws).level):
             standing = {"status": "waiting", "number": ws.vault.next_number("record")}
         ids_and_times = {"id": new_id(), "serial": ws.vault.next_number("action"), "created_at": codec.stored(ws.now())}
         row = what | origin | standing | ids_and_times | {"risk": risk.value, "seen": running.last_changeset(ws)}

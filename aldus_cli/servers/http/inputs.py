@@ -13,7 +13,7 @@ from aldus_cli.core.llm.enriching import Enriched
 from aldus_cli.core.llm.redacting import Redaction
 from aldus_cli.core.llm.service import ModelStatus
 from aldus_cli.core.search.hits import Hit
-from aldus_cli.servers.http.routing import Anyone, Body, Id, Owner, Page, Paging, Routes, Text
+from aldus_cli.servers.http.routing import Anyone, Body, Id, Owner, Page, Paging, Routes, Terms, Text
 
 routes = Routes()
 
@@ -100,5 +100,6 @@ def search(
 
 
 @routes("GET", "/export")
-def export(aldus: Owner) -> Export:
-    return aldus.export()
+def export(aldus: Owner, terms: Terms, type: str | None = None) -> Export:
+    """Everything, or what a filter leaves."""
+    return aldus.export(*terms, type=type)

@@ -33,6 +33,9 @@ class WorkView(ListView):
         words, records = terms(aldus, text), self._records
         if self.everything or any(word.lower().startswith("status:") for word in words):
             records = self._with_closed = self._with_closed or aldus.records.find(all=True, replan=False)
+        if any(word.startswith("@") for word in words) and not self.everything:
+            # A saved filter may ask for closed work.
+            records = aldus.records.find(*words, replan=False)
         found = [one for one in aldus.records.matching(records, *words) if isinstance(one, Commitment)]
         count = (
             f"{len(found):,} of {len(records):,}"

@@ -14,7 +14,7 @@ def detect(text: str, name: str) -> str:
     """By what it holds. The name counts only where that leaves a doubt."""
     from aldus_cli.core.exchange.formats import tables
 
-    head = text[:65536].lstrip()
+    head = text[:65536].lstrip().replace("\xa0", " ")
     if re.match(r'\[\s*(?:[\[{]|\]\s*$)|\{\s*["}]', head):
         return "json" if re.search(r'"format"\s*:\s*"aldus"|"tables"\s*:\s*\{', head + text[-1000:]) else "taskwarrior"
     if re.match(r"(?i)BEGIN:V(?:CALENDAR|TODO)", head):

@@ -34,7 +34,7 @@ _DEEPEST = 64
 
 
 def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
-    lines = list(_outside_code(text))
+    lines = list(_outside_code(text.replace("\xa0", " ")))
     items = ((number, line) for number, line in lines if _ITEM.fullmatch(line))
     values.survey((number, mark[2] or mark[8] or "") for number, line in items for mark in _MARK.finditer(line))
     tasks: list[Task] = []

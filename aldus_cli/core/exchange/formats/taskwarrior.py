@@ -110,7 +110,9 @@ def _task(line: int, row: Json, values: Values) -> Task:
     ):
         fields = note if isinstance(note, dict) else {"description": note}
         at = values.when(written(fields.get("entry", "")))
-        task.notes.append(Note(written(fields.get("description", "")), first_instant(at, values.zone) if at else None))
+        task.notes.append(
+            Note(written(fields.get("description") or ""), first_instant(at, values.zone) if at else None)
+        )
     homeless = [name for name in text if name not in _HANDLED] + ["priority"] * (priority not in ("", *_PRIORITIES))
     for name in homeless + ["until"] * ("until" in text and "recur" not in text):
         when = values.when(text[name]) if re.fullmatch(r"\d{8}T\d{6}Z", text[name]) else None

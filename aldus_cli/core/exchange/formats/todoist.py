@@ -1,6 +1,7 @@
 """Todoist's CSV: one file for a project, with rows for its sections, tasks and comments."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, tzinfo
@@ -41,7 +42,12 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
             task.project, task.tags = project, [*task.tags, *filter(None, [section])]
             _nest(task, row.get("indent", ""), parents)
         elif kind != "meta":
-            yield Problem(line, f"it is a {kind[:20]} that belongs to no task")
+            yield Problem(
+                line,
+                "it is a note under no task"
+                if kind == "note"
+                else f"its type, “{kind[:20]}”, is not task, section or note",
+            )
     yield from tasks
 
 
@@ -54,7 +60,10 @@ def _project(file_name: str) -> str | None:
 def _task(line: int, row: dict[str, str], values: Values) -> Task:
     content = row.get("content", "")
     task = Task(_LABEL.sub("", content).strip() or content, line, ref=f"line {line}", tags=_LABEL.findall(content))
-    task.importance = _PRIORITIES.get(row.get("priority", "").lower().lstrip("p").removesuffix(".0"), task.importance)
+    priority = unicodedata.normalize("NFKC", row.get("priority", "")).lower().lstrip("p").removesuffix(".0")
+    task.importance = _PRIORITIES.get(priority, task.importance)
+    if priority not in ("", "1", "2", "3", "4"):
+        task.doubt("priority", row["priority"], "one from 1 to 4")
     task.notes.append(Note(row.get("description", "")))
     task.deadline = values.date_of(task, "deadline", row.get("deadline", ""))
     _set_date(task, row.get("date", ""), _zone(row.get("timezone", "")), values)
