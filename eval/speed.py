@@ -113,7 +113,8 @@ def report(costs: dict) -> None:
                 small, large = (cpu((name, size, store)) for size in SIZES)
                 target = TARGETS.get(name, 0) + 2 * (name == "now --line" and store == "keychain")
                 peak = max(megabytes for size in SIZES for _, megabytes in costs[name, size, store])
-                ratios = f"{small / cpu('python'):5.1f}× {f'(target {target})' if target else '':12} {large / cpu('python'):5.1f}×"
+                aim = f"(target {target})" if target else ""
+                ratios = f"{small / cpu('python'):5.1f}× {aim:12} {large / cpu('python'):5.1f}×"
                 print(f"  {name:11}{ratios} {large / small:6.2f} {peak:5.0f} MB")
 
 

@@ -22,7 +22,7 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
     aldus today --json | jq '.risks[].reason'
     """
     with opened() as aldus:
-        day = aldus.today()
+        day = aldus.planner.today(brief=not everything and not as_json)
         output.report(as_json, day, lambda: day_lines(day, aldus.voice(), everything=everything))
 
 

@@ -56,7 +56,7 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Lin
         Section(say("Unscheduled"), [c for c in day.unscheduled if c.id not in at_risk], record_table),
     ]
     top = [*_heading(day, say), *(["", Styled(say("Now"), "bold"), *now] if day.now.commitment else now)]
-    return _fitted(top, sections, say, "today", everything=everything)
+    return _fitted(top, sections, say, "today", everything=everything, abridged=day.is_abridged)
 
 
 def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
@@ -103,7 +103,9 @@ def _heading(day: Day, say: Voice) -> list[Line]:
     return [*lines, *(Styled(piece, "yellow") for note in day.notes for piece in wrapped(note))]
 
 
-def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, everything: bool) -> Iterator[Line]:
+def _fitted(
+    top: list[Line], every: list[Section], say: Voice, command: str, *, everything: bool, abridged: bool = False
+) -> Iterator[Line]:
     yield from top
     sections, size = [section for section in every if section.items], screen()
     wanted = [len(section.items) * section.lines_each for section in sections]
@@ -114,7 +116,10 @@ def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, 
         least = 0 if section is every[-1] and len(sections) > 1 else 1
         shown = len(section.items) if share == want else max((share - 1) // section.lines_each, least)
         yield from section.draw(section.items[:shown], say)
-        if left_out := len(section.items) - shown:
+        left_out = len(section.items) - shown
+        if abridged and section is not every[0] and (left_out or section is every[-1]):
+            yield Styled(say("  and more: aldus {command} --all", command=command), "dim")
+        elif left_out:
             yield Styled(say("  and {n} more: aldus {command} --all", n=left_out, command=command), "dim")
 
 

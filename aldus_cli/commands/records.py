@@ -1,5 +1,6 @@
 """list, show, edit, note, delete and reopen."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -46,11 +47,10 @@ def list_records(
     flags = {"project": project, "tag": tag, "status": status, "from": first and [first], "to": last and [last]}
     filters = [*(terms or ()), *(f"{key}:{value}" for key, values in flags.items() for value in values or ())]
     with opened() as aldus:
-        records = aldus.records.find(*filters, type=kind, all=everything)
-        shown = records[:limit]
+        shown, total = aldus.records.first(limit or sys.maxsize, *filters, type=kind, all=everything)
         output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, kind, everything)])
-    if len(shown) < len(records):
-        output.notice(f"{len(records) - len(shown)} more are left out by --limit.")
+    if len(shown) < total:
+        output.notice(f"{total - len(shown)} more are left out by --limit.")
 
 
 @app.command()

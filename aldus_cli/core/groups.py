@@ -77,7 +77,7 @@ class Groups(Feature):
     def records(self) -> Records:
         from aldus_cli.core.records.service import Records
 
-        return Records(self._ws, lambda: self.planner.catch_up())
+        return Records(self._ws, lambda **how: self.planner.catch_up(**how))
 
     @cached_property
     def work(self) -> Work:

@@ -220,3 +220,16 @@ def test_habits_break_ties_never_beat_a_deadline_and_can_be_reset(cli):
     assert cli.json("now")["commitment"]["id"] == other
     assert cli.at("2026-03-19T09:00").json("habits")["samples"] == 2
     assert (cli.json("habits", "--reset")["samples"], cli.json("memory")) == (0, [])
+
+
+def test_a_missed_deadline_comes_before_what_is_only_set_for_the_day(cli):
+    cli.commit("Order toner", "--window", "today")
+    cli.commit("File the expenses", "--deadline", "2026-03-02")
+    assert cli.json("now")["commitment"]["id"] == 2
+
+
+def test_a_move_to_the_very_deadline_sets_the_window(cli):
+    cli.commit("Put the bins out", "--deadline", "tomorrow 7pm")
+    cli("move", 1, "tomorrow", "7pm")
+    shown = cli.json("show", 1)
+    assert shown["window_start"] == shown["deadline"]

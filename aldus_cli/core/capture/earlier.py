@@ -10,7 +10,7 @@ from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import When, day_of
 from aldus_cli.core.language.reading import Part, Update
 from aldus_cli.core.language.similarity import fingerprint, gist, is_rewording, probe
-from aldus_cli.core.records import store
+from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
@@ -39,13 +39,13 @@ class Earlier:
     def _of_type(self, kind: r.RecordType) -> dict[object, list[r.Record]]:
         if kind not in self._known:
             self._known[kind] = {}
-            narrowed = _holding([probe(part.text) for part in self._parts[: _MOST_PROBES + 1]])
+            probes = [probe(part.text) for part in self._parts[: _MOST_PROBES + 1]]
             is_task = kind == r.RecordType.COMMITMENT
             is_an_assistant = self._ws.actor == r.Actor.ASSISTANT
             for record in (
-                store.open_commitments(self._ws, *narrowed)
+                _open_holding(self._ws, probes)
                 if is_task
-                else store.load(self._ws, store.CLASSES[kind], *narrowed)
+                else store.load(self._ws, store.CLASSES[kind], *_holding(probes))
             ):
                 if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
                     self.add(record)
@@ -58,7 +58,7 @@ def meant_by(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
     wanted = said.all - _VAGUE
     if not wanted - set(said.verbs if update.retold or len(said.all) > 1 else ()):
         return [], False
-    candidates = store.open_commitments(ws, *_holding([probe(update.subject)] if wanted == said.all else [""]))
+    candidates = _open_holding(ws, [probe(update.subject)] if wanted == said.all else [""])
     fitting = [c for c in candidates if wanted <= gist(c.title).all]
     whole = [c for c in fitting if set(gist(c.title).things) - _VAGUE <= wanted]
     if update.retold:
@@ -74,6 +74,10 @@ def meant_by(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
     return fitting, update.action == "move" or bool(whole) or (
         not only_about and len(things & wanted) * 3 >= len(things)
     )
+
+
+def _open_holding(ws: Workspace, probes: list[str]) -> list[r.Commitment]:
+    return store.open_commitments(ws, agenda.holding(probes) if _holding(probes) else agenda.where())
 
 
 def _holding(probes: list[str]) -> list[Any]:

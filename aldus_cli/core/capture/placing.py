@@ -23,6 +23,11 @@ _NOT_NAMES = frozenset(
 )
 
 
+def _may_name_someone(text: str) -> bool:
+    words = set(re.findall("[a-z]{3,}", text)) - _NOT_NAMES
+    return re.search(_NAME, text) is not None or any(not lexicon.english(word).classes for word in words)
+
+
 class Placing:
     def __init__(self, ws: Workspace, projects: Sequence[Project]) -> None:
         self._ws, self._projects = ws, projects
@@ -34,9 +39,8 @@ class Placing:
         if part.type == RecordType.MEMORY:
             return None if is_personal(part) else folders.current_project(self._ws)
         text = part.text[:600].lower()
-        found = {
-            project: memory for name, project, memory in self._people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)
-        }
+        people = self._people if _may_name_someone(text) else []
+        found = {project: memory for name, project, memory in people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)}
         if len(found) != 1:
             return folders.current_project(self._ws)
         [(project, self._reasons[part.span])] = found.items()

@@ -9,7 +9,7 @@ from aldus_cli.core.index import keeping
 from aldus_cli.core.vault.database import Row, Vault
 
 _TABLES = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"
-_FILLED_APART = ("counter", "permission", "policy", "call", "token", "erased", "state", "vector", "mirror", "mirrored")
+_FILLED_APART = "agenda counter permission policy call token erased state vector mirror mirrored".split()
 _RAISE = "INSERT INTO counter VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"
 
 

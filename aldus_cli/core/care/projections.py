@@ -3,6 +3,7 @@
 from aldus_cli.core.calendars import cache
 from aldus_cli.core.index import documents, keeping, terms
 from aldus_cli.core.planning.service import Planner
+from aldus_cli.core.records import agenda
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.workspace import Workspace
 
@@ -21,6 +22,7 @@ def out_of_step(vault: Vault) -> int:
 def rebuild(ws: Workspace) -> int:
     """The index, the cached events and the plan. Returns how many records are indexed."""
     indexed = keeping.rebuild(ws.vault, ws.zone)
+    agenda.rebuild(ws.vault)
     with ws.vault.transaction():
         for table in ("event", "slot", "risk"):
             ws.vault.run(f"DELETE FROM {table}")

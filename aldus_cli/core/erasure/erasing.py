@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Collection
+from datetime import UTC
 
 from aldus_cli.core.erasure.reach import LISTED, ids
+from aldus_cli.core.index import keeping
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault import state
 from aldus_cli.core.vault.database import Vault
@@ -85,7 +87,8 @@ def purge(vault: Vault) -> None:
     for row in vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'"):
         if row["name"] not in _SPARED and not row["name"].startswith("sqlite_"):
             vault.run(f'DELETE FROM "{row["name"]}"')
-    vault.run("DELETE FROM entry")
+    # Deleting the index's entries one by one takes quadratic time. With no record left, the zone plays no part.
+    keeping.rebuild(vault, UTC)
     vault.run("DELETE FROM action WHERE type <> 'purge'")
     state.put(vault, UNSCRUBBED, True)
 

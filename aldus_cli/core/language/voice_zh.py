@@ -121,6 +121,7 @@ _DAY = {
     "(no title)": "（无标题）",
     "All day: {titles}": "全天：{titles}",
     "{planned} planned of {capacity}": "已排 {planned}，可用 {capacity}",
+    "  and more: aldus {command} --all": "  还有更多：aldus {command} --all",
     "  and {n} more: aldus {command} --all": "  还有 {n} 项：aldus {command} --all",
     "Nothing is open.": "没有未完成的事。",
     "All open work is snoozed or waiting.": "未完成的事都已暂缓或在等待。",

@@ -13,7 +13,7 @@ SITTING_TO_PAUSE = range(1, 4)
 _WHOLE_DAY_SHARE = 0.75
 _NAME = "allowance"
 _ADDED_BY_USER = """
-SELECT new ->> 'window_start' AS start FROM changeset JOIN change ON change.changeset = changeset.number
+SELECT new ->> 'window_start' AS start FROM changeset CROSS JOIN change ON change.changeset = changeset.number
 WHERE made_at >= ? AND actor = 'user' AND kind = 'command' AND NOT undone AND table_name = 'commitment'
     AND json_type(old, '$.window_start') = 'null' AND start IS NOT NULL
 """
@@ -47,6 +47,10 @@ def current(ws: Workspace, world: World, *, resume: bool) -> Allowance:
     started_other = any(t.started and not t.is_dated and t.id not in picks for t in world.tasks.values())
     raised = (is_same_day and (kept["raised"] or started_other)) or _user_added(ws, now)
     return Allowance(now.date(), picks, raised, len(stale) in SITTING_TO_PAUSE)
+
+
+def picked(ws: Workspace) -> list[int]:
+    return [int(number) for number in state.get(ws.vault, _NAME, {}).get("picks", {})]
 
 
 def save(ws: Workspace, allowance: Allowance) -> None:

@@ -14,20 +14,25 @@ from aldus_cli.core.language import lexicon
 from aldus_cli.core.planning.rules import bindings
 from aldus_cli.core.planning.tasks import Task, inherit
 from aldus_cli.core.planning.timetable import GRID, NEVER, Span, Timetable, minute
-from aldus_cli.core.records import links, store
+from aldus_cli.core.records import agenda, links, store
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault import state
 from aldus_cli.core.workspace import Workspace
 
 DEFAULT_MINUTES = 30
 STATED_SHARE = 0.7
 LEAST_SAMPLES, MOST_SAMPLES = 2, 50
+# From this many records on, the medians are worked out once a day.
+LONG_HISTORY = 3000
+_MEDIANS = "medians"
 _FINISHED = """
-SELECT project.name, coalesce((
+SELECT project, coalesce((
     SELECT nullif(sum(unixepoch(stopped_at) - unixepoch(started_at)) / 60, 0) FROM work
     WHERE work.record = record.id AND work.deleted_at IS NULL
 ), minutes) AS took
-FROM commitment JOIN record USING (id) JOIN project ON project.id = record.project
-WHERE closed_at IS NOT NULL AND state = 'completed' AND record.deleted_at IS NULL AND took IS NOT NULL
+FROM commitment JOIN record USING (id)
+WHERE project IS NOT NULL AND closed_at IS NOT NULL AND state = 'completed' AND record.deleted_at IS NULL
+    AND took IS NOT NULL
 ORDER BY closed_at
 """
 
@@ -50,8 +55,9 @@ class World:
         return bool(commitment.snoozed_until or (commitment.follow_up and commitment.follow_up > self.now.date()))
 
 
-def gather(ws: Workspace, events: list[Event]) -> World:
-    now, commitments = ws.now(), {c.id or 0: c for c in store.open_commitments(ws)}
+def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> World:
+    loaded = store.open_commitments(ws, agenda.where() if only is None else agenda.among(only))
+    now, commitments = ws.now(), {c.id or 0: c for c in loaded}
     maker = _TaskMaker(ws, now)
     tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
     inherit(list(tasks.values()))
@@ -76,9 +82,20 @@ def span_of(ws: Workspace, event: Event) -> Span:
 
 def medians(ws: Workspace) -> dict[str, float]:
     """By project: the time its finished work took by the timer, or else was said to take."""
+    if ws.vault.value("SELECT value FROM counter WHERE name = 'record'") < LONG_HISTORY:
+        by_uuid = _medians(ws)
+    else:
+        today, (day, by_uuid) = str(ws.now().date()), state.get(ws.vault, _MEDIANS, [None, {}])
+        if day != today:
+            state.put(ws.vault, _MEDIANS, [today, by_uuid := _medians(ws)])
+    named = ws.vault.rows("SELECT id, name FROM project WHERE deleted_at IS NULL") if by_uuid else []
+    return {row["name"]: by_uuid[row["id"]] for row in named if row["id"] in by_uuid}
+
+
+def _medians(ws: Workspace) -> dict[str, float]:
     took: dict[str, list[int]] = defaultdict(list)
     for row in ws.vault.rows(_FINISHED):
-        took[row["name"]].append(row["took"])
+        took[row["project"]].append(row["took"])
     recent = {name: sorted(values[-MOST_SAMPLES:]) for name, values in took.items() if len(values) >= LEAST_SAMPLES}
     return {name: (values[len(values) // 2] + values[~(len(values) // 2)]) / 2 for name, values in recent.items()}
 

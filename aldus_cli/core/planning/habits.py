@@ -24,7 +24,8 @@ SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
 FROM (
     SELECT record AS id, started_at AS at FROM work WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
     UNION ALL SELECT id, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
-) JOIN record USING (id) JOIN commitment USING (id) LEFT JOIN project ON project.id = record.project
+) CROSS JOIN record USING (id) CROSS JOIN commitment USING (id)
+LEFT JOIN project ON project.id = record.project
 WHERE record.deleted_at IS NULL GROUP BY record.id ORDER BY last, record.number
 """
 

@@ -14,11 +14,14 @@ Need = tuple[Task, int]
 
 
 def dated_in_order(tasks: Sequence[Task], day_end: int, now: int) -> list[Task]:
-    """Earliest date first. What is already missed comes after what can still be saved that day."""
+    """Earliest date first. What is already missed comes after the day's deadlines, before its windows."""
 
-    def place(task: Task) -> tuple[int, int, int, int, int]:
+    def place(task: Task) -> tuple[int, int, int, int, int, int]:
+        is_missed = task.due <= now
+        ends = min(day_end if is_missed else task.due, task.closes)
         return (
-            min(day_end + 1 if task.due <= now else task.due, task.closes),
+            ends,
+            0 if ends != day_end else 1 if is_missed else 2 * (task.due > day_end),
             task.depth,
             -task.weight,
             task.minutes,

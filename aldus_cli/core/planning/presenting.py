@@ -35,7 +35,7 @@ class Presenter:
 
     def now(self) -> Now:
         world, say = self._world, self._say
-        available = [task for task in world.tasks.values() if task.started or not world.is_put_off(task.id)]
+        available = [task for task in self._plan.request.tasks if task.started or not world.is_put_off(task.id)]
         choice = choose(available, self._plan.schedule, world.timetable, self._plan.request.leanings)
         upcoming = (event for (start, _), event in world.busy if world.timetable.now < start < self._room.span[1])
         if choice is None:
@@ -68,11 +68,13 @@ class Presenter:
             planned_minutes=planned,
             notes=tuple(self._notes(capacity, planned)),
             hours=(world.local(self._room.hours[0]), world.local(self._room.hours[1])),
+            is_abridged=self._plan.is_abridged,
         )
 
     def week(self, days: int) -> Week:
         result = []
-        for room, spans, excess in loads(self._plan.request, self._plan.schedule, days):
+        request = replace(self._plan.request, tasks=list(self._world.tasks.values()))
+        for room, spans, excess in loads(request, self._plan.schedule, days):
             meetings = length([room.span]) - length(without([room.span], self._meetings(room)))
             capacity, planned = self._minutes(room, [span for found in spans.values() for span in found])
             result.append(

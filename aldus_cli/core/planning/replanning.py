@@ -1,7 +1,7 @@
 """Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import cached_property
 
@@ -10,13 +10,14 @@ from aldus_cli.core.planning import allowance, habits, slipping
 from aldus_cli.core.planning.gathering import World, coming_events, gather
 from aldus_cli.core.planning.reasons import Reasons
 from aldus_cli.core.planning.scheduling import Request, Schedule, is_ready, schedule
+from aldus_cli.core.planning.shortlist import shortlist
 from aldus_cli.core.planning.steering import Rule
 from aldus_cli.core.planning.timetable import Span, minute, without
 from aldus_cli.core.planning.warning import Danger, dangers
 from aldus_cli.core.records import repeating, uses
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
-from aldus_cli.core.vault.database import Row
+from aldus_cli.core.vault.database import Row, listed
 from aldus_cli.core.workspace import Workspace
 
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
@@ -31,6 +32,7 @@ class Plan:
     slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
     risks: list[Danger]
     is_paused: bool
+    is_abridged: bool  # its world is the shortlist alone
 
     @cached_property
     def held_back(self) -> dict[int, Rule]:
@@ -48,16 +50,21 @@ def is_planned(ws: Workspace) -> bool:
     return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
 
 
-def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = False) -> Plan:
+def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = False, brief: bool = False) -> Plan:
+    """`brief` gives the same slots, but reads no more of a long list than its shortlist."""
     # Before the write lock is taken, since a changed calendar file has to be parsed.
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
         stored = ws.vault.rows(m.Slot.select())
         repeating.replace_missed(ws)
         slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
-        world = gather(ws, events)
+        leanings = habits.leanings(ws)
+        chosen = shortlist(ws, leanings.project)
+        world = gather(ws, events, chosen if brief else None)
+        tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
         allowed = allowance.current(ws, world, resume=by_user)
-        plan = _plan(ws, world, stored, allowed)
+        request = _request(ws, world, Request(tasks, world.timetable, leanings), stored, allowed)
+        plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
         allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
         allowance.save(ws, allowed)
         _save(ws, plan, stored)
@@ -75,24 +82,25 @@ def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
     return passed if counts_now else set()
 
 
-def _plan(ws: Workspace, world: World, stored: list[Row], allowed: allowance.Allowance) -> Plan:
+def _request(ws: Workspace, world: World, bare: Request, stored: list[Row], allowed: allowance.Allowance) -> Request:
     midnight = datetime.combine(world.now.date(), time.min, ws.zone)
-    request = Request(
-        tasks=list(world.tasks.values()),
-        timetable=world.timetable,
-        leanings=habits.leanings(ws),
+    return replace(
+        bare,
         earlier=_earlier(ws, world, stored),
         picked=set(allowed.picks),
         may_pick=allowed.may_pick,
         is_fresh=not habits.samples(ws, midnight),
     )
+
+
+def _plan(ws: Workspace, world: World, request: Request, *, is_paused: bool, is_abridged: bool) -> Plan:
     made = schedule(request)
     reasons, (opens, closes) = Reasons(world, made, request.leanings, ws.voice()), world.timetable.day(0).span
     spans = [(span, number) for number, found in made.slots.items() for span in found]
     fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
     spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
     slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
-    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), allowed.paused)
+    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), is_paused, is_abridged)
 
 
 def _earlier(ws: Workspace, world: World, stored: list[Row]) -> dict[int, list[Span]]:
@@ -121,9 +129,12 @@ def _save(ws: Workspace, plan: Plan, stored: list[Row]) -> None:
         vault.run(m.Slot.delete())
         vault.insert_all(m.Slot, slots)
     at_risk = {world.commitments[number].uuid for number, _, _ in plan.risks}
-    if at_risk != {row["record"] for row in vault.rows(m.Risk.select())}:
-        vault.run(m.Risk.delete())
-        vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk)])
+    judged = m.Risk.select()
+    if plan.is_abridged:
+        judged = judged.where(m.Risk.record.in_(listed(one.uuid for one in world.commitments.values())))
+    if at_risk != (before := {row["record"] for row in vault.rows(judged)}):
+        vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
+        vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk - before)])
     for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
         for rule in plan.reasons.steering(world.tasks[number]):
             uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])

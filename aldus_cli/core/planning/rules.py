@@ -4,13 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from aldus_cli import __version__
 from aldus_cli.core.domain.records import Commitment, Memory, MemoryKind, MemoryState
 from aldus_cli.core.planning.steering import Rule
-from aldus_cli.core.records import store
+from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault import state
 from aldus_cli.core.workspace import Workspace
 
-_NEVER_RULES = [MemoryKind.EXPERIENCE.value, MemoryKind.GOAL.value, MemoryKind.REFERENCE.value]
+_NEVER_RULES = (MemoryKind.EXPERIENCE, MemoryKind.GOAL, MemoryKind.REFERENCE)
+_RULING = "ruling memories"
+_CHANGED = """
+SELECT DISTINCT number FROM change CROSS JOIN record ON record.id = owner WHERE changeset > ? AND type = 'memory'
+"""
 
 
 class Binding(NamedTuple):
@@ -29,7 +35,21 @@ class Binding(NamedTuple):
 
 
 def bindings(ws: Workspace) -> list[Binding]:
-    memories = store.load(ws, Memory, m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.not_in(_NEVER_RULES))
+    """Which memories set a rule is kept for the day, so only those and the ones changed since are read again."""
+    basis = f"{ws.now().date()} {__version__} {ws.settings.conventions}"
+    latest = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
+    kept_basis, seen, numbers = state.get(ws.vault, _RULING, [None, 0, []])
+    if kept_basis == basis and seen <= latest:
+        numbers += [row["number"] for row in ws.vault.rows(_CHANGED, [seen])]
+        memories = store.load(ws, Memory, agenda.among(numbers)) if numbers else []
+    else:
+        memories = store.load(ws, Memory, m.Memory.state == MemoryState.ACTIVE.value)
+    found = _read(ws, [one for one in memories if one.state == MemoryState.ACTIVE and one.kind not in _NEVER_RULES])
+    state.put(ws.vault, _RULING, [basis, latest, [binding.memory.id for binding in found]])
+    return found
+
+
+def _read(ws: Workspace, memories: list[Memory]) -> list[Binding]:
     if not memories:
         return []
     from aldus_cli.core.language.constraints import applies, read_constraint

@@ -27,11 +27,12 @@ class Planner(Feature):
         """As `today`, and it also counts passed slots as slips and lifts a pause on undated work."""
         return self._day(by_user=True)
 
-    def today(self) -> Day:
-        return self._day(by_user=False)
+    def today(self, *, brief: bool = False) -> Day:
+        """With `brief`, a long list has only its nearest risks and its foremost unscheduled work, and comes at once."""
+        return self._day(by_user=False, brief=brief)
 
     def now(self) -> Now:
-        return Presenter(self._ws, replanning.replan(self._ws)).now()
+        return Presenter(self._ws, replanning.replan(self._ws, brief=True)).now()
 
     def week(self, days: int = 7) -> Week:
         return Presenter(self._ws, replanning.replan(self._ws)).week(days)
@@ -58,23 +59,24 @@ class Planner(Feature):
     def reset_habits(self) -> None:
         habits.reset(self._ws)
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, brief: bool = False) -> None:
         """Before records are shown: replace missed occurrences, and replan if the day has a plan."""
         try:
             if replanning.is_planned(self._ws):
-                replanning.replan(self._ws)
+                replanning.replan(self._ws, brief=brief)
             else:
                 repeating.replace_missed(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
 
-    def _day(self, *, by_user: bool) -> Day:
+    def _day(self, *, by_user: bool, brief: bool = False) -> Day:
         # One transaction, so that a `forget` cannot come between the plan and the keeping of its reasons.
         events = coming_events(self._ws)
         with self._ws.vault.transaction():
-            plan = replanning.replan(self._ws, events, by_user=by_user)
+            plan = replanning.replan(self._ws, events, by_user=by_user, brief=brief)
             day = Presenter(self._ws, plan).day()
-            glancing.keep(self._ws, day)
+            if not day.is_abridged:
+                glancing.keep(self._ws, day)
         if by_user:
             announce_plan(self._ws, plan)
         return day

@@ -9,7 +9,7 @@ from aldus_cli.core.domain.records import Actor, Commitment, Question
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import day_of, last_instant
 from aldus_cli.core.planning.gathering import DEFAULT_MINUTES
-from aldus_cli.core.records import store
+from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -29,8 +29,12 @@ def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
 def catch_up(ws: Workspace, passed_slots: Iterable[str]) -> None:
     """`passed_slots` are the UUIDs of the commitments whose slot went by."""
     now = ws.now()
-    begun = m.Commitment.window_start < str(now.date() + timedelta(days=2))
-    with_window = store.open_commitments(ws, begun, m.Commitment.repeat.is_null())
+    over = agenda.where(
+        "window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)",
+        agenda.surely_after(now.date()),
+        max(codec.stored(now), str(now.date())),
+    )
+    with_window = store.open_commitments(ws, over)
     passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
     slipped = {c.uuid: c for c in store.open_commitments(ws, m.Record.id.in_(list(passed_slots)))} | passed
     held = _bring_back(ws, passed.values()) if passed else set()

@@ -23,7 +23,7 @@ def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
     return replace(
         plan,
         world=world,
-        request=replace(plan.request, tasks=list(world.tasks.values())),
+        request=replace(plan.request, tasks=[task for task in plan.request.tasks if task.id not in hidden]),
         schedule=schedule,
         reasons=reasons,
         slots=[(span, n, reasons.slot(world.tasks[n])) for span, n, _ in plan.slots if n not in hidden],

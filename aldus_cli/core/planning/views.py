@@ -1,11 +1,11 @@
 """What the planner returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.domain.results import Result
+from aldus_cli.core.domain.results import NOT_IN_JSON, Result
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Day(Result):
     planned_minutes: int
     notes: tuple[str, ...]
     hours: tuple[datetime, datetime]  # between which work is planned
+    is_abridged: bool = field(default=False, metadata=NOT_IN_JSON)  # its lists end early: see `Planner.today`
 
 
 @dataclass(frozen=True)

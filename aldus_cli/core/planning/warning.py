@@ -19,10 +19,11 @@ class Danger(NamedTuple):
 
 
 def dangers(world: World, say: Voice) -> Iterator[Danger]:
-    """Soonest first."""
+    """Soonest first, except that fixed times which have passed come last."""
     short, clashes = shortfalls(list(world.tasks.values()), world.timetable), _clashes(world)
     dated = (task for task in world.tasks.values() if task.is_dated)
-    for task in sorted(dated, key=lambda task: (task.opens if task.fixed else task.deadline, task.id)):
+    now = world.timetable.now
+    for task in sorted(dated, key=lambda t: (t.fixed and t.opens < now, t.opens if t.fixed else t.deadline, t.id)):
         commitment = world.commitments[task.id]
         due = say.near(commitment.deadline) if commitment.deadline else ""
         if task.id in short:

@@ -14,7 +14,7 @@ _UNANSWERED = m.Question.answer.is_null()
 
 
 def waiting(ws: Workspace) -> list[r.Question]:
-    asked = store.load(ws, r.Question, _UNANSWERED)
+    asked = store.load(ws, r.Question, m.Record.id.in_(m.Question.select(m.Question.id).where(_UNANSWERED)))
     if not asked:
         return []
     about = m.Record.id.in_(m.Question.select(m.Question.about).where(_UNANSWERED))

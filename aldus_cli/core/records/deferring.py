@@ -30,6 +30,7 @@ def moved(
     """
     deadline = commitment.deadline
     is_past = deadline is not None and first_instant(start, ws.zone) >= last_instant(deadline, ws.zone)
+    is_past &= start != deadline
     new: dict[str, When | None] = {"snoozed_until": None}
     if target == "deadline" or (target is None and is_past):
         new["deadline"] = _with_time_of(deadline, end or start)

@@ -75,7 +75,8 @@ def _select(kind: r.RecordType) -> Any:
         .join_from(m.Record, m.Project, JOIN.LEFT_OUTER, on=m.Project.id == m.Record.project)
         .join_from(m.Record, m.Input, JOIN.LEFT_OUTER, on=m.Input.id == m.Record.input)
         .where(m.Record.type == kind.value, m.Record.deleted_at.is_null())
-        .order_by(m.Record.number)
+        # By the bare column, SQLite would walk every record in that order and use no other index.
+        .order_by(m.Record.number + 0)
     )
 
 

@@ -8,13 +8,13 @@ from aldus_cli.core.domain.records import Actor, Commitment, LinkKind
 from aldus_cli.core.domain.series import DATES, Series
 from aldus_cli.core.domain.times import Repeat, day_of
 from aldus_cli.core.language import repeats
-from aldus_cli.core.records import links, store
+from aldus_cli.core.records import agenda, links, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
 _DAY = timedelta(days=1)
-_REPEATING = m.Commitment.repeat.is_null(False)
+_REPEATING = agenda.where("repeats")
 
 
 def series_of(ws: Workspace, commitment: Commitment) -> Series:
@@ -60,11 +60,12 @@ def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None
 
 def replace_missed(ws: Workspace) -> None:
     """A missed occurrence becomes the latest one whose day has come. It keeps its id, and the misses are counted."""
-    if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, _REPEATING)):
+    begun = agenda.where("repeats AND coalesce(window_start, '') < ?", str(ws.now().date() + timedelta(days=1)))
+    if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, begun)):
         return
     with ws.change("replaced the missed occurrence of", Actor.PLANNER) as changes:
         changes.reason = "the day of the next one came"
-        for commitment in store.open_commitments(ws, _REPEATING):
+        for commitment in store.open_commitments(ws, begun):
             if latest := _latest(ws, commitment):
                 series = series_of(ws, commitment).on(latest[0])
                 fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}

@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from peewee import SQL
-
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import choice
 from aldus_cli.core.domain.times import first_instant, last_instant
-from aldus_cli.core.records import beliefs, drafts, editing, filters, links, repeating, store, uses
+from aldus_cli.core.records import agenda, beliefs, drafts, editing, filters, links, repeating, store, uses
 from aldus_cli.core.records.history import Changeset, History
 from aldus_cli.core.records.thinking import add_note
 from aldus_cli.core.records.timers import stop_timer
@@ -24,6 +22,7 @@ from aldus_cli.core.workspace import Feature, Workspace
 R = TypeVar("R", bound=r.Record)
 
 _EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
+_SCREENFULS = 100
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 _READ_BY = """
@@ -57,7 +56,7 @@ class Details(Result):
 
 
 class Records(Feature):
-    def __init__(self, workspace: Workspace, catch_up: Callable[[], None]) -> None:
+    def __init__(self, workspace: Workspace, catch_up: Callable[..., None]) -> None:
         """`catch_up` brings repeats, slots and risks up to the present before they are shown."""
         super().__init__(workspace)
         self._catch_up = catch_up
@@ -78,6 +77,17 @@ class Records(Feature):
             )
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
+
+    def first(self, count: int, *terms: str, type: str = "commitment", all: bool = False) -> tuple[list[r.Record], int]:
+        """The first of what `find` gives, and how many there are in all. The plain list is not read to its end."""
+        if terms or all or type != r.RecordType.COMMITMENT or count > _SCREENFULS:
+            found = self.find(*terms, type=type, all=all)
+            return found[:count], len(found)
+        self._catch_up(brief=True)
+        vault, today = self._ws.vault, self._ws.now().date()
+        with vault.snapshot():
+            head: list[r.Record] = [*store.open_commitments(self._ws, agenda.head(vault, today, count))]
+            return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today)
 
     def matching(self, records: Iterable[R], *terms: str) -> list[R]:
         """Those of the records that pass a filter."""
@@ -106,7 +116,7 @@ class Records(Feature):
 
     def get_many(self, ids: Sequence[int]) -> list[r.Record]:
         """Those that exist, in the order asked, as the last plan left them."""
-        listed = m.Record.number.in_(SQL("(SELECT value FROM json_each(?))", [codec.as_json(ids)]))
+        listed = agenda.among(ids)
         with self._ws.vault.snapshot():
             found = {one.id: one for kind in store.CLASSES.values() for one in store.load(self._ws, kind, listed)}
         return [found[number] for number in ids if number in found]

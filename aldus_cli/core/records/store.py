@@ -5,11 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar, cast
 
-from peewee import SQL
-
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import NotFound, Refused
-from aldus_cli.core.records import loading
+from aldus_cli.core.records import agenda, loading
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -30,7 +28,8 @@ def load(ws: Workspace, kind: type[R], *conditions: Any) -> list[R]:
 
 
 def open_commitments(ws: Workspace, *conditions: Any) -> list[r.Commitment]:
-    return load(ws, r.Commitment, m.Commitment.state == SQL("'open'"), *conditions)
+    """A condition from `agenda` spares reading the others."""
+    return load(ws, r.Commitment, *(conditions or [agenda.where()]), m.Commitment.closed_at.is_null())
 
 
 def get(ws: Workspace, number: int) -> r.Record:

@@ -1,7 +1,8 @@
 """The encrypted file: one connection, its transactions, and its errors in the user's terms."""
 
+import json
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,11 @@ _PRAGMAS = {
     "synchronous": "FULL",  # a receipt is printed only for what would survive a power cut
     "temp_store": "MEMORY",  # temporary files are not encrypted
 }
+
+
+def listed(values: Iterable[object]) -> peewee.SQL:
+    """For `in_`: any number of values as one parameter."""
+    return peewee.SQL("(SELECT value FROM json_each(?))", [json.dumps(list(values))])
 
 
 class BrokenConstraint(Refused):

@@ -1,4 +1,4 @@
-"""The offline reader: a text in English or Chinese becomes a reading. docs/reader.md describes the steps."""
+"""The offline reader: a text in English or Chinese becomes a reading. docs/architecture.md has the steps."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The cues that the classifier weighs. Changing them means training again: see docs/reader.md."""
+"""The cues that the classifier weighs. Changing them means training again: see docs/architecture.md."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
