@@ -173,3 +173,14 @@ def test_bad_rows_are_named_and_cost_only_themselves(cli):
     found = cli.json("import", file, code=1)["problems"]
     assert [(one["line"], one["skipped"]) for one in found] == [(2, True), (4, True), (5, True), (6, False)]
     assert (sorted(by_title(cli)), notes(cli, by_title(cli)["Odd"])) == (["Fine", "Odd"], ["Due: 2026-02-30"])
+
+
+def test_an_import_says_that_start_and_until_no_longer_act(cli):
+    fields = {"status": "pending", "start": "20260310T080000Z", "until": "20261230T230000Z"}
+    rows = [{"description": "Use the voucher", **fields}, {"description": "Old", **fields, "status": "completed"}]
+    file = written(cli, "t.json", "\n".join(map(json.dumps, rows)))
+    assert [line for line in cli("import", file, "--format", "tw").err.splitlines() if line.startswith("Line")] == [
+        "Line 1: its “start” runs no timer here, so it is kept as a note.",
+        "Line 1: its “until” does not make it expire here, so it is kept as a note.",
+    ]
+    assert notes(cli, by_title(cli)["Use the voucher"]) == ["start: 2026-03-10 09:00", "until: 2026-12-31"]

@@ -30,6 +30,8 @@ _NAMED_PERIODS = {
     "annual": "1y", "yearly": "1y", "year": "1y", "biannual": "2y", "biyearly": "2y",
 }  # fmt: skip
 _UNITS: dict[str, Any] = {"d": ("day", 1), "w": ("week", 1), "m": ("month", 1), "q": ("month", 3), "y": ("year", 1)}
+# Taskwarrior acts on these, so whoever counts on that has to hear that Aldus will not.
+_INERT = {"start": "its “start” runs no timer here", "until": "its “until” does not make it expire here"}
 _WEEKDAYS = Repeat("week", weekdays=(0, 1, 2, 3, 4))
 
 
@@ -117,6 +119,8 @@ def _task(line: int, row: Json, values: Values) -> Task:
     for name in homeless + ["until"] * ("until" in text and "recur" not in text):
         when = values.when(text[name]) if re.fullmatch(r"\d{8}T\d{6}Z", text[name]) else None
         task.keep(name, f"{when:%Y-%m-%d %H:%M}" if isinstance(when, datetime) else when or text[name])
+        if name in _INERT and task.is_open:
+            task.doubts.append(_INERT[name])
     return task
 
 
