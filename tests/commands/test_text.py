@@ -118,7 +118,7 @@ def test_a_text_of_exactly_the_limit_is_kept(sh):
         (["done", "5-2"], 2, "runs upwards"),
         (["done"], 2, "aldus done --help"),
         (["capture", "--privat", "see", "the", "doctor"], 2, "Did you mean --private?"),
-        (["list", "due.before:friday"], 2, "not a filter"),
+        (["list", "due.over:friday"], 2, "not a filter"),
         (["lsit"], 2, "Did you mean list?"),
         (["list", "--colour"], 2, "--colour"),
     ],

@@ -8,7 +8,7 @@ from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.language import times
 from aldus_cli.core.llm.policy import OFFLINE
 from aldus_cli.core.records import store
-from aldus_cli.core.records.filters import Filter
+from aldus_cli.core.records.filters import between
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
@@ -41,5 +41,5 @@ def evidence(ws: Workspace, question: str) -> list[r.Record]:
 
 def _on_its_days(ws: Workspace, question: str) -> list[r.Commitment]:
     mentions = times.find_times(question, ws.now(), ws.settings.conventions)
-    periods = [Filter(first=day_of(one.start), last=day_of(one.end or one.start)) for one in mentions if one.start]
-    return [c for c in store.open_commitments(ws) if any(period.matches(c) for period in periods)] if periods else []
+    periods = [between(day_of(one.start), day_of(one.end or one.start)) for one in mentions if one.start]
+    return [c for c in store.open_commitments(ws) if any(period(c) for period in periods)] if periods else []

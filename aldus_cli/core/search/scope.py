@@ -24,12 +24,12 @@ _WEEKDAY = re.compile(r"(?i)\b(?:mon|tue|wed|thu|fri|sat|sun|weekend)|周|星期
 
 
 class Scope(NamedTuple):
-    facets: tuple[str, ...] = ()
+    facets: tuple[tuple[str, ...], ...] = ()  # a record needs one of each group
     period: tuple[datetime, datetime] | None = None  # the end is left out
 
     def holds(self, entry: Row) -> bool:
         in_period = not self.period or self.period[0].timestamp() <= entry["written"] < self.period[1].timestamp()
-        return in_period and set(entry["facets"].split()).issuperset(self.facets)
+        return in_period and not any(set(group).isdisjoint(entry["facets"].split()) for group in self.facets)
 
     def newest(self, vault: Vault, expression: str, limit: int = -1) -> list[int]:
         """The records in scope that match an FTS5 expression, the last captured first."""
@@ -37,7 +37,7 @@ class Scope(NamedTuple):
         query = (
             f"SELECT rowid FROM entry WHERE entry MATCH ? {dated if self.period else ''} ORDER BY rowid DESC LIMIT ?"
         )
-        parameters = [all_of([expression, *map(quoted, self.facets)]), *map(stored, self.period or ()), limit]
+        parameters = [all_of([expression, *map(any_of, self.facets)]), *map(stored, self.period or ()), limit]
         return list(json.loads(vault.value(f"SELECT json_group_array(rowid) FROM ({query})", parameters)))
 
     def members(self, vault: Vault) -> list[int] | None:
@@ -59,8 +59,8 @@ def all_of(expressions: Iterable[str]) -> str:
 
 
 def read(ws: Workspace, type: str | None, project: str | None, first: Bound, last: Bound) -> Scope:
-    wanted = [facets.of_type(stated_type(type))] if type else []
-    wanted += [facets.of_project(projects.get(ws.vault, project).uuid)] if project else []
+    wanted: list[tuple[str, ...]] = [(facets.of_type(stated_type(type)),)] if type else []
+    wanted += [_in_project(ws.vault, project)] if project else []
     if first is None and last is None:
         return Scope(tuple(wanted))
     start, end = _days(ws, first or _EARLIEST)[0], _days(ws, last or _LATEST)[1]
@@ -69,6 +69,13 @@ def read(ws: Workspace, type: str | None, project: str | None, first: Bound, las
     if start > end:
         raise InvalidInput(f"The period would start on {start} and end on {end}. Give dates such as 2026-03-13.")
     return Scope(tuple(wanted), (first_instant(start, ws.zone), last_instant(end, ws.zone)))
+
+
+def _in_project(vault: Vault, name: str) -> tuple[str, ...]:
+    from aldus_cli.core.records.filters import family_of
+
+    family = family_of(projects.load(vault), name) or [projects.get(vault, name)]
+    return tuple(facets.of_project(one.uuid) for one in family)
 
 
 def _days(ws: Workspace, value: str | When) -> tuple[date, date]:
