@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint generated
+.PHONY: demo test lint generated pin
 
 demo: .venv/installed
 	@$(BIN)/aldus demo
@@ -15,10 +15,14 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The command reference, the completion scripts and the screenshot. A test fails while the first two are stale.
+# The two references, the completion scripts and the screenshot. A test fails while any but the last is stale.
 generated: .venv/installed
 	$(BIN)/python -m eval.generate
 	$(BIN)/python -m eval.screenshot
+
+# Adds new commands, flags, fields and methods to the interface that tests/promises holds fixed.
+pin: .venv/installed-dev
+	$(BIN)/python -m eval.interface
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Write the files that follow from the command set: docs/commands.md and completions/."""
+"""Write the files that follow from the code: docs/commands.md, docs/settings.md and completions/."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +8,7 @@ import typer
 
 from aldus_cli.commands.completing import Shell, script
 from aldus_cli.commands.main import app
+from eval import settings_page
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = {"bash": "aldus.bash", "zsh": "_aldus", "fish": "aldus.fish"}
@@ -16,7 +17,8 @@ HEADING = "# Commands\n\nThis is each command's `--help`. `make generated` write
 
 def files() -> dict[Path, str]:
     scripts = {ROOT / "completions" / name: script(Shell(shell)) for shell, name in SCRIPTS.items()}
-    return {ROOT / "docs" / "commands.md": HEADING + "".join(_sections(typer.main.get_group(app), "aldus")), **scripts}
+    commands = HEADING + "".join(_sections(typer.main.get_group(app), "aldus"))
+    return {ROOT / "docs/commands.md": commands, ROOT / "docs/settings.md": settings_page.page(), **scripts}
 
 
 def _sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
