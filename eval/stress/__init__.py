@@ -1,0 +1,1 @@
+"""Seeded stress of real processes: `python -m eval.stress --help`."""

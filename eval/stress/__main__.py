@@ -1,0 +1,37 @@
+"""Runs the parts that were asked for, prints their counts, and exits 1 on any violation."""
+
+import argparse
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from eval.stress.processes import warm_up
+from eval.stress.report import Report
+
+PARTS = ("writers", "kills", "faults", "model", "fuzz")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m eval.stress")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}, or one case such as fuzz:csv")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--short", action="store_true", help="the sizes that CI runs")
+    asked = parser.parse_args()
+    chosen = [part.partition(":")[::2] for part in asked.parts or PARTS]
+    if unknown := [part for part, _ in chosen if part not in PARTS]:
+        parser.error(f"there is no part {unknown[0]}")
+    violations = 0
+    with tempfile.TemporaryDirectory(prefix="aldus-stress-") as scratch:
+        warm_up(Path(scratch) / "warm")
+        for number, (part, only) in enumerate(chosen):
+            report = Report(part, asked.seed, asked.short, only)
+            import_module(f"eval.stress.{part}").stress(Path(scratch) / str(number), report)
+            report.require(report.counts, "nothing was run")
+            print(report, flush=True)
+            violations += len(report.violations)
+    return int(violations > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
