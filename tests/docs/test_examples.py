@@ -65,7 +65,7 @@ def test_the_examples_of_a_page_run(sh, page):
                     command, env=env, cwd=sh.root, input="", capture_output=True, text=True, timeout=120, check=False
                 )
                 assert done.returncode == 0, f"{block}\n{done.stdout}{done.stderr}"
-                assert shown is None or done.stdout.strip() == shown.strip(), block
+                assert shown is None or done.stdout.strip() == shown.strip(), str(block)
 
 
 @pytest.mark.parametrize("block", [block for block in EXAMPLES if needs(block)], ids=str)
