@@ -1,10 +1,10 @@
 """What every feature is handed: the open vault, the settings, the clock and who is acting."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Event, Prompts, Settings
 from aldus_cli.core.language.voice import Voice
@@ -12,7 +12,7 @@ from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
 
 
-@dataclass(frozen=True)
+@frozen
 class Workspace:
     vault: Vault
     settings: Settings

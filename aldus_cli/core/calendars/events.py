@@ -1,12 +1,11 @@
 """One occurrence of something in a calendar."""
 
-from dataclasses import dataclass
-
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.times import When
 
 
-@dataclass(frozen=True)
+@frozen
 class Event(Result):
     """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
 

@@ -1,12 +1,13 @@
 """Raw inputs: the user's words as written, with all that is needed to read them again later."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, tzinfo
 from hashlib import sha256
 from zoneinfo import ZoneInfo
 
 from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Actor, Record, RecordType
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
@@ -15,7 +16,7 @@ from aldus_cli.core.vault.database import Row
 from aldus_cli.core.workspace import Workspace
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     text: str
     at: datetime  # in the zone where it was typed

@@ -1,9 +1,10 @@
 """What a capture filed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeVar
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Commitment, Decision, Memory, Question, Record, Thought
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
 from aldus_cli.core.domain.times import Role, When
@@ -12,14 +13,14 @@ from aldus_cli.core.language.reading import Reading
 R = TypeVar("R", bound=Record)
 
 
-@dataclass(frozen=True)
+@frozen
 class TimeExpression(Result):
     text: str
     start: When
     end: When | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Receipt(Result):
     input_id: int | None
     provider: str
@@ -37,7 +38,7 @@ class Receipt(Result):
     time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
 
 
-@dataclass(frozen=True)
+@frozen
 class Filed:
     """The records behind a receipt, by the role that the input plays for each."""
 

@@ -1,12 +1,13 @@
 """What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
 from zlib import crc32
 
 from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
 from aldus_cli.core.domain.series import Series
 from aldus_cli.core.domain.text import excerpt
@@ -102,7 +103,7 @@ class LinkKind(StrEnum):
     SERVES = "serves"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Record(Result):
     type: ClassVar[RecordType]
 
@@ -123,7 +124,7 @@ class Record(Result):
         return {"id": self.id, "type": self.type.value, **super().to_dict()}
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Commitment(Record):
     type = RecordType.COMMITMENT
 
@@ -169,7 +170,7 @@ class Commitment(Record):
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Thought(Record):
     type = RecordType.THOUGHT
 
@@ -181,7 +182,7 @@ class Thought(Record):
         return self.state in (ThoughtState.OPEN, ThoughtState.EXPLORED)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Decision(Record):
     type = RecordType.DECISION
 
@@ -194,7 +195,7 @@ class Decision(Record):
         return self.state == DecisionState.ACTIVE
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Memory(Record):
     type = RecordType.MEMORY
 
@@ -228,7 +229,7 @@ class Memory(Record):
         return self.state in (MemoryState.ACTIVE, MemoryState.CANDIDATE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Question(Record):
     type = RecordType.QUESTION
 
@@ -244,7 +245,7 @@ class Question(Record):
         return self.answer is None
 
 
-@dataclass(frozen=True)
+@frozen
 class Project(Result):
     name: str
     aliases: tuple[str, ...] = ()

@@ -1,12 +1,13 @@
 """Everything that the core knows of its surroundings, handed in as one frozen value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime, time, tzinfo
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.times import Conventions
 
 Clock = Callable[[], datetime]
@@ -22,7 +23,7 @@ class KeyStore(StrEnum):
     FILE = "file"
 
 
-@dataclass(frozen=True)
+@frozen
 class Hours:
     """When work may be planned. An end of 00:00 is midnight."""
 
@@ -31,14 +32,14 @@ class Hours:
     unplanned_percent: int = 25
 
 
-@dataclass(frozen=True)
+@frozen
 class Hooks:
     commands: Mapping[Event, tuple[str, ...]] = field(default_factory=dict)
     timeout: int = 10  # seconds
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     data_dir: Path
     zone: tzinfo

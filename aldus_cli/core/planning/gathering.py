@@ -1,13 +1,13 @@
 """From the vault to what the pure planner takes: tasks, with their estimates, and the timetable."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Any
 
 from aldus_cli.core.calendars import cache as calendars
 from aldus_cli.core.calendars.events import Event
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.core.domain.times import When, first_instant, last_instant
 from aldus_cli.core.language import lexicon
@@ -37,7 +37,7 @@ ORDER BY closed_at
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class World:
     now: datetime
     commitments: dict[int, Commitment]

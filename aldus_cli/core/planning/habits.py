@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.planning.scoring import Leanings
 from aldus_cli.core.planning.tasks import SMALL, size_of
@@ -37,7 +37,7 @@ class Sample(NamedTuple):
     last: datetime
 
 
-@dataclass(frozen=True)
+@frozen
 class Habits(Result):
     """Counts of the work taken up, by project, by size and by the hour of the day."""
 

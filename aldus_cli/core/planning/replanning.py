@@ -1,11 +1,12 @@
 """Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, time
 from functools import cached_property
 
 from aldus_cli.core.calendars.events import Event
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.planning import allowance, habits, slipping
 from aldus_cli.core.planning.gathering import World, coming_events, gather
 from aldus_cli.core.planning.reasons import Reasons
@@ -23,7 +24,7 @@ from aldus_cli.core.workspace import Workspace
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     world: World
     request: Request

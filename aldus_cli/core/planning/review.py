@@ -1,9 +1,9 @@
 """A look back at a week."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date, timedelta
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Commitment, Status
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.times import first_instant, last_instant
@@ -30,14 +30,14 @@ GROUP BY project.name
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class ProjectTime(Result):
     project: str | None
     minutes: int  # by the timer
     completed: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Review(Result):
     first: date
     last: date

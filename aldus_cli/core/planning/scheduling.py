@@ -1,8 +1,9 @@
 """Which work goes into a day, and where. Pure."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.planning.board import Board
 from aldus_cli.core.planning.needs import needs_of
 from aldus_cli.core.planning.scoring import Leanings, priority
@@ -16,7 +17,7 @@ _MOST_MISFITS = 200
 _MOST_PREFERRING = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     tasks: Sequence[Task]
     timetable: Timetable
@@ -28,7 +29,7 @@ class Request:
     offset: int = 0  # days from today
 
 
-@dataclass(frozen=True)
+@frozen
 class Schedule:
     slots: Mapping[int, Sequence[Span]]
     core: Sequence[int]  # must happen, whether or not it found room; most pressing first

@@ -1,8 +1,9 @@
 """Priority: points for each reason to do a task sooner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.planning.tasks import Task
 from aldus_cli.core.planning.timetable import NEVER
 
@@ -12,7 +13,7 @@ DEADLINE_STEPS = ((24, 120), (72, 70), (NEVER, 15))
 MOST_FOR_HABITS = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Leanings:
     """What the user has been doing: their current project, and shares from 0 to 1 of what they take up at this hour."""
 

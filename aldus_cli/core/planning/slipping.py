@@ -1,7 +1,7 @@
 """Work whose time has passed. It comes back, the slip is counted, and the user is asked where that is theirs to say."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -26,7 +26,7 @@ def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
     return start.timestamp() + 60 * (commitment.minutes or DEFAULT_MINUTES) <= now.timestamp()
 
 
-def catch_up(ws: Workspace, passed_slots: Iterable[str]) -> None:
+def catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
     """`passed_slots` are the UUIDs of the commitments whose slot went by."""
     now = ws.now()
     over = agenda.where(
@@ -36,7 +36,8 @@ def catch_up(ws: Workspace, passed_slots: Iterable[str]) -> None:
     )
     with_window = store.open_commitments(ws, over)
     passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
-    slipped = {c.uuid: c for c in store.open_commitments(ws, m.Record.id.in_(list(passed_slots)))} | passed
+    unmet = store.open_commitments(ws, m.Record.id.in_(list(passed_slots))) if passed_slots else []
+    slipped = {c.uuid: c for c in unmet} | passed
     held = _bring_back(ws, passed.values()) if passed else set()
     with ws.change("counted a slip of", Actor.PLANNER) as changes:
         changes.reason = "its time passed"

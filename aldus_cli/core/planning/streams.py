@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.language.similarity import topics
 
 
-@dataclass(frozen=True)
+@frozen
 class Stream(Result):
     project: str | None
     topic: str | None

@@ -43,8 +43,8 @@ def without(spans: Iterable[Span], taken: Iterable[Span]) -> list[Span]:
 
 def within(spans: Iterable[Span], opens: int, closes: int) -> list[Span]:
     """The parts between two instants, shrunk to the grid."""
-    pieces = ((up(max(start, opens)), down(min(end, closes))) for start, end in spans)
-    return [(start, end) for start, end in pieces if start < end]
+    pieces = [(up(max(start, opens)), down(min(end, closes))) for start, end in spans]
+    return [piece for piece in pieces if piece[0] < piece[1]]
 
 
 class DayRoom(NamedTuple):
@@ -53,9 +53,14 @@ class DayRoom(NamedTuple):
     hours: Span
     working: bool
     gaps: list[Span]  # inside its hours, on the grid, clear of meetings and fixed times
-    spare: list[Span]  # the same, outside its hours
+    taken: list[Span]  # the past, meetings and fixed times
     capacity: int  # the free time, less the share that stays unplanned
     budget: int  # what fixed times leave of that
+
+    @property
+    def spare(self) -> list[Span]:
+        """As `gaps`, outside its hours."""
+        return within(without([self.span], [self.hours, *self.taken]), *self.span)
 
 
 class Timetable:
@@ -123,12 +128,11 @@ class Timetable:
         meetings, fixed = self._meetings.touching(*span), self._fixed.touching(*span)
         meetings += off_limits(self._rules, day, self.zone, hard=True)
         free = without([(max(hours[0], up(self.now)), hours[1])], meetings)
-        clear = without(free, fixed)
-        capacity = max(length(free) * (100 - self._hours.unplanned_percent) // 100, min(length(free), _ALWAYS_USABLE))
+        clear, total = without(free, fixed), length(free)
+        capacity = max(total * (100 - self._hours.unplanned_percent) // 100, min(total, _ALWAYS_USABLE))
         gaps = within(clear, *span)
-        budget = min(down(max(capacity - length(free) + length(clear), 0)), length(gaps))
-        spare = within(without([span], [hours, *meetings, *fixed]), self.now, span[1])
-        return DayRoom(day, span, hours, working, gaps, spare, capacity, budget)
+        budget = min(down(max(capacity - total + length(clear), 0)), length(gaps))
+        return DayRoom(day, span, hours, working, gaps, [(span[0], self.now), *meetings, *fixed], capacity, budget)
 
     def _at(self, day: date, clock: time) -> int:
         return minute(datetime.combine(day, clock, self._local.tzinfo))

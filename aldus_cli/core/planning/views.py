@@ -1,21 +1,22 @@
 """What the planner returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime
 
 from aldus_cli.core.calendars.events import Event
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Commitment
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
 
 
-@dataclass(frozen=True)
+@frozen
 class Now(Result):
     commitment: Commitment | None
     reason: str
     next_event: Event | None = None  # today's
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry(Result):
     start: datetime
     end: datetime
@@ -24,14 +25,14 @@ class Entry(Result):
     event: Event | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Risk(Result):
     commitment: Commitment
     reason: str
     way_out: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Day(Result):
     date: date
     at: datetime
@@ -50,7 +51,7 @@ class Day(Result):
     is_abridged: bool = field(default=False, metadata=NOT_IN_JSON)  # its lists end early: see `Planner.today`
 
 
-@dataclass(frozen=True)
+@frozen
 class Glance(Result):
     """A day whose longer lists may hold only their first entries, with their whole lengths."""
 
@@ -59,7 +60,7 @@ class Glance(Result):
     unscheduled: int
 
 
-@dataclass(frozen=True)
+@frozen
 class DayLoad(Result):
     date: date
     working: bool
@@ -69,7 +70,7 @@ class DayLoad(Result):
     commitments: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Week(Result):
     days: tuple[DayLoad, ...]
     risks: tuple[Risk, ...]

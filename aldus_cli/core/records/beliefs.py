@@ -1,11 +1,12 @@
 """The memory gate: whether a memory is new, a repeat or a contradiction, and whether it is active or waits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
 from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Actor, LinkKind, Memory, MemoryKind, MemoryState, Record
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import checked, excerpt
@@ -22,7 +23,7 @@ FROM_A_DECISION, FROM_BEHAVIOUR = "inferred from a decision", "inferred from wha
 _RULES = (MemoryKind.PRINCIPLE, MemoryKind.CONSTRAINT)
 
 
-@dataclass(frozen=True)
+@frozen
 class Source(Result):
     input_id: int
     at: datetime

@@ -1,10 +1,11 @@
 """Changing the fields of a record. Only the fields that an edit names are written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import (
     NORMAL_IMPORTANCE,
     Commitment,
@@ -33,7 +34,7 @@ OWN_FIELDS = {
 _SHARED_FIELDS = ("title", "project", "tags", "drop_tags", "scope")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Edit:
     """None leaves a field alone, and "none" clears it. Times and lengths may be written as in a capture."""
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from aldus_cli.core.domain.errors import NotFound, Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
@@ -35,7 +36,7 @@ TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follo
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
 
 
-@dataclass(frozen=True)
+@frozen
 class FieldChange(Result):
     record: int | None  # None for a project
     field: str
@@ -43,7 +44,7 @@ class FieldChange(Result):
     new: Any
 
 
-@dataclass(frozen=True)
+@frozen
 class Changeset(Result):
     id: int
     at: datetime

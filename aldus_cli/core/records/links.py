@@ -1,7 +1,6 @@
 """Links between records. A link to a deleted record is as good as gone."""
 
-from dataclasses import dataclass
-
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import LinkKind, Memory, MemoryState, Record, RecordType
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.records import store
@@ -18,7 +17,7 @@ _SEEN_FROM_TARGET = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Link(Result):
     relation: str
     id: int

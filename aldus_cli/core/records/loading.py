@@ -3,10 +3,7 @@
 import json
 from collections.abc import Callable
 from datetime import datetime
-from functools import cache
 from typing import Any
-
-from peewee import JOIN, SQL, fn
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import last_instant
@@ -18,66 +15,50 @@ from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
 from aldus_cli.core.workspace import Workspace
 
+# Plain SQL, since peewee takes longer to build this than SQLite takes to run it.
+_ITS = "its.record = record.id AND its.deleted_at IS NULL"
+_EXTRAS = {
+    r.RecordType.COMMITMENT: f""",
+        (SELECT json_group_array(json_array(started_at, stopped_at)) FROM work AS its WHERE {_ITS}) AS work,
+        (
+            SELECT group_concat(other.number) FROM link AS its
+            JOIN record AS other ON other.id = its.target JOIN commitment AS blocker ON blocker.id = its.target
+            WHERE {_ITS} AND its.kind = 'blocked_by'
+                AND other.deleted_at IS NULL AND other.type = 'commitment' AND blocker.state = 'open'
+        ) AS blockers,
+        (SELECT min(start || stop) FROM slot WHERE slot.record = record.id) AS slot,
+        (SELECT 1 FROM risk WHERE risk.record = record.id) AS at_risk
+    """,
+    r.RecordType.MEMORY: f""",
+        (SELECT quote FROM evidence AS its WHERE {_ITS} ORDER BY rowid LIMIT 1) AS evidence,
+        (SELECT count(*) FROM evidence AS its WHERE {_ITS}) AS times_said,
+        (
+            SELECT other.number FROM record AS other JOIN memory AS rival USING (id)
+            WHERE other.id = memory.conflicts_with
+                AND other.deleted_at IS NULL AND other.type = 'memory' AND rival.state = 'active'
+        ) AS rival,
+        (
+            SELECT max(said.captured_at) FROM evidence AS its JOIN input AS said ON said.id = its.input WHERE {_ITS}
+        ) AS last_said
+    """,
+    r.RecordType.QUESTION: ", (SELECT number FROM record AS other WHERE other.id = question.about) AS about_number",
+}
+# Ordered by the bare column, SQLite would walk every record in that order and use no other index.
+_SELECT = f"""
+SELECT record.*, {{kind}}.*, project.name AS project_name, input.number AS input_number,
+    (SELECT group_concat(name, ' ') FROM tag AS its WHERE {_ITS}) AS tags {{extras}}
+FROM record JOIN {{kind}} ON {{kind}}.id = record.id
+LEFT JOIN project ON project.id = record.project LEFT JOIN input ON input.id = record.input
+WHERE record.type = '{{kind}}' AND record.deleted_at IS NULL AND {{condition}}
+ORDER BY record.number + 0
+"""
+
 
 def records(ws: Workspace, kind: r.RecordType, conditions: tuple[Any, ...]) -> list[r.Record]:
-    query = _select(kind).where(*conditions) if conditions else _select(kind)
+    condition, parameters = ws.vault.as_sql(conditions, [m.Record, m.LOGGED[kind], m.Project, m.Input])
+    query = _SELECT.format(kind=kind.value, extras=_EXTRAS.get(kind, ""), condition=condition)
     now, build = ws.now(), _BUILDERS[kind]
-    return [build(row, _common(row, ws), ws, now) for row in ws.vault.rows(query)]
-
-
-def _of_record(table: Any, column: Any) -> Any:
-    return table.select(column).where(table.record == m.Record.id, table.deleted_at.is_null())
-
-
-def _open_blockers() -> Any:
-    other, its = m.Record.alias(), m.Commitment.alias()
-    return (
-        _of_record(m.Link, fn.group_concat(other.number))
-        .join_from(m.Link, other, on=other.id == m.Link.target)
-        .join_from(m.Link, its, on=its.id == m.Link.target)
-        .where(m.Link.kind == "blocked_by", other.deleted_at.is_null(), other.type == "commitment", its.state == "open")
-    )
-
-
-def _active_rival() -> Any:
-    other, its = m.Record.alias(), m.Memory.alias()
-    query = other.select(other.number).join(its, on=its.id == other.id)
-    return query.where(
-        other.id == m.Memory.conflicts_with, other.deleted_at.is_null(), other.type == "memory", its.state == "active"
-    )
-
-
-@cache
-def _select(kind: r.RecordType) -> Any:
-    table, about = m.LOGGED[kind], m.Record.alias()
-    extras: dict[str, Any] = {
-        "project_name": m.Project.name,
-        "input_number": m.Input.number,
-        "tags": _of_record(m.Tag, fn.group_concat(m.Tag.name, " ")),
-    }
-    if kind == r.RecordType.COMMITMENT:
-        extras["work"] = _of_record(m.Work, fn.json_group_array(fn.json_array(m.Work.started_at, m.Work.stopped_at)))
-        extras["blockers"] = _open_blockers()
-        extras["slot"] = m.Slot.select(fn.min(m.Slot.start.concat(m.Slot.stop))).where(m.Slot.record == m.Record.id)
-        extras["at_risk"] = m.Risk.select(SQL("1")).where(m.Risk.record == m.Record.id)
-    elif kind == r.RecordType.MEMORY:
-        extras["evidence"] = _of_record(m.Evidence, m.Evidence.quote).order_by(SQL("rowid")).limit(1)
-        extras["times_said"], extras["rival"] = _of_record(m.Evidence, fn.count()), _active_rival()
-        said = m.Input.alias()
-        extras["last_said"] = _of_record(m.Evidence, fn.max(said.captured_at)).join(
-            said, on=said.id == m.Evidence.input
-        )
-    elif kind == r.RecordType.QUESTION:
-        extras["about_number"] = about.select(about.number).where(about.id == m.Question.about)
-    return (
-        m.Record.select(m.Record, table, *(column.alias(name) for name, column in extras.items()))
-        .join_from(m.Record, table, on=table.id == m.Record.id)
-        .join_from(m.Record, m.Project, JOIN.LEFT_OUTER, on=m.Project.id == m.Record.project)
-        .join_from(m.Record, m.Input, JOIN.LEFT_OUTER, on=m.Input.id == m.Record.input)
-        .where(m.Record.type == kind.value, m.Record.deleted_at.is_null())
-        # By the bare column, SQLite would walk every record in that order and use no other index.
-        .order_by(m.Record.number + 0)
-    )
+    return [build(row, _common(row, ws), ws, now) for row in ws.vault.rows(query, parameters)]
 
 
 def _common(row: Row, ws: Workspace) -> Row:

@@ -1,12 +1,12 @@
 """Projects: a name, aliases and a brief. No two names or aliases differ only by letter case."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from peewee import fn
 
 from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Project
 from aldus_cli.core.domain.text import checked, excerpt, is_blank
 from aldus_cli.core.records import folders
@@ -18,7 +18,7 @@ from aldus_cli.core.workspace import Feature
 MAX_NAME_LENGTH = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class ProjectSummary(Project):
     open_commitments: int = 0
     folders: tuple[str, ...] = ()

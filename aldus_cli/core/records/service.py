@@ -1,12 +1,13 @@
 """What can be done to a record of any type."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import choice
 from aldus_cli.core.domain.times import first_instant, last_instant
@@ -32,13 +33,13 @@ WHERE input.number = ? AND provider IS NOT NULL AND NOT coalesce(undone, 0)
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class Note(Result):
     at: datetime
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Details(Result):
     record: r.Record
     input: str | None

@@ -3,11 +3,12 @@
 import hashlib
 import hmac
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
 from aldus_cli.core.domain.errors import NewerFormat, VaultDamaged
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.settings import KeyStore
 from aldus_cli.core.vault.files import storage_errors, write_atomically
 
@@ -17,7 +18,7 @@ FORMAT = 1
 _MAX_BYTES = 64 * 1024
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     id: str
     key_store: KeyStore
