@@ -3,31 +3,27 @@
 import re
 from typing import Annotated
 
-import typer
-
 from aldus_cli import settings
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Json, family, opened
+from aldus_cli.commands.opening import opened
+from aldus_cli.commands.quick import Commands, Flag, Json, Words
 from aldus_cli.commands.receipts import receipt_lines
 from aldus_cli.commands.text_input import text_from
-from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.domain.errors import InvalidInput, VaultLocked
 from aldus_cli.core.domain.records import stated_type
 from aldus_cli.core.language.voice import Voice
 
-app = family()
+commands = Commands()
 
 
-@app.command("add", context_settings=FREE_TEXT, short_help="The same as capture.")
-@app.command(context_settings=FREE_TEXT)
+@commands.add("add", free_text=True, short_help="The same as capture.")
+@commands.add("capture", free_text=True)
 def capture(
-    ctx: typer.Context,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
-    kind: Annotated[
-        str | None, typer.Option("--as", metavar="TYPE", help="commitment, thought, decision or memory.")
-    ] = None,
-    literal: Annotated[bool, typer.Option("--literal", help="Read no dates, projects or tags out of it.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be filed, and keep nothing.")] = False,
-    private: Annotated[bool, typer.Option("--private", help="Mark what is filed as private.")] = False,
+    words: Annotated[list[str] | None, Words("[TEXT]...")] = None,
+    kind: Annotated[str | None, Flag("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
+    literal: Annotated[bool, Flag("--literal", None, "Read no dates, projects or tags out of it.")] = False,
+    dry_run: Annotated[bool, Flag("--dry-run", None, "Show what would be filed, and keep nothing.")] = False,
+    private: Annotated[bool, Flag("--private", None, "Mark what is filed as private.")] = False,
     as_json: Json = False,
 ) -> None:
     """File what a text says.
@@ -43,10 +39,13 @@ def capture(
     pbpaste | aldus capture -
     """
     if words == ["-h"]:
-        output.write(ctx.get_help() + "\n")
+        from aldus_cli.commands.main import parse_and_run
+
+        parse_and_run(["capture", "--help"])
         return
     if words and re.fullmatch("--[a-z-]+", words[0]) and (near := _near_flag(words[0])):
-        ctx.fail(f"There is no option {words[0]}. Did you mean {near}? To file it as a word, quote the whole text.")
+        hint = f"Did you mean {near}? To file it as a word, quote the whole text."
+        raise InvalidInput(f"There is no option {words[0]}. {hint}")
     stated = stated_type(kind) if kind else None
     # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None

@@ -2,18 +2,17 @@
 
 from typing import Annotated
 
-import typer
-
 from aldus_cli.commands import output
 from aldus_cli.commands.day_view import day_lines, now_line, now_lines, plan_lines
-from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.opening import opened
+from aldus_cli.commands.quick import Commands, Flag, Json
 
-app = family()
+commands = Commands()
 
-Everything = Annotated[bool, typer.Option("--all", help="Leave nothing out, however long it gets.")]
+Everything = Annotated[bool, Flag("--all", None, "Leave nothing out, however long it gets.")]
 
 
-@app.command()
+@commands.add("today")
 def today(everything: Everything = False, as_json: Json = False) -> None:
     """Show Now, the timeline, risks and unscheduled work.
 
@@ -26,9 +25,9 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
         output.report(as_json, day, lambda: day_lines(day, aldus.voice(), everything=everything))
 
 
-@app.command()
+@commands.add("now")
 def now(
-    line: Annotated[bool, typer.Option("--line", help="One short line, for a prompt or status bar.")] = False,
+    line: Annotated[bool, Flag("--line", None, "One short line, for a prompt or status bar.")] = False,
     as_json: Json = False,
 ) -> None:
     """Name the one commitment to do now, and why.
@@ -42,7 +41,7 @@ def now(
         output.report(as_json, result, lambda: (now_line if line else now_lines)(result, aldus.voice()))
 
 
-@app.command()
+@commands.add("plan")
 def plan(everything: Everything = False, as_json: Json = False) -> None:
     """Sort the day into core, optional and deferred work.
 

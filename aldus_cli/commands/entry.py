@@ -5,8 +5,10 @@ import os
 import sys
 
 from aldus_cli import settings
-from aldus_cli.commands import output
+from aldus_cli.commands import output, quick
 from aldus_cli.core.domain.errors import AldusError
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -32,9 +34,15 @@ def run(arguments: list[str]) -> int:
             from aldus_cli.commands.dashboard import open_dashboard
 
             return open_dashboard()
+        if not settings.wants_completion() and quick.run(arguments):
+            return 0
         from aldus_cli.commands.main import parse_and_run
 
         return parse_and_run(arguments)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except EOFError:
+        return output.fail("Stopped.", 1)
     except AldusError as error:
         return output.fail(str(error), error.exit_code)
     except OSError as error:

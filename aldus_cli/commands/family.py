@@ -1,16 +1,16 @@
-"""What the command modules share: their Typer set-up, common parameters, and the open vault."""
+"""What the command modules share: their Typer set-up and common parameters."""
 
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import Annotated, Any
 
 import typer
 
+from aldus_cli.commands import quick
+from aldus_cli.commands.opening import opened as opened
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.text import excerpt
-
-if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
@@ -36,16 +36,25 @@ def family(**options: Any) -> typer.Typer:
     )
 
 
-def opened(*, asking: bool = True) -> "Aldus":
-    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs."""
-    from aldus_cli.commands.prompts import Notices, TerminalPrompts
-    from aldus_cli.core.aldus import Aldus
+def from_quick(commands: quick.Commands) -> typer.Typer:
+    app = family()
+    for name, command in commands.items():
+        settings = FREE_TEXT if command.free_text else None
+        app.command(name, context_settings=settings, short_help=command.short_help)(_in_typers_terms(command))
+    return app
 
-    prompts = TerminalPrompts() if asking else Notices()
-    aldus = Aldus.open(prompts=prompts)
-    for notice in aldus.notices() if asking else ():
-        prompts.notice(notice)
-    return aldus
+
+def _in_typers_terms(command: quick.Command) -> Callable[..., None]:
+    function: Any = command.function
+    twin = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
+    twin.__annotations__ = {name: Annotated[kind, _parameter(kind, mark)] for name, kind, mark in command.parameters()}
+    return twin
+
+
+def _parameter(kind: Any, mark: quick.Flag | quick.Words) -> Any:
+    if isinstance(mark, quick.Words):
+        return typer.Argument(metavar=mark.metavar, show_default=False)
+    return typer.Option(mark.name, metavar=mark.metavar, help=mark.help, min=1 if kind in (int, int | None) else None)
 
 
 def one_id(word: str) -> int:

@@ -7,8 +7,8 @@ import typer
 from typer.core import TyperGroup
 
 from aldus_cli import __version__, settings
-from aldus_cli.commands import output
-from aldus_cli.commands.family import family
+from aldus_cli.commands import output, quick
+from aldus_cli.commands.family import family, from_quick
 
 # Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
 FAMILIES = {
@@ -16,12 +16,14 @@ FAMILIES = {
     "inbox": "inbox answer refile learned",
     "day": "today now plan",
     "overview": "week streams review habits",
-    "records": "list show edit note delete reopen",
+    "listing": "list",
+    "records": "show edit note delete reopen",
     "work": "start stop done skip cancel",
     "deferring": "move snooze wait block unblock",
     "thinking": "thought decision",
     "memory": "memory context",
-    "search": "search semantic",
+    "search": "search",
+    "semantic": "semantic",
     "projects": "project",
     "calendar": "calendar",
     "cron": "cron tick",
@@ -42,6 +44,8 @@ FAMILIES = {
     "demo": "demo",
 }
 _MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}
+# What Taskwarrior calls them.
+_HABITS = {"next": "now", "ls": "list", "modify": "edit", "mod": "edit", "annotate": "note", "info": "show"}
 
 
 class LazyGroup(TyperGroup):
@@ -51,14 +55,17 @@ class LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _MODULES and cmd_name not in self.commands:
             module = import_module(f"aldus_cli.commands.{_MODULES[cmd_name]}")
-            self.commands.update(typer.main.get_group(module.app).commands)
+            found = from_quick(module.commands) if cmd_name in quick.MODULES else module.app
+            self.commands.update(typer.main.get_group(found).commands)
         return self.commands.get(cmd_name)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            near = get_close_matches(args[0], _MODULES, 1)
+            near = [_HABITS[args[0]]] if args[0] in _HABITS else get_close_matches(args[0], _MODULES, 1)
+            if args[0][:1].isdigit() and args[1:] and (verb := _HABITS.get(args[1], args[1])) in _MODULES:
+                near = [f"`aldus {verb} {args[0]}`"]
             hint = f"Did you mean {near[0]}?" if near else "To file a sentence, put `capture` before it."
             ctx.fail(f"There is no command “{args[0]}”. {hint}")
         return super().resolve_command(ctx, args)

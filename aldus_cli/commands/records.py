@@ -1,6 +1,5 @@
-"""list, show, edit, note, delete and reopen."""
+"""show, edit, note, delete and reopen."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -8,49 +7,13 @@ import typer
 from aldus_cli.commands import output
 from aldus_cli.commands.details import detail_lines
 from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened, option
-from aldus_cli.commands.output import Line
-from aldus_cli.commands.rows import changed, record_table
+from aldus_cli.commands.rows import changed
 from aldus_cli.commands.text_input import text_from
 from aldus_cli.core.aldus import Aldus
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.records import Record
 
 app = family()
-
-
-@app.command("list")
-def list_records(
-    terms: Annotated[list[str] | None, typer.Argument(metavar="[FILTER]...", show_default=False)] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Also what is snoozed, completed or cancelled.")] = False,
-    kind: Annotated[
-        str, typer.Option("--type", metavar="TYPE", help="commitment, thought or decision.")
-    ] = "commitment",
-    project: Annotated[list[str] | None, option("--project", "NAME", "The same as +NAME.")] = None,
-    tag: Annotated[list[str] | None, option("--tag", "TAG", "The same as tag:TAG.")] = None,
-    status: Annotated[list[str] | None, option("--status", "STATUS", "The same as status:STATUS.")] = None,
-    first: Annotated[str | None, option("--from", "WHEN", "The same as from:WHEN.")] = None,
-    last: Annotated[str | None, option("--to", "WHEN", "The same as to:WHEN.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the first N.")] = None,
-    as_json: Json = False,
-) -> None:
-    """List open commitments, soonest first.
-
-    Filters combine: +project, tag:NAME or '#NAME', status:NAME, from:WHEN, to:WHEN, on:WHEN, due:WHEN (a deadline
-    by then), and words that the title holds.
-
-    \b
-    aldus list +house tag:phone
-    aldus list --from monday --to friday invoice
-    aldus list status:completed on:yesterday
-    aldus list --type thought
-    """
-    flags = {"project": project, "tag": tag, "status": status, "from": first and [first], "to": last and [last]}
-    filters = [*(terms or ()), *(f"{key}:{value}" for key, values in flags.items() for value in values or ())]
-    with opened() as aldus:
-        shown, total = aldus.records.first(limit or sys.maxsize, *filters, type=kind, all=everything)
-        output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, kind, everything)])
-    if len(shown) < total:
-        output.notice(f"{total - len(shown)} more are left out by --limit.")
 
 
 @app.command()
@@ -160,9 +123,3 @@ def _edit_in_editor(aldus: Aldus, number: int, scope: str | None) -> Record:
 
     original, draft = aldus.records.draft(number)
     return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited, scope))
-
-
-def _empty(filters: list[str], kind: str, everything: bool) -> Line:
-    if not filters:
-        return f"No {'' if everything else 'open '}{kind} is here. Add one: aldus capture TEXT"
-    return f"Nothing matches. Try fewer filters{'' if everything else ', or add --all'}: aldus list --help"

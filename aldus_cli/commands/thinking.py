@@ -6,7 +6,7 @@ import typer
 
 from aldus_cli.commands import output
 from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
-from aldus_cli.commands.records import list_records
+from aldus_cli.commands.listing import list_records
 from aldus_cli.commands.rows import changed, grouped
 
 app = family()

@@ -32,14 +32,14 @@ def test_an_empty_view_names_the_next_command(cli, command):
     assert "aldus " in cli(command).out
 
 
-@pytest.mark.parametrize("command", [["capture", "Buy ink by Friday"], ["now"], ["today"]])
+@pytest.mark.parametrize("command", [["capture", "Buy ink by Friday"], ["now"], ["today"], ["list"], ["search", "ink"]])
 def test_hot_commands_import_only_what_they_use(sh, command):
     sh("capture", "Buy stamps")
     sh.env["PYTHONVERBOSE"] = "1"
     loaded = {line.split("'")[1] for line in sh(*command).err.splitlines() if line.startswith("import '")}
     assert "peewee" in loaded
     assert not loaded & (
-        NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.commands.projects", "aldus_cli.core.hooks"}
+        NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"typer", "aldus_cli.commands.projects", "aldus_cli.core.hooks"}
     )
 
 
