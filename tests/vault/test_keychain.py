@@ -113,3 +113,12 @@ def test_the_demo_needs_no_keychain_and_leaves_nothing(sh):
     assert "Send Dana the contract" in out
     assert "$ aldus now" in out
     assert subprocess.check_output(["find", sh.root, "-type", "f"]) == b""
+
+
+def test_an_unlocked_keychain_is_read_without_loading_keyring(sh, keychain):
+    sh("capture", "Buy stamps")
+    sh.env["PYTHONVERBOSE"] = "1"
+    outcome = sh("now", "--line")
+    assert "Buy stamps" in outcome.out
+    assert "import 'jeepney'" in outcome.err
+    assert "import 'keyring'" not in outcome.err

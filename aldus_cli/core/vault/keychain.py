@@ -3,14 +3,13 @@
 import sys
 import threading
 from collections.abc import Callable
-from typing import TypeVar
-
-from keyring.backend import KeyringBackend
-from keyring.core import load_keyring
-from keyring.errors import KeyringLocked
+from typing import TYPE_CHECKING, TypeVar
 
 from aldus_cli.core.domain.errors import VaultLocked
 from aldus_cli.core.domain.settings import Settings
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
 
 SERVICE = "aldus"
 # Leaves room for start-up within the five seconds after which a user is promised a message.
@@ -22,7 +21,15 @@ T = TypeVar("T")
 
 
 def fetch(settings: Settings, account: str) -> str | None:
-    return _within_deadline(lambda: _backend(settings).get_password(SERVICE, account))
+    def read() -> str | None:
+        if sys.platform == "linux" and not settings.keyring_backend:
+            from aldus_cli.core.vault.session_bus import peek
+
+            if secret := peek(settings.bus_address, SERVICE, account):
+                return secret
+        return _backend(settings).get_password(SERVICE, account)
+
+    return _within_deadline(read)
 
 
 def store(settings: Settings, account: str, secret: str) -> None:
@@ -40,7 +47,9 @@ def remove(settings: Settings, account: str) -> None:
     _within_deadline(lambda: _backend(settings).delete_password(SERVICE, account))
 
 
-def _backend(settings: Settings) -> KeyringBackend:
+def _backend(settings: Settings) -> "KeyringBackend":
+    from keyring.core import load_keyring
+
     if name := settings.keyring_backend or _BACKENDS.get(sys.platform):
         return load_keyring(name)
     from aldus_cli.core.vault.secret_service import QuietSecretService
@@ -68,6 +77,8 @@ def _within_deadline(call: Callable[[], T]) -> T:
         return results[0]
     if not errors:
         raise VaultLocked(f"The keychain did not answer within {DEADLINE_SECONDS:.0f} seconds.")
+    from keyring.errors import KeyringLocked
+
     if isinstance(errors[0], KeyringLocked):
         raise VaultLocked("The keychain is locked.")
     raise VaultLocked(f"No keychain answers ({_cause(errors[0])}).")
