@@ -1,8 +1,8 @@
 """Sentences, dates and lengths of time in the user's language. The English text is the key to the Chinese."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import MAXYEAR, date, datetime, time, timedelta
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.settings import Language
 from aldus_cli.core.domain.times import When, day_of
 
@@ -10,7 +10,7 @@ _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
-@dataclass(frozen=True)
+@frozen
 class Voice:
     language: Language
     today: date
@@ -30,6 +30,8 @@ class Voice:
         return self(one if number == 1 and self.language == "en" else many, n=number)
 
     def day(self, day: date) -> str:
+        if day.year == MAXYEAR:  # how Taskwarrior and others write "someday"
+            return self("someday")
         other_year = day.year != self.today.year
         if self.language == "zh":
             return (
@@ -48,21 +50,31 @@ class Voice:
         day = self("tomorrow" if ahead else "today")
         return f"{day} {when:%H:%M}" if isinstance(when, datetime) else day
 
+    def due(self, when: When, *, near: bool = False) -> str:
+        """An end at midnight is 24:00 of the day that it closes. As 00:00 it would seem to leave a day more."""
+        spell = self.near if near else self.when
+        if isinstance(when, datetime) and when.time() == time.min:
+            return f"{spell(when.date() - timedelta(days=1))} 24:00"
+        return spell(when)
+
     def age(self, elapsed: timedelta) -> str:
         if elapsed.days >= 2:
             return self("{n} days", n=elapsed.days)
         return self.minutes(max(elapsed // timedelta(minutes=1), 0))
 
+    def ago(self, elapsed: timedelta) -> str:
+        return self("just now") if elapsed < timedelta(minutes=1) else self("{age} ago", age=self.age(elapsed))
+
     def window(self, start: When | None, end: When | None) -> str:
         if start is None:
-            return self("until {when}", when=self.when(end)) if end else ""
+            return self("until {when}", when=self.due(end)) if end else ""
         if end is None and not isinstance(start, datetime):
             return self("from {when}", when=self.when(start))
         if end is None or end == start:
             return self.when(start)
         if isinstance(start, datetime) and isinstance(end, datetime) and day_of(start) == day_of(end):
             return f"{self.when(start)}–{end:%H:%M}"
-        return f"{self.when(start)} – {self.when(end)}"
+        return f"{self.when(start)} – {self.due(end)}"
 
     def minutes(self, minutes: int) -> str:
         hours, rest = divmod(minutes, 60)
