@@ -41,20 +41,27 @@ def add(
     me: Annotated[
         list[str] | None, typer.Option("--me", metavar="EMAIL", help="Yours, to know what you declined.")
     ] = None,
-    all_day_busy: Annotated[bool, typer.Option("--all-day-busy", help="Let all-day events block the day.")] = False,
+    all_day_busy: Annotated[
+        bool | None,
+        typer.Option("--all-day-busy/--all-day-free", help="Whether all-day events block the day. Out of office does."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Plan around a calendar. It is only ever read.
 
-    A feed's address is a secret: give it on stdin to keep it out of your shell's history.
+    A feed's address is a secret: give it on stdin to keep it out of your shell's history. To change a calendar's
+    options, add it again by its source or its name; `--me none` clears your addresses.
 
     \b
     aldus calendar add ~/.calendars/work --me ada@example.com
     pbpaste | aldus calendar add - --name Work
+    aldus calendar add Work --all-day-busy
     """
     with opened() as aldus:
+        before = len(aldus.calendars.find())
         added = aldus.calendars.add(text_from([source]), name=name, me=me or (), all_day_busy=all_day_busy)
-        output.report(as_json, added, lambda: ["Added", *_lines([added], aldus, skipped=False)])
+        verb = "Added" if len(aldus.calendars.find()) > before else "Changed"
+        output.report(as_json, added, lambda: [verb, *_lines([added], aldus, skipped=False)])
     _name_skipped([added])
 
 
@@ -131,10 +138,9 @@ def _row(event: Event, say: Voice) -> list[Cell]:
 
 def _lines(found: Sequence[Calendar], aldus: Aldus, *, skipped: bool) -> Iterator[Line]:
     for one in found:
-        age = aldus.voice().age(aldus.time() - one.refreshed_at)
-        yield from table(
-            [["", Styled(one.name, "bold"), Styled(f"{one.source} · copy from {age} ago", "dim")]], 1, whole=True
-        )
+        facts = [one.source, f"copy from {aldus.voice().ago(aldus.time() - one.refreshed_at)}", *one.me]
+        facts += ["all-day events block"] * one.all_day_busy
+        yield from table([["", Styled(one.name, "bold"), Styled(" · ".join(facts), "dim")]], 1, whole=True)
         for problem in filter(None, (one.error, *(one.skipped if skipped else ()))):
             yield from (Styled(line, "yellow") for line in wrapped(problem, "    "))
 

@@ -392,3 +392,21 @@ def test_every_truncation_is_refused_and_an_empty_calendar_is_not():
         with pytest.raises(Refused):
             expand(whole[:length], *MARCH, BERLIN)
     assert read() == []
+
+
+@pytest.mark.parametrize(
+    ("title", "line", "busy"),
+    [
+        ("Lisbon", "X-MICROSOFT-CDO-BUSYSTATUS:OOF", True),
+        ("Out of office", "SEQUENCE:0", True),
+        ("OOO 🌴", "SEQUENCE:0", True),
+        ("休假", "SEQUENCE:0", True),
+        ("Out of office (conference)", "TRANSP:OPAQUE", True),
+        ("Out of office", "TRANSP:TRANSPARENT", False),
+        ("OOO: Dana", "SEQUENCE:0", False),
+        ("Dana OOO", "TRANSP:OPAQUE", False),
+        ("Ptolemy's birthday", "TRANSP:OPAQUE", False),
+    ],
+)
+def test_a_day_out_of_office_is_busy(title, line, busy):
+    assert read(event(title, "DTSTART:20260302", line))[0].busy is busy

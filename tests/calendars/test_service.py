@@ -86,3 +86,25 @@ def test_adding_and_removing_can_be_undone_and_bad_sources_add_nothing(cli):
     assert "removed the calendar “work”" in cli("undo").out
     path.unlink()
     assert titles(cli) == ["Standup"]
+
+
+def test_adding_again_changes_the_options_that_are_given(cli):
+    path = cli.root / "leave.ics"
+    path.write_bytes(calendar(event("Leave", "DTSTART;VALUE=DATE:20260311")))
+    cli.commit("Sand the door")
+    cli("calendar", "add", path, "--me", "ada@example.com")
+    assert cli("calendar", "add", path, "--all-day-busy").out.startswith("Changed")
+    assert slots(cli.json("today")) == {}
+    cli("undo")
+    assert 1 in slots(cli.json("today"))
+    changed = cli.json("calendar", "add", "leave", "--name", "Away", "--all-day-busy")
+    assert (changed["name"], changed["me"], changed["all_day_busy"]) == ("Away", ["ada@example.com"], True)
+    changed = cli.json("calendar", "add", "away", "--me", "none", "--all-day-free")
+    assert (changed["me"], changed["all_day_busy"]) == ([], False)
+    assert "copy from just now" in cli("calendar", "list").out
+
+
+def test_changing_a_feeds_options_fetches_nothing(sh, feed):
+    sh("calendar", "add", "Work", "--all-day-busy")
+    assert (titles(sh), len(feed.requests)) == (["Standup"], 1)
+    assert "Not refreshed" in sh.at("2026-03-20T10:00")("doctor").out

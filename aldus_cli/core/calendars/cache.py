@@ -95,8 +95,14 @@ def keep(ws: Workspace, uuid: str, documents: Documents, found: list[Event], ski
     vault.run(m.Event.delete().where(m.Event.calendar == uuid))
     rows = ({"title": e.title, "start": e.start, "stop": e.end, "busy": e.busy, "uid": e.uid} for e in found)
     vault.insert_all(m.Event, [{"calendar": uuid} | {k: codec.stored(v) for k, v in row.items()} for row in rows])
-    reach = {"first": str(first), "last": str(last), "zone": str(ws.zone), "skipped": codec.as_json(skipped)}
-    vault.run(m.Source.update(**reach).where(m.Source.id == uuid))
+    reach = {"first": str(first), "last": str(last), "skipped": codec.as_json(skipped)}
+    [calendar] = vault.rows(m.Calendar.select().where(m.Calendar.id == uuid))
+    vault.run(m.Source.update(zone=_made_for(ws, calendar), **reach).where(m.Source.id == uuid))
+
+
+def _made_for(ws: Workspace, calendar: Row) -> str:
+    """The zone, with the options that shape the events, since an undo changes those without a word to the cache."""
+    return " ".join(filter(None, [str(ws.zone), calendar["me"], "all-day" * bool(calendar["all_day_busy"])]))
 
 
 def signature(calendar: Row) -> str | None:
@@ -116,14 +122,19 @@ def _stats(path: Path) -> Iterator[os.stat_result]:
             yield file.stat()
 
 
+def reread(ws: Workspace, calendar: Row) -> Row:
+    """Its row, once a changed file is read again. A feed is left alone."""
+    if signature(calendar) == calendar["signature"]:
+        return calendar
+    refresh(ws, calendar)
+    return _again(ws, calendar)
+
+
 def _current(ws: Workspace, calendar: Row) -> Row:
-    """Its row, once a changed file is read again and the cache suits today's date and zone."""
-    if signature(calendar) != calendar["signature"]:
-        refresh(ws, calendar)
-        calendar = _again(ws, calendar)
-    today = ws.now().date()
+    """Its row, once the cache suits its file, its options, and today's date and zone."""
+    calendar, today = reread(ws, calendar), ws.now().date()
     if (
-        calendar["zone"] == str(ws.zone)
+        calendar["zone"] == _made_for(ws, calendar)
         and calendar["first"] < str(today)
         and str(today + LEAST_AHEAD) <= calendar["last"]
     ):

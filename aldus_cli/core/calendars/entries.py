@@ -14,6 +14,10 @@ from aldus_cli.core.domain.times import When, day_of
 DAY = timedelta(days=1)
 REPEATING = ("RRULE", "RDATE")
 _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:Z|[T ](\d\d):?(\d\d):?(\d\d)?(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?)?")
+_AWAY = re.compile(
+    r"(?i)\W*(?:i(?:'|’| a)m )?(?:on )?(?:out[- ]of[- ](?:the[- ])?office|ooo|oof|pto|vacation|day off|off sick"
+    r"|(?:annual|sick|parental) leave|[休请年病]假|休年假|调休|不在办公室)\b(.*)"
+)
 _LABELS = {
     "DTSTART": "start",
     "DTEND": "end",
@@ -50,6 +54,14 @@ class Entry:
     @property
     def repeats(self) -> bool:
         return any(map(self.block.all, REPEATING))
+
+    @property
+    def is_away(self) -> bool:
+        """Out of office. "OOO: Dana" may be a colleague, so a longer title counts only if it is marked busy."""
+        if self.block.word("X-MICROSOFT-CDO-BUSYSTATUS") == "OOF":
+            return True
+        found = _AWAY.match(self.title)
+        return found is not None and (not re.search(r"\w", found[1]) or self.block.word("TRANSP") == "OPAQUE")
 
     def rules(self, name: str) -> Iterator[rules.Rule]:
         return map(rules.parse, filter(None, dict.fromkeys(parts(line)[1] for line in self.block.all(name))))

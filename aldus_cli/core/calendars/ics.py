@@ -107,7 +107,8 @@ class _Reader:
             # By way of UTC, so that a time in the hour that clocks skip becomes a real one.
             start, end = (moment.astimezone(UTC).astimezone(self.zone) for moment in (start, end))
             return Event(entry.title, start, end, not entry.free, uid)
-        return Event(entry.title, start, max(start, end - DAY), self.all_day_busy and not entry.free, uid)
+        is_busy = (self.all_day_busy or entry.is_away) and not entry.free
+        return Event(entry.title, start, max(start, end - DAY), is_busy, uid)
 
     def _plainly_outside(self, block: Block) -> bool:
         start = block.value("DTSTART")

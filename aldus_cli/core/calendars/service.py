@@ -27,6 +27,8 @@ class Calendar(Result):
     refreshed_at: datetime  # of the copy in use
     error: str | None  # why the last refresh failed
     skipped: tuple[str, ...]
+    me: tuple[str, ...]
+    all_day_busy: bool
 
 
 class Calendars(Feature):
@@ -34,14 +36,21 @@ class Calendars(Feature):
         return [self._calendar(row) for row in cache.calendars(self._ws)]
 
     def add(
-        self, source: str, *, name: str | None = None, me: Sequence[str] = (), all_day_busy: bool = False
+        self, source: str, *, name: str | None = None, me: Sequence[str] = (), all_day_busy: bool | None = None
     ) -> Calendar:
-        """`me` are the user's addresses, by which declined events are known. Nothing is added unless it can be read."""
+        """`me` are the user's addresses, by which declined events are known. Nothing is added unless it can be read.
+
+        For one that is already added, by its source or its name, the options that are given replace its own.
+        """
         from aldus_cli.core.calendars import sources
 
         self._check_allowed()
         ws, address = self._ws, sources.normalise(checked(source, "The source"))
-        options = {"me": " ".join(me) or None, "all_day_busy": all_day_busy}
+        given: Row = {"me": " ".join(one for one in me if not values.is_none(one)) or None} if me else {}
+        given |= {} if all_day_busy is None else {"all_day_busy": all_day_busy}
+        if known := self._known(source, address):
+            return self._change(known, name, given)
+        options = {"me": None, "all_day_busy": False} | given
         origin: Row = {"address": address, "is_feed": int(sources.is_feed(address)), "shown": sources.describe(address)}
         origin["signature"] = cache.signature(origin)
         documents = cache.fetched(address)
@@ -82,6 +91,19 @@ class Calendars(Feature):
             raise InvalidInput(f"The range ends on {closing}, before it starts on {day_of(start)}.")
         return cache.events(self._ws, day_of(start), closing)
 
+    def _known(self, source: str, address: str) -> Row | None:
+        rows = cache.calendars(self._ws)
+        named = (row for row in rows if row["name"].casefold() == source.casefold() and not Path(address).exists())
+        return next((row for row in rows if row["address"] == address), None) or next(named, None)
+
+    def _change(self, row: Row, name: str | None, given: Row) -> Calendar:
+        with self._ws.change("edited") as changes:
+            name = row["name"] if name is None else self._free_name(name, "", row["address"], but=row["id"])
+            if not changes.update(m.Calendar, row["id"], name=name, **given):
+                raise Refused(f"That calendar is already added, as “{name}”. Add an option to change it.")
+            changes.about(row["id"])
+        return self._calendar(self._row(name))
+
     def _check_allowed(self) -> None:
         if not scopes.is_granted(self._ws.vault, "calendar.read"):
             raise Refused("Reading calendars is not allowed. To allow it: aldus permissions grant calendar.read")
@@ -95,8 +117,8 @@ class Calendars(Feature):
                 return row
         raise NotFound("No calendar has that name. `aldus calendar list` shows them.")
 
-    def _free_name(self, given: str | None, own: str, address: str) -> str:
-        rows = cache.calendars(self._ws)
+    def _free_name(self, given: str | None, own: str, address: str, but: str | None = None) -> str:
+        rows = [row for row in cache.calendars(self._ws) if row["id"] != but]
         if same := next((row for row in rows if row["address"] == address), None):
             raise Refused(f"That calendar is already added, as “{same['name']}”.")
         taken = {row["name"].casefold() for row in rows}
@@ -107,4 +129,5 @@ class Calendars(Feature):
 
     def _calendar(self, row: Row) -> Calendar:
         refreshed_at = codec.instant(row["refreshed_at"], self._ws.zone)
-        return Calendar(row["name"], row["shown"], refreshed_at, row["error"], tuple(json.loads(row["skipped"])))
+        skipped, me = tuple(json.loads(row["skipped"])), tuple((row["me"] or "").split())
+        return Calendar(row["name"], row["shown"], refreshed_at, row["error"], skipped, me, bool(row["all_day_busy"]))
