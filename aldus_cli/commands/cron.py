@@ -119,7 +119,7 @@ def _status_lines(found: CronStatus, loaded: Settings) -> Iterator[Line]:
     if found.last_run is None:
         yield "It has not run yet."
         return
-    yield f"Last run: {say.when(found.last_run)}, {say.age(now - found.last_run)} ago."
+    yield f"Last run: {say.when(found.last_run)}, {say.ago(now - found.last_run)}."
     if found.error:
         yield from wrapped(f"It failed: {found.error}")
         yield f"Last success: {say.when(found.last_success) if found.last_success else 'never'}."

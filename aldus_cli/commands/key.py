@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,6 +27,7 @@ _WHERE = {
     KeyStore.PASSPHRASE: "The key is under your passphrase, in {place}",
     KeyStore.FILE: "The key is in the file {place}",
 }
+_MISSING = "The key file {place} is missing. Put it back, or run `aldus key recover`."
 
 
 @key.callback(invoke_without_command=True)
@@ -121,10 +123,14 @@ def _read_code() -> str:
 
 
 def _report(as_json: bool, status: KeyStatus, *before: str) -> None:
-    output.report(as_json, status, lambda: [*before, *_lines(status)])
+    missing = status.store == KeyStore.FILE and not Path(status.place).is_file()
+    output.report(as_json, status.to_dict() | {"missing": missing}, lambda: [*before, *_lines(status, missing)])
 
 
-def _lines(status: KeyStatus) -> Iterator[str]:
-    yield _WHERE[status.store].format(place=status.place.removeprefix("keychain "))
+def _lines(status: KeyStatus, missing: bool) -> Iterator[str]:
+    yield (_MISSING if missing else _WHERE[status.store]).format(place=status.place.removeprefix("keychain "))
+    if status.store == KeyStore.KEYCHAIN:
+        # Asking the keychain may open a dialog, and this command has to work while it is locked.
+        yield "To check that it is still there: aldus doctor"
     if status.sealed:
         yield f"Sealed captures that wait for an unlock: {status.sealed}"

@@ -89,3 +89,22 @@ def test_a_failing_feed_is_a_warning(cli, file):
     source.unlink()
     cli.attempt("calendar", "refresh")
     assert amiss(checks(cli))["feeds"] == "warning"
+
+
+def test_a_calendar_file_is_fresh_for_as_long_as_it_is_there(cli, file):
+    (source := cli.root / "work.ics").write_text(CALENDAR)
+    cli("calendar", "add", source)
+    assert "feeds" not in amiss(checks(cli.at("2026-03-20T10:00")))
+    source.unlink()
+    assert amiss(checks(cli))["feeds"] == "warning"
+
+
+def test_a_tick_by_hand_is_not_held_against_cron_for_ever(cli, file):
+    cli("config", "set", "notify_command", "false")
+    cli.attempt("tick")
+    assert "The last tick failed" in checks(cli)["cron"]["detail"]
+    assert checks(cli.at("2026-03-13T10:00"))["cron"]["fix"] == "aldus cron install"
+    cli("config", "set", "notify_command", "true")
+    cli("tick")
+    assert "cron" not in amiss(found := checks(cli))
+    assert "ran just now" in found["cron"]["detail"]

@@ -23,10 +23,11 @@ def test_the_first_run_says_how_not_to_lose_the_vault(sh, keychain):
 
 def test_the_store_is_shown_without_the_key(cli):
     cli("list")
+    assert cli("key").out.startswith("The key is in the file")
     (cli.home / "vault.key").unlink()
     cli("capture", "Buy ink")
-    assert cli.json("key") == {"store": "file", "place": str(cli.home / "vault.key"), "sealed": 1}
-    assert "vault.key" in cli("key").out
+    assert cli.json("key") == {"store": "file", "place": str(cli.home / "vault.key"), "sealed": 1, "missing": True}
+    assert "vault.key is missing" in cli("key").out
 
 
 @pytest.mark.parametrize(("source", "target"), list(permutations(STORES, 2)))

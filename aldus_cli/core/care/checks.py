@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal, Protocol
 
-from aldus_cli.core.calendars.service import Calendars
+from aldus_cli.core.calendars import cache
 from aldus_cli.core.care import integrity, projections
 from aldus_cli.core.care.backup import last_backup
 from aldus_cli.core.domain.errors import AldusError, VaultDamaged
@@ -16,7 +16,7 @@ from aldus_cli.core.domain.settings import Settings
 from aldus_cli.core.index import keeping
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.records import scopes
-from aldus_cli.core.vault import state
+from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault.copies import COPIES
 from aldus_cli.core.workspace import Workspace
 
@@ -85,10 +85,12 @@ def index(ws: Workspace) -> Check:
 def feeds(ws: Workspace) -> Check:
     if not scopes.is_granted(ws.vault, "calendar.read"):
         return Check("feeds", "skipped", "Reading calendars is not allowed.")
-    calendars = Calendars(ws).find()
-    if failing := [f"{calendar.name}: {calendar.error}" for calendar in calendars if calendar.error]:
+    calendars = [cache.reread(ws, row) for row in cache.calendars(ws)]
+    if failing := [f"{row['name']}: {row['error']}" for row in calendars if row["error"]]:
         return Check("feeds", "warning", " ".join(failing), "aldus calendar refresh, or aldus calendar remove NAME")
-    if old := [calendar.name for calendar in calendars if ws.now() - calendar.refreshed_at > FEED_DUE]:
+    # A file is read again whenever it changes, so only a feed's copy can grow old.
+    copied = {row["name"]: codec.instant(row["refreshed_at"], ws.zone) for row in calendars if row["is_feed"]}
+    if old := [name for name, at in copied.items() if ws.now() - at > FEED_DUE]:
         detail = f"Not refreshed for over {FEED_DUE.days} days: {', '.join(old)}."
         return Check("feeds", "warning", detail, "aldus calendar refresh")
     return Check("feeds", "ok", "Every calendar is fresh." if calendars else "No calendar is added.")
@@ -110,11 +112,12 @@ def mirror(ws: Workspace) -> Check:
 
 
 def cron(job: Job, settings: Settings) -> Check:
-    if job.error:
+    # A recent run counts without a crontab, since another scheduler may do it. An old one was run by hand.
+    is_recent = job.last_run is not None and settings.clock() - job.last_run <= TICK_DUE
+    if job.error and (job.installed or is_recent):
         return Check("cron", "warning", f"The last tick failed: {job.error}", "Mend that, then run aldus tick")
-    # A recent run counts without a crontab, since another scheduler may do it.
-    if job.last_run and settings.clock() - job.last_run <= TICK_DUE:
-        whence = "" if job.installed else " It is not in your crontab."
+    if job.last_run and is_recent:
+        whence = "" if job.installed else " It is not in your crontab: aldus cron install"
         return Check("cron", "ok", f"The last tick ran {_ago(job.last_run, settings)}.{whence}")
     if not job.installed:
         return Check("cron", "warning", "Not installed: no reminders and no daily copies.", "aldus cron install")
@@ -140,4 +143,4 @@ def _is_shared(path: Path) -> bool:
 
 def _ago(then: datetime, settings: Settings) -> str:
     now = settings.clock()
-    return f"{Voice('en', now.date()).age(now - then)} ago"
+    return Voice("en", now.date()).ago(now - then)
