@@ -107,3 +107,15 @@ def test_bad_front_matter_is_refused(text):
 def test_aliases_are_not_expanded():
     bomb = "k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(40))
     assert "".join(front.parse(f"---\n{bomb}---\nbody".encode()).sources.values()) == bomb
+
+
+def test_a_decision_has_one_note_and_its_memory_none(aldus, folder):
+    [decision] = aldus.capture("We decided to use Postgres because we have two writers").decisions
+    [twin] = aldus.memories.find("all")
+    assert folder.sync().notes == 1
+    aldus.memories.confirm(twin.id)
+    assert (folder.sync().notes, folder.deeds()) == (1, [])
+    assert folder.front(decision.id)["type"] == "decision"
+    aldus.records.delete(decision.id)
+    folder.sync()
+    assert folder.front(twin.id)["type"] == "memory"

@@ -31,3 +31,13 @@ def test_a_decision_is_superseded_retracted_and_restored(cli):
     assert [d["state"] for d in cli.json("list", "--type", "decision", "--all")] == ["superseded", "retracted"]
     cli("reopen", old)
     assert cli.ids("decision") == [old]
+
+
+def test_superseding_in_the_words_of_another_decision_links_to_it(cli):
+    texts = ("We decided to use SQLite", "We decided to use Postgres, not MySQL, because we have two writers")
+    old, new = (cli.json("capture", "--as", "decision", text)["decisions"][0]["id"] for text in texts)
+    for words in (texts[1], "use postgres, not MySQL."):
+        assert cli.ids("decision", "supersede", old, words) == [old, new]
+        cli("undo")
+    assert "itself" in cli.error("decision", "supersede", old, "Use SQLite")
+    assert cli.ids("decision", "supersede", old, "Use MySQL, not Postgres")[1] > new

@@ -28,7 +28,14 @@ _READ_FOR_CONCEPTS = 1000
 def load(ws: Workspace) -> dict[str, Noted]:
     """By UUID, private ones included."""
     found: list[Noted] = [*store.load(ws, Decision), *store.load(ws, Memory), *store.load(ws, Thought)]
-    return {record.uuid: record for record in found}
+    return {record.uuid: record for record in without_twins(ws, found)}
+
+
+def without_twins(ws: Workspace, records: Sequence[Noted]) -> list[Noted]:
+    """The memory that a decision proposed says the same, so the decision's note stands for both."""
+    decisions = {record.id for record in records if isinstance(record, Decision)}
+    twins = {memory for memory, origin in links.pairs(ws.vault, LinkKind.CAME_FROM) if origin in decisions}
+    return [record for record in records if not (isinstance(record, Memory) and record.id in twins)]
 
 
 def folder_of(record: Noted) -> str:
@@ -41,8 +48,9 @@ class Library:
     """Nothing in it refers to a record that it was not given."""
 
     def __init__(self, ws: Workspace, records: Sequence[Record]) -> None:
+        noted = without_twins(ws, [record for record in records if isinstance(record, Noted)])
         # Current ones come first, and so get the plain names.
-        self.records = sorted((r for r in records if isinstance(r, Noted)), key=lambda record: not record.is_open)
+        self.records = sorted(noted, key=lambda record: not record.is_open)
         self.earlier: dict[str, list[str]] = defaultdict(list)
         self.later: dict[str, list[str]] = defaultdict(list)
         uuids = {record.id: record.uuid for record in self.records}

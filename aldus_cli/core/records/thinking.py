@@ -1,5 +1,6 @@
 """What becomes of thoughts and decisions."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -58,10 +59,10 @@ class Thoughts(Feature):
 
 class Decisions(Feature):
     def supersede(self, id: int, by: int | str, *, reason: str | None = None) -> list[Decision]:
-        """`by` is another decision, or the words of a new one. Returns the old and the new."""
+        """`by` is another decision, by its id or its words, or the words of a new one. Returns the old and the new."""
         with self._ws.change("superseded") as changes:
             [old] = self._active([id])
-            new = self._active([by])[0] if isinstance(by, int) else self._new(changes, by, old)
+            new = self._active([by])[0] if isinstance(by, int) else self._said(by) or self._new(changes, by, old)
             if new.id == old.id:
                 raise Refused("A decision cannot supersede itself.")
             if reason is not None:
@@ -86,6 +87,12 @@ class Decisions(Feature):
                 raise Refused(f"{decision.id} is already {decision.state}. `aldus reopen {decision.id}` restores it.")
         return decisions
 
+    def _said(self, text: str) -> Decision | None:
+        """The active decision in these words. Their order counts: "A, not B" is not "B, not A"."""
+        wanted = _wording(checked(text))
+        active = store.load(self._ws, Decision, m.Decision.state == DecisionState.ACTIVE.value)
+        return next((one for one in reversed(active) if wanted in _wordings(one)), None) if wanted else None
+
     def _new(self, changes: Changes, text: str, old: Decision) -> Decision:
         decision = Decision(text=checked(text).strip(), decided_at=changes.now, tags=old.tags, private=old.private)
         project = changes.vault.value(m.Record.select(m.Record.project).where(m.Record.id == old.uuid))
@@ -98,3 +105,15 @@ class Decisions(Feature):
                 retired = MemoryState.SUPERSEDED if state == DecisionState.SUPERSEDED else MemoryState.ARCHIVED
                 changes.update(m.Memory, memory.uuid, state=retired, retired=f"decision {decision.id} was {state}")
         changes.about(decision.uuid)
+
+
+def _wordings(decision: Decision) -> set[str]:
+    """With its reason and without."""
+    bare = re.split(r"(?i)\bbecause\b|因为", decision.text)[0]
+    joined = (f"{bare} {link}{decision.reason}" for link in ("because ", "因为") if decision.reason)
+    return set(map(_wording, (decision.text, bare, *joined)))
+
+
+def _wording(text: str) -> str:
+    lead = r"^\W*(?:decision:|(?:(?:we|i)(?:['’]ve| have)? )?(?:decided|agreed)(?: to| on| that|:)?|(?:我们?)?决定)"
+    return " ".join(re.findall(r"\w+(?:[+#]+)?|[$€£%]", re.sub(lead, "", " ".join(text.casefold().split()))))
