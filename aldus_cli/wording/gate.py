@@ -28,11 +28,8 @@ def standing(found: Autonomy, *, raising: str = "`aldus autonomy --ceiling {}`")
     yield f"That earns level {found.earned}. The level is at least 2, and at most your ceiling of {found.ceiling}."
     if found.next_level:
         needs = LEVELS[found.next_level]
-        steps = (
-            [f"{found.approvals_to_next} more approvals ({needs.decisions} decisions, trust {needs.score})"]
-            if found.approvals_to_next
-            else []
-        )
+        more = f"{found.approvals_to_next} more approval{'s' * (found.approvals_to_next != 1)}"
+        steps = [f"{more} ({needs.decisions} decisions, trust {needs.score})"] if found.approvals_to_next else []
         steps += [raising.format(found.next_level)] if found.ceiling < found.next_level else []
         yield f"Level {found.next_level} needs {' and '.join(steps)}."
 

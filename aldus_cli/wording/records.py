@@ -70,7 +70,7 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if window := say.window(commitment.window_start, commitment.window_end):
         yield window
     if commitment.deadline:
-        yield say("by {when}", when=say.when(commitment.deadline))
+        yield say("by {when}", when=say.due(commitment.deadline))
     if commitment.repeat:
         yield commitment.repeat
     if commitment.minutes:
@@ -104,11 +104,12 @@ def _own_fields(record: r.Record, say: Voice) -> dict[str, object]:
 def _commitment_fields(commitment: r.Commitment, say: Voice) -> dict[str, object]:
     return {
         "Status": commitment.status,
-        "Deadline": commitment.deadline and say.when(commitment.deadline),
+        "Deadline": commitment.deadline and say.due(commitment.deadline),
         "Window": say.window(commitment.window_start, commitment.window_end),
         "Slot": say.window(commitment.slot_start, commitment.slot_end),
         "Repeats": commitment.repeat,
-        "Missed": commitment.misses and f"{commitment.misses} earlier occurrences",
+        "Missed": commitment.misses
+        and say.count(commitment.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
         "Slips": commitment.slips,
         "Snoozed until": commitment.snoozed_until and say.day(commitment.snoozed_until),
         "Waits on": commitment.follow_up and f"{commitment.waiting_on}; follow up {say.day(commitment.follow_up)}",

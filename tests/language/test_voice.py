@@ -39,3 +39,16 @@ def test_the_locale_picks_chinese_and_the_config_overrules_it(cli):
     assert cli.json("show", 2)["kind"] == "observation"
     cli("config", "set", "language", "en")
     assert "by Fri 13 Mar" in cli("list").out
+
+
+def test_a_deadline_at_midnight_is_shown_on_the_day_that_it_closes(cli):
+    assert "by Fri 13 Mar 24:00" in cli("capture", "Submit the form by midnight Friday").out
+    assert cli.json("show", 1)["deadline"] == "2026-03-14T00:00:00+01:00"
+
+
+def test_the_last_year_there_is_means_someday(cli):
+    (file := cli.root / "t.json").write_text(
+        '[{"description": "Read", "status": "pending", "wait": "99991230T050000Z"}]'
+    )
+    cli("import", file, "--format", "taskwarrior")
+    assert "snoozed until someday" in cli("list", "--all").out

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -68,15 +68,17 @@ def _chores(ws: Workspace) -> Iterator[Suggestion]:
         days = sorted({one.created_at.date() for one in same if one.created_at})
         if len(days) >= CAPTURES_TO_REPEAT and not any(one.rule for one in same):
             gap = round(median((later - earlier).days for earlier, later in pairwise(days)))
-            rule = (
-                f"every {_WEEKDAYS[days[-1].weekday()]}"
-                if 6 <= gap <= 8
-                else "every month"
-                if 27 <= gap <= 33
-                else f"every {gap} days"
-            )
+            rule = _rule(gap, days[-1])
             evidence = ", ".join(ws.voice().day(day) for day in days[-5:])
             yield Suggestion("make_repeat", list(same), f"you captured it on {evidence}", {"repeat": rule})
+
+
+def _rule(gap: int, latest: date) -> str:
+    if 6 <= gap <= 8:
+        return f"every {_WEEKDAYS[latest.weekday()]}"
+    if 27 <= gap <= 33:
+        return "every month"
+    return "every day" if gap == 1 else f"every {gap} days"
 
 
 def _goals(ws: Workspace) -> Iterator[Suggestion]:

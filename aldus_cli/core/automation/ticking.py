@@ -157,7 +157,7 @@ def _due(ws: Workspace, day: Day | None) -> Iterator[Reminder]:
         if deadline and _is_near(ws, deadline, is_morning=day is not None):
             yield Reminder(
                 f"by {commitment.id} {codec.stored(deadline)}",
-                say("Due {when}: {title}", when=say.near(deadline), title=title),
+                say("Due {when}: {title}", when=say.due(deadline, near=True), title=title),
             )
     if day and day.capacity_minutes and (day.risks or day.planned_minutes):
         summary = say("Today: {n} planned, {risks} at risk.", n=len(day.core) + len(day.optional), risks=len(day.risks))

@@ -98,7 +98,7 @@ class Semantic(Feature):
             self._ws.prompts.notice(f"Searched by words alone. {error}")
             return None
         if left:
-            self._ws.prompts.notice(f"{left} records were searched by words alone. `aldus semantic on` reads them.")
+            self._ws.prompts.notice(f"Records searched by words alone: {left}. `aldus semantic on` reads them.")
         return embedder
 
     def closeness(self, embedder: Embedder, query: str, scope: Scope) -> dict[int, float]:
