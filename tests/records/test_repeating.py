@@ -159,3 +159,22 @@ def test_editing_the_series_changes_the_rule(cli):
     cli("edit", 3, "--repeat", "none")
     cli("done", 3)
     assert cli.json("list") == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "now", "following", "missed"),
+    [
+        ("every day", "2026-03-12T09:00", "2026-03-12", 0),
+        ("every day", "2026-03-13T09:00", "2026-03-13", 1),
+        ("every day", "2026-03-17T09:00", "2026-03-17", 5),
+        ("every weekday", "2026-03-21T09:00", "2026-03-23", 7),
+        ("every wednesday", "2026-04-02T09:00", "2026-03-18", 0),
+    ],
+)
+def test_a_frequent_deadline_that_is_late_is_cleared_at_once(cli, rule, now, following, missed):
+    cli.commit("Send the report", "--deadline", "today", "--repeat", rule)
+    assert ("passed over" in cli.at(now)("done", 1).err) == bool(missed)
+    assert only(cli, "deadline", "misses") == [following, missed]
+    assert ("1 earlier occurrence\n" in cli("show", 2).out) == (missed == 1)
+    cli("undo")
+    assert only(cli, "deadline") == "2026-03-11"

@@ -6,7 +6,7 @@ from typing import Any
 
 from aldus_cli.core.domain.records import Actor, Commitment, LinkKind
 from aldus_cli.core.domain.series import DATES, Series
-from aldus_cli.core.domain.times import Repeat, day_of
+from aldus_cli.core.domain.times import Repeat, day_of, last_instant
 from aldus_cli.core.language import repeats
 from aldus_cli.core.records import agenda, links, store
 from aldus_cli.core.vault import models as m
@@ -22,13 +22,22 @@ def series_of(ws: Workspace, commitment: Commitment) -> Series:
     return commitment.series or Series.of(dates, ws.zone, ws.now().date())
 
 
-def open_next(ws: Workspace, changes: Changes, closed: Commitment) -> Commitment | None:
-    """None if it does not repeat, or its series is over."""
+def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: bool = False) -> Commitment | None:
+    """None if it does not repeat, or its series is over. `catch_up` passes over those whose deadline has gone by."""
     series = series_of(ws, closed)
     following = closed.rule and _following(closed.rule, series, changes.now.date())
     if not following:
         return None
-    rule, day = following
+    rule, missed = following[0], 0
+    day: date | None = following[1]
+    # What comes round every few days cannot be made up for, as a month's rent can.
+    while day and (catch_up or _is_frequent(rule)) and _has_passed(ws, series.on(day)):
+        day, missed = repeats.next_day(rule, day + _DAY), missed + 1
+    if missed:
+        say = ws.voice()
+        ws.prompts.notice(say("Missed since then, and passed over: {n}.", n=missed))
+    if day is None:
+        return None
     series = replace(series.on(day), first=series.first or closed.uuid)
     kept: dict[str, Any] = {
         name: getattr(closed, name) for name in ("text", "minutes", "importance", "project", "tags")
@@ -40,6 +49,8 @@ def open_next(ws: Workspace, changes: Changes, closed: Commitment) -> Commitment
     new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
     new = store.add(changes, new, source=row["input"], project=project)
     links.copy(changes, LinkKind.SERVES, closed, new)
+    if missed:
+        changes.update(m.Commitment, new.uuid, misses=missed)
     return store.fresh(ws, [new])[0]
 
 
@@ -82,6 +93,15 @@ def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date]
         # Rent paid two months late leaves next month's owed; a chore done late is simply done.
         day = repeats.after_completion(rule, series.day if "deadline" in series.dates else max(series.day, today))
     return (rule, day) if day else None
+
+
+def _is_frequent(rule: Repeat) -> bool:
+    return (rule.unit == "day" and rule.every < 7) or (rule.unit == "week" and len(rule.weekdays) > 1)
+
+
+def _has_passed(ws: Workspace, occurrence: Series) -> bool:
+    deadline = occurrence.resolved(ws.zone).get("deadline")
+    return deadline is not None and last_instant(deadline, ws.zone) <= ws.now()
 
 
 def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
