@@ -103,6 +103,7 @@ def _reply_lines(reply: "Reply", say: Voice) -> Iterator[Line]:
         yield from wrapped(f"{reply.answer} [{', '.join(map(str, reply.citations))}]")
     elif not reply.evidence:
         yield "I don't know: nothing in the vault has those words."
+        yield from wrapped(f"Did you mean: {reply.did_you_mean}") if reply.did_you_mean else ()
     else:
         yield "I don't know. The closest records:" if reply.model else "With no model, here is the best evidence:"
     yield from record_table(reply.evidence, say, types=True, whole=True)

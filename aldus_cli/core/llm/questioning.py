@@ -42,7 +42,7 @@ def ask(ws: Workspace, question: str, *, private: bool) -> Reply:
     """An answer that cites nothing, or something that the model was not shown, counts as not knowing."""
     found = answering.evidence(ws, question)
     if not found:
-        return Reply(question, None, (), ())
+        return answering.unanswered(ws, question)
     needed = {"question": [Piece({"text": question, "asked": f"{ws.now():%A %Y-%m-%d %H:%M}"}, private)]}
     pieces = {"records": [_piece(ws, record) for record in found]}
     answer = Gateway(ws).ask(Request("ask", "strong", _INSTRUCTIONS, Response, needed, pieces))

@@ -46,6 +46,10 @@ def parse(text: str) -> Query:
     return Query(dict(islice(weights.items(), _MOST_TERMS)), tuple(dict.fromkeys(_dates(text.lower())))[:_MOST_TERMS])
 
 
+def has_a_subject(text: str) -> bool:
+    return any(weight for _, weight in _weighted(text[:_LONGEST_QUERY]))
+
+
 def _weighted(text: str) -> Iterator[tuple[str, float]]:
     for start, end, is_unspaced in terms.runs(text):
         word = text[start:end]

@@ -47,6 +47,16 @@ class Searching(Feature):
             scores = {number: scores[number] for number in self._among(scores)}
             return self._best(scores, limit, {form for term in terms for form in term.forms})
 
+    def respelled(
+        self, text: str, *, type: str | None = None, project: str | None = None, first: Bound = None, last: Bound = None
+    ) -> str | None:
+        """After a search that found nothing: its text with the nearest words that would find something."""
+        from aldus_cli.core.search import spelling
+
+        within = scope.read(self._ws, type, project, first, last)
+        with self._ws.vault.snapshot():
+            return spelling.respelled(self._ws.vault, text, within, self._among)
+
     @cached_property
     def semantic(self) -> Semantic:
         return Semantic(self._ws)

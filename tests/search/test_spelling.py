@@ -1,0 +1,24 @@
+from aldus_cli.core.search.service import Searching
+
+MEANT = {
+    "contarct": "contract",
+    "meetnigs": "meetings",
+    "kontract lawer": "contract lawyer",
+    "Dnaa": "dana",
+    "the recieved": "the received",
+    "zeppelin": None,
+    "contract": None,
+    "合同": None,
+    '"*': None,
+}
+
+
+def test_a_suggestion_is_a_word_as_it_was_written(aldus):
+    aldus.capture("Dana, our lawyer, received the contract between meetings", kind="thought")
+    assert {typed: aldus.searching.respelled(typed) for typed in MEANT} == MEANT
+
+
+def test_no_word_is_suggested_from_a_record_that_the_search_would_not_show(aldus):
+    aldus.capture("The contract is long", kind="thought")
+    assert aldus.searching.respelled("contarct", type="decision") is None
+    assert Searching(aldus.searching._ws, lambda _: set()).respelled("contarct") is None
