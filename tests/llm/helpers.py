@@ -15,8 +15,8 @@ def titles(aldus):
 
 
 def contents(aldus):
-    """Every record, and all of its history."""
-    return aldus.export().to_dict()["tables"]
+    """Every record, and all of its history, but not the model's queue."""
+    return {name: rows for name, rows in aldus.export().to_dict()["tables"].items() if name != "enrichment"}
 
 
 def outcomes(aldus):

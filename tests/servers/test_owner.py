@@ -13,8 +13,8 @@ from aldus_cli.core.domain.results import plain
 from tests.support.serving import Place
 
 FOR_ASSISTANTS = {"propose", "gate.withdraw"}
-# They spare the dashboard a wait, draw a bar, take loaded records, or guard against a key that is held down.
-ONLY_IN_PROCESS = {"replan", "deliberate", "progress", "of"}
+# They spare a screen a wait, draw a bar, take loaded records, or guard against a key that is held down.
+ONLY_IN_PROCESS = {"replan", "brief", "deliberate", "progress", "of"}
 
 
 def methods(client):
