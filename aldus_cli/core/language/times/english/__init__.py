@@ -10,7 +10,7 @@ from aldus_cli.core.language.times.english import clocks, dates, numbers, settin
 from aldus_cli.core.language.times.english.neighbours import DAY_PARTS, VERBS, Place
 from aldus_cli.core.language.times.mentions import Candidate, Value, candidates, choose
 from aldus_cli.core.language.times.tokens import Tokens
-from aldus_cli.core.language.times.values import Context
+from aldus_cli.core.language.times.values import Context, Moment
 
 # Every repeat and every list of days has one of these words or endings, or two weekdays.
 _REPEAT_WORDS = frozenset(
@@ -24,6 +24,7 @@ _LEANS = dict.fromkeys(
 )
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
+_UP_TO = frozenset(dates.TO.split("|"))
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
 _LEAN_REACH = (range(-1, -6, -1), range(9))
 
@@ -66,10 +67,40 @@ def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
     grammar = _grammar(with_repeats=_may_repeat(tokens.words))
     columns = grammar.parse(_seeds(grammar, tokens, context))
     found = candidates(columns, lambda start, stop, guess: vetting.is_unheld(Place(tokens, start, stop), guess))
+    if firsts := {at for at in range(1, len(tokens) - 2) if tokens[at + 1] in _UP_TO and _opens_hours(tokens, at)}:
+        found = _as_hours(found, firsts)
     read = {(start, stop) for start, stop, _ in found}
     starts = sorted({start for start, stop in read if _sum_goes_on(tokens, stop)})
     sums = [sum_ for start in starts if (sum_ := _from_fallback(tokens, start, read, context))]
     return sorted(sums + found, key=lambda candidate: (candidate.start, -candidate.stop))
+
+
+def _opens_hours(tokens: Tokens, at: int) -> bool:
+    """ "Tuesday 2-3pm" is hours even when Tuesday is the 2nd. In "Friday 13 - 3pm" and "Monday 16-20" it is the day."""
+    first, last = tokens[at], tokens[at + 2]
+    if not (first.isdecimal() and len(first) < 3 and tokens[at - 1 - (tokens[at - 1] in ",.")] in _WEEKDAYS):
+        return False
+    return int(first) <= 12 or tokens[at + 3] == "h" or (":" in last and tokens[at + 3] not in ("am", "pm"))
+
+
+def _as_hours(found: list[Candidate], firsts: set[int]) -> list[Candidate]:
+    """Without the readings that take one of these numbers for a day, where a range of hours reads as far."""
+    reach: dict[int, int] = {}
+    for one in filter(_is_hours, found):
+        for at in firsts.intersection(range(one.start + 1, one.stop)):
+            reach[at] = max(reach.get(at, 0), one.stop)
+    return [
+        one
+        for one in found
+        if _is_hours(one)
+        or not isinstance(one.value, Moment)
+        or not any(reach.get(at, 0) >= one.stop for at in range(one.start + 1, one.stop - 1))
+    ]
+
+
+def _is_hours(candidate: Candidate) -> bool:
+    value = candidate.value
+    return isinstance(value, Moment) and value.unit == "minute" and value.end is not None
 
 
 def _sum_goes_on(tokens: Tokens, stop: int) -> bool:
