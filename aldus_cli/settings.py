@@ -135,6 +135,10 @@ def _is_secret(name: str) -> bool:
 def _zone(env: Environment) -> tzinfo:
     if name := env.get("TZ", "").removeprefix(":"):
         return _named_zone(name)
+    # The usual case, for which tzlocal would add a twentieth to a command.
+    with suppress(OSError, KeyError, ValueError):
+        if name := str(Path("/etc/localtime").readlink()).partition("/zoneinfo/")[2]:
+            return ZoneInfo(name)
     import tzlocal
 
     try:

@@ -1,6 +1,7 @@
 """Whole processes, interleaved: CPU time as a ratio to `python -c pass`, beside Taskwarrior on the same tasks.
 
-Each round begins with a capture, so no command finds the vault as its last run left it.
+Each round begins with a capture, so `now` always has a change to plan for. `now --line` is run twice: first when it
+must work out its line, then as a status bar finds it for the rest of that minute.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from tests.support.secret_service import SecretService
 
 ALDUS = str(Path(sys.executable).with_name("aldus"))
 SIZES = {"small": (100, 300), "large": (10_000, 100_000)}
-TARGETS = {"capture": 11, "now": 11, "today": 13, "list": 13, "search": 13, "now --line": 8}
+TARGETS = {"capture": 11, "now": 11, "today": 13, "list": 13, "search": 13, "now --line": 8, "and again": 8}
 Env = dict[str, str]
 
 
@@ -33,6 +34,7 @@ def commands(round: int) -> dict[str, list[str]]:
         "capture": ["capture", *sentence],
         "list": ["list", "--limit", "22"],
         "search": ["search", "boiler", "invoice"],
+        "and again": ["now", "--line"],
     }
     return {name: [ALDUS, *named.get(name, name.split())] for name in TARGETS}
 
@@ -66,7 +68,7 @@ def setups(folder: Path, scratch: Path, stack: ExitStack) -> Iterator[tuple[str,
     for size in SIZES:
         for store in ("file", "keychain"):
             home = shutil.copytree(built(folder, size), scratch / f"{size}-{store}")
-            env = {"PATH": os.environ["PATH"], "TZ": ZONE, "LC_ALL": "C.UTF-8", "ALDUS_HOME": str(home), **keychain.env}
+            env = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "ALDUS_HOME": str(home), **keychain.env}
             if store == "keychain":
                 cost([ALDUS, "key", "move", "keychain"], env)
             yield size, store, env | _taskwarrior(home, env) if store == "file" else env
@@ -111,7 +113,7 @@ def report(costs: dict) -> None:
         for name in (*TARGETS, "task add", "task next"):
             if costs[name, "small", store]:
                 small, large = (cpu((name, size, store)) for size in SIZES)
-                target = TARGETS.get(name, 0) + 2 * (name == "now --line" and store == "keychain")
+                target = TARGETS.get(name, 0) + 2 * (TARGETS.get(name) == 8 and store == "keychain")
                 peak = max(megabytes for size in SIZES for _, megabytes in costs[name, size, store])
                 aim = f"(target {target})" if target else ""
                 ratios = f"{small / cpu('python'):5.1f}× {aim:12} {large / cpu('python'):5.1f}×"

@@ -1,11 +1,15 @@
 """today, now and plan."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from aldus_cli import settings
 from aldus_cli.commands import output
-from aldus_cli.commands.day_view import day_lines, now_line, now_lines, plan_lines
 from aldus_cli.commands.opening import opened
+from aldus_cli.commands.prompts import Notices
 from aldus_cli.commands.quick import Commands, Flag, Json
+
+if TYPE_CHECKING:
+    from aldus_cli.core.aldus import Aldus
 
 commands = Commands()
 
@@ -20,9 +24,13 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
     aldus today
     aldus today --json | jq '.risks[].reason'
     """
+    from aldus_cli.commands.day_view import day_lines
+
     with opened() as aldus:
         day = aldus.planner.today(brief=not everything and not as_json)
         output.report(as_json, day, lambda: day_lines(day, aldus.voice(), everything=everything))
+        # The day has named what its own planning did unasked, so the next command need not.
+        aldus.notices()
 
 
 @commands.add("now")
@@ -36,9 +44,22 @@ def now(
     aldus now
     tmux set -g status-right '#(aldus now --line | tr -d "##")'
     """
+    if line and not as_json:
+        from aldus_cli.core.status import status_line
+
+        output.show([status_line(settings.load(), Notices(), _now_line)])
+        return
+    from aldus_cli.commands.day_view import now_lines
+
     with opened(asking=not line) as aldus:
         result = aldus.now()
-        output.report(as_json, result, lambda: (now_line if line else now_lines)(result, aldus.voice()))
+        output.report(as_json, result, lambda: now_lines(result, aldus.voice()))
+
+
+def _now_line(aldus: "Aldus") -> str:
+    from aldus_cli.commands.day_view import now_line
+
+    return now_line(aldus.now(), aldus.voice())
 
 
 @commands.add("plan")
@@ -50,6 +71,8 @@ def plan(everything: Everything = False, as_json: Json = False) -> None:
     \b
     aldus plan
     """
+    from aldus_cli.commands.day_view import plan_lines
+
     with opened() as aldus:
         day = aldus.planner.plan()
         output.report(as_json, day, lambda: plan_lines(day, aldus.voice(), everything=everything))

@@ -35,14 +35,14 @@ def now_lines(now: Now, say: Voice) -> list[Line]:
     return table([row], main=1, whole=True)
 
 
-def now_line(now: Now, say: Voice) -> list[Line]:
+def now_line(now: Now, say: Voice) -> str:
     if now.commitment is None:
-        return [now.reason]
+        return now.reason
     commitment = now.commitment
     extra = say.minutes(commitment.worked_minutes) if commitment.started_at else ""
     if commitment.fixed_at and not extra:
         extra = say.near(commitment.fixed_at)
-    return [f"{commitment.id} {cut(visible(excerpt(commitment.title)), _LINE_TITLE)}{f' ({extra})' if extra else ''}"]
+    return f"{commitment.id} {cut(visible(excerpt(commitment.title)), _LINE_TITLE)}{f' ({extra})' if extra else ''}"
 
 
 def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from aldus_cli.core.domain.errors import AldusError
 from aldus_cli.core.erasure import erasing, journal, mirrored
 from aldus_cli.core.erasure.reach import LISTED, ids, reach
-from aldus_cli.core.vault import copies, migrations, state
+from aldus_cli.core.vault import copies, kept_line, migrations, state
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import remove_database, storage_errors
 from aldus_cli.core.workspace import Workspace
@@ -18,6 +18,7 @@ def finish(ws: Workspace) -> None:
     """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill."""
     folder = ws.settings.data_dir
     with storage_errors(folder):
+        kept_line.discard(folder)
         # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
         for path in copies.before_migrations(folder):
             remove_database(path)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from aldus_cli import __version__
 from aldus_cli.core.domain.records import Commitment, Memory, MemoryKind, MemoryState
 from aldus_cli.core.planning.steering import Rule
 from aldus_cli.core.records import agenda, store
@@ -36,7 +35,7 @@ class Binding(NamedTuple):
 
 def bindings(ws: Workspace) -> list[Binding]:
     """Which memories set a rule is kept for the day, so only those and the ones changed since are read again."""
-    basis = f"{ws.now().date()} {__version__} {ws.settings.conventions}"
+    basis = f"{ws.now().date()} {ws.settings.conventions}"
     latest = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
     kept_basis, seen, numbers = state.get(ws.vault, _RULING, [None, 0, []])
     if kept_basis == basis and seen <= latest:

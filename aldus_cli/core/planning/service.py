@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.times import day_of
-from aldus_cli.core.planning import glancing, habits, replanning
+from aldus_cli.core.planning import habits, replanning
 from aldus_cli.core.planning.gathering import coming_events
 from aldus_cli.core.planning.presenting import Presenter
 from aldus_cli.core.planning.views import Day, Now, Week
-from aldus_cli.core.records import repeating, store, values
+from aldus_cli.core.records import repeating, store
 from aldus_cli.core.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class Planner(Feature):
 
     def review(self, period: str = "this week") -> Review:
         from aldus_cli.core.planning.review import review
+        from aldus_cli.core.records import values
 
         start, end = map(day_of, values.closed_period(self._ws, period))
         self.catch_up()
@@ -70,6 +71,8 @@ class Planner(Feature):
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
 
     def _day(self, *, by_user: bool, brief: bool = False) -> Day:
+        from aldus_cli.core.planning import glancing
+
         # One transaction, so that a `forget` cannot come between the plan and the keeping of its reasons.
         events = coming_events(self._ws)
         with self._ws.vault.transaction():

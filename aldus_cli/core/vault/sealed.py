@@ -1,6 +1,6 @@
 """The folder where captures wait while the vault is locked."""
 
-import uuid
+import os
 from pathlib import Path
 
 from aldus_cli.core.vault.files import storage_errors, sync_folder, write_atomically
@@ -19,4 +19,4 @@ def add(folder: Path, box: bytes) -> None:
         sync_folder(folder)
         places = (path.name.partition("-")[0] for path in waiting(folder))
         last = max((int(place) for place in places if place.isdecimal()), default=0)
-    write_atomically(folder / SEALED / f"{last + 1:08}-{uuid.uuid4().hex}.sealed", box)
+    write_atomically(folder / SEALED / f"{last + 1:08}-{os.urandom(16).hex()}.sealed", box)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
-from aldus_cli.core.vault import boxes, copies, header, keys, places, rekeying
+from aldus_cli.core.vault import boxes, copies, header, kept_line, keys, places, rekeying
 from aldus_cli.core.vault.files import move_into_place, remove_database, remove_journals, set_aside, sync_folder
 from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 
@@ -38,6 +38,7 @@ def _finish_rotation(folder: Path, prompts: Prompts, former_key: str, key: bytes
     if (folder / ROTATED).exists():
         remove_journals(folder / VAULT)
         move_into_place(folder / ROTATED, folder / VAULT)
+    kept_line.discard(folder)
     for old in boxes.unseal_keys(former_key, key):
         for path in (*copies.before_migrations(folder), *copies.kept(folder)):
             try:
