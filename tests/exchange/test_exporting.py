@@ -55,14 +55,45 @@ def test_a_round_trip(full, format):
     assert following(other) == following(full)
 
 
-def test_taskwarrior_itself_takes_our_export_and_gives_it_back(full):
+@pytest.fixture
+def task(cli):
     require("task")
-    rc = written(full, "taskrc", f"data.location={full.root / 'tw'}\nconfirmation=off\nnews.version=2.6.0\n")
+    rc = written(cli, "taskrc", f"data.location={cli.root / 'tw'}\nconfirmation=off\nnews.version=2.6.0\n")
 
-    def task(*arguments, **options):
-        env = full.env | {"TASKRC": str(rc)}
+    def run(*arguments, **options):
+        env = cli.env | {"TASKRC": str(rc)}
         return subprocess.run(["task", *arguments], env=env, capture_output=True, check=True, **options).stdout
 
+    return run
+
+
+def test_going_back_to_taskwarrior_doubles_nothing_and_loses_no_field(cli, task):
+    task("config", "uda.colour.type", "string")
+    task("add", "Paint", "priority:M", "colour:red", "until:2037-01-05")
+    task("add", "Hang", "depends:1")
+    task("add", "Rent", "due:2036-01-31", "recur:monthly")
+    task("1", "start")
+    task("list")
+    before = {row["uuid"]: row for row in json.loads(task("export"))}
+    cli("import", written(cli, "t.json", task("export")))
+
+    def there_again():
+        task("import", input=cli("export", "--format", "taskwarrior").out.encode())
+        task("list")
+        assert cli.json("import", written(cli, "t.json", task("export")))["added"] == 0
+        return {row["uuid"]: row for row in json.loads(task("export"))}
+
+    def essence(row):
+        names = "description status priority colour until due depends parent recur annotations".split()
+        return [*map(row.get, names), "start" in row]
+
+    assert {uuid: essence(row) for uuid, row in there_again().items()} == {u: essence(r) for u, r in before.items()}
+    cli("done", by_title(cli)["Rent"]["id"])
+    rents = sorted((row["status"], row["due"][:8]) for row in there_again().values() if row["description"] == "Rent")
+    assert rents == [("completed", "20360130"), ("pending", "20360228"), ("recurring", "20360228")]
+
+
+def test_taskwarrior_itself_takes_our_export_and_gives_it_back(full, task):
     task("import", input=full("export", "--format", "taskwarrior").out.encode())
     theirs = {row["description"]: row for row in json.loads(task("export"))}
     assert picked(theirs["Paint the shed"], "due priority project") == ["20260319T230000Z", "H", "garden"]

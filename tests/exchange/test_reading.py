@@ -35,7 +35,7 @@ def test_a_later_taskwarrior_export_adds_no_second_series(cli):
     rows = json.loads((FILES / "tasks.json").read_text())
     later = rows[4] | {"uuid": "7" * 8, "due": "20260330T220000Z"}
     rows[4] |= {"status": "completed"}
-    assert cli.json("import", written(cli, "later.json", json.dumps([*rows, later])))["open"] == 0
+    assert cli.json("import", written(cli, "later.json", json.dumps([*rows, later])))["added"] == 0
 
 
 def test_a_template_with_no_pending_child_is_due_after_its_last(cli):

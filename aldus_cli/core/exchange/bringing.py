@@ -50,6 +50,10 @@ class Bringing:
             else:
                 uuid = self.digests[digest] = self._store(task)
                 added.append((task, uuid))
+                if task.origin:
+                    self.digests[task.origin.key(uuid)] = uuid
+                    # A later file has this occurrence as a row of its own, once another stands for the series.
+                    self.digests |= {_digest_of(task.ref): uuid} if task.ref else {}
             self._uuids |= dict.fromkeys(filter(None, (task.ref, task.uid)), uuid)
             progress(done, len(tasks))
         self._link(added)
@@ -61,7 +65,7 @@ class Bringing:
         dates = [when and str(day_of(when)) for when in (task.created, None if task.is_relative else task.deadline)]
         key = task.uid or codec.as_json([task.title, task.project, *dates])
         self._seen[key] += 1
-        return hashlib.sha256(f"{self._seen[key]} {key}".encode()).hexdigest()
+        return _digest_of(key, self._seen[key])
 
     def _store(self, task: Task) -> str:
         changes, zone, now = self._changes, self._ws.zone, self._changes.now
@@ -113,9 +117,7 @@ class Bringing:
                 self._changes.insert(m.Link, record=uuid, kind=LinkKind.BLOCKED_BY, target=other)
 
     def _find(self, name: str) -> str | None:
-        uuid = self._uuids.get(name) or self._ws.vault.value(
-            _KNOWN, [hashlib.sha256(f"1 {name}".encode()).hexdigest(), name]
-        )
+        uuid = self._uuids.get(name) or self._ws.vault.value(_KNOWN, [_digest_of(name), name])
         return uuid if uuid and self._ws.vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]) else None
 
     def _summary(self, added: list[Task], known: int, new_projects: tuple[str, ...]) -> Imported:
@@ -135,6 +137,10 @@ class Bringing:
             projects=new_projects,
             problems=(*self._problems, *doubts),
         )
+
+
+def _digest_of(key: str, nth: int = 1) -> str:
+    return hashlib.sha256(f"{nth} {key}".encode()).hexdigest()
 
 
 def _check(task: Task) -> None:

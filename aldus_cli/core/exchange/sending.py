@@ -9,7 +9,7 @@ from importlib import import_module
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.results import plain
-from aldus_cli.core.exchange import json_export
+from aldus_cli.core.exchange import json_export, origins
 from aldus_cli.core.exchange.formats import ical_writing, markdown, tables
 from aldus_cli.core.exchange.task import Note, Task
 from aldus_cli.core.planning.views import Entry
@@ -91,11 +91,13 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
         notes[row["record"]].append(Note(row["text"], codec.instant(row["created_at"], ws.zone)))
     for row in ws.vault.rows("SELECT * FROM link WHERE kind = 'blocked_by' AND deleted_at IS NULL ORDER BY rowid"):
         waits[row["record"]].append(row["target"])
+    known = origins.load(ws.vault)
     return [
         Task(
             one.title,
             uid=one.uuid,
             ref=str(one.id),
+            origin=known.get(one.uuid) or _inherited(known, one),
             created=one.created_at,
             closed=one.closed_at,
             repeat=one.rule,
@@ -109,3 +111,8 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
         )
         for one in commitments
     ]
+
+
+def _inherited(known: dict[str, origins.Origin], occurrence: r.Commitment) -> origins.Origin | None:
+    first = known.get((occurrence.series and occurrence.series.first) or "")
+    return first._replace(uuid=None) if first else None

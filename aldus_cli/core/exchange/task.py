@@ -7,6 +7,7 @@ from typing import NamedTuple
 from aldus_cli.core.domain.records import NORMAL_IMPORTANCE, Status
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.times import Repeat, When
+from aldus_cli.core.exchange.origins import Origin
 
 
 class Note(NamedTuple):
@@ -20,6 +21,7 @@ class Task:
     line: int = 0
     uid: str | None = None  # an id that is its own in any file
     ref: str | None = None  # what the file's other rows call it, where that is not its uid
+    origin: Origin | None = None
     status: Status = Status.CAPTURED
     created: When | None = None
     closed: When | None = None

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from aldus_cli.core.domain.records import Status
 from aldus_cli.core.domain.times import Repeat, When, day_of, first_instant
 from aldus_cli.core.exchange.formats import check_depth, written
+from aldus_cli.core.exchange.origins import Origin
 from aldus_cli.core.exchange.task import Note, Problem, Task
 from aldus_cli.core.exchange.values import Values
 from aldus_cli.core.language import repeats
@@ -32,6 +34,7 @@ _NAMED_PERIODS = {
 _UNITS: dict[str, Any] = {"d": ("day", 1), "w": ("week", 1), "m": ("month", 1), "q": ("month", 3), "y": ("year", 1)}
 # Taskwarrior acts on these, so whoever counts on that has to hear that Aldus will not.
 _INERT = {"start": "its “start” runs no timer here", "until": "its “until” does not make it expire here"}
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _WEEKDAYS = Repeat("week", weekdays=(0, 1, 2, 3, 4))
 
 
@@ -65,8 +68,9 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
 
 
 def write(tasks: Sequence[Task], now: datetime) -> str:
-    known = {task.uid for task in tasks}
-    return "[\n" + ",\n".join(json.dumps(_row(task, known, now), ensure_ascii=False) for task in tasks) + "\n]\n"
+    uuids = {task.uid: (task.origin and task.origin.uuid) or task.uid for task in tasks}
+    rows = (row for task in tasks for row in _as_it_was_there(task, _row(task, uuids, now), now))
+    return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows) + "\n]\n"
 
 
 def _objects(text: str) -> Iterator[tuple[int, Json] | Problem]:
@@ -116,11 +120,18 @@ def _task(line: int, row: Json, values: Values) -> Task:
             Note(written(fields.get("description") or ""), first_instant(at, values.zone) if at else None)
         )
     homeless = [name for name in text if name not in _HANDLED] + ["priority"] * (priority not in ("", *_PRIORITIES))
+    texts: list[str] = []
+    dates: list[str] = []
     for name in homeless + ["until"] * ("until" in text and "recur" not in text):
         when = values.when(text[name]) if re.fullmatch(r"\d{8}T\d{6}Z", text[name]) else None
         task.keep(name, f"{when:%Y-%m-%d %H:%M}" if isinstance(when, datetime) else when or text[name])
+        (dates if when else texts).append(name)
         if name in _INERT and task.is_open:
             task.doubts.append(_INERT[name])
+    uuid, parent = (found if _UUID.fullmatch(found := text.get(name, "")) else "" for name in ("uuid", "parent"))
+    if uuid:
+        own, parent = (None, uuid) if text.get("status") == "recurring" else (uuid, parent)
+        task.origin = Origin(own, parent, text.get("recur", "")[:20], priority == "M", tuple(texts), tuple(dates))
     return task
 
 
@@ -166,7 +177,7 @@ def _rule(text: str) -> Repeat | None:
     return Repeat(unit, count * size)
 
 
-def _row(task: Task, known: set[str | None], now: datetime) -> Json:
+def _row(task: Task, uuids: dict[str | None, str | None], now: datetime) -> Json:
     zone = now.tzinfo or UTC
     period = _period(task)
     status = {Status.COMPLETED: "completed", Status.CANCELLED: "deleted"}.get(task.status, "pending")
@@ -174,7 +185,7 @@ def _row(task: Task, known: set[str | None], now: datetime) -> Json:
     dates |= {"wait": task.snoozed_until, "alduswindowend": task.window_end}
     dates |= {"until": task.repeat.until} if period and task.repeat else {}
     row: Json = {
-        "uuid": task.uid,
+        "uuid": uuids[task.uid],
         "description": task.title,
         "status": "recurring" if period else status,
         **{name: _stamp(when, zone) for name, when in dates.items() if when},
@@ -185,10 +196,45 @@ def _row(task: Task, known: set[str | None], now: datetime) -> Json:
         "estimate": task.minutes and f"PT{task.minutes}M",
         "project": task.project,
         "tags": task.tags,
-        "depends": [uid for uid in task.waits_on if uid in known],
+        "depends": [uuids[uid] for uid in task.waits_on if uid in uuids],
         "annotations": _annotations(task.notes, now),
     }
     return {name: value for name, value in row.items() if value}
+
+
+def _as_it_was_there(task: Task, row: Json, now: datetime) -> list[Json]:
+    """`task import` replaces a task whole, so what Aldus has no place for has to go back with it."""
+    if (origin := task.origin) is None:
+        return [row]
+    row = _with_its_fields(row, origin, now)
+    if origin.is_medium:
+        row.setdefault("priority", "M")
+    if not task.is_open:
+        row.pop("start", None)
+    if not (origin.parent and origin.recur and task.deadline):
+        return [row]
+    child = row | {"parent": origin.parent, "recur": row.get("recur", origin.recur), "imask": 0}
+    if row["status"] != "recurring":
+        return [child]
+    # The template starts again at this occurrence, and its mask says that this one is made.
+    template = {name: value for name, value in row.items() if name not in ("annotations", "depends", "start", "wait")}
+    return [template | {"uuid": origin.parent, "mask": "-"}, child | {"status": "pending"}]
+
+
+def _with_its_fields(row: Json, origin: Origin, now: datetime) -> Json:
+    """Those that the import made notes of."""
+    fields, notes = {}, []
+    for note in row.get("annotations", ()):
+        name, _, value = note["description"].partition(": ")
+        if name in origin.dates and re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?", value) and name not in fields:
+            with suppress(ValueError, OverflowError):
+                fields[name] = _stamp(datetime.fromisoformat(value).replace(tzinfo=now.tzinfo), UTC)
+                continue
+        if name in origin.texts and name not in fields:
+            fields[name] = value
+        else:
+            notes.append(note)
+    return {name: value for name, value in (fields | row | {"annotations": notes}).items() if value}
 
 
 def _period(task: Task) -> str | None:
@@ -197,6 +243,11 @@ def _period(task: Task) -> str | None:
     if not (rule and task.is_open and task.deadline) or rule.from_completion or rule.count or rule.nth:
         return None
     day = day_of(task.deadline)
+    if task.origin and (theirs := _rule(task.origin.recur)) and theirs.unit == rule.unit == "month":
+        # The 31st falls on the 28th in February, and is still the rule that it came with.
+        is_cut_short = len(rule.month_days) == 1 and rule.month_days[0] > day.day
+        if theirs.every == rule.every and is_cut_short:
+            return task.origin.recur
     if (rule.unit, rule.every, rule.weekdays) == ("week", 1, _WEEKDAYS.weekdays):
         return "weekdays"
     own = ((rule.weekdays, day.weekday()), (rule.month_days, day.day), (rule.months, day.month))
