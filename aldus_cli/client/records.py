@@ -47,11 +47,11 @@ class Work(_OnWork):
     def stop(self, *ids: int) -> list[Commitment]:
         return self._do("stop", ids)
 
-    def done(self, *ids: int) -> list[Commitment]:
-        return self._do("done", ids)
+    def done(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+        return self._do("done", ids, catch_up=catch_up)
 
-    def skip(self, *ids: int) -> list[Commitment]:
-        return self._do("skip", ids)
+    def skip(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+        return self._do("skip", ids, catch_up=catch_up)
 
     def cancel(self, *ids: int) -> list[Commitment]:
         return self._do("cancel", ids)

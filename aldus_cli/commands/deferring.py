@@ -59,7 +59,7 @@ def snooze(words: IdsAndWhen, as_json: Json = False) -> None:
     for one in snoozed:
         if one.deadline and one.snoozed_until and day_of(one.deadline) < one.snoozed_until:
             output.notice(
-                f"The deadline of {one.id}, {say.when(one.deadline)}, stays. To change it: aldus move {one.id} WHEN"
+                f"The deadline of {one.id}, {say.due(one.deadline)}, stays. To change it: aldus move {one.id} WHEN"
             )
 
 

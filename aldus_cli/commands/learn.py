@@ -103,7 +103,7 @@ def _notes(lesson: Lesson, say: Voice) -> Iterator[str]:
     if lesson.withheld:
         yield say("Memories that failed the check: {n}. See them: aldus model withheld", n=lesson.withheld)
     if lesson.postponed:
-        yield say("That is enough for one go. Learn it again for the other {n} passages.", n=lesson.postponed)
+        yield say("That is enough for one go. Learn it again for the rest: {n} more.", n=lesson.postponed)
     if lesson.dry_run:
         yield say("A dry run: nothing was kept.")
     elif lesson.decisions or any(memory.state == MemoryState.CANDIDATE for memory in lesson.memories):

@@ -12,7 +12,7 @@ from aldus_cli.commands.rows import record_table
 commands = Commands()
 
 
-@commands.add("list")
+@commands.add("list", free_text=True)
 def list_records(
     terms: Annotated[list[str] | None, Words("[FILTER]...")] = None,
     everything: Annotated[bool, Flag("--all", None, "Also what is snoozed, completed or cancelled.")] = False,
@@ -28,7 +28,8 @@ def list_records(
     """List open commitments, soonest first.
 
     Filters combine: +project, tag:NAME or '#NAME', status:NAME, from:WHEN, to:WHEN, on:WHEN, due:WHEN (a deadline
-    by then), and words that the title holds.
+    by then), due.before:WHEN, due.after:WHEN, priority:H, and words that the title holds. -NAME leaves out a tag,
+    and `or` and brackets work as in Taskwarrior. +work takes in work.atlas.
 
     \b
     aldus list +house tag:phone
@@ -42,7 +43,7 @@ def list_records(
         shown, total = aldus.records.first(limit or sys.maxsize, *filters, type=kind, all=everything)
         output.report(as_json, shown, lambda: record_table(shown, aldus.voice()) or [_empty(filters, kind, everything)])
     if len(shown) < total:
-        output.notice(f"{total - len(shown)} more are left out by --limit.")
+        output.notice(f"Left out by --limit: {total - len(shown)} more.")
 
 
 def _empty(filters: list[str], kind: str, everything: bool) -> Line:

@@ -95,6 +95,8 @@ def aldus(
 def parse_and_run(arguments: list[str]) -> int:
     if settings.wants_completion():
         import_module("typer.completion").completion_init()
+    # A command that takes free text has no short options, but nobody means this as its text.
+    arguments = [arguments[0], "--help"] if arguments[1:] == ["-h"] else arguments
     try:
         return int(typer.main.get_group(app).main(arguments, prog_name="aldus", standalone_mode=False) or 0)
     except typer.Abort:

@@ -46,6 +46,10 @@ def search(
             return
         hits = aldus.search(" ".join(words), limit, type=kind, project=project, first=first, last=last)
         nothing = f"Nothing matches. Try other words{' or fewer filters' if kind or project or first or last else ''}."
+        if not (hits or as_json) and (
+            meant := aldus.searching.respelled(" ".join(words), type=kind, project=project, first=first, last=last)
+        ):
+            nothing = f"Nothing matches. Did you mean: {meant}"
         output.report(as_json, hits, lambda: _hit_lines(hits, aldus.voice()) if hits else [nothing])
 
 

@@ -10,6 +10,10 @@ from aldus_cli.commands.rows import changed, grouped
 
 app = family()
 
+CatchUp = Annotated[
+    bool, typer.Option("--catch-up", help="Also pass over a repeat's later deadlines that have gone by.")
+]
+
 
 @app.command()
 def start(words: Ids, as_json: Json = False) -> None:
@@ -40,7 +44,7 @@ def stop(words: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] =
 
 
 @app.command()
-def done(words: Ids, as_json: Json = False) -> None:
+def done(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
     """Complete commitments.
 
     \b
@@ -48,21 +52,21 @@ def done(words: Ids, as_json: Json = False) -> None:
     aldus done 41 43-45
     """
     with opened() as aldus:
-        closed = aldus.work.done(*ids(words))
+        closed = aldus.work.done(*ids(words), catch_up=catch_up)
         output.report(
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
         )
 
 
 @app.command()
-def skip(words: Ids, as_json: Json = False) -> None:
+def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
     """Pass over an occurrence of a repeat, and open the next.
 
     \b
     aldus skip 41
     """
     with opened() as aldus:
-        closed = aldus.work.skip(*ids(words))
+        closed = aldus.work.skip(*ids(words), catch_up=catch_up)
         output.report(
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Skipped")
         )

@@ -233,3 +233,12 @@ def test_a_move_to_the_very_deadline_sets_the_window(cli):
     cli("move", 1, "tomorrow", "7pm")
     shown = cli.json("show", 1)
     assert shown["window_start"] == shown["deadline"]
+
+
+def test_what_is_brought_back_is_told_once(cli):
+    cli.commit("Sand the door", "--window", "today")
+    assert "Bring back" in cli.at("2026-03-12T10:00")("today").out
+    assert cli("list").err == ""
+    for day in ("13", "16"):
+        cli.at(f"2026-03-{day}T10:00")("now", "--line")
+    assert cli("list").err.count("Bring back") == 1

@@ -85,3 +85,9 @@ def test_what_is_not_a_filter_here_says_what_is(stocked):
         assert outcome.code in (1, 2), terms
         assert instead in outcome.err, terms
         assert "overdue" not in outcome.err.lower()
+
+
+def test_a_minus_before_a_tag_is_no_option(stocked):
+    assert stocked.ids("list", "-phone", "-home", "+work") == [1]
+    assert "--help" in stocked.error("list", "+work", "-h", code=2)
+    assert stocked("list", "-h").out.startswith("Usage: aldus list")

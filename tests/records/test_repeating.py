@@ -178,3 +178,10 @@ def test_a_frequent_deadline_that_is_late_is_cleared_at_once(cli, rule, now, fol
     assert ("1 earlier occurrence\n" in cli("show", 2).out) == (missed == 1)
     cli("undo")
     assert only(cli, "deadline") == "2026-03-11"
+
+
+def test_catching_up_passes_over_every_deadline_that_has_gone_by(cli):
+    cli.commit("Send the timesheet", "--deadline", "today", "--repeat", "every wednesday")
+    assert "aldus skip 2 --catch-up" in cli.at("2026-04-02T09:00")("done", 1).err
+    cli("skip", 2, "--catch-up")
+    assert only(cli, "deadline", "misses") == ["2026-04-08", 2]

@@ -22,3 +22,8 @@ def test_no_word_is_suggested_from_a_record_that_the_search_would_not_show(aldus
     aldus.capture("The contract is long", kind="thought")
     assert aldus.searching.respelled("contarct", type="decision") is None
     assert Searching(aldus.searching._ws, lambda _: set()).respelled("contarct") is None
+
+
+def test_the_command_suggests_it(cli):
+    cli.commit("Send the contract")
+    assert cli("search", "contarct").out == "Nothing matches. Did you mean: contract\n"

@@ -98,7 +98,7 @@ def _label(part: Part, say: Voice) -> str:
     timing = part.timing or Timing()
     dates = [
         say.window(timing.window_start, timing.window_end),
-        say("by {when}", when=say.when(timing.deadline)) if timing.deadline else "",
+        say("by {when}", when=say.due(timing.deadline)) if timing.deadline else "",
         repeats.describe(timing.repeat, say.language) if timing.repeat else "",
     ]
     when = ", ".join(filter(None, dates))

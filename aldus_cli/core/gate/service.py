@@ -126,7 +126,13 @@ class Gate(Feature):
     def tell(self) -> list[str]:
         """What ran unasked and the user has not heard of yet. Each is told once."""
         rows = self._ws.vault.rows("UPDATE action SET untold = 0 WHERE untold = 1 RETURNING *")
-        done = (action_of(self._ws, row) for row in rows if row["status"] == "done")
+        # What slipped on several days was brought back on each, and the last stands for them all.
+        latest = {
+            row["targets"] if row["type"] == "move_slipped" else row["id"]: row
+            for row in sorted(rows, key=lambda row: row["serial"] or 0)
+            if row["status"] == "done"
+        }
+        done = (action_of(self._ws, row) for row in latest.values())
         return [
             f"Done for {one.client or f'the {one.actor}'}: {one.summary}. To take it back: aldus revoke {one.ref}"
             for one in done

@@ -42,6 +42,9 @@ _TIMES = {
     "{n} days": "{n} 天",
     "{age} ago": "{age}前",
     "just now": "刚才",
+    "The next is late too. To pass over all that are: aldus skip {id} --catch-up": (
+        "下一次也已过期。全部跳过：aldus skip {id} --catch-up"
+    ),
     "someday": "将来某天",
     "Missed since then, and passed over: {n}.": "其后错过的 {n} 次已跳过。",
     "{h}h": "{h}小时",
@@ -220,7 +223,7 @@ _LEARNING = {
     "{count} read offline: {why}.": "{count}改为离线读取：{why}。",
     "Learn it again to retry.": "再学一次即可重试。",
     "Memories that failed the check: {n}. See them: aldus model withheld": "{n} 条记忆未通过核对：aldus model withheld",
-    "That is enough for one go. Learn it again for the other {n} passages.": "这次先到这里。再学一次可读其余 {n} 段。",
+    "That is enough for one go. Learn it again for the rest: {n} more.": "这次先到这里。再学一次可读其余 {n} 段。",
     "Confirm what should be remembered: aldus inbox. Or take it all back: aldus undo": (
         "确认要记住的内容：aldus inbox。全部撤销：aldus undo"
     ),
@@ -233,4 +236,48 @@ _LEARNING = {
     "Answered. None of them is filed.": "已回答，一项也没有记。",
 }
 
-PHRASES = _LEARNING | _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS
+_MIRROR = {
+    "{n} notes": "{n} 篇笔记",
+    "{n} files": "{n} 个文件",
+    "would write {files}": "将写入 {files}",
+    "wrote {files}": "已写入 {files}",
+    " and remove {n}": "，并删除 {n} 个",
+    " and removed {n}": "，并删除了 {n} 个",
+    "{notes} in {folder}; {work}.": "{folder} 中有 {notes}；{work}。",
+    "{notes} in {folder}; nothing to write.": "{folder} 中有 {notes}；无需写入。",
+    "new": "新增",
+    "waits": "待确认",
+    "edited": "已修改",
+    "removed": "已移除",
+    "unpinned": "已取消置顶",
+    "both changed": "两边都改了",
+    "put back": "已还原",
+    "From the folder": "来自文件夹",
+    "Left as they are": "保持原样",
+    "And {n} more: aldus mirror --json": "另有 {n} 项：aldus mirror --json",
+    "No folder is mirrored. To start: aldus mirror DIR": "还没有镜像文件夹。开始：aldus mirror DIR",
+    "Stopped mirroring to {folder}.": "已停止镜像到 {folder}。",
+    "The notes stay there, not encrypted, and `aldus forget` no longer reaches them.": (
+        "笔记仍留在那里，没有加密，`aldus forget` 也不再能删除它们。"
+    ),
+    "The notes in {folder} stay there, and are no longer kept current.": "{folder} 中的笔记仍在，但不再更新。",
+    "The notes are not encrypted: whoever can read that folder can read them.": "笔记未加密：能读该文件夹就能看到。",
+    "Notes that had gone all at once: {n}. They are written again; nothing is archived.": (
+        "有 {n} 篇笔记同时消失，现已重新写入，没有归档任何内容。"
+    ),
+    "Only a note's body and a memory's pin can be changed there. For the rest: aldus edit ID": (
+        "在那里只能改笔记正文和记忆的置顶。其余请用：aldus edit ID"
+    ),
+    "A dry run: nothing was changed.": "试运行：没有改动任何内容。",
+    "What contradicts another memory waits for you: aldus inbox": "与其他记忆矛盾的内容等你处理：aldus inbox",
+    "Both wordings are kept. Choose: aldus inbox": "两种写法都已保留。请选择：aldus inbox",
+    "Nothing is archived until you agree: aldus approve for a memory, aldus inbox for the rest": (
+        "你同意之前不会归档：记忆用 aldus approve，其余用 aldus inbox"
+    ),
+    "Each is a change of its own: aldus log, aldus undo": "每一项都是单独的改动：aldus log、aldus undo",
+    "To take in your edits, run aldus mirror again; `aldus tick` does it too.": (
+        "再运行一次 aldus mirror 即可读入你的修改；`aldus tick` 也会这样做。"
+    ),
+}
+
+PHRASES = _MIRROR | _LEARNING | _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS

@@ -101,7 +101,8 @@ class Reasons:
             return say("it unblocks {id}, which is needed by {when}", id=task.due_for, when=when)
         if commitment.deadline:
             return say(
-                "was due {when}" if task.deadline <= self._now else "due {when}", when=say.near(commitment.deadline)
+                "was due {when}" if task.deadline <= self._now else "due {when}",
+                when=say.due(commitment.deadline, near=True),
             )
         if commitment.slips > (task.closes == NEVER):
             return say.count(commitment.slips, "it has slipped once", "it has slipped {n} times")

@@ -25,7 +25,7 @@ def dangers(world: World, say: Voice) -> Iterator[Danger]:
     now = world.timetable.now
     for task in sorted(dated, key=lambda t: (t.fixed and t.opens < now, t.opens if t.fixed else t.deadline, t.id)):
         commitment = world.commitments[task.id]
-        due = say.near(commitment.deadline) if commitment.deadline else ""
+        due = say.due(commitment.deadline, near=True) if commitment.deadline else ""
         if task.id in short:
             yield Danger(task.id, *_short_of_time(world, task, short[task.id], due, say))
         elif task.deadline <= world.timetable.now:

@@ -68,4 +68,4 @@ def _instead(term: str) -> str | None:
         return f"status.not:NAME, or tag.not:{term[1:].lower()}"
     if re.fullmatch(r"/[^/]+/", term):
         return "the words alone, with `or` between choices"
-    return "an option that `--help` lists" if re.match(r"--[a-z]", term) else None
+    return "an option that `--help` lists" if re.match(r"--[a-z]|-h$", term) else None

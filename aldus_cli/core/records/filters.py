@@ -190,7 +190,7 @@ def _unpaired() -> InvalidInput:
 
 def _split(term: str) -> tuple[str, str, bool]:
     """Its key and value, and whether records are to match it or not to."""
-    if re.match(r"-[+#]?[^\W\d]", term) and not term[1:].isupper():
+    if re.match(r"-[+#]?[^\W\d]", term) and not term[1:].isupper() and term != "-h":
         key, value, is_wanted = _split(term[1:])
         return "tag" if value == term[1:] else key, value, not is_wanted
     name, colon, value = term.partition(":")

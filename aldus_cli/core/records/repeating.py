@@ -51,6 +51,9 @@ def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: 
     links.copy(changes, LinkKind.SERVES, closed, new)
     if missed:
         changes.update(m.Commitment, new.uuid, misses=missed)
+    if _has_passed(ws, series):
+        say = ws.voice()
+        ws.prompts.notice(say("The next is late too. To pass over all that are: aldus skip {id} --catch-up", id=new.id))
     return store.fresh(ws, [new])[0]
 
 

@@ -39,24 +39,26 @@ class Work(Feature):
                 changes.about(commitment.uuid)
             return store.fresh(self._ws, commitments)
 
-    def done(self, *ids: int) -> list[Commitment]:
-        """Returns them, then the next occurrence of each that repeats."""
-        return self._close(ids, "completed", Status.COMPLETED)
+    def done(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+        """Returns them, then the next occurrence of each that repeats: with `catch_up`, the next not yet late."""
+        return self._close(ids, "completed", Status.COMPLETED, catch_up)
 
-    def skip(self, *ids: int) -> list[Commitment]:
+    def skip(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
         """Pass over an occurrence of a repeat. Returns as `done` does."""
-        return self._close(ids, "skipped", Status.CANCELLED)
+        return self._close(ids, "skipped", Status.CANCELLED, catch_up)
 
     def cancel(self, *ids: int) -> list[Commitment]:
         """For a repeat, this ends the series."""
         return self._close(ids, "cancelled", Status.CANCELLED)
 
-    def _close(self, ids: Iterable[int], verb: str, status: Status) -> list[Commitment]:
+    def _close(self, ids: Iterable[int], verb: str, status: Status, catch_up: bool = False) -> list[Commitment]:
         with self._ws.change(verb) as changes:
             commitments = get_open(self._ws, ids)
             if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
                 raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
-            following = [_end(self._ws, changes, c, status, go_on=verb != "cancelled") for c in commitments]
+            following = [
+                _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up) for c in commitments
+            ]
             _announce(self._ws, changes, status, [*commitments, *following])
             return store.fresh(self._ws, commitments) + list(filter(None, following))
 
@@ -87,10 +89,12 @@ def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Com
             hooks.announce(ws, "done", lambda: seen)
 
 
-def _end(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
+def _end(
+    ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, catch_up: bool = False
+) -> Commitment | None:
     stop_timer(ws, changes, commitment.uuid)
     changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
     changes.about(commitment.uuid)
     if status == Status.COMPLETED and not commitment.rule:
         routines.propose(ws, changes, commitment)
-    return repeating.open_next(ws, changes, commitment) if go_on and commitment.rule else None
+    return repeating.open_next(ws, changes, commitment, catch_up=catch_up) if go_on and commitment.rule else None

@@ -42,6 +42,10 @@ class Snooze(Ids):
     until: Text
 
 
+class Closing(Ids):
+    catch_up: bool = False
+
+
 class Blockers(Ids):
     on: list[Number]
 
@@ -137,10 +141,24 @@ def stop(aldus: Owner, body: Ids | None = None) -> list[Commitment]:
     return aldus.work.stop(*body.ids if body else ())
 
 
-@routes("POST", "/work/{verb}")
-def work(aldus: Owner, verb: Literal["start", "done", "skip", "cancel"], body: Ids) -> list[Commitment]:
-    touched: list[Commitment] = getattr(aldus.work, verb)(*body.ids)
-    return touched
+@routes("POST", "/work/done")
+def done(aldus: Owner, body: Closing) -> list[Commitment]:
+    return aldus.work.done(*body.ids, catch_up=body.catch_up)
+
+
+@routes("POST", "/work/skip")
+def skip(aldus: Owner, body: Closing) -> list[Commitment]:
+    return aldus.work.skip(*body.ids, catch_up=body.catch_up)
+
+
+@routes("POST", "/work/start")
+def start(aldus: Owner, body: Ids) -> list[Commitment]:
+    return aldus.work.start(*body.ids)
+
+
+@routes("POST", "/work/cancel")
+def cancel(aldus: Owner, body: Ids) -> list[Commitment]:
+    return aldus.work.cancel(*body.ids)
 
 
 @routes("GET", "/projects")

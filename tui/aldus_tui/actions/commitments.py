@@ -84,7 +84,7 @@ async def snooze(ui: Dashboard) -> None:
         if rest or first.snoozed_until is None:
             return None
         is_late = first.deadline and day_of(first.deadline) < first.snoozed_until
-        stays = f" That is past its deadline, {say.when(first.deadline)}." if is_late and first.deadline else ""
+        stays = f" That is past its deadline, {say.due(first.deadline)}." if is_late and first.deadline else ""
         return f"Snoozed {first.id} until {say.day(first.snoozed_until)}.{stays}"
 
     waking = ("none",) if any(one.snoozed_until for one in subjects(ui)) else ()

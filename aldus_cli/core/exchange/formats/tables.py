@@ -117,7 +117,8 @@ def _rows(body: list[str], header: Header) -> Iterator[tuple[int, list[str]] | P
         elif any(cell.strip() for cell in cells[width:]):
             yield Problem(
                 number,
-                f"it has {len(cells)} cells under {width} headers; quote any cell that holds “{header.delimiter}”",
+                f"it has {len(cells)} cells under {width} header{'s' * (width != 1)}; "
+                f"quote any cell that holds “{header.delimiter}”",
             )
         elif any(cell.strip() for cell in cells) and cells != header.cells:
             plain = [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
