@@ -70,6 +70,11 @@ _RECEIPTS = {
     "{name} is a new project.": "{name} 是新建的项目。",
     "{name} is back from the archive.": "{name} 已从归档中恢复。",
     "Filed as you corrected a similar text: aldus learned": "按你对类似内容的更正归类：aldus learned",
+    "“{text}” was not read, and stays in the title.": "没有读懂“{text}”，已留在标题里。",
+    "depends:{id} was not read: it names no open commitment of yours.": "没有读取 depends:{id}：没有这项未完成的待办。",
+    "Plans still use those days. An all-day calendar event keeps them free.": (
+        "计划仍会用到这些日子。日历里的全天日程可以把它们空出来。"
+    ),
     "Started": "已开始",
     "Stopped": "已停止",
     "Done": "已完成",
