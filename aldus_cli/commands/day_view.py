@@ -50,13 +50,19 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Lin
     at_risk = {risk.commitment.id for risk in day.risks}
     # The morning's meetings must not push the afternoon off the screen.
     coming = [entry for entry in day.timeline if everything or entry.end > day.at]
+    # An appointment on a later day has its time, and is no backlog.
+    backlog = [c for c in day.unscheduled if c.id not in at_risk and (everything or not _is_set_for_later(c, day))]
     sections = [
         Section(say("Timeline"), coming, lambda entries, say: table([_entry_row(e, say) for e in entries], main=2)),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
-        Section(say("Unscheduled"), [c for c in day.unscheduled if c.id not in at_risk], record_table),
+        Section(say("Unscheduled"), backlog, record_table),
     ]
     top = [*_heading(day, say), *(["", Styled(say("Now"), "bold"), *now] if day.now.commitment else now)]
     return _fitted(top, sections, say, "today", everything=everything, abridged=day.is_abridged)
+
+
+def _is_set_for_later(commitment: Commitment, day: Day) -> bool:
+    return commitment.fixed_at is not None and commitment.fixed_at > day.at
 
 
 def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
@@ -112,11 +118,15 @@ def _fitted(
     # A pipe has no height, but a list of thousands is no use there either.
     room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES - len(top) - 2 * len(sections)
     for section, want, share in zip(sections, wanted, wanted if everything else _shares(wanted, room), strict=True):
-        yield from ("", Styled(section.title, "bold"))
         least = 0 if section is every[-1] and len(sections) > 1 else 1
         shown = len(section.items) if share == want else max((share - 1) // section.lines_each, least)
-        yield from section.draw(section.items[:shown], say)
         left_out = len(section.items) - shown
+        if not shown:
+            where = f"{'' if abridged else f'{left_out} · '}aldus {command} --all"
+            yield from ("", [Styled(section.title, "bold"), Styled(GAP + where, "dim")])
+            continue
+        yield from ("", Styled(section.title, "bold"))
+        yield from section.draw(section.items[:shown], say)
         if abridged and section is not every[0] and (left_out or section is every[-1]):
             yield Styled(say("  and more: aldus {command} --all", command=command), "dim")
         elif left_out:

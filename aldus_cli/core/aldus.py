@@ -178,10 +178,10 @@ class Aldus(Groups):
         return self.planner.today()
 
     def glance(self) -> Glance | None:
-        """The day as it was last planned, at once. Only a list so long that planning takes a moment has one."""
-        from aldus_cli.core.planning.glancing import recall
+        """The head of the day, at once. Only a list so long that planning takes a moment has one."""
+        from aldus_cli.core.planning import glancing
 
-        return recall(self._ws)
+        return glancing.recall(self._ws) or glancing.sketch(self._ws, lambda: self.planner.today(brief=True))
 
     def now(self) -> Now:
         return self.planner.now()

@@ -37,7 +37,7 @@ def test_today_fits_a_screen_and_counts_what_it_left_out(aldus, sh):
     everything = sh("today", "--all").out
     for text, height in ((sh("today").out, 24), (sh.screen("today"), 24), (sh.screen("today", size=(40, 100)), 40)):
         assert height - 6 <= len(text.splitlines()) < height
-        left_out = sum(map(int, re.findall(r"and (\d+) more", text)))
+        left_out = sum(map(int, re.findall(r"(\d+)(?: more:| ·) aldus today --all", text)))
         assert text.count("Label box") + left_out == everything.count("Label box")
 
 
@@ -242,3 +242,9 @@ def test_what_is_brought_back_is_told_once(cli):
     for day in ("13", "16"):
         cli.at(f"2026-03-{day}T10:00")("now", "--line")
     assert cli("list").err.count("Bring back") == 1
+
+
+def test_an_appointment_on_a_later_day_is_not_shown_as_unscheduled(cli):
+    cli.commit("Dentist", "--window", "friday 2pm")
+    assert "Unscheduled" not in cli("today").out
+    assert "Unscheduled" in cli("today", "--all").out

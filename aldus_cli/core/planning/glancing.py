@@ -1,12 +1,14 @@
 """The head of the last plan, kept so that a dashboard over a long list has a day to show while it plans again."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment
+from aldus_cli.core.planning import shortlist
 from aldus_cli.core.planning.views import Day, Entry, Glance, Now, Risk
-from aldus_cli.core.records import store
+from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
@@ -72,6 +74,16 @@ def recall(ws: Workspace) -> Glance | None:
         notes=tuple(kept["notes"]),
     )
     return Glance(day, *kept["counts"])
+
+
+def sketch(ws: Workspace, brief_day: Callable[[], Day]) -> Glance | None:
+    """For when none is kept. Its count of risks takes in those that the last whole plan found."""
+    if agenda.size(ws.vault) <= shortlist.LONG_LIST:
+        return None
+    day = brief_day()
+    slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}
+    risks = ws.vault.value("SELECT count(*) FROM risk")
+    return Glance(day, risks, agenda.awake(ws.vault, day.date) - len(slotted))
 
 
 def _written(event: Event | None) -> dict[str, Any] | None:
