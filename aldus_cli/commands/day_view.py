@@ -123,7 +123,8 @@ def _fitted(
         left_out = len(section.items) - shown
         if not shown:
             where = f"{'' if abridged else f'{left_out} · '}aldus {command} --all"
-            yield from ("", [Styled(section.title, "bold"), Styled(GAP + where, "dim")])
+            yield ""
+            yield [Styled(section.title, "bold"), Styled(GAP + where, "dim")]
             continue
         yield from ("", Styled(section.title, "bold"))
         yield from section.draw(section.items[:shown], say)
