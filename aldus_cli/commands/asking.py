@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Json, family, opened
+from aldus_cli.commands.family import FREE_TEXT, Json, family
 from aldus_cli.commands.layout import table, wrapped
 from aldus_cli.commands.model import backlog_lines
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.rows import record_table
 from aldus_cli.commands.text_input import text_from

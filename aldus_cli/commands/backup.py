@@ -14,8 +14,9 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import table, wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.commands.prompts import TerminalPrompts, ask, has_terminal
 from aldus_cli.core.domain.errors import Refused, VaultLocked

@@ -6,8 +6,9 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.core.automation.cron import Cron, CronStatus
 from aldus_cli.core.automation.crontab import EVERY_MINUTES

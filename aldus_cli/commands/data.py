@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.family import Json, family, option
 from aldus_cli.commands.layout import wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.commands.progress import progress_bar
 from aldus_cli.core.domain.errors import InvalidInput

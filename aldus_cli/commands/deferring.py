@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Ids, Json, family, ids, opened
+from aldus_cli.commands.family import Ids, Json, family, ids
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.rows import changed
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.times import day_of

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 
 from aldus_cli.commands import quick
-from aldus_cli.commands.opening import opened as opened
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.text import excerpt
 

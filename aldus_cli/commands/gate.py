@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Ids, Json, family, ids, opened
+from aldus_cli.commands.family import Ids, Json, family, ids
 from aldus_cli.commands.layout import table, wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.gate.actions import Action
 from aldus_cli.core.gate.grading import LEVELS

@@ -6,8 +6,9 @@ import typer
 
 from aldus_cli.commands import output
 from aldus_cli.commands.details import changeset_table
-from aldus_cli.commands.family import Json, family, one_id, opened
+from aldus_cli.commands.family import Json, family, one_id
 from aldus_cli.commands.layout import wrapped
+from aldus_cli.commands.opening import opened
 
 app = family()
 

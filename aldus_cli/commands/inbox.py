@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
 from aldus_cli.commands.layout import table
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.receipts import question_lines
 from aldus_cli.commands.rows import record_table

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.family import Json, family, option
 from aldus_cli.commands.layout import table
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.progress import progress_bar
 from aldus_cli.commands.receipts import question_lines

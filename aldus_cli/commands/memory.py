@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
 from aldus_cli.commands.layout import table, wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.commands.rows import changed, grouped, number, record_table
 from aldus_cli.commands.text_input import text_from

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import table, wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.language.voice import Voice

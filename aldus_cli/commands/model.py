@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.family import Json, family, option
 from aldus_cli.commands.layout import table, wrapped
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.language.voice import Voice

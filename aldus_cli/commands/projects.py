@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened
+from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import table
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
 from aldus_cli.commands.rows import record_table
 from aldus_cli.core.records.projects import ProjectSummary

@@ -6,7 +6,8 @@ import typer
 
 from aldus_cli.commands import output
 from aldus_cli.commands.details import detail_lines
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened, option
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, option
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.rows import changed
 from aldus_cli.commands.text_input import text_from
 from aldus_cli.core.aldus import Aldus

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.family import Json, family, option
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.core.search import extra
 from aldus_cli.core.search.model_files import Progress

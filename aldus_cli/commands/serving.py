@@ -9,8 +9,9 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.commands import output
-from aldus_cli.commands.family import Json, family, opened, option
+from aldus_cli.commands.family import Json, family, option
 from aldus_cli.commands.layout import table
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Styled
 from aldus_cli.core.domain.errors import InvalidInput, Refused
 from aldus_cli.servers.profiles import PROFILES

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, opened
+from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
 from aldus_cli.commands.listing import list_records
+from aldus_cli.commands.opening import opened
 from aldus_cli.commands.rows import changed, grouped
 
 app = family()

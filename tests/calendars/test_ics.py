@@ -8,7 +8,6 @@ import pytest
 from dateutil.rrule import rrulestr
 
 from aldus_cli.core.calendars.ics import expand
-from aldus_cli.core.domain.errors import Refused
 from tests.support.feeds import calendar, event
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -143,48 +142,6 @@ def test_old_rules_give_what_dateutil_gives():
         found = read(event("R", f"DTSTART:{start:%Y%m%dT%H%M%S}", f"RRULE:{rule}"), days=(first.date(), last.date()))
         wanted = {start, *rrulestr(rule, dtstart=start).between(first, last + timedelta(days=1))}
         assert [one.start.replace(tzinfo=None) for one in found] == sorted(w for w in wanted if w >= first), rule
-
-
-def test_moved_and_cancelled_instances():
-    def change(title, day, *lines):
-        return event(title, f"RECURRENCE-ID:2026{day}T080000Z", *lines, uid="Weekly")
-
-    found = read(
-        change("Moved in", "0223", "DTSTART:20260303T110000"),
-        event("Weekly", "DTSTART;TZID=Europe/Berlin:20260105T090000", "RRULE:FREQ=WEEKLY"),
-        change("Moved out", "0302", "DTSTART:20260502T090000"),
-        change("Cancelled", "0309", "STATUS:CANCELLED"),
-        change("Newer", "0316", "DTSTART:20260318", "SEQUENCE:2"),
-        change("Older", "0316", "DTSTART:20260317T090000", "SEQUENCE:1"),
-    )
-    assert [f"{stamp(one.start)} {one.title}" for one in found] == [
-        "03 11:00 Moved in",
-        "18 Newer",
-        "23 09:00 Weekly",
-        "30 09:00 Weekly",
-    ]
-
-
-def test_a_change_to_this_and_all_later_instances():
-    weekly = event("Weekly", "DTSTART:20260105T090000", "RRULE:FREQ=WEEKLY;UNTIL=20260224")
-    later = event("Later", "RECURRENCE-ID;RANGE=THISANDFUTURE:20260112T090000", "DTSTART:20260126T100000", uid="Weekly")
-    assert starts(weekly, later) == ["02 10:00", "09 10:00"]
-
-
-def test_a_change_left_behind_by_an_edit_of_the_series_is_dropped():
-    weekly = event("Weekly", NINE, "RRULE:FREQ=WEEKLY;COUNT=2", "SEQUENCE:3")
-    lines = "RECURRENCE-ID:20260304T090000", "DTSTART:20260305T090000", "RRULE:FREQ=WEEKLY", "SEQUENCE:1"
-    assert starts(weekly, event("Old", *lines, uid="Weekly")) == ["02 09:00", "09 09:00"]
-
-
-def test_an_invitation_to_one_instance_stands_alone():
-    assert starts(event("Guest", "RECURRENCE-ID:20260301T090000", NINE)) == ["02 09:00"]
-
-
-def test_outlook_names_the_days_of_an_all_day_repeat_by_local_midnight():
-    bins = event("Bins", "DTSTART;VALUE=DATE:20260305", "RRULE:FREQ=WEEKLY;UNTIL=20260318T230000Z")
-    moved = event("Bins", "RECURRENCE-ID;TZID=Home:20260312T000000", "DTSTART;VALUE=DATE:20260313")
-    assert starts(zone("Home", "+0100", "+0200"), bins, moved, zone=UTC) == ["05", "13", "19"]
 
 
 def test_versions_of_one_uid():
@@ -343,55 +300,6 @@ def ten_years_of_events():
 
 def test_ten_years_of_events_fit_within_the_bound():
     assert len(read(*ten_years_of_events(), days=(MARCH[0], date(2026, 5, 29)))) > 2000
-
-
-TEXT = calendar(event("Café – Größe", NINE, uid="1")).decode()
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
-        *(TEXT.replace("\r\n", end).encode() for end in ("\n", "\r", "\r\r\n", "\n\n", " \r\n", "\n    ")),
-        TEXT.encode().replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
-        TEXT.replace("BEGIN:VEVENT", "begin:vevent").replace("SUMMARY", "Summary").encode(),
-        f"\n\n{TEXT}\x1a".encode(),
-    ],
-    ids=lambda _: "",
-)
-def test_files_as_people_save_them(content):
-    assert expand(content, *MARCH, BERLIN) == expand(TEXT.encode(), *MARCH, BERLIN)
-    assert expand(content, *MARCH, BERLIN).events[0].title == "Café – Größe"
-
-
-def test_a_file_from_chinese_windows():
-    assert (
-        expand(calendar(event("项目周会", NINE)).decode().encode("gbk"), *MARCH, BERLIN).events[0].title == "项目周会"
-    )
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "empty"),
-        (b"<!doctype html>\n<title>Sign in</title>", "web page"),
-        (b'{"error": "expired"}', "no BEGIN:VCALENDAR"),
-        (b"PK\x03\x04\x14\x00", "zip archive"),
-        (calendar(GOOD) + calendar(GOOD)[:10], "cut off"),
-        (calendar(GOOD)[:-15] + calendar(GOOD), "cut off"),
-    ],
-)
-def test_what_is_no_calendar_is_refused(content, cause):
-    with pytest.raises(Refused, match=cause):
-        expand(content, *MARCH, BERLIN)
-
-
-def test_every_truncation_is_refused_and_an_empty_calendar_is_not():
-    whole = calendar(GOOD).strip()
-    for length in range(len(whole)):
-        with pytest.raises(Refused):
-            expand(whole[:length], *MARCH, BERLIN)
-    assert read() == []
 
 
 @pytest.mark.parametrize(

@@ -256,10 +256,6 @@ class Finding(Removable):
     has_left = IntegerField()
 
 
-class Erased(Keyless):
-    digest = TextField()
-
-
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
