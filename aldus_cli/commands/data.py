@@ -32,6 +32,7 @@ def import_file(
     ] = None,
     project: Annotated[str | None, option("--project", "NAME", "For rows that name none.")] = None,
     despite_purge: Annotated[bool, typer.Option("--despite-purge", help="Bring back what was purged.")] = False,
+    any_size: Annotated[bool, typer.Option("--any-size", help="Read it even if it is over 200 MB.")] = False,
     as_json: Json = False,
 ) -> None:
     """Bring in tasks from another tool, or an export of Aldus's. Doing it again adds nothing.
@@ -51,6 +52,7 @@ def import_file(
             date_order=date_order,
             project=project,
             despite_purge=despite_purge,
+            any_size=any_size,
             progress=progress,
         )
     for problem in done.problems[:_MOST_PROBLEMS]:

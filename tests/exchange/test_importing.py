@@ -165,3 +165,13 @@ def test_a_zip_holds_the_json_and_the_notes_and_imports(cli):
     other = another(cli)
     other("import", cli.root / "all.zip")
     assert other.json("list", "--all") == cli.json("list", "--all")
+
+
+@pytest.mark.parametrize("name", ["big.json", "big.zip"])
+def test_an_export_over_the_limit_opens_on_request(cli, monkeypatch, name):
+    cli.commit("Oil the zeppelin")
+    cli("export", "-o", cli.root / name)
+    monkeypatch.setattr("aldus_cli.core.exchange.sources.MOST_BYTES", 2000)
+    cli.env["ALDUS_HOME"] = str(cli.root / "new")
+    assert "--any-size" in cli.error("import", cli.root / name)
+    assert cli.json("import", cli.root / name, "--any-size")["added"] == 1

@@ -29,6 +29,7 @@ _SHARED = (
     "private",
 )
 _COLUMNS = ("id", "type", "text", "kind", "state", "reason", "evidence", "project", "tags", "created_at", "private")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _HEADINGS = {r.Decision: "Decisions", r.Thought: "Thoughts", r.Memory: "Memories"}
 
 
@@ -56,7 +57,16 @@ def content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots
 
 
 def _json(ws: Workspace, chosen: Sequence[r.Record] | None) -> bytes:
-    return json.dumps(plain(json_export.export(ws, chosen)), ensure_ascii=False, indent=2).encode() + b"\n"
+    return f"{_row_by_row(plain(json_export.export(ws, chosen)))}\n".encode()
+
+
+def _row_by_row(value: object) -> str:
+    """A row to a line suits diff and grep, and is smaller and quicker to write than a field to a line."""
+    if isinstance(value, dict):
+        return "{\n" + ",\n".join(f"{_encode(name)}: {_row_by_row(item)}" for name, item in value.items()) + "\n}"
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(map(_encode, value)) + "\n]"
+    return _encode(value)
 
 
 def _zip(ws: Workspace, export: bytes, records: Sequence[r.Record]) -> bytes:

@@ -60,13 +60,14 @@ class Exchange(Feature):
         date_order: str | None = None,
         project: str | None = None,
         despite_purge: bool = False,
+        any_size: bool = False,
         progress: Progress = lambda done, total: None,
     ) -> Imported:
         """One changeset. `project` is for rows that name none, and `date_order` for dates that leave it open."""
         from aldus_cli.core.exchange import formats, sources
 
         stated = format and format_named(format, IMPORTS)
-        text, name = sources.text_of(file)
+        text, name = sources.text_of(file, any_size=any_size)
         format = stated or formats.detect(text, name)
         if format == "json":
             return self._import_our_own(text, dry_run, despite_purge, progress)
