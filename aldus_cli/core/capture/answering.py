@@ -158,6 +158,8 @@ def _chosen(question: r.Question, choice: str) -> str:
         return question.values[int(choice) - 1]
     if "none" in question.values and re.fullmatch(_NONE, choice):
         return "none"
+    if question.kind == "which" and len(question.values) == 2 and choice.casefold() in ("yes", "y", "是", "对"):
+        return question.values[0]
     exact = [value for label, value in options.items() if choice.casefold() in (label.casefold(), value)]
     said = gist(choice).all - {"one"}
     named = [value for label, value in options.items() if said and said <= gist(label).all and not choice.isdigit()]

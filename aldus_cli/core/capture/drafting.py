@@ -1,14 +1,18 @@
 """The record that a part stands for, before it has an id."""
 
 from dataclasses import replace
+from datetime import date
 
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.series import DATES, Series
+from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.domain.value import LEAST_CONFIDENCE
 from aldus_cli.core.language import repeats
 from aldus_cli.core.language.reading import Part
 from aldus_cli.core.records import beliefs, store
+from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
 
@@ -39,6 +43,14 @@ def memory_of(decision: r.Decision, quote: str) -> r.Memory:
     )
 
 
+def hold(changes: Changes, record: r.Record) -> None:
+    """Store what a new commitment waits for, which is no part of its own details."""
+    if isinstance(record, r.Commitment):
+        held = {name: getattr(record, name) for name in ("waiting_on", "follow_up", "snoozed_until")}
+        if any(held.values()):
+            changes.update(m.Commitment, record.uuid, **held)
+
+
 def _typed(ws: Workspace, part: Part, source: Input) -> r.Record:
     if part.type == r.RecordType.COMMITMENT:
         return store.with_status(_commitment(ws, part), ws, ws.now())
@@ -50,7 +62,9 @@ def _typed(ws: Workspace, part: Part, source: Input) -> r.Record:
 
 
 def _commitment(ws: Workspace, part: Part) -> r.Commitment:
-    commitment = r.Commitment(text=part.text, importance=part.importance)
+    commitment = r.Commitment(text=part.text, importance=part.importance, snoozed_until=part.snoozed_until)
+    if part.waiting_on:
+        commitment = replace(commitment, waiting_on=part.waiting_on, follow_up=_follow_up(ws, part))
     if (timing := part.timing) is None:
         return commitment
     return replace(
@@ -62,6 +76,13 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
         else None,
         repeat=repeats.describe(timing.repeat, ws.settings.language) if timing.repeat else None,
     )
+
+
+def _follow_up(ws: Workspace, part: Part) -> date:
+    from aldus_cli.core.records.deferring import FOLLOW_UP_AFTER
+
+    named = part.timing and (part.timing.window_start or part.timing.deadline)
+    return day_of(named) if named else ws.now().date() + FOLLOW_UP_AFTER
 
 
 def _memory(part: Part, source: Input) -> r.Memory:

@@ -1,4 +1,4 @@
-"""The earlier record that a part repeats, and the open commitments that an update may mean."""
+"""The earlier record that a part repeats."""
 
 import operator
 from collections.abc import Collection, Sequence
@@ -8,15 +8,13 @@ from typing import Any
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import When, day_of
-from aldus_cli.core.language.reading import Part, Update
-from aldus_cli.core.language.similarity import fingerprint, gist, is_rewording, probe
+from aldus_cli.core.language.reading import Part
+from aldus_cli.core.language.similarity import fingerprint, is_rewording, probe
 from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
 _MOST_PROBES = 20
-# Words that say nothing of which commitment is meant: "the dentist appointment", "finished doing".
-_VAGUE = gist("x do doing appointment task thing job 任务 事").all - {"x"}
 
 
 class Earlier:
@@ -52,30 +50,6 @@ class Earlier:
         return self._known[kind]
 
 
-def meant_by(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
-    """The commitments that fit, and whether the fit is close enough to act on one without asking."""
-    said = gist(update.subject)
-    wanted = said.all - _VAGUE
-    if not wanted - set(said.verbs if update.retold or len(said.all) > 1 else ()):
-        return [], False
-    candidates = _open_holding(ws, [probe(update.subject)] if wanted == said.all else [""])
-    fitting = [c for c in candidates if wanted <= gist(c.title).all]
-    whole = [c for c in fitting if set(gist(c.title).things) - _VAGUE <= wanted]
-    if update.retold:
-        return [c for c in whole if gist(c.title).verbs == said.verbs], True
-    if update.action == "done":
-        # "Finished the milk" is the opposite of having bought it.
-        fitting = [c for c in fitting if gist(c.title).verbs != ("buy",) or "buy" in wanted]
-    if len(fitting) != 1:
-        return fitting, True
-    things = set(gist(fitting[0].title).things) - _VAGUE
-    # "Finished the report" need not mean "ask Dana about the report", though "move the report" can mean nothing else.
-    only_about = any(sign in fitting[0].title.lower() for sign in (" about ", " re ", " whether ", " if ", "关于"))
-    return fitting, update.action == "move" or bool(whole) or (
-        not only_about and len(things & wanted) * 3 >= len(things)
-    )
-
-
 def _open_holding(ws: Workspace, probes: list[str]) -> list[r.Commitment]:
     return store.open_commitments(ws, agenda.holding(probes) if _holding(probes) else agenda.where())
 
@@ -105,6 +79,8 @@ def _repeats(new: r.Record, earlier: r.Record) -> bool:
 
 def _adds_no_time(new: r.Commitment, earlier: r.Commitment) -> bool:
     if new.minutes not in (None, earlier.minutes):
+        return False
+    if any(getattr(new, name) and not getattr(earlier, name) for name in ("waiting_on", "snoozed_until", "blocked_by")):
         return False
     if new.rule:
         return new.repeat == earlier.repeat

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from aldus_cli.core.capture import drafting, questions, updating
-from aldus_cli.core.capture.earlier import Earlier, meant_by
+from aldus_cli.core.capture import drafting, questions
+from aldus_cli.core.capture.earlier import Earlier
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.placing import Placing
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.language.reading import Context, Part, Reading, Update
-from aldus_cli.core.records import editing, links, projects, store, uses
+from aldus_cli.core.records import agenda, editing, links, projects, store, uses
 from aldus_cli.core.records.beliefs import STATED, Beliefs
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -51,12 +51,23 @@ class Filing:
         record = self._as_change_of_mind(record, part)
         if isinstance(record, r.Memory):
             self._remember(record, part)
+            if part.away:
+                self._filed.notes.append(say("Plans still use those days. An all-day calendar event keeps them free."))
             return
+        blockers = self._blockers(part) if part.depends else []
+        if blockers and isinstance(record, r.Commitment):
+            record = replace(record, blocked_by=tuple(sorted(blocker.id or 0 for blocker in blockers)))
+        for span in part.unread:
+            typed = self._source.text[slice(*span)]
+            self._filed.notes.append(say("“{text}” was not read, and stays in the title.", text=typed))
         if first := earlier.repeated_by(record):
             self._cite(self._enriched(first, record), part, "repeat")
             return
         record = self._add(record, part)
         earlier.add(record)
+        if self._changes:
+            for blocker in blockers:
+                links.add(self._changes, record, r.LinkKind.BLOCKED_BY, blocker)
         if part.taught:
             self._filed.notes.append(say("Filed as you corrected a similar text: aldus learned"))
         if isinstance(record, r.Decision):
@@ -65,6 +76,15 @@ class Filing:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
         if question := questions.about_filed(record, part, say):
             self._add(question, part, mention=False)
+
+    def _blockers(self, part: Part) -> list[r.Commitment]:
+        found = store.open_commitments(self._ws, agenda.among(part.depends))
+        # An assistant must not learn which ids are private work.
+        found = found if self._source.actor != r.Actor.ASSISTANT else []
+        say = self._ws.voice()
+        for number in sorted(set(part.depends) - {one.id for one in found}):
+            self._filed.notes.append(say("depends:{id} was not read: it names no open commitment of yours.", id=number))
+        return found
 
     def _as_change_of_mind(self, record: r.Record, part: Part) -> r.Record:
         """ "I stopped drinking coffee" reads as a remark, but against a memory it is a new one, which waits."""
@@ -98,17 +118,33 @@ class Filing:
         return store.fresh(self._ws, [first])[0]
 
     def _update(self, part: Part, update: Update) -> bool:
+        """Whether nothing of the part is left to file."""
+        from aldus_cli.core.capture.matching import meant_by
+
         candidates, clear = meant_by(self._ws, update)
-        if len(candidates) == 1 and clear:
-            self._cite(updated := updating.apply(self._ws, self._changes, candidates[0], update), part, "update")
-            self._verbs.add(updating.VERBS[update.action])
-            if question := questions.which_day(updated, update.timing, self._ws.voice()):
-                self._add(question, part, mention=False)
-            return True
-        if candidates:
+        is_told = len(candidates) == 1 and clear
+        if is_told:
+            self._apply(part, update, candidates[0])
+        for other in update.others:
+            found, is_clear = meant_by(self._ws, other)
+            if len(found) == 1 and is_clear:
+                self._apply(part, other, found[0])
+            else:
+                is_told = False
+        if len(candidates) > 1 or (candidates and not clear):
             kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
             self._add(questions.which_one(kept, candidates, self._ws.voice()), part, mention=False)
-        return bool(candidates)
+            return True
+        return is_told
+
+    def _apply(self, part: Part, update: Update, commitment: r.Commitment) -> None:
+        from aldus_cli.core.capture import updating
+
+        self._verbs.add(updating.verb(commitment, update))
+        self._cite(updated := updating.apply(self._ws, self._changes, commitment, update), part, "update")
+        timing = update.timing if update.action == "move" else None
+        if question := questions.which_day(updated, timing, self._ws.voice()):
+            self._add(question, part, mention=False)
 
     def _draft(self, part: Part) -> r.Record:
         part = part if part.project or self._context.literal else part._replace(project=self._placing.project_of(part))
@@ -125,6 +161,7 @@ class Filing:
         if self._changes:
             project = projects.ensure(self._changes, record.project).uuid if record.project else None
             record = store.add(self._changes, record, source=self._source.uuid, project=project)
+            drafting.hold(self._changes, record)
         if mention and (memory := self._placing.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:

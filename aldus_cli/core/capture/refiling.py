@@ -39,6 +39,7 @@ def _retype(ws: Workspace, changes: Changes, old: r.Record, new: r.Record, quote
     stop_timer(ws, changes, old.uuid)
     changes.update(m.Record, old.uuid, type=new.type, text=new.text)
     changes.put(m.LOGGED[new.type], old.uuid, **store.details(changes, new))
+    drafting.hold(changes, replace(new, uuid=old.uuid))
     links.withdraw_proposals(ws, changes, old)
     if isinstance(new, r.Decision):
         links.add(changes, store.add_beside(changes, drafting.memory_of(new, quote), old), r.LinkKind.CAME_FROM, old)

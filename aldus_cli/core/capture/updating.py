@@ -4,14 +4,20 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from aldus_cli.core.capture.matching import outcome
 from aldus_cli.core.domain.records import Commitment, Status
 from aldus_cli.core.domain.times import When
 from aldus_cli.core.language.reading import Update
 from aldus_cli.core.records import deferring, store, work
+from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
-VERBS = {"done": "completed", "cancel": "cancelled", "move": "moved"}
+_VERBS = {"done": "completed", "cancel": "cancelled", "move": "moved", "free": "unblocked"}
+
+
+def verb(commitment: Commitment, update: Update) -> str:
+    return _VERBS[outcome(update, commitment)]
 
 
 def apply(ws: Workspace, changes: Changes | None, commitment: Commitment, update: Update) -> Commitment:
@@ -22,7 +28,11 @@ def apply(ws: Workspace, changes: Changes | None, commitment: Commitment, update
             return deferring.move(ws, changes, commitment, start, end, target)
         dates: dict[str, Any] = deferring.moved(ws, commitment, start, end, target)
         return replace(commitment, **dates)
-    status = Status(VERBS[update.action])
+    if outcome(update, commitment) == "free":
+        if changes:
+            changes.update(m.Commitment, commitment.uuid, waiting_on=None, follow_up=None)
+        return replace(commitment, waiting_on=None, follow_up=None)
+    status = Status(verb(commitment, update))
     if changes is None:
         return replace(commitment, status=status)
     # "Yoga is cancelled" is said of this week's, not of the series.

@@ -1,7 +1,7 @@
 """A reading: what a text says, as a pure value. Any reader produces one, and only filing turns it into records."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from aldus_cli.core.domain.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
@@ -34,7 +34,13 @@ class Update(NamedTuple):
     timing: Timing | None = None
     keeps_day: bool = False  # only a clock time was given
     days: int = 0  # "push it back a week"
-    retold: bool = False  # "sent Dana the contract": the title itself in the past tense, so all of it must match
+    retold: bool = False  # 电费已经交了: the title itself in the past tense, so all of it must match
+    verb: str = ""  # of news in the past tense, and then not part of `subject`
+    by: str = ""  # who did it, if not the user
+    passive: bool = False  # "the SOW arrived", "dry cleaning picked up"
+    of: Literal["work", "thing", "event"] = "work"  # what is cancelled
+    doubtful: bool = False  # more is said, which may take it back
+    others: "tuple[Update, ...]" = ()  # "paid the rent and booked the van"
 
 
 class Part(NamedTuple):
@@ -57,6 +63,11 @@ class Part(NamedTuple):
     taught: bool = False  # its type follows a correction
     update: Update | None = None
     contradicts: int | None = None  # a memory that a model has found it to contradict
+    waiting_on: str | None = None
+    snoozed_until: date | None = None
+    depends: tuple[int, ...] = ()  # the ids of the work that it waits on
+    unread: tuple[tuple[int, int], ...] = ()  # where an attribute such as due:whenever was not understood
+    away: bool = False  # it says when the user is away
 
 
 class Reading(NamedTuple):

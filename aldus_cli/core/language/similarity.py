@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aldus_cli.core.language.words import Word, is_han, words
 
-_EMPTY = frozenset(
+EMPTY = frozenset(
     """a an the my our your his her their its some that this these those 's to for of about re regarding with at in on
     and or i we me us it is am are be will would do please pls just also still really again need needs must should
     gotta got have has going go remember quick quickly asap urgent urgently
@@ -48,7 +48,7 @@ def gist(text: str) -> Gist:
     text = re.sub("打[个過过]电话", "打电话", text) if "电话" in text else text
     found = [word for word in words(text) if not word.is_punctuation or not word.text.isascii() or word.text in "$%+"]
     is_got = len(found) > 1 and found[0].text == "got" and found[1].text != "to"
-    kept = [word for word in found if word.text not in _EMPTY or (is_got and word is found[0])]
+    kept = [word for word in found if word.text not in EMPTY or (is_got and word is found[0])]
     verbs: list[str] = []
     if kept and (idiom := _idiom(kept)):
         verbs, kept = [idiom[0]], idiom[1]
@@ -78,7 +78,7 @@ def fingerprint(text: str) -> tuple[str, ...]:
 
 
 def is_rewording(a: str, b: str) -> bool:
-    return fingerprint(a) == fingerprint(b) and not _swapped(a, b)
+    return fingerprint(a) == fingerprint(b) and not is_swapped(a, b) and _numbers(a) == _numbers(b)
 
 
 def probe(text: str) -> str:
@@ -122,15 +122,15 @@ def _idiom(kept: list[Word]) -> tuple[str, list[Word]] | None:
     return None
 
 
-def _swapped(a: str, b: str) -> bool:
+def is_swapped(a: str, b: str) -> bool:
     """ "Move A to B" and "move B to A" have the same words, and in both a different one after "to"."""
     first, second = _after_links(a), _after_links(b)
-    return any(first[link] != second[link] for link in first.keys() & second.keys()) or _numbers(a) != _numbers(b)
+    return any(first[link] != second[link] for link in first.keys() & second.keys())
 
 
 def _after_links(text: str) -> dict[str, str]:
     links = ("to", "from", "with", "for", "over", "than", "到", "从", "比")
-    kept = [word for word in words(text) if word.text in links or word.text not in _EMPTY]
+    kept = [word for word in words(text) if word.text in links or word.text not in EMPTY]
     return {link.text: stem(word) for link, word in pairwise(kept) if link.text in links}
 
 
@@ -144,4 +144,4 @@ def _wording(text: str) -> frozenset[str]:
 
 
 def _weight(stems: Iterable[str]) -> float:
-    return sum(0.4 if name in _EMPTY else 1.0 for name in stems)
+    return sum(0.4 if name in EMPTY else 1.0 for name in stems)

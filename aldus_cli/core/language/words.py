@@ -30,7 +30,7 @@ _SPELLED_OUT = {
     **{f"{verb}nt": f"{verb} not" for verb in "do does did is are was were have has could would should".split()},
     **{f"{word}'s": f"{word} is" for word in "it that there here what who he she how where everything nothing".split()},
 }
-_ALSO_NAMES = frozenset("May Will Mark Bill Sue Pat Rob Grant Chase Dawn Hope Joy Frank Drew Nick Ben".split())
+ALSO_NAMES = frozenset("May Will Mark Bill Sue Pat Rob Grant Chase Dawn Hope Joy Frank Drew Nick Ben".split())
 _CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _PUNCTUATION = dict(zip("，。！？；：（）、—–&“”‘’", [*",.!?;:(),--", "and", '"', '"', "'", "'"], strict=True))
 
@@ -44,6 +44,11 @@ class Word(NamedTuple):
     @property
     def tag(self) -> str:
         return self.entry.classes[0] if self.entry.classes else ""
+
+    @property
+    def is_preposition(self) -> bool:
+        """The lexicon takes "Ines" for a plural of "in"."""
+        return self.tag == "preposition" and not self.entry.ending
 
     @property
     def is_punctuation(self) -> bool:
@@ -71,7 +76,7 @@ def words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
 
 def _named(pieces: list[Word], token: str, before: Word | None) -> list[Word]:
     """Inside a sentence, "May" and "Will" are people."""
-    if token in _ALSO_NAMES and before and not before.is_punctuation:
+    if token in ALSO_NAMES and before and not before.is_punctuation:
         return [pieces[0]._replace(entry=Entry(pieces[0].text, ()))]
     return pieces
 

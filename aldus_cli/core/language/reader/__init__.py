@@ -7,7 +7,7 @@ from aldus_cli.core.domain.text import is_blank
 from aldus_cli.core.language.reader import wording
 from aldus_cli.core.language.reader.blocks import Block, blocks, is_list
 from aldus_cli.core.language.reader.foreign import is_foreign
-from aldus_cli.core.language.reader.grouping import Statement, statements
+from aldus_cli.core.language.reader.grouping import Statement, dumped, statements
 from aldus_cli.core.language.reader.judging import Verdict, judge, own_view
 from aldus_cli.core.language.reader.marks import find_prefix
 from aldus_cli.core.language.reader.parts import part_of
@@ -78,7 +78,8 @@ def _reading(text: str, found: list[Block], context: Context, stated: RecordType
     for block, passage in zip(found, passages, strict=True):
         heading = headings[block.heading] if block.heading else None
         parts += _parts(block, passage, heading, context, stated, prefix)
-    times = (time for passage in (*headings.values(), *passages) for time in passage.times)
+    times = [time for passage in (*headings.values(), *passages) for time in passage.times]
+    times += [mark.time for passage in passages for mark in passage.marks if mark.time]
     return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)))
 
 
@@ -91,7 +92,11 @@ def _parts(
     if block.ticked is not None and not stated:
         stated = RecordType.THOUGHT if block.ticked else RecordType.COMMITMENT
     listed = block.listed or heading is not None
-    said = [Statement(passage, Verdict(stated), prefix)] if stated else statements(passage, context, listed=listed)
+    if stated:
+        listing = dumped(passage, headed=True) if stated == RecordType.COMMITMENT and prefix else []
+        said = [Statement(item, Verdict(stated), prefix, (), passage.marks[:8]) for item in listing or [passage]]
+    else:
+        said = statements(passage, context, listed=listed)
     for statement in said:
         label = ""
         if heading:

@@ -106,6 +106,8 @@ def _joins(word: Word, before: Word, after: Word) -> bool:
 def _stand_apart(sentence: Passage, left: Passage, right: Passage, joiner: str) -> bool:
     if not left.content or not right.content or left.content[0].text in _EMBEDDING:
         return False
+    if len(left.words) < 8 and not wording.past_fillers(left.text):
+        return False
     after_then = "then" in joiner.lower() or "后" in joiner
     step = is_step(right, after_then=after_then)
     speaks = right.content[0].text in _SPEAKERS
@@ -181,6 +183,6 @@ def _past_lead_in(passage: Passage) -> Sequence[Word]:
         return found
     start = found[0].start
     lead = wording.lead_in(passage.source[start : min(passage.end, start + 120)])
-    rest = [word for word in found[:_LONGEST_HEAD] if word.start >= start + (lead.end() if lead else 0)]
+    rest = [word for word in found[:_LONGEST_HEAD] if word.start >= start + lead.end]
     rest += found[_LONGEST_HEAD:]
     return rest[1:] if len(rest) > 1 and rest[0].text == "to" else rest

@@ -14,7 +14,8 @@ _THOUGHT_KINDS = {
     ThoughtKind.DECISION_CANDIDATE: r"\b(?:should (?:we|i)|torn between|leaning|deciding|undecided"
     r"|not sure (?:if|whether)|whether to)\b|\b(?:or|vs)\b[^.]{0,60}\?|要不要|纠结|该不该|还是.{0,20}[？?呢]",
     ThoughtKind.IDEA: r"\b(?:what if|ideas?|how about|wouldn.t it|would be (?:nice|cool|great|fun|good)|(?:we|i) could"
-    r"|could (?:we|try)|maybe|might be (?:worth|nice|fun)|someday|wish|(?:'d|would) (?:love|like)|want to)\b"
+    r"|could (?:we|try)|^(?:can we|what about|why (?:don.t we|not)|would it)"
+    r"|maybe|might be (?:worth|nice|fun)|someday|wish|(?:'d|would) (?:love|like)|want to)\b"
     r"|要是|如果|也许|或许|不如|想法|点子|可以试|想[去学做]",
     ThoughtKind.RESEARCH: r"\b(?:wonder\w*|curious|research|paper|article|study|read that|why (?:do|does|is|are)"
     r"|how (?:do|does))\b|https?://|[?？]\s*$|为什么|好奇|研究|论文",
@@ -39,6 +40,8 @@ def thought_kind(text: str, prefix: str = "") -> ThoughtKind:
     if named in set(ThoughtKind):
         return ThoughtKind(named)
     sample = text[:_SAMPLE].lower().replace("’", "'")
+    if sample.startswith(("til ", "til:", "today i learn")):
+        return ThoughtKind.INSIGHT
     return next((kind for kind, cues in _THOUGHT_KINDS.items() if re.search(cues, sample)), ThoughtKind.OBSERVATION)
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from aldus_cli.core.domain.records import RecordType
 from aldus_cli.core.domain.times import Role, TimeMention
+from aldus_cli.core.language.lexicon import TASK_VERBS, english
 from aldus_cli.core.language.reader.clauses import clauses, is_step, is_wish, only_qualifies
 from aldus_cli.core.language.reader.judging import Verdict, judge
 from aldus_cli.core.language.reader.marks import Mark, find_prefix
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.reader.sentences import sentences
 from aldus_cli.core.language.reader.updates import find_update
+from aldus_cli.core.language.reader.wording import past_fillers
 from aldus_cli.core.language.reading import Context
 from aldus_cli.core.language.similarity import gist
 from aldus_cli.core.language.words import Word
@@ -38,6 +40,8 @@ def statements(paragraph: Passage, context: Context, *, listed: bool) -> list[St
         return found
     if paragraph.scores.thought > 0.5:
         found = [_doubted(statement) for statement in found]
+    if found[1].verdict.type == RecordType.COMMITMENT and not past_fillers(found[0].passage.text):
+        found = found[1:]  # "Oh! And post the form"
     found = [*(_wished(statement, following) for statement, following in pairwise(found)), found[-1]]
     groups = [[found[0]]]
     for statement in found[1:]:
@@ -54,12 +58,22 @@ def _of_sentence(sentence: Passage, context: Context, *, listed: bool) -> list[S
         return [Statement(sentence.between(prefix.end, sentence.end), Verdict(prefix.type), prefix.word)]
     result: list[Statement] = []
     leading: tuple[TimeMention, ...] = ()
-    for clause in clauses(sentence):
+    items = dumped(sentence)
+    for clause in [clause for item in items or [sentence] for clause in clauses(item)]:
         verb = _gapped_verb(result[0].passage, clause) if result else ""
         verdict = result[0].verdict if verb else judge(clause, context, listed=listed)
+        verdict = Verdict(RecordType.COMMITMENT) if items and not verdict.taught else verdict
         result.append(Statement(clause, verdict, "", leading, sentence.marks[:8], verb))
         leading = _leading_time(clause, leading) or (() if clause.is_dated else leading)
     return result
+
+
+def dumped(sentence: Passage, *, headed: bool = False) -> list[Passage]:
+    if sentence.text.count(",") < 2:
+        return []
+    from aldus_cli.core.language.reader.dumps import items
+
+    return items(sentence, headed=headed)
 
 
 def _gapped_verb(first: Passage, clause: Passage) -> str:
@@ -105,12 +119,21 @@ def _belongs(first: Statement, second: Statement, context: Context, *, alone: bo
         return False
     if all(word.tag in ("interjection", "polite") for word in said) or _qualifies(first, second):
         return True
-    if first.verdict.type == RecordType.COMMITMENT or find_update(second.passage, context):
+    if first.verdict.type == RecordType.COMMITMENT or _is_news(second, context):
         return False
     if first.verdict.type == RecordType.THOUGHT:
         is_plain = second.verdict.type == RecordType.THOUGHT and not second.verdict.in_doubt
-        return is_plain and not find_update(first.passage, context)
+        return is_plain and not _is_news(first, context)
     return _explains(first, second, alone=alone)
+
+
+def _is_news(statement: Statement, context: Context) -> bool:
+    """Most of a diary is in the past tense, so what others did is not parted from the sentences around it."""
+    update = find_update(statement.passage, context)
+    if update is None or not update.verb:
+        return update is not None
+    is_own = not (update.by or update.passive or update.doubtful)
+    return is_own and not TASK_VERBS.isdisjoint(english(update.verb).classes)
 
 
 def _qualifies(first: Statement, second: Statement) -> bool:

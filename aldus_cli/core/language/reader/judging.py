@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from aldus_cli.core.domain.records import RecordType
 from aldus_cli.core.domain.times import Role
-from aldus_cli.core.language.lexicon import TASK_VERBS
-from aldus_cli.core.language.reader import wording
+from aldus_cli.core.language.lexicon import TASK_VERBS, english
+from aldus_cli.core.language.reader import forms, wording
 from aldus_cli.core.language.reader.passage import Passage
+from aldus_cli.core.language.reader.updates import closing
 from aldus_cli.core.language.reading import Context
 from aldus_cli.core.language.similarity import likeness
+from aldus_cli.core.language.words import has_han
 
 # A wrong commitment or memory costs the user more than a wrong thought, so each must be likelier than this.
 LEAST = {RecordType.COMMITMENT: 0.45, RecordType.DECISION: 0.35, RecordType.MEMORY: 0.45}
@@ -45,6 +47,7 @@ _OUTBURST = (
 _LIFE_EVENTS = frozenset(
     "grow graduate study major move marry divorce retire work live serve learn use quit adopt".split()
 )
+_TELLING = frozenset("let tell warn email text message call check confirm ask".split())
 _PLAIN_ORDER = 0.7
 # With one of these, a repeat describes a habit or a rule rather than asking for something.
 _DESCRIBING = frozenset(
@@ -132,6 +135,10 @@ def _is_for_now(passage: Passage) -> bool:
 def _stated(passage: Passage) -> RecordType | None:
     opening = passage.text[:80]
     said = [word.text for word in passage.content[:2]]
+    if any(mark.is_attribute and not mark.in_sentence for mark in passage.marks):
+        return RecordType.COMMITMENT
+    if settled := forms.by_form(passage):
+        return settled
     if passage.text.endswith(("?", "？")) and not re.search("(?i)remind", opening):
         asks_oneself = said[1:] in (["i"], ["we"]) and said[0] in ("should", "did", "do", "am", "was", "have")
         return RecordType.THOUGHT if asks_oneself else None
@@ -143,19 +150,32 @@ def _stated(passage: Passage) -> RecordType | None:
         return RecordType.DECISION
     if re.match(_STANDING, opening) and max(passage.scores.commitment, passage.scores.thought) < 0.97:
         return RecordType.MEMORY
+    if passage.scores.commitment > 0.3 and _is_news(passage):
+        return RecordType.THOUGHT
     rest = wording.bare(passage)[:120]
     if re.match(_REMEMBER, opening) and not passage.is_dated:
         return RecordType.MEMORY
     if _is_recurring_task(passage) or _is_appointment(passage):
         return RecordType.COMMITMENT
     found = wording.lead_in(rest)
-    if (
-        found
-        and found["explicit"]
-        and not re.match(r"(?i)(?:why|what|how|who|when|never)\b|那|以前|小时候", rest[found.end() :])
-    ):
+    if found.explicit and not re.match(r"(?i)(?:why|what|how|who|when|never)\b|那|以前|小时候", rest[found.end :]):
         return RecordType.COMMITMENT
+    if 0 < found.fillers_end < found.end and passage.scores.commitment < _PLAIN_ORDER:
+        # "Hmm" and "ugh" are signs of a mood, but not before "need to".
+        past = passage.between(passage.end - len(wording.past_fillers(passage.text)), passage.end)
+        is_errand = "errand" in english(rest[found.end :].partition(" ")[0].lower()).classes
+        return RecordType.COMMITMENT if is_errand or past.scores.commitment > _PLAIN_ORDER else None
     return None
+
+
+def _is_news(passage: Passage) -> bool:
+    """Work that is called off or has been done is never new work, whether or not it was ever filed."""
+    update = closing(passage) if not has_han(passage.text) else None
+    if update is None or update.doubtful or "," in passage.text:
+        return False
+    if update.action == "cancel":
+        return not any(word.text in _TELLING for word in passage.content[:4]) and passage.content[0].tag != "verb"
+    return update.passive and (update.verb == "arrive" or not TASK_VERBS.isdisjoint(english(update.verb).classes))
 
 
 def _is_passing(text: str) -> bool:

@@ -1,7 +1,9 @@
 """A statement as the part that filing takes."""
 
-from aldus_cli.core.domain.records import RecordType
-from aldus_cli.core.language.reader import details, wording
+import re
+
+from aldus_cli.core.domain.records import MemoryKind, RecordType
+from aldus_cli.core.language.reader import details, forms, wording
 from aldus_cli.core.language.reader.dating import dating
 from aldus_cli.core.language.reader.grouping import Statement
 from aldus_cli.core.language.reader.judging import is_plainly_stated
@@ -26,6 +28,10 @@ def part_of(statement: Statement, context: Context, *, overruled: bool = False, 
 def _typed(part: Part, statement: Statement, context: Context) -> Part:
     passage, verdict = statement.passage, statement.verdict
     if part.type == RecordType.MEMORY:
+        if not statement.prefix and forms.absent(passage) == "user":
+            # It holds for those days only, so it waits.
+            away = not any(word.text in ("wfh", "home", "remotely") for word in passage.words)
+            return part._replace(memory_kind=MemoryKind.CONSTRAINT, confidence=0.79, stated=False, away=away)
         stated = is_plainly_stated(passage, verdict.chance)
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
@@ -41,11 +47,20 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
     timing, cut = dating(passage, statement.shared_times, context.now)
     title = statement.shared_verb + wording.title(passage, cut)
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
-    return part._replace(text=title, timing=timing, importance=ranked or details.importance(part.text))
+    part = part._replace(text=title, timing=timing, importance=ranked or details.importance(part.text))
+    if person := forms.awaited(passage):
+        title = re.sub(r"(?i)(?:[,;]| -) (?:chase|nudge|follow up|check|ping)(?: (?:him|her|them|up))*$", "", title)
+        part = part._replace(text=title, waiting_on=person)
+    own = [mark for mark in passage.marks if mark.is_attribute]
+    if attributes := own or [m for m in statement.shared_marks if m.is_attribute and m.start >= passage.end]:
+        from aldus_cli.core.language.reader.attributes import with_attributes
+
+        return with_attributes(part, attributes, context)
+    return part
 
 
 def _marked(part: Part, statement: Statement, context: Context) -> Part:
-    marks = statement.passage.marks or statement.shared_marks
+    marks = [mark for mark in statement.passage.marks if not mark.is_attribute] or statement.shared_marks
     named = next((mark.name for mark in marks if mark.sign == "+"), None)
     project = named or (details.project(part.text, context.projects) if context.projects else None)
     return part._replace(project=project, tags=tuple(sorted({mark.name.lower() for mark in marks if mark.sign == "#"})))

@@ -13,6 +13,7 @@ from aldus_cli.core.language.times import find_times
 from aldus_cli.core.language.words import Word, words
 
 DATING = (Role.DEADLINE, Role.WINDOW, Role.IMPOSSIBLE)
+_ATTRIBUTES = "due: wait: sched: schedule: scheduled: recur: until: dep: depend: depends:".split()
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Passage:
         if context.literal:
             return cls(source, start, end, tuple(words(source, start, end)), (), ())
         marks = find_marks(source, start, end)
+        if ":" in source[start:end] and any(key in source[start:end].lower() for key in _ATTRIBUTES):
+            from aldus_cli.core.language.reader.attributes import find_attributes
+
+            marks = tuple(sorted((*marks, *find_attributes(source, start, end, context)), key=lambda mark: mark.start))
         masked = list(source[start:end])
         for mark in marks:
             masked[mark.start - start : mark.end - start] = " " * (mark.end - mark.start)

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
-from aldus_cli.core.domain.times import Role
-from aldus_cli.core.language.lexicon import TASK_VERBS
+from aldus_cli.core.domain.times import Role, TimeMention
 from aldus_cli.core.language.reader import wording
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.reading import Context, Update
 from aldus_cli.core.language.times import read_when, timing_of
+from aldus_cli.core.language.words import has_han
 
 _I = r"(?:(?:ok|okay),? )?(?:(?:i|we)(?:['’]ve| have|['’]m| am)? )?(?:(?:just|finally|already|all) )?"
 _IS = r"(?: is| are| was| has been|['’]s| got|:| -)?(?: all| now| finally)?"
@@ -18,10 +19,19 @@ _DONE = (
     r"|我?(?:已经?|刚刚?|终于)?(?:做完|完成|搞定|弄完)了(?P<d>.+)|(?P<e>.+?)(?:已经?|终于)?(?:做完|完成|搞定|弄完|弄好|办完|办好)了?"
 )
 _CANCEL = (
-    rf"{_I}(?:no longer need to|don['’]?t need to|no need to|never ?mind|forget about) (?P<a>.+?)"
-    r"(?: any ?more| after all)?"
+    rf"{_I}(?:no longer (?:need|have) to|(?:don['’]?t|do not|won['’]?t) (?:need|have) to|no need to|never ?mind"
+    r"|forget about|nvm),? (?P<a>.+?)(?: any ?more| after all)?"
+    rf"|{_I}(?:not|no longer) (?:going to|gonna|doing) (?P<e>.+?)(?: any ?more| after all)"
+    rf"|{_I}(?:no longer need|(?:don['’]?t|do not|won['’]?t) need(?=.* (?:any ?more|after all|now)$)|no need for)"
+    r" (?P<thing>.+?)(?: any ?more| after all| now)?"
+    r"|(?P<thing_first>.+?)(?: is| are)? (?:no longer needed|not needed(?: any ?more| after all| now)?)"
     rf"|(?P<b>.+?){_IS} (?:cancell?ed|called off)|不用(?P<c>.+)了|(?P<d>.+?)(?:取消了|不用了|不做了)"
+    r"|(?P<event>.+?)(?:(?: is| are|['’]s)(?: now)? off|(?: is|['’]s)? (?:not|no longer) (?:happening|going ahead)"
+    r"| isn['’]?t (?:happening|going ahead)| fell through)(?: any ?more| after all| now)?"
 )
+_CANCEL_SIGNS = frozenset("need needed longer mind nevermind nvm forget cancelled canceled off not fell".split())
+_BEFORE_OFF = frozenset(["is", "are", "'s", "called"])
+_CANCELLED: dict[str, Literal["thing", "event"]] = {"thing": "thing", "thing_first": "thing", "event": "event"}
 _MOVES = "move|moved|push|pushed|reschedule|rescheduled|postpone|postponed|shift|bump|bumped|defer|delay|bring"
 _MOVE = (
     rf"{_I}(?:{_MOVES}) (?:back )?(?P<a>.+?)(?: back| forward| out)? (?:to|until|till|for) "
@@ -35,7 +45,7 @@ _PUT_BACK = (
     r"(a|one|two|three|\d\d?) (day|week)s?\W*"
     r"|把?(.+?)(?:推迟|延后|往后推)([一两三]|\d\d?)个?(天|周|星期)\W*"
 )
-_SIGNS = frozenset([*_MOVES.split("|"), *"now did complete need mind nevermind forget".split()])
+_SIGNS = frozenset([*_MOVES.split("|"), *"now did complete had".split(), *_CANCEL_SIGNS])
 _LONGEST = 200
 _UNFINISHED = (
     r"(?i)\b(?:not|never|almost|nearly|half|partly|mostly|if|when|once|get|be|need|needs|until)\b|n['’]t"
@@ -43,18 +53,41 @@ _UNFINISHED = (
 )
 
 
+_DONE_SIGNS = frozenset("finished completed complete done did wrapped took ticked sorted".split())
+_PERFECT = frozenset("have just already finally".split())
+
+
 def find_update(passage: Passage, context: Context) -> Update | None:
     if len(passage.text) > _LONGEST or passage.text.endswith(("?", "？", "吗")):
         return None
     # Most texts show none of these, and so never pay for compiling the patterns.
-    if not any(word.entry.ending == "ed" or word.text in _SIGNS or not word.text.isascii() for word in passage.words):
+    if not _may_be_news(passage):
         return None
     moves = (
         any(word.text in _MOVES.split("|") or word.text == "now" for word in passage.words)
         or not passage.text.isascii()
     )
     moved = (_put_back(passage) or _from_to(passage, context) or _move(passage, context)) if moves else None
-    return moved or _closing(passage)
+    closed = None if moved else closing(passage)
+    if closed and closed.action == "cancel" and passage.times:
+        return _on_its_day(closed, passage.times[0], context)
+    return moved or closed
+
+
+def _on_its_day(update: Update, time: TimeMention, context: Context) -> Update:
+    """ "Thursday's lunch is off" says which lunch, and the day is no part of its title."""
+    owner = next((f"{time.text}{sign}s " for sign in "'’" if f"{time.text}{sign}s " in update.subject), "")
+    if time.start is None or (time.role == Role.SUBJECT and not owner):
+        return update
+    timing = timing_of([replace(time, role=Role.WINDOW)], context.now)
+    return update._replace(subject=update.subject.replace(owner, "", 1), timing=timing)
+
+
+def _may_be_news(passage: Passage) -> bool:
+    said = passage.words
+    if any(word.entry.ending == "ed" or word.text in _SIGNS or not word.text.isascii() for word in said):
+        return True
+    return any(word.text in _PERFECT for word in said[:2]) or any(word.text in ("in", "here") for word in said[-1:])
 
 
 def _move(passage: Passage, context: Context) -> Update | None:
@@ -90,23 +123,31 @@ def _put_back(passage: Passage) -> Update | None:
     return Update("move", subject, days=number * (1 if unit.lower() in ("day", "天") else 7))
 
 
-def _closing(passage: Passage) -> Update | None:
-    text = wording.bare(passage).strip(" .!。！✓✅")
-    if found := re.fullmatch(_CANCEL, text, re.IGNORECASE):
-        return Update("cancel", found[found.lastgroup or 0])
-    later = any(word.text in ("<day>", "<deadline>", "<repeat>") for word in passage.words)
-    if later or re.search(_UNFINISHED, text):
+def closing(passage: Passage) -> Update | None:
+    """News that work is done, or no longer wanted."""
+    if len(passage.text) > _LONGEST or passage.text.endswith(("?", "？", "吗")) or not _may_be_news(passage):
         return None
-    if found := re.fullmatch(_DONE, text, re.IGNORECASE):
-        return Update("done", found[found.lastgroup or 0])
-    if (
-        text.endswith("了")
-        and not re.search("[给跟找帮]我", text)
-        and any(word.tag == "verb" for word in passage.words)
-    ):
-        return Update("done", text, retold=True)
-    opening = re.match(_I, text, re.IGNORECASE)
-    verb = next((word for word in passage.words if word.tag not in ("subject", "have", "aspect", "time")), None)
-    if opening and verb and verb.entry.ending == "ed" and TASK_VERBS.intersection(verb.entry.classes):
-        return Update("done", text[opening.end() :], retold=True)
-    return None
+    text = wording.past_fillers(wording.bare(passage)).strip(" .!。！✓✅")
+    said, is_english = {word.text for word in passage.words}, not has_han(text)
+    if (not is_english or _may_cancel(said)) and (found := re.fullmatch(_CANCEL, text, re.IGNORECASE)):
+        name = found.lastgroup or ""
+        return Update("cancel", found[name], of=_CANCELLED.get(name, "work"))
+    is_over = said.isdisjoint(("<day>", "<deadline>", "<repeat>"))
+    if is_over and (not is_english or said & _DONE_SIGNS) and not re.search(_UNFINISHED, text):
+        if found := re.fullmatch(_DONE, text, re.IGNORECASE):
+            return Update("done", found[found.lastgroup or 0])
+        has_verb = any(word.tag == "verb" for word in passage.words)
+        if text.endswith("了") and has_verb and not re.search("[给跟找帮]我", text):
+            return Update("done", text, retold=True)
+    if not is_english:
+        return None
+    from aldus_cli.core.language.reader.reports import find_report
+
+    return find_report(passage)
+
+
+def _may_cancel(said: set[str]) -> bool:
+    """ "Need", "not" and "off" are too common to be signs alone."""
+    if "not" in said or "no" in said:
+        return not said.isdisjoint(("need", "needed", "have", "longer", "going", "doing", "happening"))
+    return not said.isdisjoint(_CANCEL_SIGNS - {"need", "off"}) or ("off" in said and bool(said & _BEFORE_OFF))

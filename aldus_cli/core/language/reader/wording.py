@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from aldus_cli.core.domain.times import Role, TimeMention
 from aldus_cli.core.language.reader.passage import Passage
@@ -22,10 +23,11 @@ _SOFT = (
     r"(?:(?:i|we)(?:['’](?:ll|ve|d))? )?(?:(?:really|still|also|just|will|urgently|definitely) ){0,3}"
     r"(?:need to|have to|have got to|got to|gotta|must|should|ought to|better|(?:make|be) sure (?:to|i|we))"
     r"(?: (?:also|probably|really|definitely))?"
+    r"|(?:i )?(?:(?:totally|completely|nearly|almost) )?(?:forgot|keep forgetting|keep meaning) to"
+    r"|(?:i['’]ve )?been meaning to|(?:it['’]?s )?time to"
     r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
     r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
 )
-_JOINERS = r"(?:(?:and|also|then|plus|oh|ok|okay|hey|so|but|ugh|oops|actually|after that|urgent:)[, ]+){1,3}"
 _CHINESE = (
     r"(?:(?:另外|还有|顺便|然后|对了|同时|接着)[，,]?)?(?:请|麻烦)?你?(?:帮我|给我)?"
     r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])"
@@ -36,29 +38,62 @@ _CHINESE = (
 _COURTESY = r"(?i)(?:,? (?:please|pls|plz)|[,.!?] ?(?:thanks|thank you|thx|cheers)|[，,]谢谢)\W{0,3}$"
 _EDGES = " \t\r\n,;:，；：、。"
 _OPENINGS = frozenset(
-    """and also then plus oh ok okay hey so but ugh oops actually after urgent can could would will please pls plz
-    remind set create make add give i we need a reminder note todo must do don dont mustn mustnt remember put
-    really still just urgently definitely have got gotta should ought better be""".split()
+    """can could would will please pls plz remind set create make add give i we need a reminder note todo must do don
+    dont mustn mustnt remember put also really still just urgently definitely have got gotta should ought better be
+    forgot keep been time it its totally completely nearly almost""".split()
 )
+_FILLERS = frozenset(
+    """and also then plus oh ooh ohh ok okay hey so but ugh ughh argh agh gah oops whoops actually ah aah hmm hm hmmm um
+    umm uh btw yikes yeah yep omg damn dammit crap shit fuck ffs sigh anyway alright oof eek jeez welp""".split()
+)
+# These open a title too: "right tyre", "well pump".
+_FILLERS_BEFORE_A_STOP = frozenset("right well god man wait yes no now lastly finally ps urgent fine great".split())
+_FILLING_PHRASES = (
+    *("after that", "by the way", "before i forget", "while i remember", "one more thing", "another thing"),
+    *("oh right", "oh no", "oh wait", "ah right", "ah yes", "oh yes", "oh god", "oh man", "that reminds me"),
+)
+_STOPS = ",.!:…-–—"
+_MOST_FILLERS = 5
+
+
+class LeadIn(NamedTuple):
+    end: int
+    explicit: bool = False  # it says in so many words that a task follows: "remind me to"
+    fillers_end: int = 0
 
 
 @cache
 def _lead_in() -> re.Pattern[str]:
-    return re.compile(rf"(?:{_JOINERS})?(?:(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$))?", re.IGNORECASE)
+    return re.compile(rf"(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$)", re.IGNORECASE)
 
 
-def lead_in(text: str) -> re.Match[str] | None:
-    """Any match is at the start, and may have no length. Its group `explicit` is set by the likes of "remind me to"."""
-    if has_han(text[:1]):
-        return re.match(_CHINESE, text)
+def lead_in(text: str) -> LeadIn:
+    """What comes before the work itself, if anything does."""
+    start = len(text) - len(rest := past_fillers(text))
     # Most titles open with their verb, and so never pay for compiling the pattern.
-    opening = text[:12].lower().replace("’", " ").replace("'", " ").partition(" ")[0].rstrip(",:")
-    return _lead_in().match(text) if opening in _OPENINGS else None
+    opening = rest[:12].lower().replace("’", " ").replace("'", " ").partition(" ")[0].rstrip(",:")
+    found = re.match(_CHINESE, rest) if has_han(rest[:1]) else _lead_in().match(rest) if opening in _OPENINGS else None
+    return LeadIn(start + found.end(), bool(found["explicit"]), start) if found else LeadIn(start, False, start)
+
+
+def past_fillers(text: str) -> str:
+    """Without the likes of "ugh," and "oh and"."""
+    for _ in range(_MOST_FILLERS):
+        opening = text[:24].lower()
+        word = opening[: next((at for at, letter in enumerate(opening) if not letter.isalpha()), len(opening))]
+        filler = next((phrase for phrase in _FILLING_PHRASES if opening.startswith(phrase)), word)
+        rest = text[len(filler) :].lstrip(f" {_STOPS}")
+        gap = text[len(filler) : len(text) - len(rest)]
+        is_filler = filler in _FILLERS or " " in filler or (filler in _FILLERS_BEFORE_A_STOP and gap.strip())
+        if not is_filler or (rest and " " not in gap and not gap.startswith((",", "..", "…"))):
+            break
+        text = rest
+    return text
 
 
 def plain(passage: Passage) -> str:
     """For a thought, a decision or a memory, which keep their times."""
-    spans = [(mark.start, mark.end) for mark in passage.marks if not mark.in_sentence]
+    spans = [(mark.start, mark.end) for mark in passage.marks if not (mark.in_sentence or mark.is_attribute)]
     return (_without(passage, spans) if spans else "") or passage.text
 
 
@@ -72,10 +107,10 @@ def bare(passage: Passage, times: Iterable[TimeMention] | None = None) -> str:
 def title(passage: Passage, times: Iterable[TimeMention]) -> str:
     text = re.sub(_COURTESY, "", bare(passage, times))
     found = lead_in(text)
-    rest = text[found.end() :] if found else text
+    rest = text[found.end :]
     # "I should not" and "should I" are no lead-ins.
-    if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not (found and found["explicit"]):
-        rest = text
+    if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not found.explicit:
+        rest = text[found.fillers_end :]
     rest = rest.rstrip("?？") if rest != text else rest
     if rest[:4].lower() in ("add ", "put ") and (
         listed := re.fullmatch(rf"(?is)(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400])
