@@ -41,8 +41,10 @@ _BULLET = re.compile(
     r"\s*(?:[-*+–]\s+|[•·▪◦●]\s*|\(?\d{1,3}[.)]\s+|\d{1,3}[、）]|(?=\[[ xX]\] ))(?:\[(?P<box>[ xX])\]\s*)?"
 )
 _LABEL = re.compile(r"[*_]{0,2}([^\W\d][\w -]{0,20}?)[*_]{0,2}[:：][*_]{0,2}\s*")
+_DASHED_LABEL = re.compile(r"[*_]{0,2}([^\W\d][\w ]{0,20}?)[*_]{0,2} (?:[-–—→]|[-=]>) ")
 _HINTS = {
     RecordType.DECISION: r"(?:key )?decisions?(?: made| taken| log)?|decided|agreed|resolved|resolutions?"
+    r"|final (?:call|decision)|consensus|(?:what )?we (?:decided|agreed)"
     r"|(?:会议)?(?:决定|决议|决策|结论)(?:事项)?",
     RecordType.COMMITMENT: r"actions?(?: items?| points?)?|to[ -]?dos?|next steps?|follow[ -]?ups?|tasks?"
     r"|待办(?:事项)?|行动项|下一步|后续(?:工作|行动)",
@@ -162,7 +164,8 @@ def _is_open(held: list[str]) -> bool:
 def _unwrapped(raw: str, hint: RecordType | None) -> tuple[str, RecordType | None]:
     if bullet := _BULLET.match(raw):
         raw = raw[bullet.end() :]
-    if (label := _LABEL.match(raw.lstrip())) and (named := _hint(label[1])):
+    label = _DASHED_LABEL.match(raw.lstrip()) or _LABEL.match(raw.lstrip())
+    if label and (named := _hint(label[1])):
         raw, hint = raw.lstrip()[label.end() :], named
     if bullet and bullet["box"]:
         hint = RecordType.COMMITMENT if bullet["box"] == " " else RecordType.THOUGHT

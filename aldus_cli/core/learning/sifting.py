@@ -12,7 +12,12 @@ from aldus_cli.core.learning.prose import Speaker
 # Below the memory gate, so that it waits whatever is granted.
 INFERRED_CONFIDENCE = 0.75
 _LONGEST_STATEMENT, _LONGEST_GUESS = 600, 200
-_NAMED = re.compile(r"\**(?:[A-Z][\w.-]+(?: [A-Z][\w-]+)?|[\u4e00-\u9fff]{2,3})\**[:：]\**\s*")
+_STAMP = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[\])]?"
+_NAMED = re.compile(
+    rf"(?:{_STAMP} )?\**(?P<name>[A-Z][\w.-]+(?: [A-Z][\w-]+)?|me|[\u4e00-\u9fff]{{2,3}}|我)\**"
+    rf"(?: {_STAMP}| \([\w ]{{1,30}}\))?\**[:：](?!//)\**\s*"
+)
+_THE_WRITER = ("me", "myself", "我")
 _CHOSEN = re.compile(
     r"(?i)\b(?:decided|decision|agreed|chose|chosen|opted|settled on|picked|(?:go|going|went|stick|sticking) with"
     r"|(?:we|i)(?:['’]ll| will| are|['’]re)(?: not)? (?:use|using|keep|drop|switch|mov|adopt|stay)\w*"
@@ -20,7 +25,7 @@ _CHOSEN = re.compile(
 )
 _UNDECIDED = re.compile(
     r"(?i)(?:\bnot|n['’]t|\bnever|\bnothing(?: was| is)?) (?:yet |been )*(?:decided|agreed|chosen)|\bno decision|^if\b"
-    r"|[没未]有?(?:决定|确定)|^如果"
+    r"|\bkeep (?:you|an eye|in touch)\b|[没未]有?(?:决定|确定)|^如果"
 )
 _LASTING = re.compile(
     r"(?i)\b(?:always|never|prefers?|must|every|usually|only|rule|policy|from now on|going forward|allergic|goal"
@@ -32,8 +37,13 @@ _LASTING = re.compile(
 # Said of others, which the reader takes for a remark.
 _PLAINLY = {
     RecordType.DECISION: re.compile(
-        r"(?i)^(?:\w+ ){1,4}(?:decided|agreed) (?:to|on|that|against|not)\b"
-        r"|^we(?: will|['’]ll)(?: not)? (?:use|adopt)\b"
+        r"(?i)^(?:(?:ok|okay|so|right|alright|then|in the end|after [\w ]{1,30}),? )*(?:"
+        r"(?:\w+ ){0,4}(?:decided|agreed) (?:to|on|that|against|not|we)\b"
+        r"|we(?: will|['’]ll| won['’]t)(?: not| no longer)? (?:use|adopt|support|offer|stay (?:on|with)|switch to)\b"
+        r"|we(?: will|['’]ll| won['’]t)(?: not)? (?:ship|launch|release|keep|drop)\b(?!.* by )"
+        r"|we(?: are|['’]re) (?:not (?:doing|building|going ahead)|(?:going|sticking) with|dropping|switching to)\b"
+        r"|let['’]?s (?:go|stick) with (?!you|them|him|her)"
+        r"|(?:the )?(?:consensus|decision|final call|plan) (?:is|was) (?:made )?(?:to|that|not)\b)"
         r"|^.{0,8}(?:一致同意|决定)(?![权书])"
     ),
     RecordType.MEMORY: re.compile(
@@ -53,28 +63,39 @@ _OWED = re.compile(
 def read_offline(passage: Passage, context: Context) -> list[Found]:
     """Every part, before any is sifted out, since what the reader takes for a memory is hidden from a model."""
     text, hint = passage.text, passage.block.hint
-    if hint in (RecordType.DECISION, RecordType.COMMITMENT) and len(text) <= _LONGEST_STATEMENT:
-        return [passage.found(reader.read_as_one(text, context._replace(stated_type=hint)))]
     named = _NAMED.match(text) if passage.block.speaker == Speaker.DOCUMENT else None
-    skipped = named.end() if named and text[named.end() :] else 0
-    parts = reader.read(text[skipped:], context).parts
-    found = [passage.found(_attributed(part, text[:skipped])) for part in parts]
-    return [*_plainly_said(passage, found, context), *found]
+    named = named if named and text[named.end() :] else None
+    if hint in (RecordType.DECISION, RecordType.COMMITMENT) and len(text) <= _LONGEST_STATEMENT:
+        # Under a heading, another's name is part of the item: "Dana: send the draft".
+        own = named if named and named["name"].lower() in _THE_WRITER else None
+        part = reader.read_as_one(text[own.end() if own else 0 :], context._replace(stated_type=hint))
+        return [passage.found(_attributed(part, own))]
+    parts = reader.read(text[named.end() if named else 0 :], context).parts
+    found = [passage.found(_attributed(part, named)) for part in parts]
+    return [*_plainly_said(passage, found, context, named), *found]
 
 
-def _plainly_said(passage: Passage, found: list[Found], context: Context) -> Iterator[Found]:
+def _plainly_said(
+    passage: Passage, found: list[Found], context: Context, named: re.Match[str] | None
+) -> Iterator[Found]:
     taken = {name for one in found if one.part.type in _PLAINLY and _has_a_cue(one) for name in one.sentences}
     for alone in (passage._replace(sentences=(one,)) for one in passage.sentences if one.digest not in taken):
-        kind = next((kind for kind, cue in _PLAINLY.items() if cue.match(alone.text[:200])), None)
-        if kind and len(alone.text) <= _LONGEST_STATEMENT:
-            yield alone.found(reader.read_as_one(alone.text, context._replace(stated_type=kind))._replace(stated=False))
+        label = named if alone.span[0] == passage.span[0] else None
+        text = alone.text[label.end() if label else 0 :]
+        kind = next((kind for kind, cue in _PLAINLY.items() if cue.match(text[:200])), None)
+        if kind and len(text) <= _LONGEST_STATEMENT:
+            part = reader.read_as_one(text, context._replace(stated_type=kind))._replace(stated=False)
+            yield alone.found(_attributed(part, label))
 
 
-def _attributed(part: Part, label: str) -> Part:
-    """In "Dana: I never fly", the label says who "I" is."""
+def _attributed(part: Part, label: re.Match[str] | None) -> Part:
+    """In "Dana: I never fly", the label says who "I" is. "Me:" adds nothing."""
+    if label is None:
+        return part
     speaks = re.search(r"(?i)\b(?:i|my|me)\b|我(?!们)", part.text) or part.type != RecordType.DECISION
-    text = f"{label}{part.text}" if speaks else part.text
-    return part._replace(text=text, span=(part.span[0] + len(label), part.span[1] + len(label)))
+    name = label["name"] if speaks and label["name"].lower() not in _THE_WRITER else ""
+    text = f"{name}{': ' if name.isascii() else '：'}{part.text}" if name else part.text
+    return part._replace(text=text, span=(part.span[0] + label.end(), part.span[1] + label.end()))
 
 
 def sifted(found: Iterable[Found], *, commitments: bool, project: str | None) -> Iterator[Found]:
@@ -110,7 +131,7 @@ def _is_worth_filing(one: Found) -> bool:
 def _has_a_cue(one: Found) -> bool:
     part, quote = one.part, " ".join(one.quote.split())
     if part.type == RecordType.DECISION:
-        return bool(_CHOSEN.search(quote)) and not _UNDECIDED.search(quote)
+        return bool(_CHOSEN.search(quote) or _PLAINLY[part.type].match(quote[:200])) and not _UNDECIDED.search(quote)
     if part.type == RecordType.COMMITMENT:
         timing = part.timing
         is_dated = timing and (timing.deadline or timing.window_start) and len(quote) <= _LONGEST_GUESS // 2
@@ -123,7 +144,8 @@ def _has_a_cue(one: Found) -> bool:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.replace("**", "").split())
+    """A model may have kept the writer's own label."""
+    return re.sub(r"^(?:Me: |我[:：])", "", " ".join(text.replace("**", "").split()))
 
 
 def _with_standing(one: Found, project: str | None) -> Part:
