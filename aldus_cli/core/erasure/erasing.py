@@ -68,6 +68,7 @@ _FORGET = [
 ]
 # What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
 # The mirror's tables stay too, or its notes could not be found and removed.
+_PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
 _SPARED = ("counter", "permission", "action", "mirror", "mirrored")
 
 
@@ -84,9 +85,12 @@ def forget(vault: Vault, uuids: Collection[str]) -> None:
 
 def purge(vault: Vault) -> None:
     vault.run("PRAGMA defer_foreign_keys = ON")
-    for row in vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'"):
-        if row["name"] not in _SPARED and not row["name"].startswith("sqlite_"):
-            vault.run(f'DELETE FROM "{row["name"]}"')
+    tables = vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'")
+    with vault.roomy():
+        # For each row of a parent, SQLite searches the tables that refer to it, so those are emptied first.
+        for name in sorted((row["name"] for row in tables), key=lambda name: _PARENTS.get(name, 0)):
+            if name not in _SPARED and not name.startswith("sqlite_"):
+                vault.run(f'DELETE FROM "{name}"')
     # Deleting the index's entries one by one takes quadratic time. With no record left, the zone plays no part.
     keeping.rebuild(vault, UTC)
     vault.run("DELETE FROM action WHERE type <> 'purge'")

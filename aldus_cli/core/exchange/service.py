@@ -145,7 +145,7 @@ class Exchange(Feature):
 
     def _applied(self, work: Callable[[], Imported], *, dry_run: bool) -> Imported:
         """A dry run does all of it and rolls back, so it cannot differ from the real thing."""
-        with suppress(_Rehearsed), self._ws.vault.transaction():
+        with suppress(_Rehearsed), self._ws.vault.roomy(), self._ws.vault.transaction():
             done = work()
             if dry_run:
                 raise _Rehearsed

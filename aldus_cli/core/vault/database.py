@@ -18,6 +18,7 @@ Row = dict[str, Any]
 Query = peewee.Node | str
 
 BUSY_SECONDS = 30
+_ROOMY_KIB = 256 * 1024
 _PRAGMAS = {
     "cipher_log_level": "NONE",
     "busy_timeout": BUSY_SECONDS * 1000,
@@ -109,6 +110,16 @@ class Vault:
     def snapshot(self) -> AbstractContextManager[None]:
         """Reads that all see one state of the vault."""
         return self._atomic("BEGIN")
+
+    @contextmanager
+    def roomy(self) -> Iterator[None]:
+        """For work on most of the vault. Each page that falls out of the cache is encrypted and decrypted again."""
+        usual = self.value("PRAGMA cache_size")
+        self.run(f"PRAGMA cache_size = -{_ROOMY_KIB}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA cache_size = {usual}")
 
     def after_commit(self, job: Callable[[], None]) -> None:
         """Run it once this thread's transaction has committed, or now if there is none. A rollback drops it."""
