@@ -138,6 +138,14 @@ LEAVES = table("""
     waiting on Carlos for the SOW | Carlos promised the SOW
     waiting on Carlos for the SOW | Carlos will send the SOW
     buy concert tickets | I don't need much
+    promised Bo a reply by Friday | promised Bo a reply
+    signed lease to Ann | signed lease back to Ann
+    let Zoe know rehearsal is cancelled | let Zoe know rehearsal is cancelled
+    take the tablet | did i take the tablet
+    pay the water bill | have I paid the water bill
+    time for a chat with Al | filed on time
+    chase the 90 day invoice | Bex paid the same day
+    Dmitri is waiting on my comments | comments came in
 """)
 
 

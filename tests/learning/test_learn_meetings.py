@@ -50,3 +50,10 @@ def test_the_writers_label_goes_and_anothers_stays(learn):
     assert texts(lesson.memories) == ["I never do demos on Fridays.", "Dana: I never sign on the same day."]
     assert {memory.state for memory in lesson.memories} == {"candidate"}
     assert lesson.questions[0].options[0] == "send the recap"
+
+
+def test_an_offered_commitment_keeps_what_it_waits_for(cli, tmp_path):
+    (tmp_path / "notes.md").write_text("- [ ] paint the shed wait:mon\n- [ ] waiting on Carlos for the SOW\n")
+    [question] = cli.json("learn", tmp_path / "notes.md")["questions"]
+    cli("answer", question["id"], "all")
+    assert (cli.json("show", 2)["snoozed_until"], cli.json("show", 3)["waiting_on"]) == ("2026-03-16", "Carlos")

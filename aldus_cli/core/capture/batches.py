@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from aldus_cli.core.capture import inputs
@@ -108,12 +109,16 @@ def _label(part: Part, say: Voice) -> str:
 def _written(offer: Offer) -> str:
     """Its dates are fixed now, so that "Friday" means the same however late the answer comes."""
     part = offer.part
-    return codec.as_json([offer.input, part.text, part.project, part.tags, part.importance, *dates_of(part)])
+    held = [part.waiting_on, codec.stored(part.snoozed_until), part.depends]
+    fields = [offer.input, part.text, part.project, part.tags, part.importance, *dates_of(part)]
+    return codec.as_json([*fields, *held] if any(held) else fields)
 
 
 def _offer(fields: list[Any], ws: Workspace) -> Offer:
-    source, title, project, tags, importance, *dates, minutes, repeat = fields
+    source, title, project, tags, importance, *dates, minutes, repeat = fields[:10]
+    person, wakes, depends = fields[10:] or (None, None, ())
     whens: dict[str, Any] = {name: codec.optional_when(when, ws.zone) for name, when in zip(DATES, dates, strict=True)}
     timing = Timing(**whens, minutes=minutes, repeat=codec.repeat(repeat) if repeat else None)
     part = Part(r.RecordType.COMMITMENT, title, (0, 0), timing, project=project, tags=tuple(tags))
+    part = part._replace(waiting_on=person, snoozed_until=wakes and date.fromisoformat(wakes), depends=tuple(depends))
     return Offer(source, part._replace(importance=importance))

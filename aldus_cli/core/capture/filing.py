@@ -122,6 +122,8 @@ class Filing:
         from aldus_cli.core.capture.matching import meant_by
 
         candidates, clear = meant_by(self._ws, update)
+        if any(one.title.casefold() == part.text.casefold() for one in candidates):
+            return False  # "let Zoe know it is cancelled", said twice
         is_told = len(candidates) == 1 and clear
         if is_told:
             self._apply(part, update, candidates[0])

@@ -5,9 +5,10 @@ from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.language import fitting
 from aldus_cli.core.language.fitting import Fit
 from aldus_cli.core.language.reading import Update
-from aldus_cli.core.language.similarity import gist, probe
+from aldus_cli.core.language.similarity import gist, probe, stem
 from aldus_cli.core.language.words import words
 from aldus_cli.core.records import agenda, store
+from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
 # Words that say nothing of which commitment is meant: "the dentist appointment", "finished doing".
@@ -44,18 +45,25 @@ def _calls_off(update: Update) -> bool:
     return update.verb == "cancel" or (update.verb == "call" and fitting.of_news(update).particle == "off")
 
 
-def _open_holding(ws: Workspace, *probes: str) -> list[r.Commitment]:
-    return store.open_commitments(ws, agenda.holding(probes) if all(probes) else agenda.where())
+def _open_holding(ws: Workspace, letters: str) -> list[r.Commitment]:
+    return store.open_commitments(ws, agenda.holding([letters]) if letters else agenda.where())
+
+
+def _letters(text: str, needed: frozenset[str]) -> str:
+    """Any title that fits has each of the needed words, so one of them narrows the search."""
+    return probe(" ".join(["buy", *(word.text for word in words(text) if stem(word) in needed)]))
 
 
 def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
-    said = f"{update.by} {update.subject}"
-    things = fitting.phrase(words(said)).things
-    probes = [probe(f"x {word.text}") if word.text.isascii() else "" for word in words(said) if fitting.is_thing(word)]
-    if not things:
-        return [], False
-    # A word with synonyms has no probe, so it narrows nothing unless another word does.
-    candidates = _open_holding(ws, *(list(filter(None, probes)) or [""]))
+    core = fitting.of_news(update).core
+    found = _open_holding(ws, _letters(update.subject, core)) if core and not update.by else []
+    if fitting.may_end_a_wait(update):
+        waits = m.Commitment.waiting_on.is_null(False) | agenda.holding(fitting.WAIT_SIGNS)
+        # Whom one waits on need not be in the title, but what has come must be.
+        things = [_letters(update.subject, frozenset([thing])) for thing in fitting.of_news(update).things]
+        things += [probe(update.by)] if things and update.by else []
+        found += store.open_commitments(ws, agenda.holding(things) if things and all(things) else agenda.where(), waits)
+    candidates = {one.id: one for one in found}.values()
     fits = [(_fit(ws, update, one), one) for one in candidates]
     best = max((fit for fit, _ in fits), default=Fit.NONE)
     return [one for fit, one in fits if best and fit == best], best == Fit.SURE
@@ -63,7 +71,7 @@ def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
 
 def _fit(ws: Workspace, update: Update, commitment: r.Commitment) -> Fit:
     fit, title = fitting.of_work(update, commitment.title), commitment.title
-    if commitment.waiting_on or fitting.is_a_wait(title):
+    if fitting.may_end_a_wait(update) and (commitment.waiting_on or fitting.is_a_wait(title)):
         fit = max(fit, fitting.of_wait(update, title, commitment.waiting_on or ""))
     # "Had lunch with Theo" is not news of the lunch that is booked for next week.
     start = commitment.window_start
@@ -78,7 +86,7 @@ def _called_off(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool
     if not news.things:
         return [], False
     events, related = [], []
-    for one in _open_holding(ws, probe(f"x {update.subject}")):
+    for one in _open_holding(ws, _letters(update.subject, news.things)):
         work = fitting.of_title(one.title, news)
         if not news.things <= work.things:
             continue

@@ -62,6 +62,8 @@ _DELIVERING = _stems(
 _ANSWERING = _stems("reply respond answer call text email write hear get confirm")
 _ANSWERS = _stems("reply response answer word news hear call callback confirmation")
 _AWAITING = _stems("waiting awaiting blocked chase nudge owes")
+_WAITS = ("waiting on ", "waiting for ", "waiting to hear ", "awaiting ", "blocked on ", "chase ", "nudge ")
+WAIT_SIGNS = ("waiting", "blocked on", "chase", "nudge", "owes")
 _FILLING = frozenset("finally already now online both too also off up out over back down through all".split())
 _PARTICLES = frozenset("on off in out up down back".split())
 _OFF_ADDS_NOTHING = _stems("pay send drop sign finish post")
@@ -148,9 +150,15 @@ def of_work(update: Update, title: str) -> Fit:
     """For what the user did, or what was done to a thing."""
     news = of_news(update)
     work = of_title(title, news)
-    if update.by or is_swapped(title, update.subject):
+    if update.by or is_swapped(title, update.subject) or _is_said_again(update, title):
         return Fit.NONE
     return min(_of_verbs(update, news, work), _of_things(news, work))
+
+
+def _is_said_again(update: Update, title: str) -> bool:
+    """ "Promised Bo a reply" and "signed lease to Ann" are titles too."""
+    opening = [word for word in words(title[:40]) if word.tag != "subject"][:1]
+    return any(word.entry.ending == "ed" and word.entry.base == update.verb for word in opening)
 
 
 def _of_verbs(update: Update, news: Phrase, work: Phrase) -> Fit:
@@ -168,6 +176,8 @@ def _of_verbs(update: Update, news: Phrase, work: Phrase) -> Fit:
 
 
 def _of_bare(update: Update, news: Phrase, work: Phrase) -> Fit:
+    if update.subject.lower().startswith(("on ", "in ", "at ", "by ")):
+        return Fit.NONE
     if work.is_event:
         return Fit.SURE if news.verb in _ATTENDING else Fit.NONE
     # To get the water bill is not to pay it.
@@ -192,17 +202,17 @@ def _of_things(news: Phrase, work: Phrase) -> Fit:
 
 def is_a_wait(title: str) -> bool:
     """Whether nothing is left to do once the thing has come."""
-    opening = words(title[:60])[:5]
-    return any(word.text in ("waiting", "awaiting", "blocked", "owes") for word in opening) or any(
-        word.text in ("chase", "nudge") for word in opening[:1]
-    )
+    said = [word.text for word in words(title[:60])[:7] if word.text not in ("i", "we", "am", "are", "still")]
+    return f"{' '.join(said)} ".startswith(_WAITS) or ("owes" in said[:4] and not {"me", "us"}.isdisjoint(said))
+
+
+def may_end_a_wait(update: Update) -> bool:
+    return bool(update.by) or update.passive or update.verb in ("get", "receive", "hear")
 
 
 def of_wait(update: Update, title: str, person: str) -> Fit:
     """For what has come from someone."""
     news, found = of_news(update), words(title[:300])
-    if not (update.by or update.passive or update.verb in ("get", "receive", "hear")):
-        return Fit.NONE
     who, actor = _things(words(person)), _things(words(update.by))
     wanted = _things(found) - _AWAITING
     # With no person named, the wait is on the thing itself.
@@ -216,10 +226,13 @@ def of_wait(update: Update, title: str, person: str) -> Fit:
     if not said:
         is_all = items - actor <= _ANSWERS | {verb} and (was_awaited or verb in _ANSWERING)
         return Fit.NONE if not names_them else Fit.SURE if is_all else Fit.UNSURE
-    if said.isdisjoint(items):
+    if said.isdisjoint(items) or not (names_them or said <= items or items <= said):
+        return Fit.NONE
+    is_theirs = bool(actor) and update.verb in ("get", "receive")
+    if is_theirs and not names_them:
         return Fit.NONE
     is_by_another = bool(actor) and not names_them and items != wanted
-    is_handed_over = was_awaited or (verb in _DELIVERING and not news.topic)
+    is_handed_over = was_awaited or (verb in _DELIVERING and not news.topic and not is_theirs)
     is_same = said <= items and len(said) * 2 >= len(items - actor - _ANSWERS - {verb}) and "and" not in title.split()
     asks_for_more = any(a.text == "to" and b.entry.is_verb for a, b in pairwise(found))
     is_other_deed = asks_for_more and not was_awaited and items.isdisjoint(_stems("send give share return get hear"))

@@ -90,9 +90,12 @@ def _report(passage: Passage, said: Sequence[Word]) -> Update | None:
         return None
     at = next((at for at, word in enumerate(said) if word.text not in _OPENERS and word.tag != "interjection"), 0)
     verb, rest = said[at], said[at + 1 :]
+    rest = rest[:-2] if [word.text for word in rest[-2:]] == ["at", "last"] else rest
+    if [word.text for word in said[:2]] in (["have", "i"], ["have", "we"]) or verb.tag == "verb-need":
+        return None
     is_perfect = any(word.text in ("have", "just", "already", "finally") for word in said[:at])
     if _is_past_verb(verb) or verb.text == "had" or (is_perfect and verb.text in _SAME_IN_THE_PAST):
-        if not rest or (verb.text in ("got", "had") and rest[0].text == "to"):
+        if not rest or (verb.text in ("got", "had") and (rest[0].text == "to" or all(map(_is_past_verb, rest)))):
             return None
         if not any(_is_past_verb(word) and word.entry.is_verb for word in rest[-1:]) or verb.text not in ("got", "had"):
             return Update("done", _text(passage, rest), verb="have" if verb.text == "had" else verb.entry.base)

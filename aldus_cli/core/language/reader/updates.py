@@ -14,7 +14,8 @@ from aldus_cli.core.language.words import has_han
 _I = r"(?:(?:ok|okay),? )?(?:(?:i|we)(?:['’]ve| have|['’]m| am)? )?(?:(?:just|finally|already|all) )?"
 _IS = r"(?: is| are| was| has been|['’]s| got|:| -)?(?: all| now| finally)?"
 _DONE = (
-    rf"{_I}(?:finished|completed|done with|done:|did|wrapped up|took care of|ticked off|sorted) (?P<a>.+)"
+    rf"{_I}(?:finished|completed|done with|done:|did(?! (?:i|we|you|this|that|it)\b)"
+    r"|wrapped up|took care of|ticked off|sorted) (?P<a>.+)"
     rf"|mark (?P<b>.+) (?:as )?(?:done|complete|completed)|(?P<c>.+?){_IS} (?:done|finished|completed?|sorted)"
     r"|我?(?:已经?|刚刚?|终于)?(?:做完|完成|搞定|弄完)了(?P<d>.+)|(?P<e>.+?)(?:已经?|终于)?(?:做完|完成|搞定|弄完|弄好|办完|办好)了?"
 )
@@ -45,7 +46,7 @@ _PUT_BACK = (
     r"(a|one|two|three|\d\d?) (day|week)s?\W*"
     r"|把?(.+?)(?:推迟|延后|往后推)([一两三]|\d\d?)个?(天|周|星期)\W*"
 )
-_SIGNS = frozenset([*_MOVES.split("|"), *"now did complete had".split(), *_CANCEL_SIGNS])
+_SIGNS = frozenset([*_MOVES.split("|"), *"now did complete".split(), *_CANCEL_SIGNS])
 _LONGEST = 200
 _UNFINISHED = (
     r"(?i)\b(?:not|never|almost|nearly|half|partly|mostly|if|when|once|get|be|need|needs|until)\b|n['’]t"
@@ -84,8 +85,12 @@ def _on_its_day(update: Update, time: TimeMention, context: Context) -> Update:
 
 
 def _may_be_news(passage: Passage) -> bool:
-    said = passage.words
-    if any(word.entry.ending == "ed" or word.text in _SIGNS or not word.text.isascii() for word in said):
+    return _may_report(passage) or any(word.text in _SIGNS or not word.text.isascii() for word in passage.words)
+
+
+def _may_report(passage: Passage) -> bool:
+    said = passage.content
+    if any(word.entry.ending == "ed" or word.text == "had" for word in said):
         return True
     return any(word.text in _PERFECT for word in said[:2]) or any(word.text in ("in", "here") for word in said[-1:])
 
@@ -139,7 +144,7 @@ def closing(passage: Passage) -> Update | None:
         has_verb = any(word.tag == "verb" for word in passage.words)
         if text.endswith("了") and has_verb and not re.search("[给跟找帮]我", text):
             return Update("done", text, retold=True)
-    if not is_english:
+    if not is_english or not _may_report(passage):
         return None
     from aldus_cli.core.language.reader.reports import find_report
 
