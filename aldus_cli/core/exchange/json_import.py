@@ -10,12 +10,10 @@ from typing import Any
 
 from aldus_cli.core.domain.errors import AldusError, InvalidInput, NewerFormat, Refused
 from aldus_cli.core.erasure import journal, scrubbing
+from aldus_cli.core.exchange import vetting
 from aldus_cli.core.exchange.formats import check_depth
 from aldus_cli.core.exchange.json_export import TABLES, VERSION
-from aldus_cli.core.records import store
-from aldus_cli.core.records.history import History
 from aldus_cli.core.vault import migrations
-from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row, Vault
 from aldus_cli.core.vault.statements import insert_rows
 from aldus_cli.core.workspace import Workspace
@@ -37,7 +35,7 @@ def staged(ws: Workspace, text: str, *, despite_purge: bool) -> Iterator[tuple[V
     with closing(Vault(Path(":memory:"), os.urandom(32))) as vault:
         try:
             _fill(vault, schema, tables)
-            _try_out(replace(ws, vault=vault))
+            vetting.vet(replace(ws, vault=vault))
         except (
             AldusError,
             LookupError,
@@ -117,13 +115,3 @@ def _checked(vault: Vault, table: str, rows: list[Row]) -> list[Row]:
     if any(row.keys() != rows[0].keys() for row in rows) or not columns >= rows[0].keys():
         raise InvalidInput(f"Its table {table} has other columns than it should.")
     return rows
-
-
-def _try_out(ws: Workspace) -> None:
-    """A value that the schema lets through and the program cannot read would fail every later command."""
-    loaded = sum(len(store.load(ws, kind)) for kind in store.CLASSES.values())
-    if loaded != ws.vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"):
-        raise InvalidInput("One of its records lacks its details.")
-    if {row["table_name"] for row in ws.vault.rows("SELECT DISTINCT table_name FROM change")} - m.LOGGED.keys():
-        raise InvalidInput("Its history names a table that there is not.")
-    History(ws).log(limit=50)

@@ -9,13 +9,15 @@ from functools import cache
 from typing import TypeVar
 
 from aldus_cli.core.domain.errors import InvalidInput
-from aldus_cli.core.domain.times import Conventions, Repeat, Role, When
+from aldus_cli.core.domain.times import Conventions, Repeat, Role, When, day_of
 from aldus_cli.core.exchange.task import Task
 from aldus_cli.core.language import times
 
 T = TypeVar("T")
 
 DATE_ORDERS = ("mdy", "dmy", "ymd")
+# Taskwarrior's "someday". Other tools write the day after it, whose end no calendar has.
+LAST_DAY = date(9999, 12, 30)
 _CLOCK = r"(?:,?\s+(?:at\s+)?|T)(\d{1,2})[:.](\d\d)(?::(\d\d))?\s*([ap]\.?m\.?)?"
 _NUMERIC = re.compile(rf"(\d{{1,4}})([-/.]) ?(\d{{1,2}})\2 ?(\d{{1,4}})\.?(?:{_CLOCK})?", re.I)
 _CHINESE = re.compile(rf"(\d{{4}})年(\d{{1,2}})月(\d{{1,2}})[日号](?:{_CLOCK})?", re.I)
@@ -67,7 +69,9 @@ class Values:
         text = " ".join(text.split())
         try:
             found = self._exact(text) or self._in_words(text)
-            return self.local(found, zone) if found and 1900 <= found.year <= 9999 else None
+            if found and day_of(found) > LAST_DAY:
+                return LAST_DAY
+            return self.local(found, zone) if found and found.year >= 1900 else None
         except (ValueError, OverflowError):
             return None
 
@@ -78,7 +82,7 @@ class Values:
             return when.date()
         here = (when if when.tzinfo else when.replace(tzinfo=zone or self.zone)).astimezone(self.zone)
         is_a_day = here.time() in (time.min, time(23, 59, 59)) or here.year > 9000
-        return here.date() if is_a_day else here.replace(microsecond=0)
+        return min(here.date(), LAST_DAY) if is_a_day else here.replace(microsecond=0)
 
     def date_of(self, task: Task, name: str, text: str, zone: tzinfo | None = None) -> When | None:
         found = _or_doubt(task, name, text, "a date", lambda: self.when(text, zone))
