@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -34,6 +34,7 @@ def create_private(path: Path) -> None:
 def write_atomically(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     with storage_errors(path):
+        _remove_dead_drafts(path)
         try:
             create_private(draft)
             with draft.open("wb") as file:
@@ -43,6 +44,26 @@ def write_atomically(path: Path, content: bytes) -> None:
             move_into_place(draft, path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _remove_dead_drafts(path: Path) -> None:
+    """A killed writer leaves its draft, and that of an export is plaintext under a hidden name."""
+    # On Windows signal 0 would end the process.
+    if sys.platform == "win32":
+        return
+    for other in path.parent.glob(".*"):
+        name, _, process = other.name.rpartition(".")
+        if name == f".{path.name}" and process.isdecimal() and _has_ended(int(process)):
+            with suppress(OSError):
+                other.unlink()
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except (OSError, OverflowError) as error:
+        return isinstance(error, ProcessLookupError)
+    return False
 
 
 def move_into_place(draft: Path, path: Path) -> None:

@@ -30,6 +30,10 @@ def rotate(settings: Settings, prompts: Prompts, old: Header, old_key: bytes, ph
     folder, key = settings.data_dir, os.urandom(keys.KEY_BYTES)
     new = housed(settings, _succeeding(old, old_key, key), key, old.key_store, phrase)
     place = keys.NEXT_KEY_FILE if new.key_store == KeyStore.FILE else places.of(new)
+    # A connection that cannot write leaves the log behind, which would pass for another process below.
+    for path in (folder / f"{VAULT}{suffix}" for suffix in ("", "-wal", "-shm")):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise StorageError(f"Cannot write to {path}. Check its permissions; nothing was changed.")
     with _making(settings, old, old_key, {place: new.key_check}):
         rekeying.copy(folder / VAULT, folder / ROTATED, old_key, key)
         # The last connection to close removes the log. This catches programs that know nothing of `presence`.

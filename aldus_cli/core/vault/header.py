@@ -79,6 +79,9 @@ def _header(fields: dict[str, Any]) -> Header:
     for name in ("former_seals", "former_key"):
         bytes.fromhex(texts.get(name, ""))
     store, unused = KeyStore(fields["key_store"]), dict(fields.get("unused", {}))
+    names_and_checks = (fields["id"], fields["key_check"], texts.get("account", ""), *unused, *unused.values())
+    if not all(isinstance(text, str) and text.isascii() and text.isprintable() for text in names_and_checks):
+        raise ValueError("text")
     return Header(fields["id"], store, fields["key_check"], fields["wrapped_key"], **texts, unused=unused)
 
 

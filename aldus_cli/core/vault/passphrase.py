@@ -8,7 +8,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
-from aldus_cli.core.domain.errors import VaultDamaged, VaultLocked
+from aldus_cli.core.domain.errors import Refused, VaultDamaged, VaultLocked
 
 # RFC 9106's second recommended option.
 _COST = {"kdf": "argon2id", "memory_kib": 64 * 1024, "iterations": 3, "lanes": 4}
@@ -32,7 +32,7 @@ def unwrap(wrapped: dict[str, Any], passphrase: str, vault_id: str) -> bytes:
 
 
 def _cipher(passphrase: str, wrapped: dict[str, Any]) -> AESGCM:
-    if wrapped["kdf"] != _COST["kdf"] or any(wrapped[name] > limit for name, limit in _LIMITS.items()):
+    if wrapped["kdf"] != _COST["kdf"] or not all(0 < wrapped[name] <= limit for name, limit in _LIMITS.items()):
         raise ValueError("cost")
     derivation = Argon2id(
         salt=bytes.fromhex(wrapped["salt"]),
@@ -42,4 +42,9 @@ def _cipher(passphrase: str, wrapped: dict[str, Any]) -> AESGCM:
         memory_cost=wrapped["memory_kib"],
     )
     # Keyboards differ in how they compose an accent.
-    return AESGCM(derivation.derive(unicodedata.normalize("NFC", passphrase).encode(errors="surrogateescape")))
+    typed = unicodedata.normalize("NFC", passphrase).encode(errors="surrogateescape")
+    try:
+        return AESGCM(derivation.derive(typed))
+    except MemoryError:
+        needed = wrapped["memory_kib"] // 1024
+        raise Refused(f"Using this passphrase takes {needed} MiB of memory. Free some and try again.") from None

@@ -1,5 +1,6 @@
 """A vault file under another key. The original is only ever read."""
 
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from sqlcipher3 import dbapi2
 
 from aldus_cli.core.domain.errors import StorageError, VaultDamaged
 from aldus_cli.core.vault.database import Vault
-from aldus_cli.core.vault.files import remove_database
+from aldus_cli.core.vault.files import disk_full, remove_database
 
 
 def opens(path: Path, key: bytes) -> bool:
@@ -37,8 +38,11 @@ def _rekey(path: Path, old: bytes, new: bytes) -> None:
             connection.execute(f"PRAGMA key = \"x'{old.hex()}'\"")
             connection.execute("PRAGMA cipher_log_level = NONE")
             connection.execute(f"PRAGMA rekey = \"x'{new.hex()}'\"")
-    except dbapi2.Error as error:
-        raise StorageError(f"Cannot encrypt {path} under the new key: {error}.") from None
+    except dbapi2.Error:
+        # SQLCipher has one message for every cause. Its journal, which it has removed by now, is as large as the file.
+        if shutil.disk_usage(path.parent).free < 2 * path.stat().st_size:
+            raise disk_full(path.parent) from None
+        raise StorageError(f"Cannot encrypt {path} under the new key. Check its disk.") from None
 
 
 def _is_sound(path: Path, key: bytes, journal_mode: str) -> bool:
