@@ -109,7 +109,7 @@ def _parsed(path: Path, head: bytes, line: bytes) -> Archive:
         fields = json.loads(line)
         made_at = datetime.fromisoformat(fields["made_at"])
         return Archive(path, head, str(fields["id"]), made_at, int(fields["size"]), dict(fields["wrapped_keys"]))
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise damaged(path) from None
 
 

@@ -23,8 +23,9 @@ def keep_daily(ws: Workspace) -> None:
             return
         with ws.vault.transaction():
             keep(ws.vault, shop, today)
-        older = sorted((path for path in shop.folder.glob(f"{DAILY}-*.db") if path != today), reverse=True)
-        for path in older[DAYS_KEPT - 1 :]:
+        # Those dated after today go first, or what a wrong clock made would push out every later copy.
+        daily = sorted(shop.folder.glob(f"{DAILY}-*.db"), key=lambda path: (path <= today, path), reverse=True)
+        for path in daily[DAYS_KEPT:]:
             remove_database(path)
 
 
