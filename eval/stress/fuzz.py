@@ -10,15 +10,18 @@ from pathlib import Path
 from random import Random
 
 from eval.stress import targets
-from eval.stress.processes import Child, Failed, Place, here
+from eval.stress.processes import Child, Failed, Place, here, must
 from eval.stress.report import Report
 
 CPU_SECONDS, MEMORY_BYTES = 5.0, 512 * 2**20  # for one input; the memory is on top of what is already mapped
 READERS = ("list --all", "today", "export")
 OTHER_READERS = (
-    *("log", "week", "review", "inbox", "memory list", "context", "search dana", "show 1", "learn", "project list"),
+    *("log", "week", "review", "inbox", "memory list", "context", "search dana", "learn", "project list", "now"),
+    *("approve --all", "autonomy", "streams", "habits", "doctor"),
     *(f"export --format {name}" for name in ("ical", "taskwarrior", "todotxt", "zip")),
 )
+# These may be refused, as the vault may have no such record.
+USES = ("show 1", "done 1", "done 2", "skip 2", "start 3", "snooze 1 friday", "undo", "redo", "capture Buy ink")
 
 
 class TooSlow(BaseException):
@@ -61,16 +64,23 @@ def _batch(
             yield finding, [data]
     counts["taken whole"] += codes.count(0)
     if (place.home / "vault.db").exists():
-        for reader in (*READERS, *rngs[0].sample(OTHER_READERS, 2)):
+        for reader in (*rngs[0].sample(USES, 2), *READERS, *rngs[0].sample(OTHER_READERS, 2)):
             if finding := _attempt(lambda reader=reader: _read(reader)):
                 yield f"afterwards, `{reader}`: {finding}", given
-                break
+                return
+        if finding := _attempt(_take_own_export):
+            yield f"afterwards, its own export: {finding}", given
+
+
+def _take_own_export() -> None:
+    """The checks on an export must not be so strict that they refuse a vault that Aldus itself has made."""
+    must("export", "-o", "own.json", "--force")
+    must("import", "own.json", "--dry-run")
 
 
 def _read(command: str) -> None:
     outcome = here(*command.split())
-    # An import may have no record 1.
-    if outcome.code and not (command == "show 1" and outcome.code == 1):
+    if outcome.code and not (command in USES and outcome.code == 1):
         raise Failed(str(outcome))
 
 

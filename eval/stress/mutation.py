@@ -8,7 +8,7 @@ from typing import Any
 
 NUMBERS = "0 -1 00 13 32 61 366 9999 99999 1000000 2147483648 9223372036854775807 99999999999999999999 1e999 0.0001 ² ٣"
 DATES = (
-    "0001-01-01 9999-12-31 1969-12-31 2026-02-30 0001-01-01T00:00:00Z 9999-12-31T23:59:59Z 00010101T000000Z "
+    "0001-01-01 9999-12-31 9999-12-30 1969-12-31 2026-02-30 0001-01-01T00:00:00Z 9999-12-31T23:59:59Z 00010101T000000Z "
     "99991231T235959Z 2026-03-29T02:30 2026-03-11T10:00:00 2026-03-11T10:00:00+23:59 2026-03-11 2026-03-11T09:00:00Z"
 )
 MARKS = (
@@ -71,7 +71,9 @@ def of_json(rng: Random, value: Any) -> Any:
     elif chance < 0.5 and isinstance(old, str):
         owner[key] = of_text(rng, old)
     else:
-        owner[key] = rng.choice(VALUES)
+        # Mostly of the same type, which is what a schema lets through.
+        like = [one for one in VALUES if type(one) is type(old) or (old is None and isinstance(one, str))]
+        owner[key] = rng.choice(like if like and rng.random() < 0.7 else VALUES)
     return value
 
 

@@ -21,8 +21,11 @@ from eval.stress.processes import Child, Failed, Outcome, Place, cheapen_passphr
 Command = tuple[object, ...]
 
 SECRET = "marzipan"
-# The next tick, backup or restore sweeps the first, and the second is what a restore keeps before it replaces.
-_MAY_STAY = ("home/vault.copies/*.part*", "home/vault.copies/before-restore-*.db")
+_MAY_STAY = (
+    "home/vault.copies/*.part*",  # until the next tick, backup or restore
+    "home/.vault.header.*",  # until the header is next written
+    "home/vault.copies/before-restore-*.db",  # a restore keeps it before it replaces anything
+)
 
 
 @dataclass(frozen=True)
@@ -155,6 +158,9 @@ def _migration(place: Place, rng: Random, number: int) -> Command:
         with vault.transaction():
             for table in inspecting.TABLES:
                 _copy_rows(present, vault, table)
+        # The search index is not copied, so it must not be marked as built.
+        if vault.row("SELECT 1 FROM pragma_table_list('state')"):
+            vault.run("DELETE FROM state")
         vault.run("PRAGMA journal_mode = WAL")
     older.replace(place.home / "vault.db")
     return ("log",)

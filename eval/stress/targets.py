@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from eval.stress import mutation
-from eval.stress.processes import Place, cheapen_passphrases, here, must
+from eval.stress.processes import Failed, Place, cheapen_passphrases, here, must
 
 ROOT = Path(__file__).parents[2]
 FILES = ROOT / "tests/exchange/files"
@@ -77,6 +77,15 @@ def _file(rng: Random, samples: list[str]) -> bytes:
     return mutation.of_bytes(rng, data) if data and rng.random() < 0.1 else data
 
 
+def _code(*args: object) -> int:
+    """It is a fault too when the reader raises and capture covers for it, or when only the schema stops a value."""
+    outcome = here(*args)
+    is_caught = "The vault refused this change" in outcome.err and "The export is damaged" not in outcome.err
+    if is_caught or "The text could not be read" in outcome.err:
+        raise Failed(str(outcome))
+    return outcome.code
+
+
 def _argument(data: bytes) -> str:
     return data.decode(errors="surrogateescape").replace("\x00", "")
 
@@ -87,7 +96,7 @@ def _sentence(rng: Random, _: Path) -> bytes:
 
 def _date(rng: Random, place: Place, data: bytes) -> int:
     flag = rng.choice(("--deadline", "--window", "--repeat", "--minutes"))
-    return here("edit", rng.choice("13"), f"{flag}={_argument(data)}").code
+    return _code("edit", rng.choice("13"), f"{flag}={_argument(data)}")
 
 
 def _foreign(name: str, rng: Random, _: Path) -> bytes:
@@ -108,7 +117,7 @@ def _import(name: str, rng: Random, place: Place, data: bytes) -> int:
     if name == "json" and rng.random() < 0.6:
         shutil.rmtree(place.home)
     (place.root / "input").write_bytes(data)
-    return here("import", "input", *(("--format", name) if rng.random() < 0.8 else ())).code
+    return _code("import", "input", *(("--format", name) if rng.random() < 0.8 else ()))
 
 
 def _notes(folder: Path) -> list[Path]:
@@ -124,7 +133,7 @@ def _mirror(rng: Random, place: Place, data: bytes) -> int:
     place.load("mirrored")
     nearest = max(_notes(place.notes), key=lambda path: len(set(path.read_bytes().split()) & set(data.split())))
     (nearest if rng.random() < 0.8 else nearest.with_name("new.md")).write_bytes(data)
-    return max(here("mirror").code, here("mirror").code)
+    return max(_code("mirror"), _code("mirror"))
 
 
 def _document(rng: Random, _: Path) -> bytes:
@@ -135,7 +144,7 @@ def _document(rng: Random, _: Path) -> bytes:
 
 def _learn(rng: Random, place: Place, data: bytes) -> int:
     (place.root / "input").write_bytes(data)
-    return here("learn", "input", "--commitments").code
+    return _code("learn", "input", "--commitments")
 
 
 def _header(rng: Random, samples: Path) -> bytes:
@@ -152,8 +161,8 @@ def _open(rng: Random, place: Place, data: bytes) -> int:
     path = place.home / "vault.header"
     whole = path.read_bytes()
     path.write_bytes(data)
-    code = here("list").code
-    here(*rng.choice((("doctor",), ("key",), ("capture", "Buy ink"))))
+    code = _code("list")
+    _code(*rng.choice((("doctor",), ("key",), ("capture", "Buy ink"))))
     path.write_bytes(whole)
     return code
 
@@ -169,14 +178,14 @@ def _backup(rng: Random, samples: Path) -> bytes:
 
 def _restore(rng: Random, place: Place, data: bytes) -> int:
     (place.root / "input").write_bytes(data)
-    return here("restore", "input", "--yes").code
+    return _code("restore", "input", "--yes")
 
 
 TARGETS = {
-    "reader": Target(_sentence, lambda rng, place, data: here("capture", "--", _argument(data)).code, 1000, 10),
+    "reader": Target(_sentence, lambda rng, place, data: _code("capture", "--", _argument(data)), 1000, 10),
     "dates": Target(lambda rng, _: _text(rng, TIMES), _date, 1000, 10),
     "filters": Target(
-        lambda rng, _: _text(rng, FILTERS), lambda rng, place, data: here("list", "--", _argument(data)).code, 500, 50
+        lambda rng, _: _text(rng, FILTERS), lambda rng, place, data: _code("list", "--", _argument(data)), 500, 50
     ),
     **{name: Target(partial(_foreign, name), partial(_import, name), 300, 5) for name in FORMATS},
     "json": Target(_own, partial(_import, "json"), 500),
