@@ -56,6 +56,8 @@ COMPLETES = table("""
     waiting for the refund from Amazon | refund arrived
     waiting on the lab results | lab results are in
     Tom owes me the Q3 numbers | Tom sent me the numbers
+    Wen owes me $40 for dinner | Wen paid me back
+    school forms | finally got around to the school forms
     chase Ana for the timesheet | Ana sent the timesheet
 """)
 CANCELS = table("""
@@ -71,6 +73,8 @@ CANCELS = table("""
     order a new charger | no longer need a new charger
     book a hire car | hire car not needed after all
     call the plumber | don't have to call the plumber anymore
+    coffee with Felix tomorrow 8:30 | coffee with Felix is off, he's sick
+    sort out the pension paperwork | scratch the pension paperwork, HR is doing it
     paint the shed | not going to paint the shed after all
 """)
 ASKS = table("""
@@ -141,6 +145,7 @@ LEAVES = table("""
     promised Bo a reply by Friday | promised Bo a reply
     signed lease to Ann | signed lease back to Ann
     let Zoe know rehearsal is cancelled | let Zoe know rehearsal is cancelled
+    coffee with Felix tomorrow 8:30 | coffee with Felix is off, unless he recovers
     take the tablet | did i take the tablet
     pay the water bill | have I paid the water bill
     time for a chat with Al | filed on time

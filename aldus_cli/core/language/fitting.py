@@ -225,6 +225,7 @@ def of_wait(update: Update, title: str, person: str) -> Fit:
         return Fit.NONE
     if not said:
         is_all = items - actor <= _ANSWERS | {verb} and (was_awaited or verb in _ANSWERING)
+        is_all = is_all or (verb == "pay" and news.particle == "back" and "owes" in title.split())
         return Fit.NONE if not names_them else Fit.SURE if is_all else Fit.UNSURE
     if said.isdisjoint(items) or not (names_them or said <= items or items <= said):
         return Fit.NONE

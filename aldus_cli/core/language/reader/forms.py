@@ -19,7 +19,10 @@ _SUGGESTING = _phrases(
 )
 _ASKING = _phrases("can we|can not we|shall we|would it|would we|could i|could it|do we")
 _ARRANGING = frozenset("you your please remind reminder before meet discuss talk chat schedule".split())
-_INQUIRING = _phrases("look into|dig into|check into|read up on|find out|figure out|look up|shop around|ask around")
+_INQUIRING = _phrases(
+    """look into|dig into|check into|read up on|find out|figure out|look up|shop around|ask around|think through
+    |think about what to|think about how to|think about where to|think about whether to"""
+)
 _IN_CHARGE = _phrases(
     """runs|leads|heads|owns|manages|handles|oversees|chairs|looks after|takes care of|reports to|reports into|works at
     |works for|works in|is in charge of|is responsible for"""
@@ -29,13 +32,15 @@ _POSTS = frozenset(
     officer coordinator approver maintainer liaison boss""".split()
 )
 _REMARKS = frozenset("was not judgement mood degree hedge aspect modal comparative swear question subject".split())
-_LEAVE = _phrases("vacation|holiday|holidays|leave|pto|ooo|sabbatical|out of office|out of town|day off|days off")
+_LEAVE = _phrases(
+    "vacation|holiday|holidays|leave|pto|ooo|sabbatical|out of office|out of town|day off|days off|half day"
+)
 _AWAY = frozenset("off out away wfh working".split())
 # All else that a plain notice of absence says.
 _OF_ABSENCE = frozenset(
     """not i we am are is 's will be going taking take have on a the my of for from and all half day days week office
     town annual parental maternity paternity sick unpaid family work vacation holiday holidays leave pto ooo
-    sabbatical off out away back fyi wfh working home remotely""".split()
+    sabbatical off out away back fyi wfh working home remotely leaving""".split()
 )
 _LONGEST = 14
 

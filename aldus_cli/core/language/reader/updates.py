@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from aldus_cli.core.domain.times import Role, TimeMention
+from aldus_cli.core.language.lexicon import TASK_VERBS
 from aldus_cli.core.language.reader import wording
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.reading import Context, Update
@@ -15,13 +16,13 @@ _I = r"(?:(?:ok|okay),? )?(?:(?:i|we)(?:['’]ve| have|['’]m| am)? )?(?:(?:jus
 _IS = r"(?: is| are| was| has been|['’]s| got|:| -)?(?: all| now| finally)?"
 _DONE = (
     rf"{_I}(?:finished|completed|done with|done:|did(?! (?:i|we|you|this|that|it)\b)"
-    r"|wrapped up|took care of|ticked off|sorted) (?P<a>.+)"
+    r"|got a?round to|wrapped up|took care of|ticked off|sorted) (?P<a>.+)"
     rf"|mark (?P<b>.+) (?:as )?(?:done|complete|completed)|(?P<c>.+?){_IS} (?:done|finished|completed?|sorted)"
     r"|我?(?:已经?|刚刚?|终于)?(?:做完|完成|搞定|弄完)了(?P<d>.+)|(?P<e>.+?)(?:已经?|终于)?(?:做完|完成|搞定|弄完|弄好|办完|办好)了?"
 )
 _CANCEL = (
     rf"{_I}(?:no longer (?:need|have) to|(?:don['’]?t|do not|won['’]?t) (?:need|have) to|no need to|never ?mind"
-    r"|forget about|nvm),? (?P<a>.+?)(?: any ?more| after all)?"
+    r"|forget about|nvm|scratch(?= the | my )),? (?P<a>.+?)(?: any ?more| after all)?"
     rf"|{_I}(?:not|no longer) (?:going to|gonna|doing) (?P<e>.+?)(?: any ?more| after all)"
     rf"|{_I}(?:no longer need|(?:don['’]?t|do not|won['’]?t) need(?=.* (?:any ?more|after all|now)$)|no need for)"
     r" (?P<thing>.+?)(?: any ?more| after all| now)?"
@@ -30,7 +31,10 @@ _CANCEL = (
     r"|(?P<event>.+?)(?:(?: is| are|['’]s)(?: now)? off|(?: is|['’]s)? (?:not|no longer) (?:happening|going ahead)"
     r"| isn['’]?t (?:happening|going ahead)| fell through)(?: any ?more| after all| now)?"
 )
-_CANCEL_SIGNS = frozenset("need needed longer mind nevermind nvm forget cancelled canceled off not fell".split())
+_CANCEL_SIGNS = frozenset(
+    "need needed longer mind nevermind nvm scratch forget cancelled canceled off not fell".split()
+)
+_REPLANNING = frozenset("but instead unless if just only or".split())
 _BEFORE_OFF = frozenset(["is", "are", "'s", "called"])
 _CANCELLED: dict[str, Literal["thing", "event"]] = {"thing": "thing", "thing_first": "thing", "event": "event"}
 _MOVES = "move|moved|push|pushed|reschedule|rescheduled|postpone|postponed|shift|bump|bumped|defer|delay|bring"
@@ -54,7 +58,7 @@ _UNFINISHED = (
 )
 
 
-_DONE_SIGNS = frozenset("finished completed complete done did wrapped took ticked sorted".split())
+_DONE_SIGNS = frozenset("finished completed complete done did wrapped took around round ticked sorted".split())
 _PERFECT = frozenset("have just already finally".split())
 
 
@@ -134,7 +138,7 @@ def closing(passage: Passage) -> Update | None:
         return None
     text = wording.past_fillers(wording.bare(passage)).strip(" .!。！✓✅")
     said, is_english = {word.text for word in passage.words}, not has_han(text)
-    if (not is_english or _may_cancel(said)) and (found := re.fullmatch(_CANCEL, text, re.IGNORECASE)):
+    if (not is_english or _may_cancel(said)) and (found := _cancelling(passage, text)):
         name = found.lastgroup or ""
         return Update("cancel", found[name], of=_CANCELLED.get(name, "work"))
     is_over = said.isdisjoint(("<day>", "<deadline>", "<repeat>"))
@@ -149,6 +153,16 @@ def closing(passage: Passage) -> Update | None:
     from aldus_cli.core.language.reader.reports import find_report
 
     return find_report(passage)
+
+
+def _cancelling(passage: Passage, text: str) -> re.Match[str] | None:
+    """A reason may follow, but no other plan: "lunch is off, he's sick"."""
+    news, *reason = re.split(", | [-–—] | because | since ", text, maxsplit=1)
+    after = [word for word in passage.words if reason and word.start >= passage.end - len(reason[0]) - 1]
+    plans = any(word.tag in ("modal", "time", "verb-need", "hedge") or word.text in _REPLANNING for word in after)
+    orders = any(word.tag in TASK_VERBS and not word.entry.ending for word in after[:2])
+    found = re.fullmatch(_CANCEL, news, re.IGNORECASE) if reason and not plans and not orders else None
+    return found or re.fullmatch(_CANCEL, text, re.IGNORECASE)
 
 
 def _may_cancel(said: set[str]) -> bool:
