@@ -48,7 +48,10 @@ def weekdays(value: str) -> frozenset[int]:
     days: set[int] = set()
     for item in value.replace(",", " ").split() or [""]:
         first, _, last = item.partition("-")
-        start, end = weekday(first), weekday(last or first)
+        try:
+            start, end = weekday(first), weekday(last or first)
+        except ValueError:
+            raise ValueError("weekdays or ranges of them") from None
         days.update((start + step) % 7 for step in range((end - start) % 7 + 1))
     return frozenset(days)
 
