@@ -114,3 +114,8 @@ def test_a_plus_is_a_tag_once_the_project_is_named(aldus, typed, project, tags):
 
 def test_a_note_keeps_its_attributes(aldus):
     assert aldus.capture("note: the syntax is due:3d").thoughts[0].text == "the syntax is due:3d"
+
+
+def test_a_plus_takes_a_dotted_project(aldus):
+    [filed] = aldus.capture("Fix the tiles +house.roof.", "commitment").commitments
+    assert (filed.title.rstrip(" ."), filed.project) == ("Fix the tiles", "house.roof")

@@ -52,7 +52,7 @@ class Filing:
         if isinstance(record, r.Memory):
             self._remember(record, part)
             if part.away:
-                self._filed.notes.append(say("Plans still use those days. An all-day calendar event keeps them free."))
+                self._filed.notes.append(say("Plans still use those days. An out-of-office event keeps them free."))
             return
         blockers = self._blockers(part) if part.depends else []
         if blockers and isinstance(record, r.Commitment):
@@ -74,8 +74,18 @@ class Filing:
             memory = self._add(self._beliefs.gated(drafting.memory_of(record, self._quote(part))), part, mention=False)
             if self._changes:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
+                self._note_reversal(replace(record, input_id=self._source.number))
         if question := questions.about_filed(record, part, say):
             self._add(question, part, mention=False)
+
+    def _note_reversal(self, new: r.Decision) -> None:
+        from aldus_cli.core.capture.reversal import taken_back_by
+
+        if old := taken_back_by(self._ws, new):
+            say = self._ws.voice()
+            self._filed.notes.append(
+                say("If it replaces {old}: aldus decision supersede {old} {new}", old=old.id, new=new.id)
+            )
 
     def _blockers(self, part: Part) -> list[r.Commitment]:
         found = store.open_commitments(self._ws, agenda.among(part.depends))

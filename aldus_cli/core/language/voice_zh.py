@@ -72,8 +72,9 @@ _RECEIPTS = {
     "Filed as you corrected a similar text: aldus learned": "按你对类似内容的更正归类：aldus learned",
     "“{text}” was not read, and stays in the title.": "没有读懂“{text}”，已留在标题里。",
     "depends:{id} was not read: it names no open commitment of yours.": "没有读取 depends:{id}：没有这项未完成的待办。",
-    "Plans still use those days. An all-day calendar event keeps them free.": (
-        "计划仍会用到这些日子。日历里的全天日程可以把它们空出来。"
+    "If it replaces {old}: aldus decision supersede {old} {new}": "若取代 {old}：aldus decision supersede {old} {new}",
+    "Plans still use those days. An out-of-office event keeps them free.": (
+        "计划仍会用到这些日子。日历里的休假日程可以把它们空出来。"
     ),
     "Started": "已开始",
     "Stopped": "已停止",

@@ -17,7 +17,7 @@ _PREFIX = re.compile(r"\s{0,80}([^\W\d][\w -]{1,11}?) ?[:：](?![:/])\s*")
 # Taskwarrior's project:name and priority:H are marks too.
 _MARK = re.compile(
     r"(?<![!-')-~])([+#]|pro(?:ject)?:|pri(?:ority)?:(?=[HMLhml]\b))"
-    r"((?<=:)[^\W\d_][\w-]{0,99}(?:\.[\w-]{1,40}){1,4}|[^\W\d_][\w-]{0,99})(?![\w#+/@=-]|\.\w)"
+    r"((?<!#)[^\W\d_][\w-]{0,99}(?:\.[\w-]{1,40}){1,4}|[^\W\d_][\w-]{0,99})(?![\w#+/@=-]|\.\w)"
 )
 _COLOUR = re.compile(r"(?=.*\d)[0-9a-f]{3,8}|([a-f])\1{2,5}", re.IGNORECASE)
 # After one of these, a mark is also a word of the sentence: "post it in #general".
