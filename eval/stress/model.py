@@ -48,7 +48,11 @@ class Commands(RuleBasedStateMachine):
 
     @initialize()
     def begin(self) -> None:
+        """With some history, since the first runs that Hypothesis makes do next to nothing."""
         self.capture()
+        self.edit([0], ("minutes", 20))
+        self.undo_by_number(0)
+        self.go_back_and_forth(2, None)
 
     @rule()
     def capture(self) -> None:
@@ -87,7 +91,7 @@ class Commands(RuleBasedStateMachine):
 
     @rule(pick=_PICKS)
     def undo_by_number(self, pick: int) -> None:
-        entry = self.log[-1 - pick % len(self.log)]
+        entry = self.log[pick % len(self.log)]
         self._undo(entry, entry.number)
 
     @rule(times=st.integers(1, 3))
@@ -97,6 +101,15 @@ class Commands(RuleBasedStateMachine):
                 entry = self.redoable.pop()
                 entry.undone, self.fields = False, self.fields | entry.new
                 self.counts["redos"] += 1
+
+    @rule(times=st.integers(1, 4), pick=st.none() | _PICKS)
+    def go_back_and_forth(self, times: int, pick: int | None) -> None:
+        """Any command ends the chance to redo, so by luck alone there would be few."""
+        self.undo(times)
+        if pick is not None:
+            self.undo_by_number(pick)
+        self.the_vault_is_as_the_model()
+        self.redo(times)
 
     @invariant()
     def the_vault_is_as_the_model(self) -> None:

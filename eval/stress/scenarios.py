@@ -44,7 +44,10 @@ class Scenario:
 
     def judge(self, *, acknowledged: bool) -> tuple[bool, list[str]]:
         """Whether the command took effect, and what is wrong."""
-        return self.place.call(lambda: self._judge(acknowledged))
+        try:
+            return self.place.call(lambda: self._judge(acknowledged))
+        except Failed as error:
+            return False, [f"the vault cannot be looked into: {error}"]
 
     def _judge(self, acknowledged: bool) -> tuple[bool, list[str]]:
         place, start = self.place, self.place.root / self.start / "home"

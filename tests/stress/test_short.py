@@ -14,7 +14,7 @@ LEAST = {
     "writers": {"acknowledged": 35, "acknowledged: dashboard": 5, "acknowledged: assistant": 5},
     "kills": {"landed": 14, "landed in rotation": 2},
     "faults": {"read-only: refused": 1, "size-limit: refused": 1, "clock-jump": 1, "lost-header: vault.header": 1},
-    "model": {"commands": 20, "undos": 1},
+    "model": {"commands": 20, "undos": 1, "redos": 1},
     "fuzz": {"reader: inputs": 4, "backup: inputs": 4},
 }
 
