@@ -53,6 +53,8 @@ class ListView(DetailedView):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        # Left to the first resize, the pane would show for a frame on a narrow screen.
+        self.details.display = self.is_wide or self.details_when_narrow
         yield self.field
         yield Horizontal(Vertical(*self.lists, classes="lists"), self.details, classes="beside")
 
