@@ -1,9 +1,9 @@
 """What the user's corrections have taught the reader. A record teaches one thing at most, under its own id."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from aldus_cli.core.domain.errors import NotFound
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import Record, RecordType
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.language.reading import Correction
@@ -18,7 +18,7 @@ _CURRENT = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Learned(Result):
     id: int
     text: str

@@ -9,7 +9,7 @@ from typing import Any
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import When, day_of
 from aldus_cli.core.language.reading import Part
-from aldus_cli.core.language.similarity import fingerprint, is_rewording, probe
+from aldus_cli.core.language.similarity import fingerprint, is_rewording, probes
 from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
@@ -37,27 +37,25 @@ class Earlier:
     def _of_type(self, kind: r.RecordType) -> dict[object, list[r.Record]]:
         if kind not in self._known:
             self._known[kind] = {}
-            probes = [probe(part.text) for part in self._parts[: _MOST_PROBES + 1]]
+            sets = [probes(part.text) for part in self._parts[: _MOST_PROBES + 1]]
             is_task = kind == r.RecordType.COMMITMENT
             is_an_assistant = self._ws.actor == r.Actor.ASSISTANT
             for record in (
-                _open_holding(self._ws, probes)
-                if is_task
-                else store.load(self._ws, store.CLASSES[kind], *_holding(probes))
+                _open_holding(self._ws, sets) if is_task else store.load(self._ws, store.CLASSES[kind], *_holding(sets))
             ):
                 if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
                     self.add(record)
         return self._known[kind]
 
 
-def _open_holding(ws: Workspace, probes: list[str]) -> list[r.Commitment]:
-    return store.open_commitments(ws, agenda.holding(probes) if _holding(probes) else agenda.where())
+def _open_holding(ws: Workspace, sets: list[list[str]]) -> list[r.Commitment]:
+    return store.open_commitments(ws, agenda.holding(*sets) if _holding(sets) else agenda.where())
 
 
-def _holding(probes: list[str]) -> list[Any]:
-    if len(probes) > _MOST_PROBES or not all(probes):
+def _holding(sets: list[list[str]]) -> list[Any]:
+    if len(sets) > _MOST_PROBES or not all(sets):
         return []
-    return [reduce(operator.or_, (m.Record.text.contains(letters) for letters in probes))]
+    return [reduce(operator.or_, (m.Record.text.contains(pieces[0]) for pieces in sets))]
 
 
 def _key(record: r.Record) -> object:

@@ -10,7 +10,7 @@ from aldus_cli.core.capture.placing import Placing
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.language.reading import Context, Part, Reading, Update
-from aldus_cli.core.records import agenda, editing, links, projects, store, uses
+from aldus_cli.core.records import agenda, links, projects, store
 from aldus_cli.core.records.beliefs import STATED, Beliefs
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -124,6 +124,8 @@ class Filing:
             new["importance"] = repeat.importance
         if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
             return first
+        from aldus_cli.core.records import editing
+
         editing.apply(self._ws, self._changes, first, editing.Edit(**new))
         return store.fresh(self._ws, [first])[0]
 
@@ -177,6 +179,8 @@ class Filing:
         if mention and (memory := self._placing.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:
+                from aldus_cli.core.records import uses
+
                 uses.log(self._ws, memory, "capture", record)
         self._cite(record, part, "source", mention=mention)
         return record

@@ -58,11 +58,12 @@ def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
     core = fitting.of_news(update).core
     found = _open_holding(ws, _letters(update.subject, core)) if core and not update.by else []
     if fitting.may_end_a_wait(update):
-        waits = m.Commitment.waiting_on.is_null(False) | agenda.holding(fitting.WAIT_SIGNS)
+        waits = m.Commitment.waiting_on.is_null(False) | agenda.holding(*zip(fitting.WAIT_SIGNS))
         # Whom one waits on need not be in the title, but what has come must be.
         things = [_letters(update.subject, frozenset([thing])) for thing in fitting.of_news(update).things]
         things += [probe(update.by)] if things and update.by else []
-        found += store.open_commitments(ws, agenda.holding(things) if things and all(things) else agenda.where(), waits)
+        about = agenda.holding(*zip(things)) if things and all(things) else agenda.where()
+        found += store.open_commitments(ws, about, waits)
     candidates = {one.id: one for one in found}.values()
     fits = [(_fit(ws, update, one), one) for one in candidates]
     best = max((fit for fit, _ in fits), default=Fit.NONE)

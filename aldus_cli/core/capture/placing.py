@@ -25,7 +25,8 @@ _NOT_NAMES = frozenset(
 
 def _may_name_someone(text: str) -> bool:
     words = set(re.findall("[a-z]{3,}", text)) - _NOT_NAMES
-    return re.search(_NAME, text) is not None or any(not lexicon.english(word).classes for word in words)
+    is_titled = not text.isascii() and re.search(_NAME, text) is not None
+    return is_titled or any(not lexicon.english(word).classes for word in words)
 
 
 class Placing:

@@ -83,10 +83,15 @@ def is_rewording(a: str, b: str) -> bool:
 
 def probe(text: str) -> str:
     """Letters that any rewording of the text holds too, to narrow a search. May be empty."""
+    return next(iter(probes(text)), "")
+
+
+def probes(text: str) -> list[str]:
+    """The longest few such pieces. A rewording holds them all."""
     candidates = [thing for thing in gist(text).things if thing.isascii() or is_han(thing[0])]
     spelled = {letter for word in _SAME if is_han(word[0]) for letter in word} | {w.removesuffix("e") for w in _SAME}
     plain = [thing for thing in candidates if thing not in spelled and thing not in _SAME and thing in text.lower()]
-    return max((thing.removesuffix("y") for thing in plain), key=len, default="")
+    return sorted(filter(None, (thing.removesuffix("y") for thing in plain)), key=len, reverse=True)[:3]
 
 
 def topics(text: str) -> dict[str, str]:

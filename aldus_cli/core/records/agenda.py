@@ -28,10 +28,10 @@ def among(numbers: Iterable[int]) -> Any:
     return m.Record.number.in_(listed(numbers))
 
 
-def holding(pieces: Sequence[str]) -> Any:
-    """Those whose title has any of the pieces in it. SQLite ignores the case of ASCII letters alone."""
-    patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for piece in pieces]
-    return where(" OR ".join(["text LIKE ? ESCAPE '\\'"] * len(patterns)), *patterns)
+def holding(*sets: Sequence[str]) -> Any:
+    """Those whose title has all the pieces of any one set. SQLite ignores the case of ASCII letters alone."""
+    patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for pieces in sets for piece in pieces]
+    return where(" OR ".join(" AND ".join(["text LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets), *patterns)
 
 
 def rebuild(vault: Vault) -> None:

@@ -1,9 +1,10 @@
 """What a search returns, and where in it the words were found."""
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime, tzinfo
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import RecordType
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
 from aldus_cli.core.index import terms
@@ -17,7 +18,7 @@ _NEAR = 60
 _BEFORE, _SNIPPET = 24, 120
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Hit(Result):
     id: int
     type: RecordType

@@ -1,11 +1,11 @@
 """Search by meaning: turning it on and off, and keeping a vector for each record."""
 
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aldus_cli.core.domain.errors import InvalidInput, StorageError
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.index import keeping
 from aldus_cli.core.search import extra, model_files, vectors
@@ -26,7 +26,7 @@ _STATE = "semantic"
 Choice = dict[str, Any]  # `name`, `folder` for one of the user's own, and the `stamp` of its files
 
 
-@dataclass(frozen=True)
+@frozen
 class SemanticStatus(Result):
     on: bool
     installed: bool  # the extra

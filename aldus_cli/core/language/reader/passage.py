@@ -1,9 +1,10 @@
 """A stretch of the text with its words and times, which is what the reader's steps hand each other."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
+from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.times import Role, TimeMention
 from aldus_cli.core.language.reader.classifier import Scores, score
 from aldus_cli.core.language.reader.features import features, with_times
@@ -16,7 +17,7 @@ DATING = (Role.DEADLINE, Role.WINDOW, Role.IMPOSSIBLE)
 _ATTRIBUTES = "due: wait: sched: schedule: scheduled: recur: until: dep: depend: depends:".split()
 
 
-@dataclass(frozen=True)
+@frozen
 class Passage:
     """Positions count from the start of `source`, the whole input. A time is one word, and a mark is none."""
 
