@@ -113,7 +113,7 @@ def test_a_vault_whose_keychain_entry_is_lost_comes_back_from_a_backup(sh, keych
     assert titles(sh) == ["Buy zebrawood"]
     for item in keychain.collection().search_items({"service": "aldus"}):
         item.delete()
-    assert "move vault.db and vault.header" in sh.error("restore", file, "--yes", code=3)
+    assert "move vault.db, vault.header and vault.copies" in sh.error("restore", file, "--yes", code=3)
     for name in ("vault.db", "vault.header"):
         (sh.home / name).rename(tmp_path / name)
     sh("restore", file, "--yes")

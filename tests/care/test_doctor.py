@@ -108,3 +108,12 @@ def test_a_tick_by_hand_is_not_held_against_cron_for_ever(cli, file):
     cli("tick")
     assert "cron" not in amiss(found := checks(cli))
     assert "ran just now" in found["cron"]["detail"]
+
+
+def test_it_does_not_offer_a_copy_that_a_wrong_clock_dated(cli):
+    cli("capture", "Buy stamps")
+    for day in ("2036-01-01", "2026-03-11"):
+        cli.at(f"{day}T03:00")("tick")
+    vault = cli.home / "vault.db"
+    vault.write_bytes(vault.read_bytes()[:5000])
+    assert "daily-2026-03-11.db" in cli("doctor", code=4).out

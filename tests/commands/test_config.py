@@ -25,7 +25,7 @@ def test_set_keeps_comments_and_takes_effect(cli):
         (b"timezone = 'Mars/Olympus'", "timezone must be a zone"),
         (b"timzone = 'UTC'", "Did you mean timezone?"),
         (b"week_start = 3", "week_start must be a weekday"),
-        (b"workdays = []", "workdays must be a weekday"),
+        (b"workdays = []", "workdays must be weekdays"),
         (b"# caf\xe9", "not UTF-8"),
     ],
 )

@@ -185,3 +185,14 @@ def test_catching_up_passes_over_every_deadline_that_has_gone_by(cli):
     assert "aldus skip 2 --catch-up" in cli.at("2026-04-02T09:00")("done", 1).err
     cli("skip", 2, "--catch-up")
     assert only(cli, "deadline", "misses") == ["2026-04-08", 2]
+
+
+def test_a_repeat_comes_back_with_a_clock_that_ran_ahead(cli):
+    cli("capture", "Water the ferns every Tuesday")
+    assert only(cli.at("2026-03-25T10:00"), "window_start", "misses") == ["2026-03-24", 1]
+    for wrong in ("2036-01-01", "2037-01-01"):
+        assert only(cli.at(f"{wrong}T10:00"), "window_start") > "2035"
+    assert only(cli.at("2026-03-25T10:00"), "window_start", "misses") == ["2026-03-24", 1]
+    cli.at("2001-01-01T10:00")("list")
+    assert only(cli.at("2026-03-25T10:00"), "window_start", "misses") == ["2026-03-24", 1]
+    assert "the clock had run ahead" in cli("log").out

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from aldus_cli.core.care import checks, local_copies, projections
 from aldus_cli.core.care.checks import Check
@@ -58,7 +57,7 @@ def _inside(found: Present, settings: Settings, prompts: Prompts, *, rebuild: bo
     if found.vault:
         yield from _of_the_content(Workspace(found.vault, settings, prompts), rebuild=rebuild)
     elif found.damage:
-        fix = _restoring(folder) if found.key else "aldus key recover, or aldus restore FILE"
+        fix = _restoring(settings) if found.key else "aldus key recover, or aldus restore FILE"
         yield Check("integrity", "failed", found.damage, fix, VaultDamaged.exit_code)
     else:
         yield Check(
@@ -69,7 +68,7 @@ def _inside(found: Present, settings: Settings, prompts: Prompts, *, rebuild: bo
 def _of_the_content(ws: Workspace, *, rebuild: bool) -> Iterator[Check]:
     if rebuild:
         yield _guarded("rebuild", lambda: _rebuilt(ws))
-    yield _guarded("integrity", lambda: checks.references(ws, _restoring(ws.settings.data_dir)))
+    yield _guarded("integrity", lambda: checks.references(ws, _restoring(ws.settings)))
     yield _guarded("index", lambda: checks.index(ws))
     yield _guarded("feeds", lambda: checks.feeds(ws))
     yield _guarded("mirror", lambda: checks.mirror(ws))
@@ -86,6 +85,8 @@ def _guarded(name: str, check: Callable[[], Check]) -> Check:
         return checks.failed(name, error)
 
 
-def _restoring(folder: Path) -> str:
-    kept = local_copies.newest_first(folder)
+def _restoring(settings: Settings) -> str:
+    """A copy that is dated after today was made under a wrong clock, and need not be the newest."""
+    today = str(settings.clock().astimezone(settings.zone).date())
+    kept = sorted(local_copies.newest_first(settings.data_dir), key=lambda path: local_copies.day_of(path) > today)
     return f"aldus restore {shlex.quote(str(kept[0])) if kept else 'FILE'}"

@@ -43,7 +43,15 @@ def keep(vault: Vault, shop: Workshop, path: Path) -> None:
 
 def newest_first(data_dir: Path) -> list[Path]:
     whole = (path for path in copies.kept(data_dir) if not path.name.startswith(DAMAGED))
-    return sorted(whole, key=lambda path: path.stem.removeprefix(DAILY).removeprefix(REPLACED), reverse=True)
+    return sorted(whole, key=_date_of, reverse=True)
+
+
+def day_of(copy: Path) -> str:
+    return _date_of(copy)[:10]
+
+
+def _date_of(copy: Path) -> str:
+    return copy.stem.removeprefix(DAILY).removeprefix(REPLACED).removeprefix("-")
 
 
 def is_empty(vault: Vault) -> bool:

@@ -16,6 +16,7 @@ from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.erasure import journal
 from aldus_cli.core.vault import keys
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.copies import COPIES
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.header import HEADER, VAULT
 from aldus_cli.core.vault.opening import open_vault
@@ -125,7 +126,8 @@ def _present(settings: Settings, prompts: Prompts) -> Iterator[Present]:
         try:
             found = stack.enter_context(present(settings, prompts))
         except VaultLocked as locked:
-            way_out = f"If the key is lost for good, move {VAULT} and {HEADER} out of {settings.data_dir} first."
+            files = f"{VAULT}, {HEADER} and {COPIES}"
+            way_out = f"If the key is lost for good, move {files} out of {settings.data_dir} first."
             raise VaultLocked(f"{locked} {way_out}") from None
         yield found
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from aldus_cli.core.domain.errors import Forbidden, InvalidInput, NotFound, Refused
+from aldus_cli.core.domain.errors import Forbidden, InvalidInput, NotFound, Refused, StorageError
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.gate import grading, running
 from aldus_cli.core.gate.actions import Action, action_of
@@ -96,8 +96,11 @@ class Gate(Feature):
             if deliberate or row["risk"] != Risk.CRITICAL or not row["approvals"]:
                 row = self._approved(row)
         if row["status"] == "running":
-            running.run(ws, row)
-            running.finish_erasing(ws)
+            try:
+                running.run(ws, row)
+                running.finish_erasing(ws)
+            except StorageError as error:
+                raise StorageError(f"{error} It is approved, and the next command will finish it.") from None
         action = self._action(row)
         if action.status == "stale":
             raise Refused(

@@ -1,5 +1,6 @@
 """Repeats: one open occurrence at a time."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -9,11 +10,20 @@ from aldus_cli.core.domain.series import DATES, Series
 from aldus_cli.core.domain.times import Repeat, day_of, last_instant
 from aldus_cli.core.language import repeats
 from aldus_cli.core.records import agenda, links, store
+from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
+from aldus_cli.core.vault.database import BrokenConstraint
 from aldus_cli.core.workspace import Workspace
 
 _DAY = timedelta(days=1)
+_REPLACED = "replaced the missed occurrence of"
+_EARLY = """
+SELECT * FROM changeset
+WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
+    AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
+ORDER BY number DESC
+"""
 _REPEATING = agenda.where("repeats")
 
 
@@ -74,10 +84,11 @@ def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None
 
 def replace_missed(ws: Workspace) -> None:
     """A missed occurrence becomes the latest one whose day has come. It keeps its id, and the misses are counted."""
+    _take_back_early(ws)
     begun = agenda.where("repeats AND coalesce(window_start, '') < ?", str(ws.now().date() + timedelta(days=1)))
     if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, begun)):
         return
-    with ws.change("replaced the missed occurrence of", Actor.PLANNER) as changes:
+    with ws.change(_REPLACED, Actor.PLANNER) as changes:
         changes.reason = "the day of the next one came"
         for commitment in store.open_commitments(ws, begun):
             if latest := _latest(ws, commitment):
@@ -86,6 +97,21 @@ def replace_missed(ws: Workspace) -> None:
                 changes.update(m.Commitment, commitment.uuid, misses=commitment.misses + latest[1], **fields)
                 _restore(changes, commitment, series)
                 changes.about(commitment.uuid)
+
+
+def _take_back_early(ws: Workspace) -> None:
+    """A clock that ran ahead took the repeats with it. If the present clock is the wrong one, they catch up again."""
+    asked = [codec.stored(ws.now() + _DAY), _REPLACED]
+    if not ws.vault.row(_EARLY, asked):
+        return
+    from aldus_cli.core.vault import undo
+
+    with ws.vault.transaction():
+        for changeset in ws.vault.rows(_EARLY, asked):
+            if undo.blocker(ws.vault, changeset) is None:
+                with suppress(BrokenConstraint), ws.change("undid", Actor.PLANNER) as changes:
+                    changes.reason = "the clock had run ahead"
+                    undo.take_back(changes, changeset)
 
 
 def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date] | None:
