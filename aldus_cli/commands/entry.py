@@ -12,8 +12,6 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # A command is over in a moment, and collecting while its modules load would take a tenth of that.
-    gc.set_threshold(100_000)
     output.prepare_streams()
     code = run(sys.argv[1:])
     if not output.flush():

@@ -30,7 +30,7 @@ def down(minutes: int) -> int:
 
 
 def length(spans: Iterable[Span]) -> int:
-    return sum(end - start for start, end in spans)
+    return sum([end - start for start, end in spans])
 
 
 def without(spans: Iterable[Span], taken: Iterable[Span]) -> list[Span]:
@@ -123,12 +123,12 @@ class Timetable:
     def _room(self, day: date) -> DayRoom:
         working = day.weekday() in self._workdays
         opens, closes = self._hours.working if working else self._hours.day_off
-        span = (self._at(day, time.min), self._at(day + timedelta(days=1), time.min))
+        span = (self._ends[-1] if self._ends else self._at(day, time.min), self._at(day + timedelta(days=1), time.min))
         hours = (self._at(day, opens), span[1] if closes == time.min else self._at(day, closes))
         meetings, fixed = self._meetings.touching(*span), self._fixed.touching(*span)
-        meetings += off_limits(self._rules, day, self.zone, hard=True)
+        meetings += off_limits(self._rules, day, self.zone, hard=True) if self._rules else ()
         free = without([(max(hours[0], up(self.now)), hours[1])], meetings)
-        clear, total = without(free, fixed), length(free)
+        clear, total = without(free, fixed) if fixed else free, length(free)
         capacity = max(total * (100 - self._hours.unplanned_percent) // 100, min(total, _ALWAYS_USABLE))
         gaps = within(clear, *span)
         budget = min(down(max(capacity - total + length(clear), 0)), length(gaps))
@@ -144,5 +144,7 @@ class _Spans:
         self._reach = list(accumulate((end for _, end in self._spans), max))
 
     def touching(self, opens: int, closes: int) -> list[Span]:
+        if not self._reach or self._reach[-1] <= opens:
+            return []
         candidates = self._spans[bisect_left(self._reach, opens + 1) : bisect_left(self._spans, (closes, 0))]
         return [span for span in candidates if span[1] > opens]
