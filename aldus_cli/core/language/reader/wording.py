@@ -52,6 +52,11 @@ _FILLING_PHRASES = (
     *("after that", "by the way", "before i forget", "while i remember", "one more thing", "another thing"),
     *("oh right", "oh no", "oh wait", "ah right", "ah yes", "oh yes", "oh god", "oh man", "that reminds me"),
 )
+# These are asides only before a stop: "new plan for the garden" is a title.
+_ASIDES = (
+    *("change of plans", "change of plan", "new plan", "changed my mind", "on second thoughts", "on second thought"),
+    *("scratch that", "never mind", "heads up", "heads-up", "quick one", "last thing", "first things first"),
+)
 _STOPS = ",.!:…-–—"
 _MOST_FILLERS = 5
 
@@ -80,6 +85,10 @@ def past_fillers(text: str) -> str:
     """Without the likes of "ugh," and "oh and"."""
     for _ in range(_MOST_FILLERS):
         opening = text[:24].lower()
+        aside = next((phrase for phrase in _ASIDES if opening.startswith(phrase)), "")
+        if aside and re.match(r"\s*(?:[,.!:…–—]|- |$)", opening[len(aside) :]):
+            text = text[len(aside) :].lstrip(f" {_STOPS}")
+            continue
         word = opening[: next((at for at, letter in enumerate(opening) if not letter.isalpha()), len(opening))]
         filler = next((phrase for phrase in _FILLING_PHRASES if opening.startswith(phrase)), word)
         rest = text[len(filler) :].lstrip(f" {_STOPS}")
