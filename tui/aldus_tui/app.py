@@ -10,6 +10,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
+from textual.screen import Screen
 
 from aldus_cli import config
 from aldus_cli.core.domain.errors import AldusError
@@ -61,6 +62,12 @@ class Dashboard(App[None], inherit_bindings=False):
         self._greeting, self._when_ready = greeting, on_ready
         self._tasks: set[asyncio.Task[None]] = set()
         self._begin_in(preferences.get("theme", "dark") if colour else "plain")
+
+    def get_default_screen(self) -> Screen[Any]:
+        """With its size's classes from the start, or every widget would be styled again before the first frame."""
+        sides = zip(self.size, (self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS), strict=True)
+        classes = (max(point for point in points if point[0] <= cells)[1] for cells, points in sides)
+        return Screen(id="_default", classes=" ".join(classes))
 
     def compose(self) -> ComposeResult:
         yield from (self.tabs, Container(self.view, id="views"), self.notice, self.key_bar)

@@ -6,7 +6,6 @@ from typing import Any
 
 from aldus_cli.core.calendars.events import Event
 from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.planning import shortlist
 from aldus_cli.core.planning.views import Day, Entry, Glance, Now, Risk
 from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import codec, state
@@ -78,6 +77,8 @@ def recall(ws: Workspace) -> Glance | None:
 
 def sketch(ws: Workspace, brief_day: Callable[[], Day]) -> Glance | None:
     """For when none is kept. Its count of risks takes in those that the last whole plan found."""
+    from aldus_cli.core.planning import shortlist
+
     if agenda.size(ws.vault) <= shortlist.LONG_LIST:
         return None
     day = brief_day()
