@@ -102,7 +102,7 @@ class History(Feature):
 
     def undo(self, changeset: int | None = None) -> Changeset:
         """Take back the last command, or any changeset by its number. Returns the undo's own entry."""
-        with self._ws.vault.transaction():
+        with self._ws.vault.roomy(), self._ws.vault.transaction():
             target = self._undoable(changeset)
             # A model's second reading of a capture goes with it.
             for one in (*self._enrichments(target, undone=False), target):
@@ -112,7 +112,7 @@ class History(Feature):
 
     def redo(self) -> Changeset:
         vault = self._ws.vault
-        with vault.transaction():
+        with vault.roomy(), vault.transaction():
             target = undo.last_undone(vault, self._ws.actor)
             if target is None:
                 raise Refused("There is nothing to redo.")

@@ -10,7 +10,7 @@ from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.codec import as_json, stored
 from aldus_cli.core.vault.database import Row, Vault
-from aldus_cli.core.vault.statements import insert_rows
+from aldus_cli.core.vault.statements import insert_rows, update_row
 
 Kind = Literal["command", "undo", "redo"]
 _SEARCHED = frozenset({"record", "commitment", "thought", "decision", "memory", "note", "tag", "project"})
@@ -59,7 +59,7 @@ class Changes:
             raise LookupError(f"{table.__name__} has no row {row_id}")
         new = {name: stored(value) for name, value in values.items() if stored(value) != row[name]}
         if new:
-            self.vault.run(table.update(**new).where(table.id == row_id))
+            update_row(self.vault, table.__name__.lower(), row_id, new)
             self._log(table, row, {name: row[name] for name in new}, new)
         return bool(new)
 

@@ -17,3 +17,9 @@ def insert_rows(vault: Vault, table: str, rows: Sequence[Row], *, replacing: boo
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
         vault.run(f"{head} VALUES {', '.join([blanks] * len(batch))}", [row[name] for row in batch for name in names])
+
+
+def update_row(vault: Vault, table: str, row_id: str, values: Row) -> None:
+    """The names must be those of the table's columns."""
+    columns = ", ".join(f'"{name}" = ?' for name in values)
+    vault.run(f'UPDATE "{table}" SET {columns} WHERE id = ?', [*values.values(), row_id])
