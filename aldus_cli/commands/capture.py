@@ -38,6 +38,11 @@ def capture(
     aldus capture --as thought the demo went well
     pbpaste | aldus capture -
     """
+    if words == ["-h"]:  # beside other options
+        from aldus_cli.commands.main import parse_and_run
+
+        parse_and_run(["capture", "--help"])
+        return
     if words and re.fullmatch("--[a-z-]+", words[0]) and (near := _near_flag(words[0])):
         hint = f"Did you mean {near}? To file it as a word, quote the whole text."
         raise InvalidInput(f"There is no option {words[0]}. {hint}")

@@ -49,3 +49,8 @@ def test_the_usual_lines_are_taken():
 )
 def test_a_taskwarrior_habit_is_told_what_to_type(cli, line, hint):
     assert f"Did you mean {hint}" in cli.error(*line.split(), code=2)
+
+
+def test_asking_capture_for_help_beside_an_option_files_nothing(cli):
+    assert cli("capture", "--as", "thought", "-h").out.startswith("Usage: aldus capture")
+    assert cli.ids("list", "--type", "thought") == []
