@@ -37,23 +37,21 @@ class Earlier:
     def _of_type(self, kind: r.RecordType) -> dict[object, list[r.Record]]:
         if kind not in self._known:
             self._known[kind] = {}
-            sets = [probes(part.text) for part in self._parts[: _MOST_PROBES + 1]]
+            sets = [probes(part.text) for part in self._parts] if len(self._parts) <= _MOST_PROBES else []
             is_task = kind == r.RecordType.COMMITMENT
             is_an_assistant = self._ws.actor == r.Actor.ASSISTANT
             for record in (
-                _open_holding(self._ws, sets) if is_task else store.load(self._ws, store.CLASSES[kind], *_holding(sets))
+                store.open_commitments(self._ws, agenda.holding(*sets))
+                if is_task
+                else store.load(self._ws, store.CLASSES[kind], *_holding(sets))
             ):
                 if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
                     self.add(record)
         return self._known[kind]
 
 
-def _open_holding(ws: Workspace, sets: list[list[str]]) -> list[r.Commitment]:
-    return store.open_commitments(ws, agenda.holding(*sets) if _holding(sets) else agenda.where())
-
-
 def _holding(sets: list[list[str]]) -> list[Any]:
-    if len(sets) > _MOST_PROBES or not all(sets):
+    if not sets or not all(sets):
         return []
     return [reduce(operator.or_, (m.Record.text.contains(pieces[0]) for pieces in sets))]
 

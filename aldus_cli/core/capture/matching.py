@@ -46,7 +46,7 @@ def _calls_off(update: Update) -> bool:
 
 
 def _open_holding(ws: Workspace, letters: str) -> list[r.Commitment]:
-    return store.open_commitments(ws, agenda.holding([letters]) if letters else agenda.where())
+    return store.open_commitments(ws, agenda.holding([letters]))
 
 
 def _letters(text: str, needed: frozenset[str]) -> str:
@@ -62,8 +62,7 @@ def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
         # Whom one waits on need not be in the title, but what has come must be.
         things = [_letters(update.subject, frozenset([thing])) for thing in fitting.of_news(update).things]
         things += [probe(update.by)] if things and update.by else []
-        about = agenda.holding(*zip(things)) if things and all(things) else agenda.where()
-        found += store.open_commitments(ws, about, waits)
+        found += store.open_commitments(ws, agenda.holding(*zip(things)), waits)
     candidates = {one.id: one for one in found}.values()
     fits = [(_fit(ws, update, one), one) for one in candidates]
     best = max((fit for fit, _ in fits), default=Fit.NONE)

@@ -68,8 +68,8 @@ _FORGET = [
 ]
 # What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
 # The mirror's tables stay too, or its notes could not be found and removed.
-_PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
 _SPARED = ("counter", "permission", "action", "mirror", "mirrored")
+_PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
 
 
 def forget(vault: Vault, uuids: Collection[str]) -> None:

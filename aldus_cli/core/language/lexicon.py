@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DATA = Path(__file__).parent / "data"
+PEOPLE = frozenset({"kin", "service", "role", "party"})
 TASK_VERBS = frozenset({"verb", "verb-noun"})
 
 

@@ -68,8 +68,7 @@ def _scored(ws: Workspace, question: str) -> list[tuple[float, r.Record]]:
     if asked.periods or not words:
         score = min((one for one, _ in scored), default=1) * _WORTH_SHOWING / 2
         scored += [(score, one) for one in _of_the_sort(ws, asked) if one.id not in found][:_MOST_DATED]
-    decided = {record.id for _, record in scored if isinstance(record, r.Decision)}
-    twins = {one for one, origin in links.pairs(ws.vault, r.LinkKind.CAME_FROM) if origin in decided}
+    twins = links.came_from_decisions(ws.vault, (record for _, record in scored))
     return sorted((pair for pair in scored if pair[1].id not in twins), key=lambda pair: -pair[0])
 
 

@@ -33,8 +33,7 @@ def load(ws: Workspace) -> dict[str, Noted]:
 
 def without_twins(ws: Workspace, records: Sequence[Noted]) -> list[Noted]:
     """The memory that a decision proposed says the same, so the decision's note stands for both."""
-    decisions = {record.id for record in records if isinstance(record, Decision)}
-    twins = {memory for memory, origin in links.pairs(ws.vault, LinkKind.CAME_FROM) if origin in decisions}
+    twins = links.came_from_decisions(ws.vault, records)
     return [record for record in records if not (isinstance(record, Memory) and record.id in twins)]
 
 

@@ -1,7 +1,6 @@
 """Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import datetime, time
 from functools import cached_property
 
@@ -11,8 +10,10 @@ from aldus_cli.core.planning import allowance, habits, slipping
 from aldus_cli.core.planning.gathering import World, coming_events, gather
 from aldus_cli.core.planning.reasons import Reasons
 from aldus_cli.core.planning.scheduling import Request, Schedule, is_ready, schedule
+from aldus_cli.core.planning.scoring import Leanings
 from aldus_cli.core.planning.shortlist import shortlist
 from aldus_cli.core.planning.steering import Rule
+from aldus_cli.core.planning.tasks import Task
 from aldus_cli.core.planning.timetable import Span, minute, without
 from aldus_cli.core.planning.warning import Danger, dangers
 from aldus_cli.core.records import repeating, uses
@@ -64,7 +65,7 @@ def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = 
         world = gather(ws, events, chosen if brief else None)
         tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
         allowed = allowance.current(ws, world, resume=by_user)
-        request = _request(ws, world, Request(tasks, world.timetable, leanings), stored, allowed)
+        request = _request(ws, world, tasks, leanings, stored, allowed)
         plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
         allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
         allowance.save(ws, allowed)
@@ -83,10 +84,14 @@ def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
     return passed if counts_now else set()
 
 
-def _request(ws: Workspace, world: World, bare: Request, stored: list[Row], allowed: allowance.Allowance) -> Request:
+def _request(
+    ws: Workspace, world: World, tasks: list[Task], leanings: Leanings, stored: list[Row], allowed: allowance.Allowance
+) -> Request:
     midnight = datetime.combine(world.now.date(), time.min, ws.zone)
-    return replace(
-        bare,
+    return Request(
+        tasks=tasks,
+        timetable=world.timetable,
+        leanings=leanings,
         earlier=_earlier(ws, world, stored),
         picked=set(allowed.picks),
         may_pick=allowed.may_pick,

@@ -31,7 +31,9 @@ def among(numbers: Iterable[int]) -> Any:
 def holding(*sets: Sequence[str]) -> Any:
     """Those whose title has all the pieces of any one set. SQLite ignores the case of ASCII letters alone."""
     patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for pieces in sets for piece in pieces]
-    return where(" OR ".join(" AND ".join(["text LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets), *patterns)
+    tests = (" AND ".join(["text LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets)
+    # With nothing to narrow by, any title may be meant.
+    return where(" OR ".join(tests), *patterns) if sets and all(pieces and all(pieces) for pieces in sets) else where()
 
 
 def rebuild(vault: Vault) -> None:

@@ -1,5 +1,7 @@
 """Links between records. A link to a deleted record is as good as gone."""
 
+from collections.abc import Iterable
+
 from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import LinkKind, Memory, MemoryState, Record, RecordType
 from aldus_cli.core.domain.results import Result
@@ -42,6 +44,12 @@ def copy(changes: Changes, kind: LinkKind, source: Record, record: Record) -> No
     query = m.Link.select().where(m.Link.record == source.uuid, m.Link.kind == kind.value, m.Link.deleted_at.is_null())
     for row in changes.vault.rows(query):
         changes.insert(m.Link, record=record.uuid, kind=kind, target=row["target"])
+
+
+def came_from_decisions(vault: Vault, records: Iterable[Record]) -> set[int]:
+    """The ids of what the decisions among these records gave rise to, such as the memory that each proposed."""
+    decisions = {record.id for record in records if record.type == RecordType.DECISION}
+    return {number for number, origin in pairs(vault, LinkKind.CAME_FROM) if origin in decisions}
 
 
 def pairs(vault: Vault, kind: LinkKind, *conditions: object) -> list[tuple[int, int]]:

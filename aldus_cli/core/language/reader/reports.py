@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from aldus_cli.core.domain.times import Role, TimeMention
-from aldus_cli.core.language.lexicon import TASK_VERBS
+from aldus_cli.core.language.lexicon import PEOPLE, TASK_VERBS
 from aldus_cli.core.language.reader import wording
 from aldus_cli.core.language.reader.passage import Passage
 from aldus_cli.core.language.reading import Update
 from aldus_cli.core.language.words import ALSO_NAMES, Word
 
-_PEOPLE = frozenset({"kin", "service", "role", "party"})
 _THINGS = frozenset("paper goods food chore place widget gathering".split())
 _SMALL = frozenset("just finally already all now also both officially successfully".split())
 _OPENERS = _SMALL | frozenset("i we have and so then".split())
@@ -131,7 +130,7 @@ def _of_another(passage: Passage, said: Sequence[Word]) -> Update | None:
 
 
 def _is_a_person(passage: Passage, word: Word) -> bool:
-    return not _PEOPLE.isdisjoint(word.entry.classes) or passage.source[word.start : word.end] in ALSO_NAMES
+    return not PEOPLE.isdisjoint(word.entry.classes) or passage.source[word.start : word.end] in ALSO_NAMES
 
 
 def _is_an_order(actor: Sequence[Word]) -> bool:

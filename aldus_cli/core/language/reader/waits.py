@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from aldus_cli.core.language.lexicon import PEOPLE
 from aldus_cli.core.language.words import Word
 
 _OPENERS = frozenset("i we am are still just now also currently".split())
-_PEOPLE = frozenset({"kin", "service", "role", "party"})
 _SENT = frozenset(
     """result parcel package delivery order part sign-off signoff answer decision confirmation word news number
     access callback offer shipment design figure document""".split()
@@ -62,7 +62,7 @@ def _is_someone(source: str, name: Sequence[Word]) -> bool:
     if not name or name[-1].tag in ("subject", "someone", "object"):
         return False
     is_bare = len(name) == 1 and not name[0].entry.classes
-    return is_bare or name[-1].tag in _PEOPLE or source[name[-1].start].isupper()
+    return is_bare or name[-1].tag in PEOPLE or source[name[-1].start].isupper()
 
 
 def _typed(source: str, said: Sequence[Word]) -> str:
