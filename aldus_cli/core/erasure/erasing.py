@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection
 from datetime import UTC
 
-from aldus_cli.core.erasure.reach import LISTED, ids
 from aldus_cli.core.index import keeping
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault import state
 from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.reach import LISTED, ids
 
 GONE = "[forgotten]"
 UNSCRUBBED = "unscrubbed"

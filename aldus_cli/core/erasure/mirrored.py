@@ -7,7 +7,7 @@ from collections.abc import Collection
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.erasure import journal, note_files
 from aldus_cli.core.erasure.note_files import BEGIN, END, Listing, NoteFiles, folded, owner, place
-from aldus_cli.core.erasure.reach import LISTED, ids
+from aldus_cli.core.vault.reach import LISTED, ids
 from aldus_cli.core.workspace import Workspace
 
 _LINK_LINE = re.compile(rb"""^[ \t]*- ["']?\[\[([^\]|\n]+)(?:\|[^\n]*)?\]\]["']?[ \t]*\r?\n""", re.M)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from aldus_cli.core.domain.errors import AldusError
 from aldus_cli.core.erasure import erasing, journal, mirrored
-from aldus_cli.core.erasure.reach import LISTED, ids, reach
 from aldus_cli.core.vault import copies, kept_line, migrations, state
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import remove_database, storage_errors
+from aldus_cli.core.vault.reach import LISTED, ids, reach
 from aldus_cli.core.workspace import Workspace
 
 PURGED_TABLES = ("record", "input", "project", "calendar", "origin")

@@ -9,12 +9,12 @@ from typing import Any
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
-from aldus_cli.core.erasure.reach import reach
 from aldus_cli.core.gate.executors import EXECUTORS
 from aldus_cli.core.gate.grading import Risk, approvals_needed
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
+from aldus_cli.core.vault.reach import reach
 from aldus_cli.core.workspace import Workspace
 
 _NAMED = 3

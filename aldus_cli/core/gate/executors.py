@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Commitment, Memory, MemoryState
 from aldus_cli.core.erasure import erasing, journal, scrubbing
-from aldus_cli.core.erasure.reach import reach
 from aldus_cli.core.records import beliefs, deferring, editing, store, values, work
 from aldus_cli.core.records.service import Records
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.reach import reach
 from aldus_cli.core.workspace import Workspace
 
 Details = dict[str, Any]
