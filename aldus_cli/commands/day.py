@@ -35,7 +35,7 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
 
 @commands.add("now")
 def now(
-    line: Annotated[bool, Flag("--line", None, "One short line, for a prompt or status bar.")] = False,
+    line: Annotated[bool, Flag("--line", None, "One short line for a status bar, with no private title.")] = False,
     as_json: Json = False,
 ) -> None:
     """Name the one commitment to do now, and why.
@@ -52,14 +52,14 @@ def now(
     from aldus_cli.commands.day_view import now_lines
 
     with opened(asking=not line) as aldus:
-        result = aldus.now()
+        result = aldus.planner.now(discreet=line)
         output.report(as_json, result, lambda: now_lines(result, aldus.voice()))
 
 
 def _now_line(aldus: "Aldus") -> str:
     from aldus_cli.commands.day_view import now_line
 
-    return now_line(aldus.now(), aldus.voice())
+    return now_line(aldus.planner.now(discreet=True), aldus.voice())
 
 
 @commands.add("plan")

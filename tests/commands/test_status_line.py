@@ -3,14 +3,14 @@ import time
 
 import pytest
 
-from aldus_cli import Aldus
+from aldus_cli.core.planning.service import Planner
 
 
 @pytest.fixture
 def worked_out(monkeypatch):
     """The times that the line was not found ready, within one real minute."""
-    times, now, start = [], Aldus.now, time.time()
-    monkeypatch.setattr(Aldus, "now", lambda aldus: times.append(1) or now(aldus))
+    times, now, start = [], Planner.now, time.time()
+    monkeypatch.setattr(Planner, "now", lambda planner, **how: times.append(1) or now(planner, **how))
     monkeypatch.setattr("aldus_cli.core.status.time", type("Clock", (), {"time": lambda: start}))
     return times
 
@@ -74,3 +74,17 @@ def test_forgetting_and_rotating_discard_it(cli, worked_out):
     settled(cli)
     cli("approve", action)
     assert list(cli.home.glob("vault.line*")) == []
+
+
+def test_it_has_no_private_words(sh):
+    sh("capture", "--private", "--as", "commitment", "See the oncologist +Chemo #scan")
+    sh("edit", 1, "--window", "2026-03-11 09:45", "--minutes", 60)
+    line = sh("now", "--line").out
+    assert line.startswith("1 private")
+    assert "oncologist" in sh("now").out
+    whole = sh("now", "--line", "--json").out
+    sh("start", sh.commit("Oil the zeppelin"))
+    assert "oncologist" in sh.json("now")["reason"]
+    beside = sh.json("now", "--line")
+    assert beside["commitment"]["title"] == "Oil the zeppelin"
+    assert not [word for word in ("oncologist", "Chemo", "scan") if word in f"{line}{whole}{beside}"]

@@ -31,8 +31,15 @@ class Planner(Feature):
         """With `brief`, a long list has only its nearest risks and its foremost unscheduled work, and comes at once."""
         return self._day(by_user=False, brief=brief)
 
-    def now(self) -> Now:
-        return Presenter(self._ws, replanning.replan(self._ws, brief=True)).now()
+    def now(self, *, discreet: bool = False) -> Now:
+        """With `discreet`, as for a status bar, it holds no word of anything private."""
+        plan, say = replanning.replan(self._ws, brief=True), self._ws.voice()
+        if not discreet:
+            return Presenter(self._ws, plan).now()
+        from aldus_cli.core.planning import veiling
+
+        now = Presenter(self._ws, veiling.discreet(plan, say)).now()
+        return replace(now, reason=say("private")) if now.commitment and now.commitment.private else now
 
     def week(self, days: int = 7) -> Week:
         return Presenter(self._ws, replanning.replan(self._ws)).week(days)

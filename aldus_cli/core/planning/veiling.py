@@ -10,6 +10,14 @@ from aldus_cli.core.planning.replanning import Plan
 from aldus_cli.core.planning.warning import dangers
 
 
+def discreet(plan: Plan, say: Voice) -> Plan:
+    """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
+    bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None}
+    blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if one.private}  # type: ignore[arg-type]
+    world = replace(plan.world, commitments=plan.world.commitments | blank)
+    return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
+
+
 def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
     """Every reason is worded anew, from a world in which what is hidden has no words to quote."""
     hidden = {number for number, commitment in plan.world.commitments.items() if not may_see(commitment)}
