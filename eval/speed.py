@@ -24,7 +24,16 @@ from tests.support.secret_service import SecretService
 
 ALDUS = str(Path(sys.executable).with_name("aldus"))
 SIZES = {"small": (100, 300), "large": (10_000, 100_000)}
-TARGETS = {"capture": 11, "now": 11, "today": 13, "list": 13, "search": 13, "now --line": 8, "and again": 8}
+TARGETS = {
+    "capture": 11,
+    "thought": 11,
+    "now": 11,
+    "today": 13,
+    "list": 13,
+    "search": 13,
+    "now --line": 8,
+    "and again": 8,
+}
 Env = dict[str, str]
 
 
@@ -32,6 +41,7 @@ def commands(round: int) -> dict[str, list[str]]:
     sentence = f"Pick up parcel {round} for the {THINGS[round % len(THINGS)]} by Friday".split()
     named = {
         "capture": ["capture", *sentence],
+        "thought": ["capture", f"The demo of the {THINGS[round % len(THINGS)]} went well, people liked slide {round}"],
         "list": ["list", "--limit", "22"],
         "search": ["search", "boiler", "invoice"],
         "and again": ["now", "--line"],

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import reduce
 from typing import Any
 
@@ -12,6 +12,7 @@ from aldus_cli.core.language.reading import Part
 from aldus_cli.core.language.similarity import fingerprint, is_rewording, probes
 from aldus_cli.core.records import agenda, store
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.codec import stored
 from aldus_cli.core.workspace import Workspace
 
 _MOST_PROBES = 20
@@ -27,14 +28,15 @@ class Earlier:
         self._known: dict[r.RecordType, dict[object, list[r.Record]]] = {}
 
     def repeated_by(self, record: r.Record) -> r.Record | None:
-        alike = self._of_type(record.type).get(_key(record), [])
+        alike = self._of_type(record).get(_key(record), [])
         return next((earlier for earlier in alike[-50:] if _repeats(record, earlier)), None)
 
     def add(self, record: r.Record) -> None:
         if record.type in self._known:
             self._known[record.type].setdefault(_key(record), []).append(record)
 
-    def _of_type(self, kind: r.RecordType) -> dict[object, list[r.Record]]:
+    def _of_type(self, new: r.Record) -> dict[object, list[r.Record]]:
+        kind = new.type
         if kind not in self._known:
             self._known[kind] = {}
             sets = [probes(part.text) for part in self._parts] if len(self._parts) <= _MOST_PROBES else []
@@ -43,7 +45,7 @@ class Earlier:
             for record in (
                 store.open_commitments(self._ws, agenda.holding(*sets))
                 if is_task
-                else store.load(self._ws, store.CLASSES[kind], *_holding(sets))
+                else store.load(self._ws, store.CLASSES[kind], *_holding(sets), *_recent(new))
             ):
                 if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
                     self.add(record)
@@ -54,6 +56,13 @@ def _holding(sets: list[list[str]]) -> list[Any]:
     if not sets or not all(sets):
         return []
     return [reduce(operator.or_, (m.Record.text.contains(pieces[0]) for pieces in sets))]
+
+
+def _recent(new: r.Record) -> list[Any]:
+    """Only a thought of the same day can be repeated, so the years before it are not read."""
+    if not isinstance(new, r.Thought) or new.created_at is None:
+        return []
+    return [m.Record.created_at.between(*(stored(new.created_at + timedelta(days=days)) for days in (-2, 2)))]
 
 
 def _key(record: r.Record) -> object:

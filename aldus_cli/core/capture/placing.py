@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 
 from aldus_cli.core.domain.records import Actor, Memory, MemoryKind, MemoryState, Project, RecordType
 from aldus_cli.core.language import lexicon
@@ -16,6 +16,7 @@ _ABOUT_PEOPLE = [
     kind.value
     for kind in (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
 ]
+_MOST_LOOKUPS = 20
 _NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
 _NOT_NAMES = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
@@ -23,16 +24,17 @@ _NOT_NAMES = frozenset(
 )
 
 
-def _may_name_someone(text: str) -> bool:
+def _possible_names(text: str) -> set[str]:
     words = set(re.findall("[a-z]{3,}", text)) - _NOT_NAMES
-    is_titled = not text.isascii() and re.search(_NAME, text) is not None
-    return is_titled or any(not lexicon.english(word).classes for word in words)
+    titled = () if text.isascii() else re.findall(f"(?=({_NAME}))", text)
+    return {*titled, *(word for word in words if not lexicon.english(word).classes)}
 
 
 class Placing:
     def __init__(self, ws: Workspace, projects: Sequence[Project]) -> None:
         self._ws, self._projects = ws, projects
         self._reasons: dict[tuple[int, int], Memory] = {}
+        self._people = cache(self._people_beside)
 
     def project_of(self, part: Part) -> str | None:
         if not self._projects:
@@ -40,7 +42,9 @@ class Placing:
         if part.type == RecordType.MEMORY:
             return None if is_personal(part) else folders.current_project(self._ws)
         text = part.text[:600].lower()
-        people = self._people if _may_name_someone(text) else []
+        # A long document is better served by one look at every memory.
+        words = _possible_names(text) if self._people.cache_info().currsize < _MOST_LOOKUPS else {""}
+        people = [person for word in words for person in self._people(word)]
         found = {project: memory for name, project, memory in people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)}
         if len(found) != 1:
             return folders.current_project(self._ws)
@@ -50,9 +54,8 @@ class Placing:
     def reason_for(self, part: Part) -> Memory | None:
         return self._reasons.get(part.span)
 
-    @cached_property
-    def _people(self) -> list[tuple[str, str, Memory]]:
-        """Each name that an active memory puts with a project, in lower case."""
+    def _people_beside(self, word: str) -> list[tuple[str, str, Memory]]:
+        """Each name, in lower case, that an active memory with this word in it puts with a project."""
         own = {
             word
             for project in self._projects
@@ -64,9 +67,8 @@ class Placing:
         is_an_assistant = self._ws.actor == Actor.ASSISTANT
         if is_an_assistant and not scopes.may_read_memories(self._ws.vault, self._ws.actor):
             return people
-        for memory in store.load(
-            self._ws, Memory, m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
-        ):
+        about_people = m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
+        for memory in store.load(self._ws, Memory, *about_people, m.Record.text.contains(word)):
             if memory.private and is_an_assistant:
                 continue
             if (project := details.project(memory.text, self._projects) or memory.project) in current:
