@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Json, family
+from aldus_cli.commands.family import Json, family
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.commands.layout import table, wrapped
 from aldus_cli.commands.model import backlog_lines
 from aldus_cli.commands.opening import opened
@@ -48,7 +49,7 @@ def enrich(
     raise typer.Exit(int(not _NO_FAILURE.issuperset(done.outcomes)))
 
 
-@app.command(context_settings=FREE_TEXT)
+@app.command(cls=SentenceCommand)
 def ask(
     words: Annotated[list[str], typer.Argument(metavar="QUESTION...", show_default=False)],
     private: Annotated[bool, typer.Option("--private", help="Ask only a local model.")] = False,
@@ -67,7 +68,7 @@ def ask(
         output.report(as_json, reply, lambda: _reply_lines(reply, aldus.voice()))
 
 
-@app.command(context_settings=FREE_TEXT)
+@app.command(cls=SentenceCommand)
 def redact(
     words: Annotated[list[str], typer.Argument(metavar="TEXT...", help="With -, from stdin.", show_default=False)],
     level: Annotated[int | None, typer.Option(min=0, max=4, metavar="N", help="In place of your own level.")] = None,

@@ -1,6 +1,5 @@
 """capture."""
 
-import re
 from typing import Annotated
 
 from aldus_cli import settings
@@ -9,15 +8,15 @@ from aldus_cli.commands.opening import opened
 from aldus_cli.commands.quick import Commands, Flag, Json, Words
 from aldus_cli.commands.receipts import receipt_lines
 from aldus_cli.commands.text_input import text_from
-from aldus_cli.core.domain.errors import InvalidInput, VaultLocked
+from aldus_cli.core.domain.errors import VaultLocked
 from aldus_cli.core.domain.records import stated_type
 from aldus_cli.core.language.voice import Voice
 
 commands = Commands()
 
 
-@commands.add("add", free_text=True, short_help="The same as capture.")
-@commands.add("capture", free_text=True)
+@commands.add("add", takes="sentence", short_help="The same as capture.")
+@commands.add("capture", takes="sentence")
 def capture(
     words: Annotated[list[str] | None, Words("[TEXT]...")] = None,
     kind: Annotated[str | None, Flag("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
@@ -29,8 +28,8 @@ def capture(
     """File what a text says.
 
     It may hold commitments, thoughts, decisions and memories. With `-` the text comes from stdin, and with none
-    from your editor. Quote a text that holds ' " # ; & or $. While the vault is locked the text is sealed, and
-    filed at the next unlock.
+    from your editor. Quote a text that holds ' " # ; & or $. Options go before or after the text. While the
+    vault is locked the text is sealed, and filed at the next unlock.
 
     \b
     aldus capture Send Dana the contract by Friday 3pm
@@ -38,14 +37,6 @@ def capture(
     aldus capture --as thought the demo went well
     pbpaste | aldus capture -
     """
-    if words == ["-h"]:  # beside other options
-        from aldus_cli.commands.main import parse_and_run
-
-        parse_and_run(["capture", "--help"])
-        return
-    if words and re.fullmatch("--[a-z-]+", words[0]) and (near := _near_flag(words[0])):
-        hint = f"Did you mean {near}? To file it as a word, quote the whole text."
-        raise InvalidInput(f"There is no option {words[0]}. {hint}")
     stated = stated_type(kind) if kind else None
     # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None
@@ -75,10 +66,3 @@ def _seal(
     output.notice(str(locked))
     receipt = sealer.capture(text or text_from(None), kind, literal=literal, private=private)
     output.report(as_json, receipt, lambda: receipt_lines(receipt, Voice(loaded.language, loaded.clock().date())))
-
-
-def _near_flag(word: str) -> str | None:
-    """A mistyped --dry-run or --private must not be filed as text."""
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word, ["--as", "--literal", "--dry-run", "--private", "--json"], 1, 0.75)), None)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from aldus_cli.commands import quick
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.text import excerpt
 
@@ -15,8 +16,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Such as 3 5, 3,5 or 3-5.", show_default=False)]
 
-# For commands that take a sentence, where "-5" is a word. They have no short options, so none is picked out of it.
-FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+# For a filter or a query, where "-phone" is a term. They have no short options, so none is picked out of it.
+_TERMS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _LONGEST_RANGE = 10_000
 
 
@@ -38,8 +39,8 @@ def family(**options: Any) -> typer.Typer:
 def from_quick(commands: quick.Commands) -> typer.Typer:
     app = family()
     for name, command in commands.items():
-        settings = FREE_TEXT if command.free_text else None
-        app.command(name, context_settings=settings, short_help=command.short_help)(_in_typers_terms(command))
+        parsing: Any = {"sentence": {"cls": SentenceCommand}, "terms": {"context_settings": _TERMS}, None: {}}
+        app.command(name, short_help=command.short_help, **parsing[command.takes])(_in_typers_terms(command))
     return app
 
 

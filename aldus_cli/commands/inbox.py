@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.family import Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.commands.layout import table
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
@@ -36,7 +37,7 @@ def inbox(as_json: Json = False) -> None:
         output.report(as_json, [*waiting.questions, *waiting.memories], lambda: _waiting_lines(waiting, aldus.voice()))
 
 
-@app.command(context_settings=FREE_TEXT)
+@app.command(cls=SentenceCommand)
 def answer(
     id: Id,
     words: Annotated[list[str], typer.Argument(metavar="CHOICE...", help="An option, its number, or plain words.")],

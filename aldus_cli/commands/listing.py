@@ -12,7 +12,7 @@ from aldus_cli.commands.rows import record_table
 commands = Commands()
 
 
-@commands.add("list", free_text=True)
+@commands.add("list", takes="terms")
 def list_records(
     terms: Annotated[list[str] | None, Words("[FILTER]...")] = None,
     everything: Annotated[bool, Flag("--all", None, "Also what is snoozed, completed or cancelled.")] = False,

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.family import Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.commands.layout import table, wrapped
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
@@ -64,7 +65,7 @@ def list_memories(
         output.report(as_json, found, lambda: record_table(found, aldus.voice(), whole=True) or [empty])
 
 
-@memory.command(context_settings=FREE_TEXT)
+@memory.command(cls=SentenceCommand)
 def add(
     words: Words = None,
     kind: Kind = None,
@@ -141,7 +142,7 @@ def pin(words: Ids, off: Annotated[bool, typer.Option("--off", help="Unpin.")] =
         output.report(as_json, pinned, lambda: changed("Unpinned" if off else "Pinned", pinned, aldus.voice()))
 
 
-@memory.command(context_settings=FREE_TEXT)
+@memory.command(cls=SentenceCommand)
 def edit(
     id: Id,
     words: Words = None,
@@ -207,7 +208,7 @@ def concept_map(
     )
 
 
-@app.command(context_settings=FREE_TEXT)
+@app.command(cls=SentenceCommand)
 def context(
     words: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]...", show_default=False)] = None,
     assistant: Annotated[bool, typer.Option("--assistant", help="Obey scopes, and leave out what is private.")] = False,

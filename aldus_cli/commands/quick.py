@@ -6,9 +6,10 @@ spelling in doubt are left to Typer, which `family.from_quick` builds from the s
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
 F = TypeVar("F", bound=Callable[..., None])
+Takes = Literal["sentence", "terms"] | None
 
 MODULES = {
     "capture": "capture",
@@ -38,7 +39,7 @@ Json = Annotated[bool, Flag("--json", None, "Print one JSON value.")]
 
 class Command(NamedTuple):
     function: Callable[..., None]
-    free_text: bool
+    takes: Takes
     short_help: str | None
 
     def parameters(self) -> Iterator[tuple[str, Any, Flag | Words]]:
@@ -49,9 +50,9 @@ class Command(NamedTuple):
 
 
 class Commands(dict[str, Command]):
-    def add(self, name: str, *, free_text: bool = False, short_help: str | None = None) -> Callable[[F], F]:
+    def add(self, name: str, *, takes: Takes = None, short_help: str | None = None) -> Callable[[F], F]:
         def register(function: F) -> F:
-            self[name] = Command(function, free_text, short_help)
+            self[name] = Command(function, takes, short_help)
             return function
 
         return register
@@ -72,14 +73,14 @@ def parsed(command: Command, arguments: list[str]) -> dict[str, Any] | None:
     flags = {mark.name: (name, kind) for name, kind, mark in command.parameters() if isinstance(mark, Flag)}
     words = next((name for name, _, mark in command.parameters() if isinstance(mark, Words)), None)
     values: dict[str, Any] = {}
-    rest = iter(arguments)
+    rest, has_ended = iter(arguments), False
     for word in rest:
-        if words and (word == "-" or not word.startswith("-")):
+        if words and not has_ended and (word == "-" or not word.startswith(("-", "–", "—", "－"))):
             values.setdefault(words, []).append(word)
             continue
         if word not in flags:
             return None
-        name, kind = flags[word]
+        (name, kind), has_ended = flags[word], words in values
         if kind is bool:
             values[name] = True
         elif (given := next(rest, "-")).startswith("-"):

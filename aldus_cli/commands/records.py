@@ -6,7 +6,8 @@ import typer
 
 from aldus_cli.commands import output
 from aldus_cli.commands.details import detail_lines
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id, option
+from aldus_cli.commands.family import Id, Ids, Json, family, ids, one_id, option
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.rows import changed
 from aldus_cli.commands.text_input import text_from
@@ -77,7 +78,7 @@ def edit(
         output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
 
 
-@app.command(context_settings=FREE_TEXT)
+@app.command(cls=SentenceCommand)
 def note(
     id: Id,
     words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,

@@ -19,7 +19,7 @@ commands = Commands()
 _NARROWEST_TEXT = 24
 
 
-@commands.add("search", free_text=True)
+@commands.add("search", takes="terms")
 def search(
     words: Annotated[list[str] | None, Words("QUERY...")] = None,
     kind: Annotated[str | None, Flag("--type", "TYPE", "commitment, thought, decision or memory.")] = None,

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from aldus_cli.commands import output
-from aldus_cli.commands.family import FREE_TEXT, Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.family import Id, Ids, Json, family, ids, one_id
+from aldus_cli.commands.free_text import SentenceCommand
 from aldus_cli.commands.listing import list_records
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.rows import changed, grouped
@@ -90,7 +91,7 @@ def decisions(ctx: typer.Context, as_json: Json = False) -> None:
         list_records(kind="decision", as_json=as_json)
 
 
-@decision.command(context_settings=FREE_TEXT)
+@decision.command(cls=SentenceCommand)
 def supersede(
     id: Id,
     words: Annotated[list[str], typer.Argument(metavar="ID|TEXT...", help="The decision that replaces it.")],

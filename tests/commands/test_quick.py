@@ -32,7 +32,7 @@ def test_a_line_that_is_taken_before_typer_means_what_it_would_to_typer(name, da
 
 
 def test_the_usual_lines_are_taken():
-    assert quick.parsed(declared("capture"), ["Buy", "--as", "thought", "ink", "--json"]) == {
+    assert quick.parsed(declared("capture"), ["--as", "thought", "Buy", "ink", "--json"]) == {
         "words": ["Buy", "ink"],
         "kind": "thought",
         "as_json": True,
