@@ -53,10 +53,14 @@ def cells(line: Line) -> Sequence[Cell]:
 
 
 def json_text(value: Any) -> str:
+    return escaped_json(json.dumps(plain(value), ensure_ascii=False, indent=2)) + "\n"
+
+
+def escaped_json(text: str) -> str:
+    """JSON lets through characters that some terminals act on, and ones that stdout may have no bytes for."""
     is_utf8 = sys.stdout.encoding.lower().replace("-", "") == "utf8"
-    text = json.dumps(plain(value), ensure_ascii=not is_utf8, indent=2)
-    # JSON lets these through, and some terminals act on them.
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+    unsafe = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]" if is_utf8 else "[^\x00-\x7e]+"
+    return re.sub(unsafe, lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def write(text: str) -> None:

@@ -37,10 +37,12 @@ class Changes:
         self._device = device
         self._subjects: dict[str, None] = {}
         self._made: list[Row] = []
+        self._written = 0
+        self._searched: set[str] = set()  # the owners, among those written, whose words or standing changed
 
     @property
     def count(self) -> int:
-        return len(self._made)
+        return self._written + len(self._made)
 
     def about(self, *ids: str) -> None:
         """Name the records or projects that the log's sentence speaks of."""
@@ -77,10 +79,10 @@ class Changes:
         """`index` is told, before the commit, the records and projects whose words or standing changed."""
         with self.vault.transaction():
             yield self
-            if self._made or self.target or self.is_final:
+            if self.count or self.target or self.is_final:
                 self._save()
-            if index and (owners := self._searched_owners()):
-                index(owners)
+            if index and self._searched:
+                index(list(self._searched))
         if self.number and self.actor in (Actor.USER, Actor.IMPORT) and self.kind == "command":
             self.vault.last_command = self.number
 
@@ -96,8 +98,13 @@ class Changes:
             self._subjects = subjects
             raise
 
-    def _searched_owners(self) -> list[str]:
-        return list({change["owner"] for change in self._made if change["table_name"] in _SEARCHED})
+    def flush(self) -> None:
+        """Write the log so far, so that a large change need not hold it in memory. Not inside `attempt`."""
+        if self._made:
+            number = self._numbered()
+            insert_rows(self.vault, "change", [{"changeset": number, **change} for change in self._made])
+            self._searched.update(change["owner"] for change in self._made if change["table_name"] in _SEARCHED)
+            self._written, self._made = self.count, []
 
     def _row(self, table: type[m.Table], row_id: str) -> Row | None:
         return self.vault.row(f'SELECT * FROM "{table.__name__.lower()}" WHERE id = ?', [row_id])
@@ -105,7 +112,7 @@ class Changes:
     def _log(self, table: type[m.Table], row: Row, old: Row | None, new: Row) -> None:
         self._made.append(
             {
-                "position": len(self._made),
+                "position": self.count,
                 "table_name": table.__name__.lower(),
                 "row_id": row["id"],
                 "owner": row["project"] if table in (m.Alias, m.Folder) else row.get("record", row["id"]),
@@ -115,6 +122,15 @@ class Changes:
         )
 
     def _save(self) -> None:
+        if self.number:
+            subjects = as_json(list(self._subjects))
+            self.vault.run("UPDATE changeset SET subjects = ? WHERE number = ?", [subjects, self.number])
+        self._numbered()
+        self.flush()
+
+    def _numbered(self) -> int:
+        if self.number:
+            return self.number
         self.number = self.vault.next_number("changeset")
         self.vault.run(
             m.Changeset.insert(
@@ -131,4 +147,4 @@ class Changes:
                 client=self.client,
             )
         )
-        insert_rows(self.vault, "change", [{"changeset": self.number, **change} for change in self._made])
+        return self.number

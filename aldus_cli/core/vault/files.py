@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 from aldus_cli.core.domain.errors import StorageError
 
@@ -32,17 +33,32 @@ def create_private(path: Path) -> None:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """What is written to it replaces `path` once the block has ended well."""
+    with storage_errors(path), draft_of(path) as draft:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        move_into_place(draft, path)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """An empty private file beside `path`, for as long as the block lasts."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with storage_errors(path):
-        _remove_dead_drafts(path)
-        try:
+    try:
+        with storage_errors(path):
+            _remove_dead_drafts(path)
             create_private(draft)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            move_into_place(draft, path)
-        finally:
+        yield draft
+    finally:
+        with storage_errors(path):
             draft.unlink(missing_ok=True)
 
 

@@ -1,6 +1,6 @@
-"""Plain SQL for writing rows. peewee takes ten times as long to build these statements as they take to run."""
+"""Plain SQL for many rows. peewee takes ten times as long to build these statements as they take to run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from aldus_cli.core.vault.database import Row, Vault
 
@@ -17,6 +17,14 @@ def insert_rows(vault: Vault, table: str, rows: Sequence[Row], *, replacing: boo
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
         vault.run(f"{head} VALUES {', '.join([blanks] * len(batch))}", [row[name] for row in batch for name in names])
+
+
+def pages(vault: Vault, table: str) -> Iterator[list[Row]]:
+    """The whole table in its order, a few hundred rows at a time."""
+    query, last = f'SELECT rowid AS _place, * FROM "{table}" WHERE rowid > ? ORDER BY rowid LIMIT {_BATCH}', -(2**63)
+    while page := vault.rows(query, [last]):
+        last = max(row.pop("_place") for row in page)
+        yield page
 
 
 def update_row(vault: Vault, table: str, row_id: str, values: Row) -> None:
