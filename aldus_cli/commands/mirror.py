@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 app = family()
 
 _MOST_NAMED = 20
-_DEEDS = {"added": "new", "waiting": "waits", "conflict": "both changed", "put_back": "put back"}
+_DEEDS = {"added": "new", "waiting": "waits", "conflict": "both changed", "put_back": "put back", "doubted": "asks"}
 
 
 @app.command()

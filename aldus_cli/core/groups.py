@@ -125,7 +125,7 @@ class Groups(Feature):
     def inbox(self) -> Inbox:
         from aldus_cli.core.capture.inbox import Inbox
 
-        return Inbox(self._ws, lambda: self.planner.catch_up())
+        return Inbox(self._ws, lambda: self.planner.catch_up(), lambda: self.mirror.taken_in())
 
     @cached_property
     def corrections(self) -> Corrections:

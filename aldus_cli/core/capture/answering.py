@@ -151,6 +151,15 @@ class Answering:
         return quote, Context(source.at, self._ws.settings.conventions, stated_type=stated)
 
 
+def yes_or_no(question: r.Question, choice: str) -> str:
+    """The value chosen, for a question whose first option is its yes and whose second is its no."""
+    yes, no = question.values
+    meant = {"yes": yes, "y": yes, "是": yes, "no": no, "n": no, "不是": no}.get(choice.casefold())
+    if (meant := meant or _chosen(question, choice)) not in question.values:
+        raise _unclear(question, choice)
+    return meant
+
+
 def _chosen(question: r.Question, choice: str) -> str:
     """The value of the option that the words pick, or else the words themselves."""
     options = dict(zip(question.options, question.values, strict=True))

@@ -27,9 +27,11 @@ class Answered(Result):
 
 
 class Inbox(Feature):
-    def __init__(self, workspace: Workspace, catch_up: Callable[[], None]) -> None:
+    def __init__(
+        self, workspace: Workspace, catch_up: Callable[[], None], run_mirror: Callable[[], dict[int, str]]
+    ) -> None:
         super().__init__(workspace)
-        self._catch_up = catch_up
+        self._catch_up, self._run_mirror = catch_up, run_mirror
 
     def waiting(self, *, replan: bool = True) -> Waiting:
         if replan:
@@ -42,6 +44,8 @@ class Inbox(Feature):
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
         from aldus_cli.core.capture.answering import Answering
 
+        if self._question(id).kind == asking.NOTE_CUT:
+            return self._settle_note(id, checked(choice, "The answer").strip())
         with self._ws.change("answered a question about") as changes:
             question = self._question(id)
             if question.kind == asking.BATCH:
@@ -67,6 +71,19 @@ class Inbox(Feature):
             for question in asked:
                 changes.update(m.Question, question.uuid, answer=kind)
             return refiling.refile(self._ws, changes, record, kind)
+
+    def _settle_note(self, id: int, choice: str) -> Answered:
+        """The mirror carries the answer out, and only if the file is still the one that was asked about."""
+        from aldus_cli.core.capture.answering import yes_or_no
+
+        with self._ws.change("answered") as changes:
+            question = self._question(id)
+            changes.about(question.uuid)
+            changes.update(m.Question, question.uuid, answer=yes_or_no(question, choice))
+        taken = self._run_mirror()
+        [answered] = store.fresh(self._ws, [question])
+        made = next((number for number, text in taken.items() if asking.quoted_end(text) in question.text), None)
+        return Answered(answered, store.get(self._ws, made or question.about or question.id or 0))
 
     def _pick(self, changes: Changes, question: r.Question, choice: str) -> Answered:
         from aldus_cli.core.capture import batches

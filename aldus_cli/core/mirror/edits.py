@@ -10,15 +10,16 @@ from aldus_cli.core.domain.records import (
     LinkKind,
     Memory,
     MemoryState,
-    Question,
     Record,
     ThoughtState,
 )
 from aldus_cli.core.domain.text import checked, excerpt, is_blank
 from aldus_cli.core.domain.value import GATE
+from aldus_cli.core.mirror import front
+from aldus_cli.core.mirror.doubts import MAY_BE_CUT, Doubts, advice
 from aldus_cli.core.mirror.library import Noted
 from aldus_cli.core.mirror.notes import Note, fixed_digest, text_digest
-from aldus_cli.core.mirror.report import Taken
+from aldus_cli.core.mirror.report import Problem, Taken
 from aldus_cli.core.mirror.survey import Survey
 from aldus_cli.core.records import asking, beliefs, editing, links, store
 from aldus_cli.core.vault import models as m
@@ -28,10 +29,38 @@ from aldus_cli.core.workspace import Workspace
 REASON = "in the mirror"
 
 
+def hold_incomplete(found: Survey, records: dict[str, Noted], doubts: Doubts, *, attended: bool) -> None:
+    """Keep back each note that may not be whole, unless the user has said what to do with it."""
+    for uuid, note in list(found.notes.items()):
+        record = records.get(uuid)
+        if record is None or not note.is_edited or text_digest(note.page.body) == text_digest(record.text):
+            continue
+        try:
+            front.check_whole(note.page.body, record.text)
+            if is_blank(note.page.body):
+                raise front.Incomplete("Its body is empty")
+        except front.Incomplete as error:
+            found.hold(uuid, note.path, str(error))
+            found.incomplete[uuid] = Problem(note.path, str(error))
+            continue
+        answer = doubts.about_words(note, record, attended=attended)
+        if answer == "vault":
+            note.is_void = True
+        elif answer != "note":
+            found.hold(uuid, note.path, advice(MAY_BE_CUT, answer))
+    for uuid in sorted(found.incomplete.keys() & records.keys()):
+        record, path, why = records[uuid], found.incomplete[uuid].path, found.incomplete[uuid].why
+        answer = doubts.about_damage(found.listing.notes[path], record, why)
+        if answer == "vault":
+            found.write_again(uuid, path)
+        else:
+            found.problems = [Problem(path, advice(why, answer)) if one.path == path else one for one in found.problems]
+
+
 def take_in(ws: Workspace, found: Survey, records: dict[str, Noted]) -> Iterator[Taken]:
     """Each note's change is a changeset of its own. A note then belongs to the record that holds its words."""
     for uuid, note in list(found.notes.items()):
-        if (record := records.get(uuid)) is None or not note.content:
+        if (record := records.get(uuid)) is None or note.is_void:
             continue
         if _has_fixed_changes(note, record):
             yield Taken("put_back", record.id, record.text)
@@ -58,8 +87,6 @@ def _apply(ws: Workspace, changes: Changes, note: Note, record: Noted) -> tuple[
     heir: Record = record
     taken: list[Taken] = []
     if note.is_edited and text_digest(note.page.body) != text_digest(record.text):
-        if is_blank(note.page.body):
-            raise Refused("Its body is empty. Write the statement again, or remove the note.")
         heir, taken = _reword(ws, changes, note, record, checked(note.page.body, "Its body"))
     pinned = heir if taken else _latest(ws, heir)
     if isinstance(pinned, Memory) and note.new_pin is not None:
@@ -106,14 +133,8 @@ def _keep_both(ws: Workspace, changes: Changes, theirs: Noted, text: str) -> tup
     state = "" if theirs.is_open else f" ({theirs.state})"
     options = {"note": f"The note's: {excerpt(text)}", "vault": f"The vault's{state}: {excerpt(theirs.text)}"}
     asked = f"{theirs.type.capitalize()} {theirs.id} changed both in its note and in the vault. Which should stand?"
-    question = ask(changes, asking.BOTH_CHANGED, asked, options | {"both": "Both"}, mine)
+    question = asking.ask(changes, asking.BOTH_CHANGED, asked, options | {"both": "Both"}, mine)
     return mine, [Taken("conflict", mine.id, text, question.id)]
-
-
-def ask(changes: Changes, kind: str, text: str, options: dict[str, str], about: Record) -> Question:
-    labels = tuple(options.values())
-    asked = Question(kind=kind, text=text, values=tuple(options), options=labels, about=about.id, private=about.private)
-    return store.add(changes, asked, source=None, project=None)
 
 
 def _linked(ws: Workspace, record: Record, *relations: str) -> list[Noted]:

@@ -16,11 +16,17 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PARTS = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?(.*)", re.S | re.M)
 _PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)\Z)[a-z_]+")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_OPENING = re.compile(r"\s*(?:---[ \t]*\n|-{1,3}[ \t]*\r?\Z)")
+_CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}|\|{7})(?: |$)")
 _YAML_BREAK = re.compile("(?<=[\n\r\x85\u2028\u2029])")
 
 
 class Broken(Exception):
     """Says what is wrong, in none of the note's words."""
+
+
+class Incomplete(Broken):
+    """As a sync or a merge leaves a file that it did not finish."""
 
 
 @dataclass(frozen=True)
@@ -63,15 +69,27 @@ def parse(content: bytes) -> Page:
         raise Broken(f"It is larger than {LARGEST // 2**20} MB")
     try:
         raw = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        if not error.object[error.end :].strip(b"\0"):
+            raise Incomplete("It ends within a character") from None
         raise Broken("It is not UTF-8") from None
     text = re.sub(r"(?<!\r)\r+\n", "\n", raw)
     style = raw.partition("\n")[0].endswith("\r"), content.startswith(b"\xef\xbb\xbf")
     if parts := _PARTS.fullmatch(text):
+        check_whole(parts[1])
         return Page(parts[2].strip(), *_front_matter(parts[1]), *style)
-    if re.match(r"\s*---[ \t]*\n", text):
-        raise Broken("Its front matter has no closing ---")
+    if _OPENING.match(text):
+        raise Incomplete("Its front matter has no closing ---")
+    check_whole(text)
     return Page(text.strip(), {}, {}, *style)
+
+
+def check_whole(text: str, before: str = "") -> None:
+    """A statement may quote conflict markers, so only those that `before` lacks count."""
+    if text.count("\0") > before.count("\0"):
+        raise Incomplete("It holds NUL bytes")
+    if len(_CONFLICT.findall(text)) > len(_CONFLICT.findall(before)):
+        raise Incomplete("It holds the markers of a merge conflict")
 
 
 def render(values: Mapping[str, Value], extra: str, body: str, like: Page) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from aldus_cli.core.erasure.note_files import BEGIN, END, place
 from aldus_cli.core.mirror.front import Page
@@ -9,6 +10,7 @@ from aldus_cli.core.mirror.front import Page
 KEYS = ("aldus_index", "takes_notes")
 BASE_NAME = "Aldus.base"
 _ENTRY = re.compile(r"- \[\[[^\n]*\]\]\s*")
+_OWN_START = re.compile(rb"-{1,3}\n?|---\n(?=a)(?:aldus_index: .*\n)?(?:takes_notes: .*\n)?[^\n]*")
 _VIEWS = {
     "Memories": ("""'type == "memory"'""", """'state == "active"'"""),
     "Pinned": ("'pinned == true'", """'state == "active"'"""),
@@ -46,6 +48,18 @@ def extra(page: Page) -> str:
 
 def is_bare(page: Page) -> bool:
     return not any(_users_text(page)) and not extra(page).strip()
+
+
+def is_stub(content: bytes) -> bool:
+    """Whether it is the start of an index's front matter, with no line of the user's."""
+    return bool(_OWN_START.fullmatch(content)) and b"---\naldus_index".startswith(content[:15])
+
+
+def without_stump(page: Page) -> Page:
+    """Of an index whose list has no end: without a last line that Aldus began."""
+    rest, _, last = page.body.rpartition("\n")
+    is_stump = BEGIN.startswith(last) or END.startswith(last) or (BEGIN in rest and "- [[".startswith(last[:4]))
+    return replace(page, body=rest) if is_stump else page
 
 
 def _users_text(page: Page) -> tuple[str, str]:

@@ -96,7 +96,7 @@ class Layout:
             where = note.stamp.place
         stamp = Stamp(text_digest(record.text), "1" if values["pinned"] else "0", fixed_digest(values), where)
         values["aldus_sync"] = str(stamp)
-        if note and _holds(note.page, values, OWN) and text_digest(note.page.body) == stamp.text:
+        if note and not note.is_void and _holds(note.page, values, OWN) and text_digest(note.page.body) == stamp.text:
             return Wanted(record.uuid, path, note, None, str(stamp))
         like = note or self._other_version(record)
         text = front.render(values, like.extra(values) if like else "", record.text, like.page if like else Page())
@@ -112,10 +112,10 @@ class Layout:
         page = present.page if present else Page()
         values: dict[str, Value] = {"aldus_index": key}
         if key in self._takes_notes:
-            values["takes_notes"] = bool(page.flag("takes_notes")) if present else self._takes_notes[key]
+            values["takes_notes"] = bool(page.flag("takes_notes")) if page.values else self._takes_notes[key]
         listed = sorted(self._lists.get(key, ()), key=lambda one: (one not in self._labels, folded(self._paths[one])))
         body = indexes.body([self._link(one) for one in listed], page)
-        is_current = present and _holds(page, values, indexes.KEYS) and page.body == body
+        is_current = present and not present.is_void and _holds(page, values, indexes.KEYS) and page.body == body
         text = None if is_current else front.render(values, indexes.extra(page), body, page)
         return Wanted(key, present.path if present else self._paths[key], present, text)
 
@@ -123,6 +123,8 @@ class Layout:
 def _stays(note: Note, record: Noted) -> bool:
     """A name or a place that the user chose is kept, until the note has to enter or leave the archive."""
     is_users = note.stamp.place == USERS_PLACE or note.stamp.place != place(note.path)
+    if note.is_void and not note.page.values:
+        return False
     was_open = note.page.text("state") in ("", "active", "candidate", "open", "explored") or note.is_adopted
     return is_users and was_open == record.is_open
 

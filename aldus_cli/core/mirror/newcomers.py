@@ -9,7 +9,8 @@ from aldus_cli.core.domain.records import Memory, MemoryKind, MemoryState
 from aldus_cli.core.domain.text import is_blank
 from aldus_cli.core.erasure.note_files import folded, place
 from aldus_cli.core.memory.service import Memories
-from aldus_cli.core.mirror import front, indexes, ledger, names
+from aldus_cli.core.mirror import cuts, front, indexes, ledger, names
+from aldus_cli.core.mirror.doubts import MAY_BE_CUT, Doubts, advice
 from aldus_cli.core.mirror.edits import REASON
 from aldus_cli.core.mirror.library import PROJECTS, SUBJECTS
 from aldus_cli.core.mirror.notes import USERS_PLACE, Note, Stamp, text_digest
@@ -20,9 +21,7 @@ from aldus_cli.core.workspace import Workspace
 
 MOST_AT_ONCE, LONGEST = 25, 2000
 _ASKS = re.compile(rb"""(?m)^aldus:[ \t]*["']?memory\b""")
-_OTHER_KIND_OF_FILE = re.compile(
-    r"(?i)(?:^|/)(?:_?templates?|模板)(?:/|\.md$)|(?:^|/)readme\.md$|\.excalidraw\.md$|conflicted copy|sync-conflict"
-)
+_OTHER_KIND_OF_FILE = re.compile(r"(?i)(?:^|/)(?:_?templates?|模板)(?:/|\.md$)|(?:^|/)readme\.md$|\.excalidraw\.md$")
 _DATED = re.compile(
     r"[0-9]{4}(?:[-_. 年]?[0-9]{1,2}[-_. 月]?[0-9]{2}|-W?[0-9]{2}|年[0-9]+月)|[0-9]{2}[-.][0-9]{2}[-.][0-9]{4}"
 )
@@ -38,6 +37,15 @@ def find(found: Survey, *, however_many: bool = False) -> list[Note]:
     why = f"{len(notes)} new notes came at once, so none was taken in. If each is a memory: aldus mirror --all-new"
     found.problems.append(Problem(names.parent(notes[0].path) or ".", why))
     return []
+
+
+def whole(found: Survey, notes: list[Note], doubts: Doubts, *, attended: bool) -> Iterator[Note]:
+    for note in notes:
+        answer = doubts.about_words(note, None, attended=attended)
+        if answer == "note":
+            yield note
+        elif answer is None:
+            found.problems.append(Problem(note.path, advice(MAY_BE_CUT, answer)))
 
 
 def take_in(ws: Workspace, found: Survey, notes: list[Note]) -> Iterator[Taken]:
@@ -56,10 +64,11 @@ def take_in(ws: Workspace, found: Survey, notes: list[Note]) -> Iterator[Taken]:
 def _meant(found: Survey, path: str) -> Note | None:
     content = found.listing.notes[path]
     is_invited = _takes_notes(found, names.parent(path)) and not _DATED.match(names.stem(path))
-    if _OTHER_KIND_OF_FILE.search(path) or not (is_invited or _ASKS.search(content)):
+    if _OTHER_KIND_OF_FILE.search(path) or cuts.is_leftover(path) or not (is_invited or _ASKS.search(content)):
         return None
     try:
         page = front.parse(content)
+        front.check_whole(page.body)
     except front.Broken as error:
         found.problems.append(Problem(path, f"{error}, so it was not taken in. Mend it, or move it."))
         return None

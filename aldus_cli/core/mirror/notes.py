@@ -45,10 +45,11 @@ class Note:
     page: Page
     stamp: Stamp
     is_adopted: bool = False  # the user wrote its front matter, so keys that Aldus also uses are still theirs
+    is_void: bool = False  # nothing in it is to be taken in
 
     @property
     def is_edited(self) -> bool:
-        return text_digest(self.page.body) != self.stamp.text
+        return not self.is_void and text_digest(self.page.body) != self.stamp.text
 
     @property
     def new_pin(self) -> bool | None:

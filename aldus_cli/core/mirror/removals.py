@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from aldus_cli.core.domain.records import Memory, Question
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.gate.service import Gate
-from aldus_cli.core.mirror import edits, ledger
+from aldus_cli.core.mirror import ledger
 from aldus_cli.core.mirror.ledger import Entry
 from aldus_cli.core.mirror.library import Noted, folder_of
 from aldus_cli.core.mirror.notes import Stamp, text_digest
@@ -78,7 +78,7 @@ def _propose(ws: Workspace, record: Noted) -> int | None:
         changes.reason = "its note was removed from the mirror"
         changes.about(record.uuid)
         text = f"The note of {record.type} {record.id}, “{excerpt(record.text)}”, was removed. Archive it?"
-        return edits.ask(changes, asking.NOTE_REMOVED, text, {"archive": "Archive it", "keep": "Keep it"}, record).id
+        return asking.ask(changes, asking.NOTE_REMOVED, text, {"archive": "Archive it", "keep": "Keep it"}, record).id
 
 
 def _withdraw(ws: Workspace, number: int) -> None:

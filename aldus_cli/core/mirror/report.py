@@ -5,7 +5,7 @@ from typing import Literal
 
 from aldus_cli.core.domain.results import Result
 
-Deed = Literal["edited", "waiting", "added", "pinned", "unpinned", "conflict", "removed", "put_back"]
+Deed = Literal["edited", "waiting", "added", "pinned", "unpinned", "conflict", "removed", "put_back", "doubted"]
 
 
 @dataclass(frozen=True)

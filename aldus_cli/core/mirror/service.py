@@ -1,7 +1,6 @@
 """Memories, decisions and thoughts as plain notes in a folder, both ways."""
 
 import shlex
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +8,10 @@ from aldus_cli.core.domain.errors import InvalidInput, Refused
 from aldus_cli.core.erasure import note_files
 from aldus_cli.core.gate.trust import only_the_user
 from aldus_cli.core.mirror import ledger
+from aldus_cli.core.mirror.doubts import Doubts
 from aldus_cli.core.mirror.report import Health, Stopped, Synced
-from aldus_cli.core.mirror.syncing import Away, Run
+from aldus_cli.core.mirror.rest import Rest
+from aldus_cli.core.mirror.syncing import Run
 from aldus_cli.core.vault.files import storage_errors
 from aldus_cli.core.workspace import Feature
 
@@ -30,17 +31,32 @@ class Mirror(Feature):
                 raise InvalidInput("No folder is mirrored yet. Name one: aldus mirror DIR")
             run = Run(self._ws, root, dry_run=dry_run)
             if folder is None and not run.has_a_mirror:
-                raise Away(
+                raise Refused(
                     f"The mirror in {root} is missing or empty, so nothing was changed. "
                     f"Mount its disk, or write it anew: aldus mirror {shlex.quote(str(root))}"
                 )
             return replace(run.sync(all_new=all_new), previous=str(before) if before not in (None, root) else None)
 
     def keep_current(self) -> Synced | None:
-        """For `tick`, to which a folder that is away is no failure."""
-        with suppress(Away):
-            return self.sync() if self.folder() else None
-        return None
+        """A run that nobody watches. It is None if the folder is away, or nothing has changed on either side."""
+        if self.folder() is None:
+            return None
+        only_the_user(self._ws, "mirror the vault")
+        with note_files.locked(self._ws):
+            if (root := self.folder()) is None or (rest := Rest(self._ws, root)).is_unbroken():
+                return None
+            run = Run(self._ws, root, attended=False)
+            if not run.has_a_mirror:
+                return None
+            done = run.sync()
+            if run.is_at_rest:
+                rest.keep()
+            return done
+
+    def taken_in(self) -> dict[int, str]:
+        """Run as `keep_current` does. Returns the words that came from the folder, by their record's id."""
+        done = self.keep_current()
+        return {one.id: one.text for one in done.taken if one.id} if done else {}
 
     def stop(self) -> Stopped:
         """The notes stay where they are."""
@@ -48,6 +64,7 @@ class Mirror(Feature):
         with note_files.locked(self._ws):
             folder = self.folder()
             ledger.remember(self._ws, None)
+            Doubts(self._ws).close()
         return Stopped(str(folder) if folder else None)
 
     def health(self) -> Health | None:

@@ -1,14 +1,18 @@
 """What is in the folder, and whose each file is."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from aldus_cli.core.erasure.note_files import Listing, folded, owner, place
-from aldus_cli.core.mirror import front, names
+from aldus_cli.core.erasure.note_files import END, Listing, folded, owner, place
+from aldus_cli.core.mirror import cuts, front, indexes, names
 from aldus_cli.core.mirror.ledger import Entry
+from aldus_cli.core.mirror.library import CONCEPTS
 from aldus_cli.core.mirror.notes import Note, Stamp
 from aldus_cli.core.mirror.report import Problem
+
+_UUID_LENGTH = 36
 
 
 @dataclass
@@ -20,6 +24,8 @@ class Survey:
     copies: dict[str, list[Note]] = field(default_factory=lambda: defaultdict(list))
     foreign: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    incomplete: dict[str, Problem] = field(default_factory=dict)  # those of the held notes that are plainly not whole
+    is_arriving: bool = False  # some file is given time, so a later run has work even if nothing changes
 
     @property
     def has_a_mirror(self) -> bool:
@@ -30,25 +36,61 @@ class Survey:
         self.held.setdefault(key, path)
         self.problems.append(Problem(path, why))
 
+    def write_again(self, key: str, path: str) -> None:
+        """Let the record's note take the place of the file, whatever that holds."""
+        self.held.pop(key, None)
+        self.problems = [problem for problem in self.problems if problem.path != path]
+        content = self.listing.notes[path]
+        note = Note(path, content, front.Page(), Stamp())
+        with suppress(front.Broken):
+            note = _read(path, content, None)
+        self.notes[key] = replace(note, is_void=True)
+
     def is_closed(self, folder: str) -> bool:
         """Whether it lies behind a link, or cannot be read."""
         return not {folded(path) for path in self.listing.closed}.isdisjoint(names.ancestors(folded(folder)))
 
 
-def survey(listing: Listing, ledger: Mapping[str, Entry]) -> Survey:
+def survey(listing: Listing, ledger: Mapping[str, Entry], is_fresh: Callable[[str], bool]) -> Survey:
+    """`is_fresh` says whether a file was written so lately that more of it may be on its way."""
     found = Survey(listing)
     claims: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path, content in listing.notes.items():
-        claims[owner(content)].append(path)
+        claims[_owner(path, content, is_known=bool(ledger))].append(path)
     absent = {entry.place: uuid for uuid, entry in ledger.items() if ("id", uuid) not in claims}
     for path in claims.pop(("", ""), []):
         # A note that has lost its front matter is known by where it lies.
         (claims["id", absent[place(path)]] if place(path) in absent else found.foreign).append(path)
     for (kind, key), paths in claims.items():
         _settle(found, kind, key, paths, ledger.get(key))
+    _wait_or_mend(found, is_fresh)
     for path in (path for path in listing.closed if place(path) in absent):
         found.hold(absent[place(path)], path, "It is a link, or cannot be read. Put the note back, or remove it.")
     return found
+
+
+def _owner(path: str, content: bytes, *, is_known: bool) -> tuple[str, str]:
+    """A file that is cut in or before its id must not pass for another's."""
+    kind, key = owner(content)
+    if not kind and is_known and (indexes.is_stub(content) or not content):
+        if names.stem(path) == "Index":
+            return "index", indexes.of_folder(names.parent(path))
+        if content and folded(names.parent(path)) == folded(CONCEPTS):
+            return "index", indexes.of_concept(names.stem(path))
+    return ("", "") if kind == "id" and len(key) < _UUID_LENGTH else (kind, key)
+
+
+def _wait_or_mend(found: Survey, is_fresh: Callable[[str], bool]) -> None:
+    """An empty note and an index without its end hold nothing to ask about, so they are written again in time."""
+    empty = [(key, note) for key, note in found.notes.items() if not note.content]
+    endless = [(key, note) for key, note in found.indexes.items() if END not in note.page.body]
+    for key, note in (*empty, *endless):
+        if is_fresh(note.path):
+            found.indexes.pop(key, None)
+            found.hold(key, note.path, "It may still be arriving. If it stays as it is, it is written again.")
+            found.is_arriving = True
+        else:
+            note.page, note.is_void = indexes.without_stump(note.page), True
 
 
 def _settle(found: Survey, kind: str, key: str, paths: list[str], entry: Entry | None) -> None:
@@ -58,13 +100,23 @@ def _settle(found: Survey, kind: str, key: str, paths: list[str], entry: Entry |
         is_stamped_so = place(path).encode() in found.listing.notes[path]
         return not (entry and entry.place == place(path)), not is_stamped_so, len(path), path
 
-    first, *others = sorted(paths, key=rank) if len(paths) > 1 else paths
+    def is_leftover(path: str) -> bool:
+        return cuts.is_leftover(path) and all(rank(path)[:2])
+
+    first, *others = sorted(paths, key=lambda path: (is_leftover(path), rank(path))) if len(paths) > 1 else paths
+    if kind == "id" and is_leftover(first):
+        found.hold(key, first, "It is a sync tool's copy, and the note itself is missing. Rename it, or remove it.")
+        return
     for path in [first, *others]:
+        content = found.listing.notes[path]
         try:
-            note = _read(path, found.listing.notes[path], entry)
+            is_stub = kind == "index" and indexes.is_stub(content)
+            note = Note(path, content, front.Page(), Stamp()) if is_stub else _read(path, content, entry)
         except front.Broken as error:
             why = f"{error}. Mend it, or remove it."
             found.hold(key, path, why) if path == first else found.problems.append(Problem(path, why))
+            if path == first and isinstance(error, front.Incomplete):
+                found.incomplete[key] = Problem(path, str(error))
             continue
         if path == first:
             (found.notes if kind == "id" else found.indexes)[key] = note

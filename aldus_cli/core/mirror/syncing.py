@@ -1,14 +1,15 @@
 """One run: read the folder, take in what the user did there, then write what the vault holds."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.erasure import mirrored, note_files
 from aldus_cli.core.erasure.note_files import Listing, NoteFiles
 from aldus_cli.core.mirror import edits, ledger, library, newcomers, removals
+from aldus_cli.core.mirror.doubts import Doubts
 from aldus_cli.core.mirror.layout import Layout
 from aldus_cli.core.mirror.library import Library, Noted
 from aldus_cli.core.mirror.notes import Note
@@ -18,9 +19,7 @@ from aldus_cli.core.mirror.writing import Writer
 from aldus_cli.core.vault.files import storage_errors
 from aldus_cli.core.workspace import Workspace
 
-
-class Away(Refused):
-    """The remembered folder is missing or holds nothing of the mirror, as when its disk is not mounted."""
+_ARRIVING_SECONDS = 240
 
 
 class _Rehearsed(Exception):
@@ -28,12 +27,14 @@ class _Rehearsed(Exception):
 
 
 class Run:
-    def __init__(self, ws: Workspace, root: Path, *, dry_run: bool = False) -> None:
+    def __init__(self, ws: Workspace, root: Path, *, dry_run: bool = False, attended: bool = True) -> None:
+        self._attended = attended
+        self.is_at_rest = False  # the sync found nothing to do, now or later
         self._ws, self._files, self._dry_run = ws, NoteFiles(root), dry_run
         self._is_remembered = note_files.remembered(ws) == root
         self._entries = ledger.entries(ws) if self._is_remembered else {}
         self._erased = mirrored.erased(ws)
-        self._found = survey(self._files.listing() if _is_there(root) else Listing(), self._entries)
+        self._found = survey(self._files.listing() if _is_there(root) else Listing(), self._entries, self._is_fresh)
 
     @property
     def has_a_mirror(self) -> bool:
@@ -42,14 +43,14 @@ class Run:
     def health(self) -> Health:
         found, records = self._found, library.load(self._ws)
         count = len(found.notes)
-        newcomers.find(found)
+        with self._transaction():
+            doubts = Doubts(self._ws)
+            edits.hold_incomplete(found, records, doubts, attended=False)
+            list(newcomers.whole(found, newcomers.find(found), doubts, attended=False))
         for uuid in self._erased & {*found.notes, *found.held}:
             path = found.held.get(uuid) or found.notes[uuid].path
             found.hold(uuid, path, "Its record was forgotten. `aldus mirror` removes it.")
         self._leaving(records)
-        for note in found.notes.values():
-            if note.content and not note.page.body:
-                found.problems.append(Problem(note.path, "Its body is empty."))
         return Health(str(self._files.root), self.has_a_mirror, count, tuple(found.problems))
 
     def sync(self, *, all_new: bool = False) -> Synced:
@@ -66,6 +67,7 @@ class Run:
         entries = writer.write(Layout(shown, found, frozenset(gone.waiting) | self._shut_out(shown)), known)
         if not self._dry_run:
             ledger.save(ws, {uuid: known[uuid] for uuid in staying & known.keys()} | gone.waiting | entries)
+        self.is_at_rest = not (taken or swept or writer.tried or found.is_arriving)
         return Synced(
             folder=str(self._files.root),
             notes=len(entries),
@@ -87,22 +89,34 @@ class Run:
         elif doomed or listing.drafts or self._erased & self._entries.keys():
             with storage_errors(self._files.root):
                 mirrored.sweep(self._ws, self._files, self._erased)
-            self._found = survey(self._files.listing(), self._entries)
+            self._found = survey(self._files.listing(), self._entries, self._is_fresh)
         return len(doomed)
 
     def _take_in(self, all_new: bool) -> tuple[list[Taken], removals.Removals, dict[str, Noted]]:
         ws, found, records = self._ws, self._found, library.load(self._ws)
+        doubts = Doubts(ws)
+        edits.hold_incomplete(found, records, doubts, attended=self._attended)
         gone = removals.take_in(ws, found, records, self._entries)
         taken = [*gone.taken, *edits.take_in(ws, found, records)]
         for uuid in self._entries.keys() & records.keys() - {*found.notes, *found.held, *gone.waiting}:
             # Its note has passed to a later version or is to be written again. A kill must not make that a removal.
             ledger.drop(ws, uuid)
-        taken += newcomers.take_in(ws, found, newcomers.find(found, however_many=all_new))
-        return taken, gone, library.load(ws) if taken else records
+        new = newcomers.whole(found, newcomers.find(found, however_many=all_new), doubts, attended=self._attended)
+        taken += newcomers.take_in(ws, found, list(new))
+        doubts.close()
+        return [*taken, *doubts.taken], gone, library.load(ws) if taken else records
+
+    def _is_fresh(self, path: str) -> bool:
+        with suppress(OSError):
+            return abs(time.time() - (self._files.root / path).lstat().st_mtime) < _ARRIVING_SECONDS
+        return True
 
     def _leaving(self, records: dict[str, Noted]) -> list[tuple[str, Note]]:
         """The notes of records that are private, deleted or of another type now. Those of unknown ones are held."""
         found, leaving = self._found, []
+        for uuid, path in list(found.held.items()):
+            if uuid in records and records[uuid].private and path in found.listing.notes:
+                found.write_again(uuid, path)
         for uuid, note in list(found.notes.items()):
             if uuid in records and not records[uuid].private:
                 continue

@@ -17,7 +17,7 @@ from aldus_cli.core.vault.files import disk_full
 class Writer:
     def __init__(self, files: NoteFiles, found: Survey, *, dry_run: bool) -> None:
         self._files, self._found, self._dry_run = files, found, dry_run
-        self.written = self.removed = 0
+        self.written = self.removed = self.tried = 0
 
     def remove(self, note: Note) -> bool:
         is_done = self._tried(note.path, lambda: self._files.remove(note.path, note.content))
@@ -59,6 +59,7 @@ class Writer:
             self._files.move(present.path, wanted.path)
 
     def _tried(self, path: str, step: Callable[[], None]) -> bool:
+        self.tried += 1
         try:
             if not self._dry_run:
                 step()

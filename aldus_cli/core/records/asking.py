@@ -4,13 +4,31 @@ from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.times import day_of, first_instant
 from aldus_cli.core.records import store
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
 # Commitments from a file. It is about no one record.
 BATCH = "batch"
 # From the mirror: about a note's wording that is kept beside the vault's, and about a record whose note has gone.
 BOTH_CHANGED, NOTE_REMOVED = "both_changed", "note_removed"
+# From the mirror too: about a file that may be incomplete. If that is a new note, it is about no record.
+NOTE_CUT = "note_cut"
+_END_SHOWN = 60
 _UNANSWERED = m.Question.answer.is_null()
+
+
+def ask(changes: Changes, kind: str, text: str, options: dict[str, str], about: r.Record | None) -> r.Question:
+    """`options` gives each value its label."""
+    number, private = (about.id, about.private) if about else (None, False)
+    labels = tuple(options.values())
+    asked = r.Question(kind=kind, text=text, values=tuple(options), options=labels, about=number, private=private)
+    return store.add(changes, asked, source=None, project=None)
+
+
+def quoted_end(text: str) -> str:
+    """How a question shows where a note stops."""
+    words = " ".join(text.split())
+    return f"“{words}”" if len(words) <= _END_SHOWN else f"“…{words[-_END_SHOWN:]}”"
 
 
 def waiting(ws: Workspace) -> list[r.Question]:
@@ -24,7 +42,7 @@ def waiting(ws: Workspace) -> list[r.Question]:
 
 
 def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:
-    if question.kind == BATCH:
+    if question.kind in (BATCH, NOTE_CUT):
         return True
     if question.kind in (BOTH_CHANGED, NOTE_REMOVED):
         is_confirmed = isinstance(record, r.Memory) and record.state == r.MemoryState.ACTIVE
