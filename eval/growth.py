@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -33,12 +34,20 @@ def built(folder: Path, records: int) -> Path:
 
 
 def measured(vault: Path, scratch: Path, records: int) -> Iterator[tuple[str, Cost]]:
-    """Each import goes into a new vault, and the purge takes a copy."""
+    """An import goes into a new vault, and a merge into one that has another record. The purge takes a copy."""
     own = _environment(shutil.copytree(vault, scratch / "own"))
     whole, tasks = str(scratch / "whole.json"), str(scratch / "tasks.json")
     yield "export", cost([ALDUS, "export", "-o", whole], own)
     print(f"The export of {records:,} records is {Path(whole).stat().st_size / 1e6:.0f} MB.")
+    yield "export to a pipe", cost(["/bin/sh", "-c", f"{shlex.quote(ALDUS)} export | /bin/cat"], own)
+    yield "export zip", cost([ALDUS, "export", "-o", str(scratch / "whole.zip")], own)
     yield "import", _imported(whole, scratch / "whole", records)
+    yield "import again", _imported(whole, scratch / "whole", records)
+    used = _environment(scratch / "used")
+    cost([ALDUS, "capture", "Buy milk"], used)
+    piped = f"/bin/cat {shlex.quote(whole)} | {shlex.quote(ALDUS)} import -"
+    yield "merge from a pipe", cost(["/bin/sh", "-c", piped], used)
+    _expect(scratch / "used", records + 1)
     yield "export taskwarrior", cost([ALDUS, "export", "--format", "taskwarrior", "-o", tasks], own)
     yield "import taskwarrior", _imported(tasks, scratch / "tasks", len(json.loads(Path(tasks).read_bytes())))
     yield "backup", cost([ALDUS, "backup", str(scratch / "backup.aldus")], own)
@@ -50,7 +59,7 @@ def measured(vault: Path, scratch: Path, records: int) -> Iterator[tuple[str, Co
 
 
 def _imported(file: str, home: Path, records: int) -> Cost:
-    spent = cost([ALDUS, "import", file, "--any-size"], _environment(home))
+    spent = cost([ALDUS, "import", file], _environment(home))
     _expect(home, records)
     return spent
 

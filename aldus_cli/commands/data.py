@@ -1,7 +1,7 @@
 """import and export."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -14,12 +14,12 @@ from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.commands.progress import progress_bar
 from aldus_cli.core.domain.errors import InvalidInput
-from aldus_cli.core.exchange.result import Imported
+from aldus_cli.core.exchange.result import Difference, Imported
 from aldus_cli.core.exchange.service import EXPORTS, IMPORTS, format_named
 
 app = family()
 
-_MOST_PROBLEMS, _MOST_PROJECTS = 30, 8
+_MOST_PROBLEMS, _MOST_PROJECTS, _MOST_DIFFERENCES = 30, 8, 20
 
 
 @app.command("import")
@@ -32,7 +32,7 @@ def import_file(
     ] = None,
     project: Annotated[str | None, option("--project", "NAME", "For rows that name none.")] = None,
     despite_purge: Annotated[bool, typer.Option("--despite-purge", help="Bring back what was purged.")] = False,
-    any_size: Annotated[bool, typer.Option("--any-size", help="Read it even if it is over 200 MB.")] = False,
+    any_size: Annotated[bool, typer.Option("--any-size", help="Read another tool's file past the limits.")] = False,
     as_json: Json = False,
 ) -> None:
     """Bring in tasks from another tool, or an export of Aldus's. Doing it again adds nothing.
@@ -90,9 +90,13 @@ def export(
             output.notice(f"Wrote {file}. It is not encrypted.")
             output.report(as_json, {"file": str(file)}, list)
         elif chosen in (None, "json"):
-            output.write(output.json_text(aldus.export(*terms or (), type=kind)))
+            aldus.exchange.send(_write_json, "json", *terms or (), type=kind)
         else:
-            output.write_file(aldus.exchange.content(chosen or "", *terms or (), type=kind))
+            aldus.exchange.send(output.write_file, chosen or "", *terms or (), type=kind)
+
+
+def _write_json(piece: bytes) -> None:
+    output.write(output.escaped_json(piece.decode()))
 
 
 def _summary(done: Imported) -> Iterator[Line]:
@@ -102,14 +106,47 @@ def _summary(done: Imported) -> Iterator[Line]:
     counts += [(done.cancelled, "cancelled"), (others, "of other types")]
     parts = ", ".join(f"{count:,} {what}" for count, what in counts if count)
     verb = "Would import" if done.dry_run else "Imported"
-    yield from wrapped(
-        f"{verb} {done.added:,} from {done.format}: {parts}." if done.added else "Nothing new to import."
-    )
+    is_changed = done.added or done.updated or done.taken or done.projects
+    if done.added or not is_changed:
+        yield from wrapped(
+            f"{verb} {done.added:,} from {done.format}: {parts}." if done.added else "Nothing new to import."
+        )
     if done.projects:
         more = f" and {len(done.projects) - _MOST_PROJECTS} more" if len(done.projects) > _MOST_PROJECTS else ""
         yield from wrapped(f"New projects: {', '.join(done.projects[:_MOST_PROJECTS])}{more}.")
+    if done.renumbered:
+        pairs = ", ".join(f"{one.there} is {one.here}" for one in done.renumbered[:_MOST_PROJECTS])
+        yield from wrapped(f"Ids that were taken here: {pairs}{' and more' * (len(done.renumbered) > _MOST_PROJECTS)}.")
+    if done.updated or done.taken:
+        yield f"{'Would update' if done.dry_run else 'Updated'} from the file{':' if done.taken else '.'}"
+        yield from _differences(done.taken)
+    if done.kept:
+        yield "Different in the file, and kept as it is here:"
+        yield from _differences(done.kept)
     yield from [f"Already there: {done.already_there:,}."] if done.already_there else []
     yield from [f"Held back, as erased since: {done.held_back:,}."] if done.held_back else []
     yield from (piece for note in done.notes for piece in wrapped(note))
-    if done.added and not done.dry_run:
+    if is_changed and not done.dry_run:
         yield f"See the day: aldus today{'. Take it all back: aldus undo' * bool(done.changeset)}"
+
+
+def _differences(found: Sequence[Difference]) -> Iterator[Line]:
+    for one in found[:_MOST_DIFFERENCES]:
+        about = f"{one.record or 'The project'} “{one.text}”"
+        yield from (f"  {line}" for line in wrapped(f"{about}: {_difference(one)}"))
+    if len(found) > _MOST_DIFFERENCES:
+        yield f"  And {len(found) - _MOST_DIFFERENCES:,} more, which --json lists."
+
+
+def _difference(one: Difference) -> str:
+    def shown(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "none" if value is None else f"“{value}”" if one.field in ("text", "note") else str(value)
+
+    field = one.field.replace("_", " ")
+    if one.field == "deleted":
+        return one.why or ("deleted" if one.there else "no longer deleted")
+    if one.why:
+        return f"{field} {shown(one.here)} here, {shown(one.there)} there ({one.why})"
+    return f"{field} {shown(one.there)}{'' if one.here is None else f', was {shown(one.here)}'}"

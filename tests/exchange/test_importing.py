@@ -168,10 +168,14 @@ def test_a_zip_holds_the_json_and_the_notes_and_imports(cli):
 
 
 @pytest.mark.parametrize("name", ["big.json", "big.zip"])
-def test_an_export_over_the_limit_opens_on_request(cli, monkeypatch, name):
+def test_the_limit_on_size_is_only_for_other_tools_files(cli, monkeypatch, name):
     cli.commit("Oil the zeppelin")
+    for letter in "abc":
+        cli("note", 1, letter * 250_000)
     cli("export", "-o", cli.root / name)
     monkeypatch.setattr("aldus_cli.core.exchange.sources.MOST_BYTES", 2000)
     cli.env["ALDUS_HOME"] = str(cli.root / "new")
-    assert "--any-size" in cli.error("import", cli.root / name)
-    assert cli.json("import", cli.root / name, "--any-size")["added"] == 1
+    assert cli.json("import", cli.root / name)["added"] == 1
+    other = written(cli, "todo.txt", "Oil the other zeppelin\n" * 100)
+    assert "--any-size" in cli.error("import", other)
+    assert cli.json("import", other, "--any-size")["added"] == 100

@@ -1,21 +1,25 @@
-"""Reading our own export. It is first built into a vault in memory, whose schema checks it and brings it up to date."""
+"""Reading our own export. It is first built into a scratch vault, whose schema checks it and brings it up to date."""
 
 import json
 import os
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from aldus_cli.core.domain.errors import AldusError, InvalidInput, NewerFormat, Refused
+from aldus_cli.core.domain.errors import AldusError, InvalidInput, NewerFormat, Refused, StorageError, VaultDamaged
 from aldus_cli.core.erasure import journal, scrubbing
-from aldus_cli.core.exchange import vetting
-from aldus_cli.core.exchange.formats import check_depth
+from aldus_cli.core.exchange import tally, vetting
 from aldus_cli.core.exchange.json_export import TABLES, VERSION
+from aldus_cli.core.exchange.json_stream import Field, Reader, Rows, damaged, not_ours
+from aldus_cli.core.exchange.result import Imported
+from aldus_cli.core.index import keeping
+from aldus_cli.core.records import projects
 from aldus_cli.core.vault import migrations
-from aldus_cli.core.vault.database import Row, Vault
-from aldus_cli.core.vault.statements import insert_rows
+from aldus_cli.core.vault.database import Vault
+from aldus_cli.core.vault.files import draft_of
+from aldus_cli.core.vault.statements import insert_rows, pages
 from aldus_cli.core.workspace import Workspace
 
 # A file can be edited, so it may take nothing on trust: no scope, no approval and no action under way.
@@ -26,35 +30,59 @@ _DISARM = (
     "UPDATE action SET approvals = 0 WHERE status = 'waiting' AND ?1 IS NOT NULL",
 )
 _HIGHEST = ("record", "input", "changeset")
+_UNUSABLE = (AldusError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+# Nothing in it need survive a failure. Its key is made for it and never stored.
+_SCRATCH = ("journal_mode = OFF", "synchronous = OFF", "foreign_keys = OFF")
+_CACHE_KIB = 24 * 1024
+_one_at_a_time = threading.Lock()  # the scratch file is named by the process
 
 
 @contextmanager
-def staged(ws: Workspace, text: str, *, despite_purge: bool) -> Iterator[tuple[Vault, int]]:
+def staged(ws: Workspace, reader: Reader, *, despite_purge: bool) -> Iterator[tuple[Vault, int]]:
     """The file as a vault, and how many of its records were held back as erased."""
-    schema, tables = _parsed(text)
-    with closing(Vault(Path(":memory:"), os.urandom(32))) as vault:
-        try:
-            _fill(vault, schema, tables)
-            vetting.vet(replace(ws, vault=vault))
-        except (
-            AldusError,
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ) as error:
-            cause = (
-                str(error) if isinstance(error, AldusError) else f"a value in it cannot be read: {type(error).__name__}"
-            )
-            raise InvalidInput(f"The export is damaged, so nothing was imported. {cause}") from None
-        had_records = vault.value("SELECT 1 FROM record")
-        held_back = scrubbing.apply_journal(vault, ws.settings.data_dir, despite_purge=despite_purge)
-        is_emptied = had_records and not vault.value("SELECT 1 FROM record")
-        if is_emptied and not despite_purge and journal.read(ws.settings.data_dir, "purged"):
+    folder = ws.settings.data_dir
+    with _one_at_a_time, draft_of(folder / "import") as path, closing(Vault(path, os.urandom(32))) as vault:
+        for pragma in _SCRATCH:
+            vault.run(f"PRAGMA {pragma}")
+        with cached(vault):
+            _fill(vault, reader)
+            with _as_damage():
+                _complete(vault)
+                vetting.vet(replace(ws, vault=vault))
+        had_records = vault.value("SELECT 1 FROM record LIMIT 1")
+        held_back = scrubbing.apply_journal(vault, folder, despite_purge=despite_purge)
+        is_emptied = had_records and not vault.value("SELECT 1 FROM record LIMIT 1")
+        if is_emptied and not despite_purge and journal.read(folder, "purged"):
             raise Refused("That export is from before a purge. To bring it back on purpose, add --despite-purge.")
         yield vault, held_back
+
+
+@contextmanager
+def cached(vault: Vault) -> Iterator[None]:
+    """Room for the indexes, which are written all over. `Vault.roomy` would hold every page."""
+    usual = vault.value("PRAGMA cache_size")
+    vault.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        vault.run(f"PRAGMA cache_size = {usual}")
+
+
+def is_new(vault: Vault) -> bool:
+    return not vault.value("SELECT sum(value) FROM counter")
+
+
+def adopt(ws: Workspace, staged: Vault, progress: Callable[[int, int], object]) -> Imported:
+    """Row for row, so ids and history are as they were. That leaves no changeset of its own to undo."""
+    vault = ws.vault
+    vault.run("PRAGMA defer_foreign_keys = ON")
+    done, total = 0, sum(staged.value(f'SELECT count(*) FROM "{table}"') for table in TABLES)
+    for table in TABLES:
+        for page in pages(staged, table):
+            insert_rows(vault, table, page, replacing=table in ("counter", "erased", "imported"))
+            progress(done := done + len(page), total)
+    keeping.rebuild(vault, ws.zone)
+    return replace(tally.counted(ws), projects=tuple(project.name for project in projects.load(vault)))
 
 
 def disarm(vault: Vault, now: str) -> list[str]:
@@ -72,34 +100,63 @@ def disarm(vault: Vault, now: str) -> list[str]:
     return notes
 
 
-def _parsed(text: str) -> tuple[int, dict[str, Any]]:
-    check_depth(text)
+@contextmanager
+def _as_damage() -> Iterator[None]:
     try:
-        export = json.loads(text)
-    except ValueError as error:
-        where = (
-            f"Line {error.lineno}: {error.msg.lower()}"
-            if isinstance(error, json.JSONDecodeError)
-            else "A number is too long"
-        )
-        raise InvalidInput(f"{where}. The export is not valid JSON, so nothing was imported.") from None
-    fields = export if isinstance(export, dict) else {}
-    version, schema, tables = (fields.get(name) for name in ("version", "schema", "tables"))
-    if type(version) is not int or type(schema) is not int or schema < 1 or not isinstance(tables, dict):
-        raise InvalidInput("That is not a file from `aldus export`. For Taskwarrior's, add --format taskwarrior.")
+        yield
+    except _UNUSABLE as error:
+        if type(error) is StorageError:
+            raise
+        is_ours = isinstance(error, AldusError) and not isinstance(error, VaultDamaged)
+        raise damaged(str(error) if is_ours else f"A value in it cannot be read: {type(error).__name__}.") from None
+
+
+def _fill(vault: Vault, reader: Reader) -> None:
+    """Rows that come before the file has said which schema they are in wait in a table of their own."""
+    said: dict[str, Any] = {}
+    columns: dict[str, set[str]] | None = None
+    with vault.transaction():
+        vault.run("CREATE TABLE early (name, rows)")
+        for part in reader.parts():
+            if isinstance(part, Field):
+                said |= {part.name: part.value} if part.name in ("version", "schema") else {}
+                if columns is None and len(said) == 2:
+                    columns = _prepare(vault, **said)
+            elif columns is not None:
+                _insert(vault, columns, part)
+            elif part.table in TABLES:
+                vault.run("INSERT INTO early VALUES (?, ?)", [part.table, json.dumps(part.rows)])
+        if columns is None:
+            raise not_ours()
+        while early := vault.row("DELETE FROM early WHERE rowid = (SELECT min(rowid) FROM early) RETURNING *"):
+            _insert(vault, columns, Rows(early["name"], json.loads(early["rows"])))
+        vault.run("DROP TABLE early")
+
+
+def _prepare(vault: Vault, version: Any, schema: Any) -> dict[str, set[str]]:
+    """Returns the columns of each table."""
+    if type(version) is not int or type(schema) is not int or schema < 1:
+        raise not_ours()
     if version > VERSION or schema > len(migrations.SCRIPTS):
         raise NewerFormat("That export comes from a newer release of Aldus. Upgrade Aldus to import it.")
-    return schema, tables
-
-
-def _fill(vault: Vault, schema: int, tables: dict[str, Any]) -> None:
-    vault.run("PRAGMA foreign_keys = OFF")
     migrations.apply(vault, migrations.SCRIPTS[:schema])
-    with vault.transaction():
-        for name in (name for name in TABLES if tables.get(name)):
-            insert_rows(vault, name, _checked(vault, name, tables[name]), replacing=name == "counter")
+    query = "SELECT name FROM pragma_table_info(?)"
+    return {table: {row["name"] for row in vault.rows(query, [table])} for table in TABLES}
+
+
+def _insert(vault: Vault, columns: dict[str, set[str]], part: Rows) -> None:
+    """Names from the file become part of a statement, so only the table's own are let through."""
+    if (table := part.table) not in columns:
+        return
+    if any(row.keys() != columns[table] for row in part.rows):
+        raise damaged(f"Its table {table} has other columns than it should.")
+    with _as_damage():
+        insert_rows(vault, table, part.rows, replacing=table == "counter")
+
+
+def _complete(vault: Vault) -> None:
     migrations.apply(vault)
-    if broken := vault.row("PRAGMA foreign_key_check"):
+    if broken := vault.row("SELECT * FROM pragma_foreign_key_check LIMIT 1"):
         raise InvalidInput(f"A row of its table {broken['table']} names a {broken['parent']} that it does not have.")
     for name in _HIGHEST:
         vault.run(
@@ -107,11 +164,3 @@ def _fill(vault: Vault, schema: int, tables: dict[str, Any]) -> None:
             [name],
         )
     vault.run("PRAGMA foreign_keys = ON")
-
-
-def _checked(vault: Vault, table: str, rows: list[Row]) -> list[Row]:
-    """Names from the file become part of a statement, so only the table's own are let through."""
-    columns = {row["name"] for row in vault.rows("SELECT name FROM pragma_table_info(?)", [table])}
-    if any(row.keys() != rows[0].keys() for row in rows) or not columns >= rows[0].keys():
-        raise InvalidInput(f"Its table {table} has other columns than it should.")
-    return rows

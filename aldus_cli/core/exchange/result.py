@@ -1,9 +1,26 @@
 """What an import did, or would do."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.exchange.task import Problem
+
+
+@dataclass(frozen=True)
+class Difference(Result):
+    record: int | None  # None for a project
+    text: str
+    field: str
+    here: Any  # before the import
+    there: Any
+    why: str | None = None  # this vault's value was kept
+
+
+@dataclass(frozen=True)
+class Renumbered(Result):
+    there: int
+    here: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,3 +39,8 @@ class Imported(Result):
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
     changeset: int | None = None
+    # Of our own export, into a vault that is in use.
+    updated: int = 0  # records that were here, and are not counted as already there
+    taken: tuple[Difference, ...] = ()
+    kept: tuple[Difference, ...] = ()
+    renumbered: tuple[Renumbered, ...] = ()

@@ -1,14 +1,13 @@
 """Records in each format that is exported."""
 
 import io
-import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Any
 
 from aldus_cli.core.domain import records as r
-from aldus_cli.core.domain.results import plain
 from aldus_cli.core.exchange import json_export, origins
 from aldus_cli.core.exchange.formats import ical_writing, markdown, tables
 from aldus_cli.core.exchange.task import Note, Task
@@ -16,6 +15,8 @@ from aldus_cli.core.planning.views import Entry
 from aldus_cli.core.records import store
 from aldus_cli.core.vault import codec
 from aldus_cli.core.workspace import Workspace
+
+Write = Callable[[bytes], object]
 
 _SHARED = (
     "status",
@@ -29,19 +30,24 @@ _SHARED = (
     "private",
 )
 _COLUMNS = ("id", "type", "text", "kind", "state", "reason", "evidence", "project", "tags", "created_at", "private")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _HEADINGS = {r.Decision: "Decisions", r.Thought: "Thoughts", r.Memory: "Memories"}
 
 
-def content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: Sequence[Entry]) -> bytes:
+def send(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: Sequence[Entry], write: Write) -> None:
     """`chosen` is None for everything."""
     if format == "json":
-        return _json(ws, chosen)
+        for piece in json_export.pieces(ws, chosen):
+            write(piece.encode())
+    elif format == "zip":
+        _zip(ws, chosen, write)
+    else:
+        write(_content(ws, format, chosen, slots))
+
+
+def _content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: Sequence[Entry]) -> bytes:
     kinds: list[type[r.Record]] = [r.Commitment, *_HEADINGS]
     records = chosen if chosen is not None else [one for kind in kinds for one in store.load(ws, kind)]
     others = [record for record in records if not isinstance(record, r.Commitment)]
-    if format == "zip":
-        return _zip(ws, _json(ws, chosen), others)
     tasks, now = _tasks(ws, [record for record in records if isinstance(record, r.Commitment)]), ws.now()
     if format == "ical":
         text = ical_writing.write(tasks, now, slots)
@@ -56,29 +62,32 @@ def content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots
     return text.encode("utf-8-sig" if format == "csv" and not text.isascii() else "utf-8")
 
 
-def _json(ws: Workspace, chosen: Sequence[r.Record] | None) -> bytes:
-    return f"{_row_by_row(plain(json_export.export(ws, chosen)))}\n".encode()
-
-
-def _row_by_row(value: object) -> str:
-    """A row to a line suits diff and grep, and is smaller and quicker to write than a field to a line."""
-    if isinstance(value, dict):
-        return "{\n" + ",\n".join(f"{_encode(name)}: {_row_by_row(item)}" for name, item in value.items()) + "\n}"
-    if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(map(_encode, value)) + "\n]"
-    return _encode(value)
-
-
-def _zip(ws: Workspace, export: bytes, records: Sequence[r.Record]) -> bytes:
+def _zip(ws: Workspace, chosen: Sequence[r.Record] | None, write: Write) -> None:
     from aldus_cli.core.mirror.bundle import notes
 
-    files = {"aldus.json": export, **{f"notes/{path}": text.encode() for path, text in notes(ws, records).items()}}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name, max(ws.now().timetuple()[:6], (1980, 1, 1, 0, 0, 0)))
-            entry.external_attr = 0o100600 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    def entry(name: str) -> zipfile.ZipInfo:
+        info = zipfile.ZipInfo(name, max(ws.now().timetuple()[:6], (1980, 1, 1, 0, 0, 0)))
+        info.external_attr, info.compress_type = 0o100600 << 16, zipfile.ZIP_DEFLATED
+        return info
+
+    records = chosen if chosen is not None else (one for kind in _HEADINGS for one in json_export.each_record(ws, kind))
+    with io.BufferedWriter(_Outlet(write)) as out, zipfile.ZipFile(out, "w") as archive:
+        with archive.open(entry("aldus.json"), "w", force_zip64=True) as export:
+            send(ws, "json", chosen, (), export.write)
+        for path, text in notes(ws, [one for one in records if not isinstance(one, r.Commitment)]).items():
+            archive.writestr(entry(f"notes/{path}"), text)
+
+
+class _Outlet(io.RawIOBase):
+    def __init__(self, write: Write) -> None:
+        self._write = write
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._write(bytes(data))
+        return len(data)
 
 
 def _as_lists(records: Sequence[r.Record]) -> str:

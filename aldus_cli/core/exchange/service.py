@@ -1,11 +1,12 @@
 """Moving in and moving out."""
 
+import io
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import InvalidInput, Refused
@@ -15,9 +16,12 @@ from aldus_cli.core.exchange.task import Problem, Task
 from aldus_cli.core.planning.views import Day
 from aldus_cli.core.records.service import Records
 from aldus_cli.core.vault import codec
-from aldus_cli.core.vault.files import write_atomically
+from aldus_cli.core.vault.files import atomic_file
 from aldus_cli.core.vault.statements import insert_rows
 from aldus_cli.core.workspace import Feature, Workspace
+
+if TYPE_CHECKING:
+    from aldus_cli.core.exchange.json_stream import Reader
 
 IMPORTS = ("taskwarrior", "todotxt", "todoist", "csv", "markdown", "ical", "json")
 EXPORTS = ("json", "csv", "markdown", "todotxt", "taskwarrior", "ical", "zip")
@@ -64,19 +68,25 @@ class Exchange(Feature):
         progress: Progress = lambda done, total: None,
     ) -> Imported:
         """One changeset. `project` is for rows that name none, and `date_order` for dates that leave it open."""
-        from aldus_cli.core.exchange import formats, sources
+        from aldus_cli.core.exchange import formats, limits, sources
 
         stated = format and format_named(format, IMPORTS)
-        text, name = sources.text_of(file, any_size=any_size)
-        format = stated or formats.detect(text, name)
-        if format == "json":
-            return self._import_our_own(text, dry_run, despite_purge, progress)
+        with sources.opened(file, any_size=any_size) as source:
+            name, stream = source.name, source.as_large_export(stated)
+            text = "" if stream else source.text()
+            format = "json" if stream else stated or formats.detect(text, name)
+            if format == "json":
+                from aldus_cli.core.exchange.json_stream import Reader
+
+                export = Reader(stream or io.StringIO(text), name, any_size=any_size)
+                return self._import_our_own(export, dry_run, despite_purge, progress)
+        limits.check(text, name, format, any_size=any_size)
         from aldus_cli.core.exchange.values import Values
 
         reader = import_module(f"{formats.__name__}.{format}").read
         values = Values(self._ws.now(), self._ws.settings.conventions, date_order)
         # Todoist's project is the file's name, which the user's word overrules.
-        rows = list(reader(text, values, "" if project else name))
+        rows = limits.mostly_readable(reader(text, values, "" if project else name), name, format)
         if not rows:
             raise InvalidInput(
                 f"{name} holds no tasks, read as {format}. If it is something else, name that with --format."
@@ -90,6 +100,12 @@ class Exchange(Feature):
 
     def content(self, format: str, *terms: str, type: str | None = None) -> bytes:
         """Everything, closed records included, or what a filter of `list` and a type leave of that."""
+        content = io.BytesIO()
+        self.send(content.write, format, *terms, type=type)
+        return content.getvalue()
+
+    def send(self, write: Callable[[bytes], object], format: str, *terms: str, type: str | None = None) -> None:
+        """As `content`, but handed to `write`. JSON comes in pieces of whole characters, and is never held."""
         from aldus_cli.core.exchange import sending
 
         format = format_named(format, EXPORTS)
@@ -97,14 +113,16 @@ class Exchange(Feature):
             raise InvalidInput(f"{format} holds only commitments. For a {type}, use json, csv or markdown.")
         day = self._today() if format == "ical" else None
         with self._ws.vault.snapshot():
-            return sending.content(self._ws, format, self.chosen(*terms, type=type), day.timeline if day else ())
+            sending.send(self._ws, format, self.chosen(*terms, type=type), day.timeline if day else (), write)
 
     def chosen(self, *terms: str, type: str | None = None) -> list[r.Record] | None:
         """None stands for the whole vault."""
+        if not terms and not type:
+            return None
         kinds = [r.stated_type(type)] if type else [kind for kind in r.RecordType if kind != r.RecordType.QUESTION]
         records = Records(self._ws, lambda: None)
         found = (one for kind in kinds for one in records.find(*terms, type=kind, all=True))
-        return sorted(found, key=lambda one: one.id or 0) if terms or type else None
+        return sorted(found, key=lambda one: one.id or 0)
 
     def export_file(
         self, file: str | Path, format: str | None = None, *terms: str, type: str | None = None, force: bool = False
@@ -112,9 +130,9 @@ class Exchange(Feature):
         """Atomically, and with mode 0600. It is not encrypted."""
         path = Path(file)
         _check_target(path, self._ws.settings.data_dir, force=force)
-        content = self.content(format or format_for(path), *terms, type=type)
-        _check_target(path, self._ws.settings.data_dir, force=force)
-        write_atomically(path, content)
+        with atomic_file(path) as draft:
+            self.send(draft.write, format or format_for(path), *terms, type=type)
+            _check_target(path, self._ws.settings.data_dir, force=force)
         return path
 
     def _bring(self, tasks: list[Task], progress: Progress) -> Imported:
@@ -127,21 +145,21 @@ class Exchange(Feature):
         insert_rows(self._ws.vault, "imported", rows, replacing=True)
         return replace(done, changeset=changes.number)
 
-    def _import_our_own(self, text: str, dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:
+    def _import_our_own(self, export: "Reader", dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:
         from aldus_cli.core.exchange import json_import, merging
 
         ws = self._ws
-        with json_import.staged(ws, text, despite_purge=despite_purge) as (staged, held_back):
+        with json_import.staged(ws, export, despite_purge=despite_purge) as (staged, held_back):
             notes = json_import.disarm(staged, codec.stored(ws.now()))
-
-            def take_in() -> Imported:
-                if merging.is_new(ws.vault):
-                    return replace(merging.adopt(ws, staged), notes=tuple(notes))
-                with ws.change("imported", r.Actor.IMPORT) as changes:
-                    merged = merging.merge(ws, changes, staged, progress)
-                return replace(merged, changeset=changes.number)
-
-            return replace(self._applied(take_in, dry_run=dry_run), held_back=held_back)
+            # The changeset's own transaction is the only one: a savepoint would keep each changed page in memory.
+            with suppress(_Rehearsed), json_import.cached(ws.vault), ws.change("imported", r.Actor.IMPORT) as changes:
+                if json_import.is_new(ws.vault):
+                    done = replace(json_import.adopt(ws, staged, progress), notes=tuple(notes))
+                else:
+                    done = merging.Merge(ws, changes, staged).run(progress)
+                if dry_run:
+                    raise _Rehearsed
+        return replace(done, dry_run=dry_run, held_back=held_back, changeset=None if dry_run else changes.number)
 
     def _applied(self, work: Callable[[], Imported], *, dry_run: bool) -> Imported:
         """A dry run does all of it and rolls back, so it cannot differ from the real thing."""

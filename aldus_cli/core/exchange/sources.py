@@ -1,67 +1,107 @@
-"""The file that is to be imported, as text."""
+"""The file that is to be imported: whole as text, or as a stream if it is a large export of our own."""
 
 import io
+import json
 import re
 import stat
 import sys
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from aldus_cli.core.domain.decoding import decode
 from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.exchange import formats, limits
 
 MOST_BYTES = 200 * 1000 * 1000
+_HEAD = 1 << 20
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
-def text_of(file: str | Path | IO[bytes], *, any_size: bool = False) -> tuple[str, str]:
-    """Its text and its name. Of a zip from `export` it is the JSON."""
-    name = Path(file).name if isinstance(file, str | Path) else "stdin"
-    most = sys.maxsize if any_size else MOST_BYTES
-    data = _bytes(Path(file), most) if isinstance(file, str | Path) else _within_limit(file, name, most)
-    text = decode(_unzipped(data, name, most) if data.startswith(b"PK\x03\x04") else data, name)
-    # As copied from a chat. The line is left empty, so that the others keep their numbers.
-    fenced = re.fullmatch(r"(\s*)```\w*(\n(?:(?!```).*\n)*+)```\s*", text)
-    text = fenced[1] + fenced[2] if fenced else text
-    if not text.strip():
-        raise InvalidInput(f"{name} is empty.")
-    return text, name
+class Source(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], name: str, size: int, *, any_size: bool) -> None:
+        """`size` is 0 where it is not known."""
+        self.name, self._stream, self._size = name, stream, size
+        self._most = sys.maxsize if any_size else MOST_BYTES
+        self._head = b""
+        while len(self._head) < _HEAD and (piece := self._next(_HEAD)):
+            self._head += piece
+        self._unread = io.BytesIO(self._head)
+        self.is_zip = self._head.startswith(b"PK\x03\x04")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._unread.read(len(buffer)) or self._next(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+    def as_large_export(self, stated: str | None) -> IO[str] | None:
+        """None for a small file, which is read whole whatever it holds, and for any other tool's."""
+        encoding = json.detect_encoding(self._head)
+        is_ours = stated == "json" if stated else formats.is_our_own(self._head.decode(encoding, errors="ignore"))
+        return io.TextIOWrapper(io.BufferedReader(self), encoding) if is_ours and len(self._head) >= _HEAD else None
+
+    def whole(self) -> bytes:
+        data = io.BytesIO()
+        while max(self._size, data.tell()) <= self._most:
+            if not data.write(self.read(_HEAD)):
+                return data.getvalue()
+        raise limits.over(self.name, f"{MOST_BYTES // 10**6} MB")
+
+    def text(self) -> str:
+        text = decode(self.whole(), self.name)
+        # As copied from a chat. The line is left empty, so that the others keep their numbers.
+        fenced = re.fullmatch(r"(\s*)```\w*(\n(?:(?!```).*\n)*+)```\s*", text)
+        text = fenced[1] + fenced[2] if fenced else text
+        if not text or text.isspace():
+            raise InvalidInput(f"{self.name} is empty.")
+        return text
+
+    def _next(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except OSError as error:
+            raise Refused(f"Cannot read {self.name}: {error.strerror or error}.") from None
+        except _ZIP_ERRORS:
+            raise _damaged_zip(self.name) from None
 
 
-def _bytes(path: Path, most: int) -> bytes:
+@contextmanager
+def opened(file: str | Path | IO[bytes], *, any_size: bool = False) -> Iterator[Source]:
+    """Of a zip from `export` it is the JSON."""
+    with ExitStack() as stack:
+        name, size = "stdin", 0
+        if isinstance(file, str | Path):
+            path = Path(file)
+            try:
+                found, file = path.stat(), stack.enter_context(path.open("rb"))
+            except OSError as error:
+                raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+            name, size = path.name, found.st_size if stat.S_ISREG(found.st_mode) else 0
+        source = Source(file, name, size, any_size=any_size)
+        if source.is_zip:
+            # A zip's list of contents is at its end, so one from a pipe has to be held.
+            entry, size = _unzipped(stack, file if size else io.BytesIO(source.whole()), name)
+            source = Source(entry, name, size, any_size=any_size)
+        yield source
+
+
+def _unzipped(stack: ExitStack, file: IO[bytes], name: str) -> tuple[IO[bytes], int]:
     try:
-        if stat.S_ISREG((found := path.stat()).st_mode) and found.st_size > most:
-            raise _too_large(path.name)
-        with path.open("rb") as stream:
-            return _within_limit(stream, path.name, most)
-    except OSError as error:
-        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+        archive = stack.enter_context(zipfile.ZipFile(file))
+        if "aldus.json" not in archive.namelist():
+            is_a_sheet = any(entry.startswith("xl/") or entry == "content.xml" for entry in archive.namelist())
+            advice = "a spreadsheet. Save it as CSV" if is_a_sheet else "a zip. Unpack it, and import each file"
+            raise InvalidInput(f"{name} is {advice}.")
+        return stack.enter_context(archive.open("aldus.json")), archive.getinfo("aldus.json").file_size
+    except (*_ZIP_ERRORS, ValueError, OSError):
+        raise _damaged_zip(name) from None
 
 
-def _within_limit(stream: IO[bytes], name: str, most: int) -> bytes:
-    data = bytearray()
-    while len(data) <= most and (piece := stream.read(1 << 20)):
-        data += piece
-    if len(data) > most:
-        raise _too_large(name)
-    return bytes(data)
-
-
-def _unzipped(data: bytes, name: str, most: int) -> bytes:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if "aldus.json" not in archive.namelist():
-                is_a_sheet = any(entry.startswith("xl/") or entry == "content.xml" for entry in archive.namelist())
-                advice = "a spreadsheet. Save it as CSV" if is_a_sheet else "a zip. Unpack it, and import each file"
-                raise InvalidInput(f"{name} is {advice}.")
-            if archive.getinfo("aldus.json").file_size > most:
-                raise _too_large(name)
-            with archive.open("aldus.json") as stream:
-                return _within_limit(stream, name, most)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-        raise InvalidInput(f"{name} is a damaged or encrypted zip.") from None
-
-
-def _too_large(name: str) -> Refused:
-    return Refused(f"{name} is over the limit of {MOST_BYTES // 10**6} MB. If it is the right file, add --any-size.")
+def _damaged_zip(name: str) -> InvalidInput:
+    return InvalidInput(f"{name} is a damaged or encrypted zip.")

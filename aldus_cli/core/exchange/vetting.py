@@ -3,11 +3,12 @@
 import json
 from collections.abc import Callable
 from datetime import date, datetime
+from itertools import chain
 from typing import Any
 
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.domain.series import DATES
-from aldus_cli.core.exchange.json_export import TABLES
+from aldus_cli.core.exchange.json_export import TABLES, each_record
 from aldus_cli.core.exchange.values import LAST_DAY
 from aldus_cli.core.gate.actions import action_of
 from aldus_cli.core.language import repeats
@@ -16,6 +17,7 @@ from aldus_cli.core.records.history import History
 from aldus_cli.core.vault import codec
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row, Vault
+from aldus_cli.core.vault.statements import pages
 from aldus_cli.core.workspace import Workspace
 
 _FIRST_DAY = date(1000, 1, 1)
@@ -29,7 +31,7 @@ _RESTORED: dict[str, Any] = {
     "tags": list,
 }
 _BROKEN_HISTORY = """
-SELECT 1 FROM changeset JOIN changeset AS target ON target.id = changeset.target WHERE target.kind <> 'command'
+SELECT 1 FROM changeset JOIN changeset AS target ON target.id = changeset.target WHERE target.kind <> 'command' LIMIT 1
 """
 
 
@@ -37,13 +39,13 @@ def vet(ws: Workspace) -> None:
     """`ws.vault` is the staged file."""
     vault = ws.vault
     for table in TABLES:
-        for row in vault.rows(f'SELECT * FROM "{table}"'):
+        for row in chain.from_iterable(pages(vault, table)):
             _check(table, row)
     _check_history(vault)
-    loaded = sum(len(store.load(ws, kind)) for kind in store.CLASSES.values())
+    loaded = sum(1 for kind in store.CLASSES.values() for _ in each_record(ws, kind))
     if loaded != vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"):
         raise InvalidInput("One of its records lacks its details.")
-    for row in vault.rows(m.Action.select()):
+    for row in chain.from_iterable(pages(vault, "action")):
         action_of(ws, row)
     History(ws).log(limit=50)
 
@@ -52,13 +54,13 @@ def _check_history(vault: Vault) -> None:
     """An undo writes the old values back and a redo the new, so they must be as good as the rows' own."""
     if vault.value(_BROKEN_HISTORY):
         raise InvalidInput("Its history undoes something that is no command.")
-    ids = {table: {row["id"] for row in vault.rows(f'SELECT id FROM "{table}"')} for table in m.LOGGED}
+    exists = " ".join(f"WHEN '{name}' THEN row_id IN (SELECT id FROM \"{name}\")" for name in m.LOGGED)
+    if vault.value(f"SELECT 1 FROM change WHERE NOT CASE table_name {exists} ELSE 0 END LIMIT 1"):
+        raise InvalidInput("Its history names a table or a row that there is not.")
     columns = {table: {row["name"] for row in vault.rows(f'PRAGMA table_info("{table}")')} for table in m.LOGGED}
-    for change in vault.rows("SELECT table_name, row_id, old, new FROM change"):
-        if change["row_id"] not in ids.get(table := change["table_name"], ()):
-            raise InvalidInput("Its history names a table or a row that there is not.")
-        new = json.loads(change["new"])
-        old = json.loads(change["old"] or change["new"])
+    for change in chain.from_iterable(pages(vault, "change")):
+        table, new = change["table_name"], json.loads(change["new"])
+        old = json.loads(change["old"]) if change["old"] else new
         if not new.keys() <= old.keys() <= columns[table] - {"id"}:
             raise InvalidInput(f"Its history names a column that {table} does not have.")
         for values in (old, new) if change["old"] else (new,):

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.bulk import Shape, json_shape
+from aldus_cli.core.domain.errors import InvalidInput, Refused
 from aldus_cli.core.learning.prose import Speaker
 
 Turn = tuple[Speaker, str]
@@ -19,16 +20,17 @@ _TURN = re.compile(rf"(?i)(?:#+ )?\**({'|'.join(_ROLES)}|system|tool)\**(?:[:：
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
 _INJECTED = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]*)?>.*?(?:</\1>|\Z)", re.S)
 _BOILERPLATE = ("[Request interrupted", "Caveat: The messages below", "This session is being continued from")
+_MOST = Shape(items=1_000_000, depth=200)
 _FORM = 'Each message needs a "role" and a "content".'
 
 
 def turns(text: str, name: str) -> list[Turn] | None:
     """None for a text that is not a chat."""
     if name.lower().endswith((".jsonl", ".ndjson", ".json")) or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        messages = list(_messages(text, name))
-        if not any("role" in message for _, message in messages):
+        found = [_turn(message, place) for place, message in _messages(text, name) if "role" in message]
+        if not found:
             raise InvalidInput(f"{name} holds no messages. {_FORM}")
-        return [turn for place, message in messages if (turn := _turn(message, place))]
+        return list(filter(None, found))
     return _labelled(text)
 
 
@@ -41,19 +43,26 @@ def _messages(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
         yield place, message if is_typed else {"role": "system"}
 
 
-def _entries(text: str, name: str) -> list[tuple[str, Any]]:
+def _entries(text: str, name: str) -> Iterable[tuple[str, Any]]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     first = lines[0][1].strip()
     if len(lines) > 1 and not first.startswith("[") and first != "{":
-        return [(f"{name}, line {number}", _parsed(line, name, number)) for number, line in lines]
+        return ((f"{name}, line {number}", _parsed(line, name, number)) for number, line in lines)
     whole = _parsed(text, name, 1)
     listed = whole.get("messages") if isinstance(whole, dict) else whole
     if not isinstance(listed, list):
         return [(f"{name}, line {lines[0][0]}", whole)]
-    return [(f"{name}, message {number}", entry) for number, entry in enumerate(listed, 1)]
+    return ((f"{name}, message {number}", entry) for number, entry in enumerate(listed, 1))
 
 
 def _parsed(text: str, name: str, line: int) -> Any:
+    # Counting the marks is quick, and is all that an ordinary line needs.
+    if sum(map(text.count, "[{,")) > _MOST.depth:
+        shape = json_shape(text, _MOST)
+        if shape.depth > _MOST.depth:
+            raise InvalidInput(f"{name}, line {line}: it is nested over {_MOST.depth} deep, so it is no chat.")
+        if shape.items > _MOST.items:
+            raise Refused(f"{name}, line {line}: it has over {_MOST.items:,} values. Split it into smaller files.")
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -14,6 +14,8 @@ from aldus_cli.core.learning.prose import Speaker
 # A session's transcript is mostly tool output, so a file may be much larger than the prose in it.
 MOST_BYTES = 64 * 2**20
 MOST_PROSE = 2 * 2**20
+MOST_LINES = 500_000
+MOST_SENTENCES = 100_000
 _STDIN = "stdin"
 
 
@@ -24,6 +26,8 @@ class Document:
             raise Refused(f"{what} is over the limit of {MOST_BYTES // 2**20} MiB. Split it into smaller files.")
         if is_blank(text := decode(data, what)):
             raise InvalidInput(f"{what} is empty.")
+        if text.count("\n") > MOST_LINES:
+            raise Refused(f"{what} has over {MOST_LINES:,} lines. Split it into smaller files.")
         turns = chats.turns(text, what)
         self.kind = "document" if turns is None else "chat"
         self.blocks = _blocks([(Speaker.DOCUMENT, text)] if turns is None else turns, what)
@@ -57,7 +61,11 @@ class Document:
 def _blocks(turns: list[chats.Turn], what: str) -> list[prose.Block]:
     if sum(len(text) for _, text in turns) > MOST_PROSE:
         raise Refused(f"{what} has over {MOST_PROSE:,} characters of text. Split it into smaller files.")
-    found = [block for speaker, text in turns for block in prose.blocks(text, speaker)]
+    found, sentences = [], 0
+    for block in (block for speaker, text in turns for block in prose.blocks(text, speaker)):
+        found.append(block)
+        if (sentences := sentences + len(block.sentences)) > MOST_SENTENCES:
+            raise Refused(f"{what} has over {MOST_SENTENCES:,} sentences. Split it into smaller files.")
     if any(len(block.text[slice(*one.span)].encode()) > MAX_TEXT_BYTES for block in found for one in block.sentences):
         raise Refused(f"{what} has a sentence of over {MAX_TEXT_BYTES // 1024} KiB, so it does not seem to be prose.")
     return found

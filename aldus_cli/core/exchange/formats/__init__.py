@@ -6,8 +6,11 @@ from typing import Any
 
 from aldus_cli.core.domain.errors import InvalidInput
 
-_DEEPEST = 64
-_STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_OUR_MARK = re.compile(r'"format"\s*:\s*"aldus"|"tables"\s*:\s*\{')
+_OUR_OPENING = re.compile(
+    r'\s*\{\s*"(?:(?:inputs|projects|commitments|thoughts|decisions|memories|questions)"\s*:\s*\['
+    r'|(?:version|schema)"\s*:\s*\d|exported_at")'
+)
 
 
 def detect(text: str, name: str) -> str:
@@ -16,7 +19,7 @@ def detect(text: str, name: str) -> str:
 
     head = text[:65536].lstrip().replace("\xa0", " ")
     if re.match(r'\[\s*(?:[\[{]|\]\s*$)|\{\s*["}]', head):
-        return "json" if re.search(r'"format"\s*:\s*"aldus"|"tables"\s*:\s*\{', head + text[-1000:]) else "taskwarrior"
+        return "json" if is_our_own(head) or _OUR_MARK.search(head + text[-1000:]) else "taskwarrior"
     if re.match(r"(?i)BEGIN:V(?:CALENDAR|TODO)", head):
         return "ical"
     if table := tables.find_header(head, is_expected=name.lower().endswith((".csv", ".tsv"))):
@@ -30,12 +33,9 @@ def detect(text: str, name: str) -> str:
     return "todotxt"
 
 
-def check_depth(text: str) -> None:
-    depth = 0
-    for bracket in re.finditer(r"[\[\]{}]", _STRINGS.sub("", text)):
-        depth += 1 if bracket[0] in "[{" else -1
-        if depth > _DEEPEST:
-            raise InvalidInput(f"The file is nested over {_DEEPEST} deep, so it is no list of tasks.")
+def is_our_own(head: str) -> bool:
+    """Whichever of its keys comes first."""
+    return bool(_OUR_OPENING.match(head) or (head.lstrip().startswith("{") and _OUR_MARK.search(head[:65536])))
 
 
 def written(value: Any) -> str:

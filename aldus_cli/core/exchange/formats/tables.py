@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.exchange import limits
 from aldus_cli.core.exchange.task import Problem
 
 # What each column is called by other tools and by people. Of two for one field, the earlier name wins.
@@ -94,6 +95,7 @@ def rows(text: str) -> tuple[Header, list[tuple[int, list[str]] | Problem]]:
     header = find_header(text, is_expected=True)
     if header is None:
         raise InvalidInput("No row near the top names a column for the title, such as Title, Task or Name.")
+    limits.check_table(text.count("\n"), len(header.cells))
     return header, list(_rows(text.split("\n", header.line)[header.line :], header))
 
 

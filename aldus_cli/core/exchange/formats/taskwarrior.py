@@ -11,7 +11,7 @@ from typing import Any
 
 from aldus_cli.core.domain.records import Status
 from aldus_cli.core.domain.times import Repeat, When, day_of, first_instant
-from aldus_cli.core.exchange.formats import check_depth, written
+from aldus_cli.core.exchange.formats import written
 from aldus_cli.core.exchange.origins import Origin
 from aldus_cli.core.exchange.task import Note, Problem, Task
 from aldus_cli.core.exchange.values import Values
@@ -39,7 +39,6 @@ _WEEKDAYS = Repeat("week", weekdays=(0, 1, 2, 3, 4))
 
 
 def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
-    check_depth(text)
     rows: list[tuple[int, Json]] = []
     for found in _objects(text):
         if isinstance(found, Problem):

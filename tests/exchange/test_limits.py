@@ -1,0 +1,50 @@
+"""Files that are absurd, given to a process that has little memory."""
+
+import resource
+
+import pytest
+
+from tests.exchange.helpers import written
+
+MILLIONS = 10_000_000
+OURS = '{"format":"aldus","version":1,"schema":12,'
+
+
+def little_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "head", "piece", "count", "cause"),
+    [
+        ("import", "a.json", "[", "{},", MILLIONS, "objects"),
+        ("import", "a.json", "[", "{},", 100_000, "no tasks"),
+        ("import", "a.json", '[{"tags":[', '"",', MILLIONS, "values"),
+        ("import", "a.json", "[", "[", MILLIONS, "nested"),
+        ("import", "a.json", OURS + '"inputs":[', "{},", MILLIONS, "tiny items"),
+        ("import", "a.json", OURS + '"inputs":', "[", MILLIONS, "nested"),
+        ("import", "a.json", OURS + '"tables":{"record":[', "{},", MILLIONS, "damaged"),
+        ("import", "a.json", OURS + '"tables":{"record":[{"text":"', "abc", MILLIONS, "16 MB"),
+        ("import", "a.txt", "", "a\n", MILLIONS, "250,000 lines"),
+        ("import", "a.txt", "Buy milk\n", "@a ", 3_000_000, "Line 2"),
+        ("import", "a.md", "", "- [ ] a\n", 3_000_000, "250,000 lines"),
+        ("import", "a.csv", "title,due\nx,", "abc", MILLIONS, "Line 2"),
+        ("import", "a.csv", "title,due" + "," * 9000 + "\n", "a\n", 100_000, "cells"),
+        ("import", "a.csv", "TYPE,CONTENT\n", ",\n", MILLIONS, "250,000 lines"),
+        ("import", "a.ics", "BEGIN:VCALENDAR\n", "BEGIN:VTODO\n", 2_000_000, "components"),
+        ("learn", "a.json", "[", "{},", MILLIONS, "values"),
+        ("learn", "a.json", "[", "[", MILLIONS, "nested"),
+        ("learn", "a.jsonl", "", "{}\n", MILLIONS, "500,000 lines"),
+        ("learn", "a.jsonl", '{"role":"user","content":"Hello"}\n{"content":[', "{},", MILLIONS, "line 2"),
+        ("learn", "a.md", "User: a\nAssistant: b", "abc", MILLIONS, "characters"),
+        ("learn", "a.md", "", "Go. ", 150_000, "sentences"),
+    ],
+    ids=lambda value: str(value)[-14:],
+)
+def test_it_is_refused_with_its_cause(sh, command, name, head, piece, count, cause):
+    file = written(sh, name, head + piece * count)
+    outcome = sh.attempt(command, str(file), preexec_fn=little_memory)
+    file.unlink()
+    assert outcome.code in (1, 2)
+    assert "Traceback" not in outcome.err
+    assert cause in outcome.err.splitlines()[-1]
