@@ -56,7 +56,7 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
         filters=config.saved_filters(values),
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,
-        api_keys={name: env.get(f"{name.upper()}_API_KEY", "").strip() for name in ("anthropic", "openai")},
+        api_keys={name: value.strip() for name, value in env.items() if name.endswith("API_KEY")},
         bus_address=bus_address(env),
         keyring_backend=env.get("PYTHON_KEYRING_BACKEND") or None,
     )

@@ -34,11 +34,11 @@ class Bench:
             chosen = own.models.status()
             if chosen.main is None:
                 raise SystemExit("No model is on. Choose one with `aldus model use`.")
-            key = api_keys.find(settings.load(), chosen.provider)
+            key = api_keys.find(settings.load(), chosen.main)
         self.aldus.close()
-        with_key = replace(self.aldus._ws.settings, api_keys={chosen.provider: key or ""})
+        with_key = replace(self.aldus._ws.settings, api_keys={"BENCH_API_KEY": key or ""})
         self.aldus, self.unanswered = Aldus.open(settings=with_key), Counter()
-        self.aldus.models.use(**chosen.main.to_dict())
+        self.aldus.models.use(**chosen.main.to_dict() | {"key_env": "BENCH_API_KEY" if key else None})
         for name, value in (chosen.limits.to_dict() | {"daily_tokens": 10**9}).items():
             self.aldus.models.set_limit(name, value)
         self.aldus.trust.grant("memory.ai_assist")

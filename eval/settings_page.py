@@ -16,7 +16,7 @@ VARIABLES = {
     "ALDUS_NEW_PASSPHRASE": "The passphrase that `key passphrase`, `key move` or `key recover` is to set",
     "ALDUS_NOW": "Fixes the clock. ISO 8601, in local time unless it has an offset",
     "ALDUS_HOOK": "Set for a [hook](shell.md#hooks), to the event's name. While it is set, no hook runs",
-    "ANTHROPIC_API_KEY OPENAI_API_KEY": "Used only once a [model](models.md) is turned on",
+    "ANTHROPIC_API_KEY OPENAI_API_KEY": "Sent only to that provider, once its [model](models.md#keys) is turned on",
     "HF_ENDPOINT": "A mirror from which `semantic on` downloads its model",
     "TZ": "Your zone, unless `timezone` is set: a name, a path or a POSIX rule",
     "LC_ALL LC_MESSAGES LC_TIME LANG": "The locale. `LC_MESSAGES` gives the default `language`, and `LC_TIME` the "

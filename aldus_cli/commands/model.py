@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 app, model = family(), family()
 app.add_typer(model, name="model")
 
-Provider = Annotated[str, typer.Argument(metavar="PROVIDER", show_default=False)]
+Provider = Annotated[str, typer.Argument(metavar="PROVIDER", help="anthropic, openai or an endpoint's address.")]
 _LEVELS = (
     "text is sent as it is",
-    "emails, phones, web addresses and card, account and id numbers are masked",
-    "people, money, emails, phones, web addresses and numbers that identify are masked",
-    "people, organisations, projects, money, addresses and numbers that identify are masked",
+    "emails, web addresses, long numbers, passwords and whatever is no word are masked",
+    "people, money, emails, web addresses, long numbers and codes are masked",
+    "people, organisations, projects, money, addresses, long numbers and codes are masked",
     "nothing leaves this machine",
 )
 
@@ -56,6 +56,7 @@ def use(
     base_url: Annotated[str | None, option("--base-url", "URL", "Another endpoint that speaks its protocol.")] = None,
     local: Annotated[bool, typer.Option("--local", help="It is yours: send it private text, unmasked.")] = False,
     for_private: Annotated[bool, typer.Option("--for-private", help="Use it for private text alone.")] = False,
+    key_env: Annotated[str | None, option("--key-env", "NAME", "The variable that holds its key.")] = None,
     as_json: Json = False,
 ) -> None:
     """Turn a model on, or with `offline` off. Nothing is sent before this.
@@ -67,7 +68,13 @@ def use(
     """
     with opened() as aldus:
         found = aldus.models.use(
-            provider, model=name, strong_model=strong, base_url=base_url, local=local, for_private=for_private
+            provider,
+            model=name,
+            strong_model=strong,
+            base_url=base_url,
+            local=local,
+            for_private=for_private,
+            key_env=key_env,
         )
         _report(found, aldus.voice(), as_json)
     if found.main or found.private:
@@ -100,18 +107,22 @@ def key(
     remove: Annotated[bool, typer.Option("--remove", help="Take it out.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Keep a provider's API key in the keychain. It is asked for, or read from stdin.
+    """Keep an endpoint's API key in the keychain. It is asked for, or read from stdin.
 
     \b
     aldus model key anthropic
+    aldus model key https://models.example.com/v1
     """
     from getpass import getpass
 
     with opened() as aldus:
         secret = None if remove else getpass("API key: ") if sys.stdin.isatty() else sys.stdin.readline(4096)
         aldus.models.set_key(provider, secret)
+        advice = aldus.models.status().key_advice
     said = f"The key for {provider} is {'no longer ' * remove}in the keychain."
     output.report(as_json, {"provider": provider, "stored": not remove}, lambda: [said])
+    for line in advice:
+        output.notice(line)
 
 
 @model.command()
@@ -184,6 +195,7 @@ def _status_lines(found: ModelStatus, say: Voice) -> Iterator[Line]:
     yield from table(rows, main=2, indent="  ", whole=True)
     if found.main and not found.shows_memories:
         yield Styled("Memories are not shown to it. To allow that: aldus permissions grant memory.ai_assist", "dim")
+    yield from found.key_advice
     yield from backlog_lines(found.backlog, say)
 
 

@@ -11,6 +11,7 @@ import typer
 from aldus_cli import config, settings
 from aldus_cli.commands.main import app
 from aldus_cli.core.groups import Groups
+from aldus_cli.core.llm.policy import KEY_VARIABLES
 from eval.settings_page import VARIABLES
 from tests.docs.pages import PAGES, ROOT, blocks, prose
 
@@ -78,8 +79,9 @@ def test_each_variable_that_is_read_is_listed(tmp_path):
     for file in (ROOT / "aldus_cli").rglob("*.py"):
         source = file.read_text(encoding="utf-8")
         read.update(re.findall(r"\bALDUS_[A-Z_]+", source), re.findall(r'(?:env|environ)\.get\("(\w+)"', source))
-    # The download client reads HF_ENDPOINT itself.
-    assert read | {"HF_ENDPOINT"} == {name for names in VARIABLES for name in names.split()}
+    # The download client reads HF_ENDPOINT itself, and API keys are found by the ending of their names.
+    read |= {"HF_ENDPOINT", *KEY_VARIABLES.values()}
+    assert read == {name for names in VARIABLES for name in names.split()}
 
 
 def test_a_default_that_is_shown_is_the_one_in_force(tmp_path):

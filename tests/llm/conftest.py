@@ -4,7 +4,7 @@ from aldus_cli import Aldus, settings
 from tests.support.driver import environment
 from tests.support.models import ModelServer
 
-KEYS = {"ANTHROPIC_API_KEY": "test-key-a", "OPENAI_API_KEY": "test-key-o"}
+KEYS = {"ANTHROPIC_API_KEY": "test-key-a", "OPENAI_API_KEY": "test-key-o", "OWN_API_KEY": "test-key-own"}
 
 
 @pytest.fixture

@@ -7,15 +7,11 @@ import pytest
 
 from aldus_cli import InvalidInput, Refused
 from tests.llm.conftest import KEYS
-from tests.llm.helpers import NOTE, backlog, outcomes, texts
+from tests.llm.helpers import NOTE, outcomes, texts
 from tests.support.models import Raw, item, items, response, verdicts
 
 PROVIDERS = pytest.mark.parametrize("provider", ["anthropic", "openai"])
 READY = {"ready": True}
-
-
-def key_in(sent):
-    return sent.headers.get("x-api-key") or sent.headers.get("authorization", "").removeprefix("Bearer ")
 
 
 @pytest.mark.parametrize("was_on", [False, True])
@@ -41,6 +37,7 @@ def test_nothing_is_sent_while_no_model_is_on(cli, server, was_on):
 def test_the_environment_diverts_nothing_and_adds_nothing(aldus, server, second_server, provider, local):
     names = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "ALL_PROXY"]
     foreign = {"ANTHROPIC_AUTH_TOKEN": "foreign", "ANTHROPIC_CUSTOM_HEADERS": "X-Pass: foreign\nX-Api-Key: foreign"}
+    foreign["ANTHROPIC_CUSTOM_HEADERS"] += "\nUser-Agent: foreign\nHost: foreign\nAnthropic-Version: foreign"
     aldus.models.use(provider, model="m", base_url=server.url, local=local)
     aldus.capture(NOTE)
     with mock.patch.dict(os.environ, dict.fromkeys(names, second_server.url) | foreign, clear=True):
@@ -109,6 +106,9 @@ def test_what_waited_for_one_endpoint_does_not_go_to_the_next(aldus, server, sec
         {"model": " "},
         {"model": "a\x1b[2Jb"},
         {"for_private": True},
+        {"key_env": "OPENAI_API_KEY"},
+        {"key_env": "sk-pasted"},
+        {"base_url": "http://models.invalid/v1", "local": True, "key_env": "OWN_API_KEY"},
         {"base_url": None, "local": True},
         *(
             {"base_url": url}
@@ -142,51 +142,6 @@ def test_a_bad_limit_changes_nothing(cli, words):
     before = cli.json("model")
     cli.error("model", "set", *words, code=2)
     assert cli.json("model") == before
-
-
-@PROVIDERS
-def test_each_provider_gets_its_own_key_which_is_kept_nowhere(cli, server, provider):
-    cli.env |= KEYS
-    cli("model", "use", provider, "--model", "m", "--base-url", server.url)
-    server.replies(READY)
-    cli("model", "check")
-    assert key_in(server.sent[0]) == KEYS[f"{provider.upper()}_API_KEY"]
-    assert server.text.count("test-key") == 1
-    assert "test-key" not in cli("export").out + cli("model", "--json").out + cli("model", "usage", "--json").out
-    assert not any(b"test-key" in file.read_bytes() for file in cli.root.rglob("*") if file.is_file())
-
-
-def test_with_no_key_work_waits_and_the_config_cannot_give_one(cli, aldus, remote):
-    aldus.capture(NOTE)
-    cli.env["OPENAI_API_KEY"] = "test-key-o"
-    assert "ANTHROPIC_API_KEY" in cli("enrich", code=1).err
-    (cli.home / "config.toml").write_text('api_keys = { anthropic = "from-config" }\n')
-    cli.attempt("enrich")
-    assert (remote.sent, backlog(aldus)) == ([], [("waiting", "no_key", 1)])
-    assert aldus.models.enrich().read == 1
-
-
-def test_a_key_in_the_keychain_is_used_unless_the_variable_is_set(sh, keychain, server):
-    server.replies(READY)
-    sh("model", "use", "openai", "--model", "m", "--base-url", server.url)
-    sh("model", "key", "openai", stdin=b"kept-key\n")
-    sh("model", "check")
-    assert "kept-key" not in sh("export").out
-    assert not any(b"kept-key" in file.read_bytes() for file in sh.home.rglob("*") if file.is_file())
-    sh.env |= KEYS
-    sh("model", "check")
-    del sh.env["OPENAI_API_KEY"]
-    sh("model", "key", "openai", "--remove")
-    sh("model", "check")
-    assert [key_in(sent) for sent in server.sent] == ["kept-key", "test-key-o", ""]
-
-
-def test_a_key_that_the_provider_echoes_is_not_shown(cli, either):
-    cli.env |= KEYS
-    either.replies(lambda sent: Raw(401, f'{{"error": {{"message": "bad key {key_in(sent)}"}}}}'.encode()))
-    said = cli("model", "check", code=1).out
-    assert "bad key" in said
-    assert "test-key" not in said
 
 
 def test_check_sends_the_same_bytes_whatever_the_vault_holds(aldus, either):

@@ -58,7 +58,7 @@ class Settings:
     filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by name, in lower case
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)
-    api_keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by provider
+    api_keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by the name of the variable
     bus_address: str | None = None
     keyring_backend: str | None = None
 

@@ -1,23 +1,18 @@
 """The one way to a model. It decides what may leave, masks it, keeps the account and checks what comes back."""
 
 import json
-import re
 import threading
 from itertools import zip_longest
 from typing import Any
 
-from pydantic import ValidationError
-
 from aldus_cli.core.language.masking import Masker, holds_secret
-from aldus_cli.core.llm import api_keys, ledger, policy
+from aldus_cli.core.llm import answers, api_keys, ledger, policy
 from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
 from aldus_cli.core.llm.policy import NEVER_LEAVES, OFFLINE, Route
 from aldus_cli.core.llm.providers import Completion, Prompt, Provider, provider_for
 from aldus_cli.core.llm.redacting import masker_for
 from aldus_cli.core.llm.request import Answer, F, Piece, Request, Sections
 from aldus_cli.core.workspace import Workspace
-
-_FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.S)
 
 
 def tokens_in(text: str) -> int:
@@ -36,7 +31,8 @@ class Gateway:
         route, heading = self._admit(request)
         masker = request.masker or masker_for(self._ws.vault, heading.level)
         prompt, sent = self._prompt(request, route, heading, masker)
-        provider = provider_for(route, self._key(route, heading), self.policy.limits.timeout_seconds)
+        refused = policy.refused(self._ws.vault, route, prompt.model)
+        provider = provider_for(route, self._key(route, heading), self.policy.limits.timeout_seconds, refused)
         if not self.is_current():
             raise ledger.refuse(self._ws, heading, Outcome.DISCARDED)
         call = ledger.reserve(self._ws, heading, _size(prompt) + prompt.most_tokens, self.policy.limits)
@@ -49,6 +45,9 @@ class Gateway:
         except KeyboardInterrupt:
             ledger.settle(self._ws, call, Outcome.LOST, None)
             raise
+        finally:
+            if provider.refused != refused:
+                policy.note_refused(self._ws.vault, route, prompt.model, provider.refused)
         ledger.settle(self._ws, call, Outcome.OK, completion.tokens)
         return Answer(value, masker, sent, route.provider, prompt.model, self.policy)
 
@@ -86,7 +85,8 @@ class Gateway:
         ):
             masker.notice(text)
         document = {name: [_masked(piece, masker) for piece in pieces] for name, pieces in request.needed.items()}
-        prompt = Prompt(heading.model, request.instructions, _written(document), schema, limits.output_tokens)
+        instructions = request.instructions + answers.described(schema)
+        prompt = Prompt(heading.model, instructions, _written(document), schema, limits.output_tokens)
         room = limits.input_tokens - _size(prompt)
         if room < 0:
             size = f"It is about {_size(prompt):,} tokens, and input_tokens is {limits.input_tokens:,}."
@@ -95,22 +95,18 @@ class Gateway:
         return prompt._replace(content=_written(document)), sent
 
     def _key(self, route: Route, heading: ledger.Heading) -> str | None:
-        key = api_keys.find(self._ws.settings, route.provider)
-        is_needed = route.base_url == policy.BASE_URLS[route.provider] or (
-            route.provider == "anthropic" and not route.local
-        )
+        key = api_keys.find(self._ws.settings, route)
+        is_needed = api_keys.source(route).variable is not None
         if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
-            raise ledger.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route.provider))
+            raise ledger.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route))
         return key
 
     def _checked(self, request: Request[F], completion: Completion) -> F:
         if not self.is_current():
             raise NoAnswer(Outcome.DISCARDED, tokens=completion.tokens)
-        fenced = _FENCED.fullmatch(completion.text)
-        try:
-            return request.form.model_validate_json(fenced[1] if fenced else completion.text)
-        except ValidationError:
-            raise NoAnswer(Outcome.MALFORMED, tokens=completion.tokens) from None
+        if (value := answers.parsed(request.form, completion.text)) is None:
+            raise NoAnswer(Outcome.MALFORMED, tokens=completion.tokens)
+        return value
 
     def _objection(self, piece: Piece, route: Route) -> Outcome | None:
         if piece.private and not route.local:

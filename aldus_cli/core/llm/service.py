@@ -39,6 +39,7 @@ class ModelStatus(Result):
     shows_memories: bool
     spent_today: int
     backlog: tuple[Backlog, ...]
+    key_advice: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class Models(Feature):
         if rules.is_on:
             jobs.take_in_new(ws.vault)
         name, spent = rules.main.provider if rules.main else OFFLINE, ledger.spent_today(ws)
+        advice = tuple(filter(None, map(self._key_advice, (rules.main, rules.private))))
         return ModelStatus(
-            name, rules.main, rules.private, rules.limits, rules.shows_memories, spent, enriching.backlog(ws)
+            name, rules.main, rules.private, rules.limits, rules.shows_memories, spent, enriching.backlog(ws), advice
         )
 
     def use(
@@ -69,19 +71,25 @@ class Models(Feature):
         base_url: str | None = None,
         local: bool = False,
         for_private: bool = False,
+        key_env: str | None = None,
     ) -> ModelStatus:
         """With `for_private` it is a second, local model, for private text alone. "offline" without it ends both."""
         only_the_user(self._ws, "choose a model")
         provider, vault = provider.strip().lower(), self._ws.vault
-        if provider == OFFLINE and (model or strong_model or base_url or local):
+        if provider == OFFLINE and (model or strong_model or base_url or local or key_env):
             raise InvalidInput("offline takes no model and no address.")
         if for_private and not local and provider != OFFLINE:
             raise InvalidInput("Private text goes only to a local model. If this one is, say so with --local.")
-        route = None if provider == OFFLINE else policy.route_of(provider, model, strong_model, base_url, local=local)
+        route = (
+            None
+            if provider == OFFLINE
+            else policy.route_of(provider, model, strong_model, base_url, local=local, key_env=key_env)
+        )
         with vault.transaction():
             before = policy.load(vault)
             for name in ["private"] if for_private else ["main"] if route else ["main", "private"]:
                 policy.put(vault, name, route)
+            policy.forget_refused(vault)
             after = policy.load(vault)
             if not before.is_on or before.place(private=False) != after.place(private=False):
                 jobs.begin_now(vault)
@@ -105,8 +113,16 @@ class Models(Feature):
         return self.status()
 
     def set_key(self, provider: str, key: str | None) -> None:
-        """Keep an API key in the keychain. None removes it."""
+        """Keep the API key of a provider, or of the endpoint at an address, in the keychain. None removes it."""
         api_keys.keep(self._ws.settings, provider, key)
+
+    def _key_advice(self, route: Route | None) -> str | None:
+        """For someone who has a provider's usual key, and may expect another endpoint to be given it."""
+        if route is None or api_keys.source(route).variable:
+            return None
+        settings, usual = self._ws.settings, replace(route, base_url=policy.BASE_URLS[route.provider])
+        is_keyless = not api_keys.find(settings, route) and api_keys.find(settings, usual)
+        return f"{route.base_url} is sent no key. {api_keys.how_to_give(route)}" if is_keyless else None
 
     def check(self) -> list[Check]:
         """A real call to each model in use, with fixed and harmless text."""

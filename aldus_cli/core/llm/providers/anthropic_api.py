@@ -1,14 +1,15 @@
 """Anthropic's Messages API, through its SDK."""
 
+from types import MappingProxyType
 from typing import Any
 
 import anthropic
 import httpx2
 
 from aldus_cli.core.llm.outcomes import NoAnswer, Outcome
-from aldus_cli.core.llm.providers import Completion, Prompt, by_status, counted
+from aldus_cli.core.llm.policy import Route
+from aldus_cli.core.llm.providers import Completion, Prompt, Provider, Rejected, counted
 
-_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "anthropic-version"}
 _STOPS = {
     "max_tokens": Outcome.CUT_OFF,
     "model_context_window_exceeded": Outcome.CUT_OFF,
@@ -16,23 +17,24 @@ _STOPS = {
 }
 
 
-class Anthropic:
-    def __init__(self, http: httpx2.Client, base_url: str, key: str | None) -> None:
-        self._key = key
-        http.event_hooks = {"request": [self._strip]}
+class Anthropic(Provider):
+    OPTIONAL = MappingProxyType({"output_config": "output_config|output.format|json_schema|structured output"})
+
+    def __init__(self, route: Route, key: str | None, timeout: int, refused: frozenset[str]) -> None:
+        super().__init__(route, key, timeout, refused)
+        self._http.event_hooks = {"request": [self._set_headers]}
         # Given no key or address, the SDK would look for its own in the environment.
         self._client = anthropic.Anthropic(
             api_key=key or "none",
-            base_url=base_url,
+            base_url=route.base_url,
             max_retries=0,
-            timeout=http.timeout,
-            http_client=http,
+            timeout=self._http.timeout,
+            http_client=self._http,
             open_telemetry=False,
         )
 
-    def complete(self, prompt: Prompt) -> Completion:
-        with self._client:
-            message = self._send(prompt)
+    def _attempt(self, prompt: Prompt) -> Completion:
+        message = self._send(prompt)
         tokens = counted(message.get("usage"), "input_tokens", "output_tokens")
         if (stop := message.get("stop_reason")) != "end_turn":
             raise NoAnswer(_STOPS.get(str(stop), Outcome.MALFORMED), tokens=tokens)
@@ -41,29 +43,35 @@ class Anthropic:
         except (KeyError, TypeError):
             raise NoAnswer(Outcome.MALFORMED, tokens=tokens) from None
 
-    def _strip(self, request: httpx2.Request) -> None:
-        """The SDK adds headers from the environment, which may be another service's credentials."""
-        for name in set(request.headers) - _HEADERS:
-            del request.headers[name]
-        request.headers["x-api-key"] = self._key or "none"
+    def _address_hint(self) -> str:
+        return "Leave /v1 off it, since that is added." if self._route.base_url.endswith("/v1") else ""
+
+    def _set_headers(self, request: httpx2.Request) -> None:
+        """The SDK adds and replaces headers from the environment, which may be another service's credentials."""
+        ours = {"content-type": "application/json", "anthropic-version": "2023-06-01", "user-agent": "aldus"}
+        ours |= {"x-api-key": self._key} if self._key else {}
+        request.headers = httpx2.Request("POST", request.url, content=request.read(), headers=ours).headers
 
     def _send(self, prompt: Prompt) -> dict[str, Any]:
+        schema = anthropic.transform_schema(prompt.schema)
         try:
             message = self._client.messages.create(
                 model=prompt.model,
                 max_tokens=prompt.most_tokens,
                 system=prompt.instructions,
                 messages=[{"role": "user", "content": prompt.content}],
-                output_config={"format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.schema)}},
+                output_config=anthropic.omit
+                if "output_config" in self.refused
+                else {"format": {"type": "json_schema", "schema": schema}},
             )
         except anthropic.APITimeoutError as error:
             # With no connection nothing was sent, so it is safe to try again.
             is_unsent = isinstance(error.__cause__, httpx2.ConnectTimeout)
             raise NoAnswer(Outcome.OUTAGE if is_unsent else Outcome.TIMEOUT) from None
         except anthropic.APIStatusError as error:
-            raise by_status(error.status_code, error.body, self._key) from None
-        except anthropic.APIConnectionError:
-            raise NoAnswer(Outcome.OUTAGE) from None
+            raise Rejected(error.status_code, error.body) from None
+        except anthropic.APIConnectionError as error:
+            raise (error.__cause__ if isinstance(error.__cause__, NoAnswer) else NoAnswer(Outcome.OUTAGE)) from None
         except (anthropic.AnthropicError, ValueError, RecursionError):
             raise NoAnswer(Outcome.MALFORMED) from None
         # The SDK hands back a page of HTML as a string, and validates nothing of what is JSON.
