@@ -45,6 +45,12 @@ def edit(
     kind: Annotated[str | None, option("--kind", "KIND", "A thought's or memory's kind.")] = None,
     reason: Annotated[str | None, option("--reason", "TEXT", "A decision's reason.")] = None,
     goal: Annotated[str | None, option("--goal", "ID", "The memory of a goal that it serves.")] = None,
+    private: Annotated[
+        bool | None,
+        typer.Option(
+            "--private/--no-private", help="Keep it from assistants, remote models and the mirror.", show_default=False
+        ),
+    ] = None,
     once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
     series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
     as_json: Json = False,
@@ -57,12 +63,15 @@ def edit(
     aldus edit 41 --deadline "next friday 3pm" --minutes 1h
     aldus edit 41 42 --project house --tag phone
     aldus edit 41 --window none
+    aldus edit 41 --private
     aldus edit 41
     """
     fields = {"title": title, "deadline": deadline, "window": window, "minutes": minutes, "importance": importance}
     fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason, "goal": goal}
     given: dict[str, Any] = {
-        name: value for name, value in {**fields, "tags": tag, "drop_tags": untag}.items() if value is not None
+        name: value
+        for name, value in {**fields, "tags": tag, "drop_tags": untag, "private": private}.items()
+        if value is not None
     }
     numbers, scope = ids(words), "once" if once else "series" if series else None
     if once and series:

@@ -14,7 +14,7 @@ from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
 from aldus_cli.core.groups import Groups
-from aldus_cli.core.vault import sealed
+from aldus_cli.core.vault import sealed, state
 from aldus_cli.core.vault.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.core.workspace import Workspace
 
@@ -39,6 +39,25 @@ if TYPE_CHECKING:
     from aldus_cli.core.vault.custody import Keys
 
 
+def _follow_privacy(ws: Workspace) -> None:
+    from aldus_cli.core.erasure import note_files
+    from aldus_cli.core.privacy import journal
+
+    vault = ws.vault
+    if note_files.is_locked_here() or not (changed := state.get(vault, state.PRIVACY_CHANGED)):
+        return
+    from aldus_cli.core.mirror.withdrawal import withdraw
+
+    try:
+        withdraw(replace(ws, actor=Actor.USER, client=None, on_privacy=None), changed)
+        with vault.transaction():
+            journal.note(vault, ws.settings.data_dir, changed)
+            if state.get(vault, state.PRIVACY_CHANGED) == changed:
+                state.drop(vault, state.PRIVACY_CHANGED)
+    except StorageError as error:
+        ws.prompts.notice(f"The change of privacy is made, and the next command will finish it. {error}")
+
+
 class Aldus(Groups):
     """An open vault. Use it as a context manager, or call `close`."""
 
@@ -56,7 +75,7 @@ class Aldus(Groups):
         settings = replace(settings, clock=clock) if clock else settings
         prompts = prompts or Prompts()
         vault = open_vault(settings, prompts)
-        aldus = cls(Workspace(vault, settings, prompts))
+        aldus = cls(Workspace(vault, settings, prompts, on_privacy=_follow_privacy))
         try:
             aldus.resume()
         except BaseException:
@@ -108,6 +127,7 @@ class Aldus(Groups):
     def resume(self) -> None:
         """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
         self._finish_actions()
+        self._finish_privacy()
         if isinstance(self._ws.vault, OpenVault):
             self._take_in_sealed(self._ws.vault.key)
         self._file_leftovers()
@@ -207,7 +227,27 @@ class Aldus(Groups):
     def notices(self) -> list[str]:
         """What ran unasked since the user was last told. At level 4 it is left for the day's plan."""
         is_untold = self._ws.vault.value("SELECT 1 FROM action WHERE untold = 1")
-        return self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
+        notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
+        if self._has_state(state.NEWLY_PRIVATE):
+            from aldus_cli.core.records import screening
+
+            notices += screening.notice(self._ws)
+        return notices
+
+    def _has_state(self, *names: str) -> bool:
+        return any(self._ws.vault.value("SELECT 1 FROM state WHERE name = ?", [name]) for name in names)
+
+    def _finish_privacy(self) -> None:
+        """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
+        try:
+            if self._has_state(state.UNSCREENED):
+                from aldus_cli.core.records.screening import screen
+
+                screen(self._ws)
+            elif self._has_state(state.PRIVACY_CHANGED):
+                self._ws.follow_privacy()
+        except StorageError as error:
+            self._ws.prompts.notice(f"Some records are yet to be made private. {error}")
 
     def _finish_actions(self) -> None:
         """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
@@ -269,7 +309,10 @@ class Aldus(Groups):
         """A crash can leave an input kept but not filed. Reading must still work where filing cannot."""
         for source in unfiled(self._ws):
             try:
-                self._capture.file(source)
+                receipt = self._capture.file(source)
             except StorageError as error:
                 self._ws.prompts.notice(f"Input {source.number} is saved but not filed yet. {error}")
                 return
+            filed = (*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories)
+            if hidden := [one.id for one in filed if one.private and not source.private]:
+                self._ws.prompts.notice(self._ws.credential_notice(hidden))

@@ -1,5 +1,6 @@
 """What every feature is handed: the open vault, the settings, the clock and who is acting."""
 
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime, tzinfo
 
@@ -11,6 +12,8 @@ from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
 
+_MOST_NAMED = 20
+
 
 @frozen
 class Workspace:
@@ -19,6 +22,8 @@ class Workspace:
     prompts: Prompts
     actor: Actor = Actor.USER
     client: str | None = None  # the program through which an assistant acts
+    # Carries a change of privacy beyond the vault, as to the mirror. Without it, the next opening does.
+    on_privacy: "Callable[[Workspace], None] | None" = None
 
     @property
     def zone(self) -> tzinfo:
@@ -38,9 +43,25 @@ class Workspace:
 
     def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
-        changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb)
+        from aldus_cli.core.privacy.guard import Guard
+
+        guard = Guard(lambda ids: self.prompts.notice(self.credential_notice(ids)), self.follow_privacy)
+        changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb, guard)
         changes.client = self.client if changes.actor == self.actor else None
         return changes.transaction(self._index)
+
+    def follow_privacy(self) -> None:
+        if self.on_privacy:
+            self.on_privacy(self)
+
+    def credential_notice(self, ids: Sequence[int | None]) -> str:
+        """A dry run has no ids."""
+        say = self.voice()
+        if None in ids:
+            return say("What seems to hold a credential would be private.")
+        named = ", ".join(map(str, ids[:_MOST_NAMED])) + ", …" * (len(ids) > _MOST_NAMED)
+        text = "Private, since it seems to hold a credential: {ids}. If it need not be: aldus edit {id} --no-private"
+        return say(text, ids=named, id=ids[0] if len(ids) == 1 else "ID")
 
     def _index(self, owners: list[str]) -> None:
         from aldus_cli.core.index import keeping

@@ -71,7 +71,7 @@ def _key(record: r.Record) -> object:
 
 
 def _repeats(new: r.Record, earlier: r.Record) -> bool:
-    if (new.private and not earlier.private) or (new.project and earlier.project not in (None, new.project)):
+    if new.project and earlier.project not in (None, new.project):
         return False
     if isinstance(new, r.Commitment) and isinstance(earlier, r.Commitment):
         return is_rewording(new.title, earlier.title) and _adds_no_time(new, earlier)

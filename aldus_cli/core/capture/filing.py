@@ -10,6 +10,8 @@ from aldus_cli.core.capture.placing import Placing
 from aldus_cli.core.capture.receipt import Filed
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.language.reading import Context, Part, Reading, Update
+from aldus_cli.core.privacy import marking
+from aldus_cli.core.privacy.guard import must_be_private
 from aldus_cli.core.records import agenda, links, projects, store
 from aldus_cli.core.records.beliefs import STATED, Beliefs
 from aldus_cli.core.vault import models as m
@@ -32,6 +34,8 @@ class Filing:
         self._changes = changes
         self._filed = Filed([], [], [], [])
         self._verbs: set[str] = set()
+        self._secret: set[tuple[int, int]] = set()  # the spans of the parts that a credential makes private
+        self._hidden: list[int | None] = []
         self._beliefs = Beliefs(ws)
         self._placing = Placing(ws, context.projects)
 
@@ -42,6 +46,8 @@ class Filing:
         for part in reading.parts:
             if not (may_update and part.update and self._update(part, part.update)):
                 self._file(part, earlier)
+        if self._hidden:
+            self._filed.notes.append(self._ws.credential_notice(self._hidden))
         if self._changes:
             self._changes.verb = next(iter(self._verbs)) if len(self._verbs) == 1 else "captured"
         return self._filed
@@ -61,7 +67,7 @@ class Filing:
             typed = self._source.text[slice(*span)]
             self._filed.notes.append(say("“{text}” was not read, and stays in the title.", text=typed))
         if first := earlier.repeated_by(record):
-            self._cite(self._enriched(first, record), part, "repeat")
+            self._cite(self._as_private_as(record, self._enriched(first, record)), part, "repeat")
             return
         record = self._add(record, part)
         earlier.add(record)
@@ -107,7 +113,9 @@ class Filing:
     def _remember(self, memory: r.Memory, part: Part) -> None:
         same, say = self._beliefs.same_as(memory), self._ws.voice()
         if same and same.is_open:
-            self._cite(self._beliefs.reinforce(self._changes, same, memory), part, "repeat")
+            self._cite(
+                self._as_private_as(memory, self._beliefs.reinforce(self._changes, same, memory)), part, "repeat"
+            )
         elif same and memory.basis != STATED:
             self._add(self._draft(part._replace(type=r.RecordType.THOUGHT)), part)
             self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
@@ -115,6 +123,14 @@ class Filing:
             gated = self._beliefs.gated(memory, self._source.actor, contradicts=part.contradicts)
             self._beliefs.add(stored := self._add(gated, part))
             self._filed.notes.extend(self._beliefs.conflict_notes(stored))
+
+    def _as_private_as(self, repeat: r.Record, first: R) -> R:
+        if first.private or not repeat.private:
+            return first
+        if self._changes:
+            marking.make_private(self._changes, [first.uuid])
+        self._filed.notes.append(self._ws.voice()("{id} says the same, and is now private too.", id=first.id))
+        return replace(first, private=True)
 
     def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:
         """A repeat's project, tags and urgency go to the first record, so that they are not lost."""
@@ -169,7 +185,15 @@ class Filing:
                 "{name} is a new project." if known is None else "{name} is back from the archive.", name=part.project
             )
             self._filed.notes.append(note)
-        return drafting.record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
+        record = drafting.record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
+        # The guard would see to it, but a dry run and the comparison with earlier records must know too.
+        source, vault = self._source, self._ws.vault
+        if record.private or not any(
+            must_be_private(vault, source.actor, words, source.text) for words in (record.text, self._quote(part))
+        ):
+            return record
+        self._secret.add(part.span)
+        return replace(record, private=True)
 
     def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
         if self._changes:
@@ -182,6 +206,8 @@ class Filing:
                 from aldus_cli.core.records import uses
 
                 uses.log(self._ws, memory, "capture", record)
+        if mention and part.span in self._secret:
+            self._hidden.append(record.id)
         self._cite(record, part, "source", mention=mention)
         return record
 

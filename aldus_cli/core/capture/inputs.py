@@ -32,11 +32,9 @@ def keep(ws: Workspace, source: Input, key: str | None = None) -> Input:
     """In a transaction of its own, so that the words outlast whatever happens while they are filed."""
     with ws.vault.transaction():
         if key and (earlier := _kept_under(ws, key)):
-            if (earlier.text, earlier.stated_type, earlier.private) != (
-                source.text,
-                source.stated_type,
-                source.private,
-            ):
+            # The earlier one may have become private since.
+            is_same = (earlier.text, earlier.stated_type) == (source.text, source.stated_type)
+            if not is_same or (source.private and not earlier.private):
                 raise Refused("That idempotency key was used for another text. Give each text a key of its own.")
             return earlier
         kept = insert(ws, replace(source, uuid=new_id()), getattr(ws.zone, "key", None))

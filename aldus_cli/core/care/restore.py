@@ -14,6 +14,7 @@ from aldus_cli.core.domain.errors import Refused, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.erasure import journal
+from aldus_cli.core.privacy import journal as privacy
 from aldus_cli.core.vault import keys
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.copies import COPIES
@@ -63,6 +64,7 @@ class Restoring:
     def _outcome(self, live: Vault | None) -> Restore:
         # The journal is read each time, since more may be forgotten while the user thinks.
         self._held_back += staging.hold_back(self._staged, despite_purge=self.despite_purge)
+        privacy.replay(self._staged.vault, self._staged.settings.data_dir, live)
         difference = compare(live, self._staged.vault)
         return Restore(str(self.file), self.made_at, *difference, self._held_back, self._present.damage)
 

@@ -8,6 +8,7 @@ import stat
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from hashlib import blake2s
 from pathlib import Path
@@ -20,6 +21,7 @@ BEGIN, END = "%% Aldus keeps this list. Write above or below it. %%", "%% End of
 _DRAFT = re.compile(r"\.aldus-[0-9]+\.draft")
 _FRONT = re.compile(rb"(?:\xef\xbb\xbf)?\s*---[ \t]*\r?\n(.*?)(?:^---[ \t]*\r?$|\Z)", re.S | re.M)
 _OWNER = re.compile(rb"""^["']?aldus_(id|index)["']?[ \t]*:[ \t]*["']?([0-9a-f-]{12,36})""", re.M)
+_LOCKED_HERE = ContextVar("locked_here", default=False)
 _READING = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _CREATING = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
@@ -71,11 +73,20 @@ def remembered(ws: Workspace) -> Path | None:
 def locked(ws: Workspace, seconds: float = 60) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
+    outer = _LOCKED_HERE.set(True)
     try:
         with FileLock(ws.settings.data_dir / "vault.mirror.lock", timeout=seconds, mode=0o600):
             yield
     except Timeout:
         raise StorageError("Another Aldus is still at work on the mirror. Try again.") from None
+    finally:
+        _LOCKED_HERE.reset(outer)
+    # A note that was taken in may have made a record private, and what follows from that had to wait for the lock.
+    ws.follow_privacy()
+
+
+def is_locked_here() -> bool:
+    return _LOCKED_HERE.get()
 
 
 class NoteFiles:

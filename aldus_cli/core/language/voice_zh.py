@@ -286,4 +286,15 @@ _MIRROR = {
     ),
 }
 
-PHRASES = _MIRROR | _LEARNING | _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS
+_PRIVACY = {
+    "What seems to hold a credential would be private.": "像是含有密码或密钥的内容将设为私密。",
+    "Private, since it seems to hold a credential: {ids}. If it need not be: aldus edit {id} --no-private": (
+        "像是含有密码或密钥，已设为私密：{ids}。如无需保密：aldus edit {id} --no-private"
+    ),
+    "{id} says the same, and is now private too.": "{id} 是同一件事，现在也是私密的。",
+    "Private too, since they hold the same words: {ids}": "含有相同内容，一并设为私密：{ids}",
+    "No longer private either: {ids}": "一并取消私密：{ids}",
+    "Passages skipped, since they seem to hold a credential: {n}.": "像是含有密码或密钥而跳过的段落：{n} 段。",
+}
+
+PHRASES = _PRIVACY | _MIRROR | _LEARNING | _NAMES | _TIMES | _RECEIPTS | _QUESTIONS | _DAY | _REASONS | _REMINDERS

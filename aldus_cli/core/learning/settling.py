@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from aldus_cli.core.domain import records as r
+from aldus_cli.core.language.credentials import given_away
 from aldus_cli.core.language.reading import Context
 from aldus_cli.core.learning import sifting
 from aldus_cli.core.learning.document import Document
@@ -95,8 +96,13 @@ class Settling:
             withheld=withheld,
             postponed=len(study.reads) - len(reads),
             read_offline=_fallbacks(reads),
-            notes=tuple(dict.fromkeys(revision.notes)),
+            notes=(*dict.fromkeys(revision.notes), *self._skipped(reads)),
         )
+
+    def _skipped(self, reads: list[Read]) -> list[str]:
+        blocks = {read.passage.block.text for read in reads if given_away(read.passage.text, read.passage.block.text)}
+        say = self._ws.voice()
+        return [say("Passages skipped, since they seem to hold a credential: {n}.", n=len(blocks))] if blocks else []
 
     def _discard_if_forbidden(self) -> None:
         consulting = self._study.consulting
@@ -129,6 +135,7 @@ class Settling:
                 one
                 for one in sifting.sifted(read.found, commitments=study.commitments, project=study.project)
                 if self._known.erased.isdisjoint((one.digest, *one.sentences))
+                and not any(given_away(words, one.block.text) for words in (one.quote, one.part.text))
                 and not any((name, one.part.type == r.RecordType.COMMITMENT) in taken for name in one.sentences)
             ]
         return study.reads, found

@@ -8,6 +8,7 @@ from aldus_cli.core.domain.records import Actor, LinkKind, Memory, MemoryKind, M
 from aldus_cli.core.domain.text import checked, choice
 from aldus_cli.core.language.reading import Context, is_personal
 from aldus_cli.core.memory.concepts import Concept, concept_map
+from aldus_cli.core.privacy import marking
 from aldus_cli.core.records import beliefs, filters, folders, links, projects, store, values
 from aldus_cli.core.records.beliefs import Beliefs
 from aldus_cli.core.records.sight import visible_projects
@@ -46,6 +47,9 @@ class Memories(Feature):
                 changes.insert(m.Evidence, record=same.uuid, input=source, role="repeat", quote=memory.text, position=0)
                 memory = known.reinforce(changes, same, memory)
                 changes.update(m.Memory, same.uuid, pinned=pin or same.pinned)
+                if private and marking.make_private(changes, [same.uuid]):
+                    note = ws.voice()("{id} says the same, and is now private too.", id=same.id)
+                    ws.vault.after_commit(lambda: ws.prompts.notice(note))
             else:
                 uuid = projects.ensure(changes, memory.project).uuid if memory.project else None
                 memory = beliefs.say_anew(changes, known.gated(memory, ws.actor), uuid)

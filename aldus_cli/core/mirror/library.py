@@ -21,7 +21,10 @@ SUBJECTS = {kind: f"{kind.capitalize()}s" for kind in MemoryKind} | {
     MemoryKind.KNOWLEDGE: "Knowledge",
     MemoryKind.PROJECT_CONTEXT: "Context",
 }
-_EVIDENCE = "SELECT record, quote FROM evidence WHERE deleted_at IS NULL ORDER BY rowid DESC"
+_EVIDENCE = """
+SELECT record, quote FROM evidence WHERE deleted_at IS NULL AND input NOT IN (SELECT id FROM input WHERE private)
+ORDER BY rowid DESC
+"""
 _READ_FOR_CONCEPTS = 1000
 
 

@@ -13,6 +13,7 @@ from aldus_cli.core.records import values
 from aldus_cli.core.records.editing import OWN_FIELDS, Edit
 
 _INDENT = "    "
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "是"), True) | dict.fromkeys(("no", "n", "false", "否"), False)
 
 
 def draft_of(record: Record) -> str:
@@ -36,6 +37,10 @@ def edit_of(record: Record, texts: Mapping[str, str]) -> Edit:
         wanted = values.tags(changed["tags"].split())
         changed["tags"] = [tag for tag in wanted if tag not in record.tags]
         changed["drop_tags"] = [tag for tag in record.tags if tag not in wanted]
+    if "private" in changed:
+        changed["private"] = _ANSWERS.get(changed["private"].strip().lower())
+        if changed["private"] is None:
+            raise InvalidInput("The field private takes yes or no.")
     return Edit(**changed)
 
 
@@ -45,6 +50,7 @@ def fields_of(record: Record) -> dict[str, str]:
         own["deadline"], own["window"] = _written(record.deadline), _window(record)
         own["repeat"] = record.rule and repeats.describe(record.rule, "en")
     shown = {"title": record.text, **own, "project": record.project, "tags": " ".join(record.tags)}
+    shown["private"] = "yes" if record.private else "no"
     return {name: "" if value is None else str(value) for name, value in shown.items()}
 
 

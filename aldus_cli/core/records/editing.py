@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, Literal
 
-from aldus_cli.core.domain.errors import InvalidInput, Refused
+from aldus_cli.core.domain.errors import Forbidden, InvalidInput, Refused
 from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import (
     NORMAL_IMPORTANCE,
+    Actor,
     Commitment,
     LinkKind,
     Memory,
@@ -20,6 +21,7 @@ from aldus_cli.core.domain.series import DATES, Series
 from aldus_cli.core.domain.text import checked, choice
 from aldus_cli.core.domain.times import When, day_of
 from aldus_cli.core.language import repeats, times
+from aldus_cli.core.privacy import marking
 from aldus_cli.core.records import links, projects, repeating, store, values
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -31,7 +33,7 @@ OWN_FIELDS = {
     RecordType.DECISION: ("reason",),
     RecordType.MEMORY: ("kind",),
 }
-_SHARED_FIELDS = ("title", "project", "tags", "drop_tags", "scope")
+_SHARED_FIELDS = ("title", "project", "tags", "drop_tags", "private", "scope")
 
 
 @frozen(kw_only=True)
@@ -50,6 +52,7 @@ class Edit:
     kind: str | None = None
     reason: str | None = None
     goal: str | int | None = None  # the id of a memory that it serves
+    private: bool | None = None
     scope: Literal["once", "series"] | None = None  # for a repeat; by default dates are "once" and the rest "series"
 
     def named(self) -> list[str]:
@@ -58,7 +61,9 @@ class Edit:
 
 def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
     for name in edit.named():
-        if name not in _SHARED_FIELDS + OWN_FIELDS[record.type] + (("goal",) if isinstance(record, Commitment) else ()):
+        if name not in _SHARED_FIELDS + OWN_FIELDS.get(record.type, ()) + (
+            ("goal",) if isinstance(record, Commitment) else ()
+        ):
             raise Refused(f"{record.id} is a {record.type}, which has no {name}.")
     changes.about(record.uuid)
     if edit.title is not None:
@@ -76,6 +81,22 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
         repeating.edited(ws, changes, record, store.fresh(ws, [record])[0], edit.scope)
     elif edit.scope and edit.repeat is None:
         raise Refused(f"{record.id} does not repeat, so it has no series and no other occurrence.")
+    # Last, so that the user's word stands against a credential in the same edit.
+    if edit.private is not None:
+        _set_privacy(ws, changes, record, private=edit.private)
+
+
+def _set_privacy(ws: Workspace, changes: Changes, record: Record, *, private: bool) -> None:
+    if not private and changes.actor != Actor.USER:
+        raise Forbidden("Only the user can make something public.")
+    changed = marking.make_private(changes, [record.uuid]) if private else marking.make_public(changes, record.uuid)
+    if others := ", ".join(str(number) for number in changed if number != record.id):
+        say = ws.voice()
+        note = say(
+            "Private too, since they hold the same words: {ids}" if private else "No longer private either: {ids}",
+            ids=others,
+        )
+        ws.vault.after_commit(lambda: ws.prompts.notice(note))
 
 
 def _serve(ws: Workspace, changes: Changes, record: Record, goal: str | int) -> None:

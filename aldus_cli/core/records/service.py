@@ -174,7 +174,8 @@ class Records(Feature):
 
     def _edit(self, ids: tuple[int, ...], edit: editing.Edit) -> list[r.Record]:
         with self._ws.change("edited") as changes:
-            records = store.get_all(self._ws, ids, *_EDITABLE)
+            kinds = store.CLASSES.values() if edit.named() == ["private"] else _EDITABLE
+            records = store.get_all(self._ws, ids, *kinds)
             if edit.title is not None:
                 # A memory's words are never changed in place.
                 records = [

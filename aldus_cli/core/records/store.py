@@ -83,7 +83,9 @@ def add(changes: Changes, record: R, *, source: str | None, project: str | None)
     changes.insert(m.LOGGED[record.type], id=uuid, **details(changes, record))
     for tag in record.tags:
         changes.insert(m.Tag, record=uuid, name=tag)
-    return replace(record, id=number, uuid=uuid, created_at=created_at)
+    # The guard may have found a credential in it.
+    private = record.private or bool(changes.vault.value("SELECT private FROM record WHERE id = ?", [uuid]))
+    return replace(record, id=number, uuid=uuid, created_at=created_at, private=private)
 
 
 def add_beside(changes: Changes, record: R, origin: r.Record) -> R:

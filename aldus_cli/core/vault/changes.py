@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.vault import models as m
@@ -20,10 +20,18 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
+class Watcher(Protocol):
+    """It is told of each row just after it is written, and of the end. What it changes is part of the changeset."""
+
+    def written(self, changes: "Changes", table: str, row: Row, old: Row | None, new: Row) -> None: ...
+
+    def finish(self, changes: "Changes") -> None: ...
+
+
 class Changes:
     """One command's changes. They become a changeset unless there turn out to be none."""
 
-    def __init__(self, vault: Vault, actor: Actor, device: str, now: datetime, verb: str) -> None:
+    def __init__(self, vault: Vault, actor: Actor, device: str, now: datetime, verb: str, watcher: Watcher) -> None:
         self.vault = vault
         self.actor = actor
         self.now = now
@@ -35,6 +43,7 @@ class Changes:
         self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
         self.number: int | None = None  # once it is in the log
         self._device = device
+        self._watcher = watcher
         self._subjects: dict[str, None] = {}
         self._made: list[Row] = []
         self._written = 0
@@ -79,6 +88,7 @@ class Changes:
         """`index` is told, before the commit, the records and projects whose words or standing changed."""
         with self.vault.transaction():
             yield self
+            self._watcher.finish(self)
             if self.count or self.target or self.is_final:
                 self._save()
             if index and self._searched:
@@ -120,6 +130,7 @@ class Changes:
                 "new": as_json(new),
             }
         )
+        self._watcher.written(self, table.__name__.lower(), row, old, new)
 
     def _save(self) -> None:
         if self.number:

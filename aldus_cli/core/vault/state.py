@@ -9,6 +9,10 @@ from aldus_cli.core.vault.database import Vault
 
 # The last plan of a long list. It quotes titles and memories, so erasing drops it.
 GLANCE = "glance"
+# A migration sets the first, for records that no guard has seen. The second is what the user has yet to hear of that.
+UNSCREENED, NEWLY_PRIVATE = "unscreened", "newly_private"
+# The records whose privacy has changed, until that has reached what lies outside the vault.
+PRIVACY_CHANGED = "privacy_changed"
 _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
 
 

@@ -29,6 +29,7 @@ class Fields(Body):
 class Edit(Ids, Fields):
     reason: Text | None = None
     goal: Text | Number | None = None
+    private: bool | None = None
     version: int | None = None
 
 

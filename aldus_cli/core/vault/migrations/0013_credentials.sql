@@ -1,0 +1,2 @@
+-- Records from before this schema may hold credentials and not be private. The next opening looks, and drops the mark.
+INSERT OR IGNORE INTO state SELECT 'unscreened', 'true' WHERE EXISTS (SELECT 1 FROM record);
