@@ -16,6 +16,7 @@ from aldus_cli.commands.progress import progress_bar
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.exchange.result import Difference, Imported
 from aldus_cli.core.exchange.service import EXPORTS, IMPORTS, format_named
+from aldus_cli.core.records.history import TIME_FIELDS
 
 app = family()
 
@@ -142,11 +143,17 @@ def _difference(one: Difference) -> str:
     def shown(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return "none" if value is None else f"“{value}”" if one.field in ("text", "note") else str(value)
+        if value is None:
+            return "none"
+        if one.field in TIME_FIELDS:
+            return str(value)[:16].replace("T", " ")
+        return f"“{value}”" if one.field in ("text", "note") else str(value)
 
     field = one.field.replace("_", " ")
     if one.field == "deleted":
         return one.why or ("deleted" if one.there else "no longer deleted")
+    if one.field == "link" and one.there and one.here is None:
+        return f"{one.there} there ({one.why})" if one.why else str(one.there)
     if one.why:
         return f"{field} {shown(one.here)} here, {shown(one.there)} there ({one.why})"
     return f"{field} {shown(one.there)}{'' if one.here is None else f', was {shown(one.here)}'}"

@@ -59,6 +59,7 @@ def test_a_circle_of_dependencies_is_broken_and_named(cli):
         ("a.md", "Just prose.\n", "no tasks"),
         ("a.zip", b"PK\x03\x04cut", "damaged"),
         ("a.json", '{"format": "aldus", "version": 1', "not valid JSON"),
+        ("a.txt", 'Welcome!\n{\n"format": "aldus",\n"version": 1\n}', "Line 1"),
     ],
     ids=lambda value: str(value)[:12],
 )

@@ -1,17 +1,18 @@
-"""Files that are absurd, given to a process that has little memory."""
+"""Files that are absurd or large, given to a process that has little memory."""
 
 import resource
 
 import pytest
 
 from tests.exchange.helpers import written
+from tests.support.driver import Shell
 
 MILLIONS = 10_000_000
 OURS = '{"format":"aldus","version":1,"schema":12,'
 
 
-def little_memory():
-    resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
+def memory_of(megabytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20,) * 2)
 
 
 @pytest.mark.parametrize(
@@ -43,8 +44,22 @@ def little_memory():
 )
 def test_it_is_refused_with_its_cause(sh, command, name, head, piece, count, cause):
     file = written(sh, name, head + piece * count)
-    outcome = sh.attempt(command, str(file), preexec_fn=little_memory)
+    outcome = sh.attempt(command, str(file), preexec_fn=memory_of(600))
     file.unlink()
     assert outcome.code in (1, 2)
     assert "Traceback" not in outcome.err
     assert cause in outcome.err.splitlines()[-1]
+
+
+def test_our_own_export_is_never_held_whole(sh, aldus):
+    sh("capture", "Buy milk")
+    aldus._ws.vault.run(
+        """WITH RECURSIVE up (n) AS (SELECT 2 UNION SELECT n + 1 FROM up WHERE n < 20000)
+        INSERT INTO input (id, number, text, captured_at, actor, literal, private, filed)
+        SELECT n, n, printf('%.*c', 2500, '.'), '2026-01-01T00:00:00Z', 'user', 0, 0, 1 FROM up"""
+    )
+    little = {"preexec_fn": memory_of(160)}
+    export = sh("export", **little).out.encode()
+    assert len(export) > 100 * 10**6
+    (sh.root / "other").mkdir()
+    assert Shell(sh.root / "other").json("import", "-", stdin=export, **little)["added"] == 1

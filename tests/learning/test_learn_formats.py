@@ -101,3 +101,14 @@ def test_a_session_transcript_gives_only_what_was_typed(learn):
         "I prefer tabs.": "active",
         "I never drink tea.": "candidate",
     }
+
+
+@pytest.mark.parametrize("role", [" User ", "ｕｓｅｒ", "user:"])
+def test_a_role_is_read_however_it_is_spelt(sh, role):
+    chat = json.dumps([{"role": role, "content": "\x1b[32mWe decided to use Postgres.\x1b[0m"}]).encode()
+    assert [one["text"] for one in sh.json("learn", "-", stdin=chat)["decisions"]] == ["We decided to use Postgres."]
+
+
+def test_a_chat_in_which_no_one_is_the_user_says_so(sh):
+    chat = json.dumps([{"role": "customer", "content": "We decided to use Postgres."}]).encode()
+    assert "“customer”" in sh.error("learn", "-", stdin=chat, code=2)

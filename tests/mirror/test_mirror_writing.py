@@ -93,7 +93,7 @@ def test_words_in_an_index_are_kept(aldus, folder, seats):
 def test_a_bundle_holds_exactly_the_records_given(aldus, seats):
     secret = aldus.memories.add("I prefer oolong", private=True)
     [new] = aldus.records.edit(1, title="I prefer window seats")
-    notes = bundle.notes(aldus._ws, [secret, new])
+    notes = dict(bundle.notes(aldus._ws, [secret, new]))
     assert notes["Global/Preferences/I prefer oolong.md"].endswith("---\nI prefer oolong\n")
     assert not [text for text in notes.values() if "aisle" in text or "Dana" in text]
 

@@ -136,7 +136,7 @@ def _fill(vault: Vault, reader: Reader) -> None:
 def _prepare(vault: Vault, version: Any, schema: Any) -> dict[str, set[str]]:
     """Returns the columns of each table."""
     if type(version) is not int or type(schema) is not int or schema < 1:
-        raise not_ours()
+        raise damaged("Its version and its schema must be whole numbers, as Aldus wrote them.")
     if version > VERSION or schema > len(migrations.SCRIPTS):
         raise NewerFormat("That export comes from a newer release of Aldus. Upgrade Aldus to import it.")
     migrations.apply(vault, migrations.SCRIPTS[:schema])

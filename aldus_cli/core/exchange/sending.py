@@ -74,7 +74,7 @@ def _zip(ws: Workspace, chosen: Sequence[r.Record] | None, write: Write) -> None
     with io.BufferedWriter(_Outlet(write)) as out, zipfile.ZipFile(out, "w") as archive:
         with archive.open(entry("aldus.json"), "w", force_zip64=True) as export:
             send(ws, "json", chosen, (), export.write)
-        for path, text in notes(ws, [one for one in records if not isinstance(one, r.Commitment)]).items():
+        for path, text in notes(ws, [one for one in records if not isinstance(one, r.Commitment)]):
             archive.writestr(entry(f"notes/{path}"), text)
 
 

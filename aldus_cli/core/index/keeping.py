@@ -21,7 +21,8 @@ def refresh(vault: Vault, zone: tzinfo, owners: Sequence[str]) -> None:
     query = (
         f"SELECT number FROM record WHERE id IN {_LISTED} UNION SELECT number FROM record WHERE project IN {_LISTED}"
     )
-    _write(vault, zone, [row["number"] for row in vault.rows(query, [json.dumps(owners)] * 2)])
+    batches = (json.dumps(owners[start : start + _BATCH]) for start in range(0, len(owners), _BATCH))
+    _write(vault, zone, sorted({row["number"] for batch in batches for row in vault.rows(query, [batch] * 2)}))
 
 
 def ensure(vault: Vault, zone: tzinfo) -> None:

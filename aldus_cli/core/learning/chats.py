@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -15,6 +16,8 @@ _ROLES = {
     **dict.fromkeys(("user", "human", "用户"), Speaker.USER),
     **dict.fromkeys(("assistant", "ai", "model", "claude", "chatgpt", "gpt", "助手"), Speaker.ASSISTANT),
 }
+_MACHINES = {"system", "developer", "tool", "function"}
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _TURN = re.compile(rf"(?i)(?:#+ )?\**({'|'.join(_ROLES)}|system|tool)\**(?:[:：]\**[ \t]*|[ \t]*$)")
 # Lines of a Claude Code session that have the user's role and are not the user's words.
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "isVisibleInTranscriptOnly", "toolUseResult")
@@ -27,9 +30,15 @@ _FORM = 'Each message needs a "role" and a "content".'
 def turns(text: str, name: str) -> list[Turn] | None:
     """None for a text that is not a chat."""
     if name.lower().endswith((".jsonl", ".ndjson", ".json")) or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        found = [_turn(message, place) for place, message in _messages(text, name) if "role" in message]
+        found, roles = [], set()
+        for place, message in _messages(text, name):
+            if "role" in message:
+                roles.add(role := unicodedata.normalize("NFKC", str(message["role"])[:40]).lower().strip(" .:\t"))
+                found.append(_turn(_ROLES.get(role), message.get("content"), place))
         if not found:
             raise InvalidInput(f"{name} holds no messages. {_FORM}")
+        if (unknown := roles - _ROLES.keys() - _MACHINES) and Speaker.USER not in map(_ROLES.get, roles):
+            raise InvalidInput(f'{name} has the role “{min(unknown)}” and no "user". Give your own messages that role.')
         return list(filter(None, found))
     return _labelled(text)
 
@@ -70,8 +79,7 @@ def _parsed(text: str, name: str, line: int) -> Any:
         raise InvalidInput(f"{name}, line {line}: it is not valid JSON. Mend or remove that line.") from None
 
 
-def _turn(message: dict[str, Any], place: str) -> Turn | None:
-    speaker, content = _ROLES.get(str(message.get("role")).lower()), message.get("content")
+def _turn(speaker: Speaker | None, content: Any, place: str) -> Turn | None:
     if speaker is None or (content is None and speaker == Speaker.ASSISTANT):
         return None
     if not isinstance(content, str | list):
@@ -85,6 +93,7 @@ def _spoken(block: Any) -> str:
         block = block.get("text")
     if not isinstance(block, str):
         return ""
+    block = _COLOURS.sub("", block)
     # JSON can spell half of a surrogate pair, which nothing can store.
     said = _INJECTED.sub("\n\n", block).encode(errors="replace").decode().replace("\r\n", "\n").replace("\x00", "")
     return "" if said.lstrip().startswith(_BOILERPLATE) else said

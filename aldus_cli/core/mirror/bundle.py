@@ -1,6 +1,7 @@
 """The notes of some records as text, for an export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from aldus_cli.core.domain.records import Record
 from aldus_cli.core.mirror.layout import Layout
@@ -9,8 +10,9 @@ from aldus_cli.core.mirror.survey import Survey
 from aldus_cli.core.workspace import Workspace
 
 
-def notes(ws: Workspace, records: Sequence[Record]) -> dict[str, str]:
-    """Relative POSIX paths to the notes and indexes of the memories, decisions and thoughts among the records."""
+def notes(ws: Workspace, records: Sequence[Record]) -> Iterator[tuple[str, str]]:
+    """The relative POSIX path and the text of each note and index, for the memories, decisions and thoughts."""
     library = Library(ws, records)
     layout = Layout(library, Survey())
-    return {one.path: one.text or "" for one in (*layout.notes(), *layout.indexes())} if library.records else {}
+    wanted = chain(layout.notes(), layout.indexes()) if library.records else ()
+    return ((one.path, one.text or "") for one in wanted)

@@ -20,6 +20,9 @@ def detect(text: str, name: str) -> str:
     head = text[:65536].lstrip().replace("\xa0", " ")
     if re.match(r'\[\s*(?:[\[{]|\]\s*$)|\{\s*["}]', head):
         return "json" if is_our_own(head) or _OUR_MARK.search(head + text[-1000:]) else "taskwarrior"
+    # With a line above it, as from `2>&1`, it is a damaged export, and its lines are no tasks.
+    if re.search(r'(?m)^\{\s*"format": ?"aldus",', head[:2000]):
+        return "json"
     if re.match(r"(?i)BEGIN:V(?:CALENDAR|TODO)", head):
         return "ical"
     if table := tables.find_header(head, is_expected=name.lower().endswith((".csv", ".tsv"))):
