@@ -4,6 +4,7 @@ import inspect
 import socket
 from datetime import UTC, date, datetime
 from operator import attrgetter
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -156,3 +157,27 @@ def test_a_server_that_is_not_there_is_unreachable():
         bound.bind(("127.0.0.1", 0))
         with Client(f"http://127.0.0.1:{bound.getsockname()[1]}", "token") as client, pytest.raises(Unreachable):
             client.now()
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        datetime(2026, 3, 17, 14, 30, 45, tzinfo=UTC),
+        datetime(2026, 3, 17, 23, 59, 59, 999_999),
+        datetime(2026, 3, 17, 0, 0, 7, 120_000, tzinfo=ZoneInfo("America/St_Johns")),
+        datetime(2026, 10, 25, 2, 30, 15, fold=1, tzinfo=ZoneInfo("Europe/Berlin")),
+    ],
+    ids=str,
+)
+def test_the_client_keeps_seconds(place, when):
+    def times(door):
+        [made] = door.capture(f"Renew licence {when.second} {type(door).__name__}", "commitment").commitments
+        [edited] = door.records.edit(made.id, deadline=when, window=when)
+        door.records.edit(made.id, deadline="none", window="none")
+        [moved] = door.deferring.move(made.id, when=when, target="deadline")
+        logged = [one.new for one in door.history.log(made.id)[0].changes if one.field == "deadline"]
+        return [edited.deadline, edited.window_start, moved.deadline, door.records.get(made.id).deadline, *logged]
+
+    ours, theirs = times(place.owner), times(place.client("owner"))
+    assert [one.isoformat() for one in theirs] == [one.isoformat() for one in ours]
+    assert [one.second for one in theirs] == [when.second] * 5

@@ -66,7 +66,8 @@ def _instant(context: Context, word: str) -> Moment:
     except ValueError:
         return days.impossible(context)
     zone = context.now.tzinfo
-    return Moment(hours.instant(stated.date(), stated.hour * 60 + stated.minute, stated.tzinfo, zone), unit="minute")
+    minute = hours.instant(stated.date(), stated.hour * 60 + stated.minute, stated.tzinfo, zone)
+    return Moment(minute.replace(second=stated.second), unit="minute")
 
 
 def _pair(context: Context, parts: list[str], mark: str) -> list[tuple[str, object]]:
