@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.days import meeting, slots, with_meetings
@@ -108,3 +110,19 @@ def test_changing_a_feeds_options_fetches_nothing(sh, feed):
     sh("calendar", "add", "Work", "--all-day-busy")
     assert (titles(sh), len(feed.requests)) == (["Standup"], 1)
     assert "Not refreshed" in sh.at("2026-03-20T10:00")("doctor").out
+
+
+def test_an_emptied_folder_is_an_empty_calendar_and_a_missing_one_a_failure(sh):
+    (folder := sh.root / "cal").mkdir()
+    (folder / "a.ics").write_bytes(calendar(meeting("Standup", "1000", "1100")))
+    sh("calendar", "add", folder)
+    away = folder.rename(sh.root / "away")
+    assert (titles(sh), bool(sh.json("calendar", "list")[0]["error"])) == (["Standup"], True)
+    (away / "a.ics").unlink()
+    away.rename(folder)
+    assert (titles(sh), sh.json("calendar", "refresh")[0]["error"]) == ([], None)
+    assert titles(sh.at("2027-03-11T10:00")) == []
+
+
+def test_a_feed_is_asked_for_as_a_browser_would(feed):
+    assert re.fullmatch(r"Mozilla/5\.0 \(.+\) .*Chrome/\d+.* Aldus", feed.requests[0][1]["User-Agent"])

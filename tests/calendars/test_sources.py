@@ -119,7 +119,7 @@ def test_paths_that_hold_no_calendar(tmp_path):
     os.mkfifo(tmp_path / "pipe.ics")
     assert "not a regular file" in refusal(tmp_path / "pipe.ics")
     assert "no such file" in refusal(tmp_path / "missing.ics")
-    assert "no .ics files" in refusal(tmp_path)
+    assert [b"VEVENT" in document.content for document in fetch(str(tmp_path))] == [False]
 
 
 def test_the_size_limit_covers_a_file_and_a_folder_as_a_whole(tmp_path):

@@ -109,7 +109,9 @@ def signature(calendar: Row) -> str | None:
     """Changes when a local calendar's files do."""
     if calendar["is_feed"]:
         return None
-    stats = list(_stats(Path(calendar["address"])))
+    path = Path(calendar["address"])
+    if not (stats := list(_stats(path))) and path.is_dir():
+        return "empty"
     return f"{len(stats)} {sum(stat.st_size for stat in stats)} {sum(stat.st_mtime_ns for stat in stats)}"
 
 

@@ -31,7 +31,10 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 _BARE_ADDRESS = re.compile(r"(//)?([^/]*@)?([\w-]+\.)+[A-Za-z]{2,}(:\d+)?[/?]")
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
 _SCHEMES = {"https": "https", "webcal": "https", "webcals": "https", "http": "http"}
-_HEADERS = {"User-Agent": "Aldus", "Accept": "text/calendar, */*;q=0.5", "Accept-Encoding": "gzip"}
+# Microsoft 365 answers 500 unless this names a browser that Outlook supports. "Mozilla/5.0" alone is not enough.
+_AGENT = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/139.0.0.0 Safari/537.36 Aldus"
+_NO_EVENTS = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
+_HEADERS = {"User-Agent": _AGENT, "Accept": "text/calendar, */*;q=0.5", "Accept-Encoding": "gzip"}
 _REDIRECTS = (301, 302, 303, 307, 308)
 _TOO_BIG = f"it is over the limit of {MAX_BYTES // 1024 // 1024} MB"
 _SIGN_IN = "The address or its password may have changed"
@@ -67,7 +70,7 @@ def describe(source: str) -> str:
 
 
 def fetch(source: str, *, timeout: float = 20) -> list[Document]:
-    """One document for a file or a feed, and one for each .ics file under a folder."""
+    """One document for a file or a feed, and one for each .ics file under a folder, or an empty one if it has none."""
     source, deadline = normalise(source), Deadline(timeout)
     try:
         if is_feed(source):
@@ -215,9 +218,7 @@ def _read(path: Path, deadline: Deadline) -> list[Document]:
         with suppress(FileNotFoundError):  # a sync may be running
             documents.append(_member(file, _printable(str(file.relative_to(path))), room))
             room -= len(documents[-1].content)
-    if not documents:
-        raise _Failed("the folder holds no .ics files")
-    return documents
+    return documents or [Document(_printable(path.name), _NO_EVENTS)]
 
 
 def _member(file: Path, name: str, room: int) -> Document:
