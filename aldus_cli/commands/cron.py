@@ -11,7 +11,7 @@ from aldus_cli.commands.layout import wrapped
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.core.automation.cron import Cron, CronStatus
-from aldus_cli.core.automation.crontab import EVERY_MINUTES
+from aldus_cli.core.automation.scheduler import EVERY_MINUTES
 from aldus_cli.core.domain.errors import AldusError, Refused
 from aldus_cli.core.domain.settings import KeyStore, Settings
 from aldus_cli.core.language.voice import Voice
@@ -22,7 +22,7 @@ app.add_typer(cron, name="cron")
 
 @cron.callback(invoke_without_command=True)
 def job(ctx: typer.Context, as_json: Json = False) -> None:
-    """Have cron run `tick`, and see how that goes.
+    """Have cron, launchd or systemd run `tick`, and see how that goes.
 
     \b
     aldus cron install
@@ -34,34 +34,38 @@ def job(ctx: typer.Context, as_json: Json = False) -> None:
 
 @cron.command()
 def install(as_json: Json = False) -> None:
-    """Add a marked block to your crontab. Other lines stay as they are.
+    """Schedule `tick`: with launchd on macOS, else cron, else systemd.
+
+    Your other jobs stay as they are. Those of vaults that are gone are dropped.
 
     \b
     aldus cron install
     """
+    jobs = Cron(settings.load())
+    jobs.check_vault()
     with opened() as aldus:
         if aldus.key_store == KeyStore.PASSPHRASE:
             output.notice(
-                "This vault needs its passphrase, which is never put in a crontab: set ALDUS_PASSPHRASE there yourself."
+                "This vault's passphrase is never stored with the job: give the job ALDUS_PASSPHRASE yourself."
             )
-    jobs = Cron(settings.load())
-    line = (
-        f"Installed: cron runs `aldus tick` every {EVERY_MINUTES} minutes."
-        if jobs.install(settings.for_cron())
-        else "Already installed."
-    )
-    output.report(as_json, jobs.status(), lambda: [f"{line} Check on it: aldus cron status"])
+    done = jobs.install(settings.for_cron())
+    new = f"Installed: {done.scheduler} runs `aldus tick` every {EVERY_MINUTES} minutes."
+    line = f"{new if done.is_new else 'Already installed.'} Check on it: aldus cron status"
+    output.report(as_json, jobs.status(), lambda: [line])
+    for notice in done.notices:
+        output.notice(notice)
 
 
 @cron.command()
 def remove(as_json: Json = False) -> None:
-    """Take the block out of your crontab.
+    """Take this vault's job out of the scheduler.
 
     \b
     aldus cron remove
     """
     jobs = Cron(settings.load())
-    line = "Removed from your crontab." if jobs.remove() else "It was not installed."
+    removed = jobs.remove()
+    line = f"Removed from {' and '.join(removed)}." if removed else "It was not installed."
     output.report(as_json, jobs.status(), lambda: [line])
 
 
@@ -113,7 +117,7 @@ def _status_lines(found: CronStatus, loaded: Settings) -> Iterator[Line]:
     now = loaded.clock().astimezone(loaded.zone)
     say = Voice("en", now.date())
     yield (
-        f"Installed, every {EVERY_MINUTES} minutes."
+        f"Installed in {found.scheduler}, every {EVERY_MINUTES} minutes."
         if found.installed
         else "Not installed. To install it: aldus cron install"
     )

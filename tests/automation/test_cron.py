@@ -7,28 +7,14 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 
 from tests.support.days import slots
+from tests.support.schedulers import only, script
 
-# The real crontab would change the table of whoever runs the tests.
-CRONTAB = """#!/bin/sh
-[ -e "$HOME/deny" ] && { echo "You are not allowed to use this program" >&2; exit 1; }
-[ "$1" = - ] && exec cat > "$HOME/table"
-cat "$HOME/table" 2>/dev/null || { echo "no crontab for you" >&2; exit 1; }
-"""
 THEIRS = b"MAILTO=me\r\n\n# caf\xe9\n0 3 * * * backup --all \n"
-
-
-def script(sh, name, text):
-    path = sh.root / "bin" / name
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
-    sh.env["PATH"] = f"{path.parent}:{sh.env['PATH']}"
-    return path
 
 
 @pytest.fixture
 def table(sh):
-    script(sh, "crontab", CRONTAB)
+    only(sh, "crontab")
     return sh.root / "table"
 
 
@@ -52,6 +38,7 @@ def run_as_cron(sh, table):
 
 def test_install_twice_and_remove_leave_other_lines_alone(sh, table):
     table.write_bytes(THEIRS)
+    sh.commit("Sand the door")
     sh("cron", "install")
     once = table.read_bytes()
     assert once.startswith(THEIRS)
@@ -62,6 +49,7 @@ def test_install_twice_and_remove_leave_other_lines_alone(sh, table):
 
 
 def test_a_crontab_that_cannot_be_read_or_is_half_marked_is_not_written(sh, table):
+    sh.commit("Sand the door")
     sh("cron", "install")
     table.write_text(table.read_text().replace("# END", "# and") + "0 3 * * * backup\n")
     before = table.read_text()
@@ -74,6 +62,7 @@ def test_a_crontab_that_cannot_be_read_or_is_half_marked_is_not_written(sh, tabl
 def test_the_job_runs_in_crons_environment_with_the_keychain(sh, table, keychain):
     sh.env["ALDUS_HOME"] = str(sh.root / "it's 100% $HOME")
     del sh.env["ALDUS_NOW"]
+    sh("capture", "--as", "thought", "The door sticks")
     sh("cron", "install")
     assert "not run yet" in sh("cron", "status").out
     run_as_cron(sh, table)
@@ -87,6 +76,7 @@ def test_the_job_runs_in_crons_environment_with_the_keychain(sh, table, keychain
 
 def test_a_passphrase_never_goes_into_the_crontab(sh, table):
     sh.env |= {"ALDUS_KEY_STORE": "passphrase", "ALDUS_PASSPHRASE": "marzipan"}
+    sh.commit("Sand the door")
     assert "passphrase" in sh("cron", "install").err
     assert "marzipan" not in table.read_text()
 

@@ -1,20 +1,12 @@
 import pytest
 
 from tests.care.helpers import PHRASE
-
-# The real crontab would read the table of whoever runs the tests.
-CRONTAB = """#!/bin/sh
-[ "$1" = - ] && exec cat > "$HOME/table"
-cat "$HOME/table" 2>/dev/null || { echo "no crontab for you" >&2; exit 1; }
-"""
+from tests.support.schedulers import stand_in
 
 
 def prepared(driver):
-    script = driver.root / "bin" / "crontab"
-    script.parent.mkdir(exist_ok=True)
-    script.write_text(CRONTAB)
-    script.chmod(0o755)
-    driver.env |= {"ALDUS_PASSPHRASE": PHRASE, "PATH": f"{script.parent}:{driver.env['PATH']}"}
+    stand_in(driver, "crontab")
+    driver.env["ALDUS_PASSPHRASE"] = PHRASE
     return driver
 
 

@@ -10,13 +10,9 @@ import pytest
 
 from aldus_cli import Aldus
 from aldus_cli.core.domain.errors import AldusError, VaultLocked
+from tests.support.schedulers import only
 
 DOCS = Path(__file__).parents[2] / "docs"
-# The real crontab would change the table of whoever runs the tests.
-CRONTAB = """#!/bin/sh
-[ "$1" = - ] && exec cat > "$HOME/table"
-cat "$HOME/table" 2>/dev/null || { echo "no crontab for you" >&2; exit 1; }
-"""
 
 
 def run_examples(page, env):
@@ -48,11 +44,8 @@ def test_the_package_says_that_it_is_typed():
 @pytest.fixture
 def elsewhere(sh):
     """A folder that is not ALDUS_HOME."""
-    crontab = sh.root / "bin/crontab"
-    crontab.parent.mkdir()
-    crontab.write_text(CRONTAB)
-    crontab.chmod(0o755)
-    with mock.patch.dict(os.environ, sh.env | {"PATH": f"{crontab.parent}:{sh.env['PATH']}"}, clear=True):
+    only(sh, "crontab")
+    with mock.patch.dict(os.environ, sh.env, clear=True):
         yield sh.root / "elsewhere"
     assert not sh.home.exists()
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from aldus_cli.core.automation import notifying
-from aldus_cli.core.automation.crontab import EVERY_MINUTES
+from aldus_cli.core.automation.scheduler import EVERY_MINUTES
 from aldus_cli.core.automation.suggesting import suggest
 from aldus_cli.core.calendars.service import Calendar, Calendars
 from aldus_cli.core.care import local_copies
