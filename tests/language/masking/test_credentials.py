@@ -1,5 +1,6 @@
 import pytest
 
+from aldus_cli.core.language.credentials import credentials_in
 from aldus_cli.core.language.masking import holds_secret
 from aldus_cli.core.vault.recovery import code_of
 
@@ -32,6 +33,22 @@ SEED = "ladder orbit velvet canyon pepper tunnel marble fossil anchor ribbon wal
         "backup codes 4821-9930 7712-0045",
         "密码是abc123",
         "银行卡密码：８８４４２１",
+        "garage door 4821",
+        "sudo pw is correct horse battery staple",
+        "root:toor123",
+        "Xk9#mP$2vL",
+        "4821 is the door code",
+        "changed my PIN to 9911",
+        "bike lock combination is 12-34-56",
+        "entry code: 66A12",
+        "to get in press 4490#",
+        "Password for the PDF is my birthday backwards, 09917021",
+        "Hunter2! is my gmail password",
+        "guest network key is coffeeandcake",
+        "wifi password:\n- marmalade",
+        "门禁 8821",
+        "密码是八八四四二一",
+        "保險箱的密碼為 3579",
         CODE,
         "keep " + CODE.lower().replace("-", " "),
         CODE.replace("-", ""),
@@ -61,9 +78,29 @@ def test_a_secret(text):
         "https://example.com:8080/a@b",
         "-----BEGIN PUBLIC KEY-----",
         "buy seed, milk, eggs, bread, butter, cheese, apples, rice, pasta, onions, garlic, lemons",
+        "pin 100 flyers to the board",
+        "zip code is 94110",
+        "review code for ticket 4821",
+        "the invoice for the new gate is 3200",
+        "set alarm for 0630",
+        "The password is mandatory",
+        "Reset password: call IT desk",
+        "change password for server01prod",
+        "password prompt appears twice, see issue 5120",
+        "token limit is 128000",
+        "merge key rotation in feature/JIRA-123-rotate-keys-now",
+        "密码2026年到期",
+        "密码在1Password里",
         "记得改密码",
         "密码是什么",
     ],
 )
 def test_no_secret(text):
     assert not holds_secret(text)
+
+
+@pytest.mark.parametrize("number", ["4111 1111 1111 1111", "5555555555554444", "371449635398431", "3782 822463 10005"])
+def test_a_card_is_a_credential_that_masking_deals_with(number):
+    assert [one.value for one in credentials_in(f"pay with {number}")] == [number]
+    assert not holds_secret(f"pay with {number}")
+    assert not credentials_in(f"order {number} has shipped")

@@ -16,7 +16,7 @@ _LABEL_CUE = re.compile(
 )
 _SHAPE_CUE = re.compile(
     r"(?<![!-~])(?:[!-~]{16}|(?=[!-~]{8})[!-~]{0,15}[!#$%^*@][!-~])|-----|bearer |curl |mysql |sshpass|authorization:"
-    r"|ssh2|\d{4}[ .-]\d{4}|(?:\b\w{4}[\s\u2010-\u2015-]{1,3}){13}"
+    r"|ssh2|\d{4}[ .-]?\d{4}|(?:\b\w{4}[\s\u2010-\u2015-]{1,3}){13}"
     r"|(?:\b(?!(?:the|and|for|with)\b)[a-z]{3,8}\b[\s,]{0,3}(?:\d{1,2}[.)] ?)?){12}",
     re.ASCII,
 )

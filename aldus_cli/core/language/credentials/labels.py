@@ -25,7 +25,7 @@ _IS = (
 )
 # No part of a date, a time, a version or an amount.
 _DIGITS = (
-    r"(?P<value>(?:\d{3}[- ]\d{3}|\d{1,2}(?:[- ]\d{1,2}){2,5}|[a-d]?\d{3,10}[a-d]?)[#*]?)"
+    r"(?P<value>(?:\d{3}[- ]\d{3}|\d{1,2}(?:[- ]\d{1,2}){2,5}|[a-d]?\d{3,10}[a-d]?|\d{1,3}[a-d]\d{2,4})[#*]?)"
     r"(?![a-z\d/%年元块]|[.,:-]\d| (?:users|people|times|lines|euros?|dollars|usd|eur|hours|mm|cm|steps)\b)"
 )
 _FLAGS = re.IGNORECASE | re.ASCII
