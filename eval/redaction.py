@@ -1,4 +1,4 @@
-"""Scores masking at level 3, and the check for secrets. Only the even rows of the given set may be tuned on."""
+"""Scores masking, and the check for secrets. Only the even rows of the given set may be tuned on."""
 
 import argparse
 import json
@@ -23,9 +23,9 @@ def words(text: str) -> Counter[str]:
     return Counter(WORD.findall(text.lower()))
 
 
-def judged(row: Row) -> tuple[list[Row], Counter[str], Counter[str]]:
+def judged(row: Row, level: int = 3) -> tuple[list[Row], Counter[str], Counter[str]]:
     """The spans of which a word is left, the ordinary words, and those of them that are gone."""
-    left = words(PLACEHOLDER.sub(" ", Masker(3).mask(row["text"])))
+    left = words(PLACEHOLDER.sub(" ", Masker(level).mask(row["text"])))
     outside, unmarked = row["text"], row["text"]
     for value in sorted((span["value"] for span in row["spans"]), key=len, reverse=True):
         outside = outside.replace(value, " ")
@@ -37,11 +37,11 @@ def judged(row: Row) -> tuple[list[Row], Counter[str], Counter[str]]:
     return leaked, words(unmarked), words(unmarked) - left
 
 
-def score(title: str, rows: list[Row], *, misses: bool = False) -> None:
+def score(title: str, rows: list[Row], *, misses: bool = False, level: int = 3) -> None:
     total, missed, ordinary, lost = Counter[str](), Counter[str](), 0, 0
     print(f"{title}, {len(rows)} texts")
     for row in rows:
-        leaked, plain, gone = judged(row)
+        leaked, plain, gone = judged(row, level)
         total.update(span["type"] for span in row["spans"])
         missed.update(span["type"] for span in leaked)
         ordinary, lost = ordinary + plain.total(), lost + gone.total()
@@ -72,6 +72,12 @@ def main() -> None:
         print(f"Skipped {arguments.path}: no such file")
     if not arguments.misses and (REPORT / "redaction.jsonl").is_file():
         score("Blind set", rows_of(REPORT / "redaction.jsonl"))
+    if not arguments.misses:
+        score("Passwords and codes, at level 1", rows_of(REPORT / "codes.jsonl"), level=1)
+        notes = (REPORT / "work-notes.txt").read_text(encoding="utf-8").splitlines()
+        everyday = [row["text"] for row in rows_of(REPORT / "everyday.jsonl")]
+        for title, texts in (("Everyday", everyday), ("Work notes", [n for n in notes if n and n[0] != "["])):
+            score(f"{title}, at level 1", [{"text": text, "spans": [], "other": []} for text in texts], level=1)
     if not arguments.misses and (REPORT / "secrets.jsonl").is_file():
         score_secrets(rows_of(REPORT / "secrets.jsonl"))
 

@@ -1,5 +1,7 @@
 """What leaves, as the server saw it."""
 
+import json
+
 import pytest
 
 from aldus_cli import Refused
@@ -64,8 +66,7 @@ def test_redact_shows_what_is_sent(cli, aldus, remote, level):
     text = f"Write to {DETAILS}"
     shown = cli.json("redact", text)
     assert (remote.sent, aldus.records.find()) == ([], [])
-    aldus.capture(text)
-    aldus.models.enrich()
+    aldus.models.preview(text)  # a capture that holds a card's number would be private
     assert texts(remote) == [shown["text"]]
     assert_masked(remote.text, 3 if level is None else level)
 
@@ -121,14 +122,36 @@ def test_placeholders_are_stable_within_a_call_and_are_put_back(aldus, either):
 
 
 def test_a_value_known_by_its_cue_is_masked_where_the_cue_is_missing(aldus, remote):
-    aldus.projects.add("Zephyr", brief="paid from 4821, ask for member 77310")
-    aldus.capture("the card ending 4821 thing, ugh, replacing 4821 under 77310 and not 48210")
-    remote.replies(items(item("commitment", "replacing [CARD_1] under [ID_1]", "Replace [CARD_1]")))
+    aldus.projects.add("Zephyr", brief="paid from 4821, ask for ext 417")
+    aldus.capture("the card ending 4821 thing, ugh, replacing 4821 under 417 and not 48210")
+    remote.replies(items(item("commitment", "replacing [CARD_1] under [NUMBER_2]", "Replace [CARD_1]")))
     [record] = aldus.models.enrich().records
-    assert texts(remote) == ["the card ending [CARD_1] thing, ugh, replacing [CARD_1] under [ID_1] and not 48210"]
-    assert remote.sent[0].document["projects"][0]["brief"] == "paid from [CARD_1], ask for member [ID_1]"
+    assert texts(remote) == [
+        "the card ending [CARD_1] thing, ugh, replacing [CARD_1] under [NUMBER_2] and not [NUMBER_1]"
+    ]
+    assert remote.sent[0].document["projects"][0]["brief"] == "paid from [CARD_1], ask for ext [NUMBER_2]"
     assert record.text == "Replace 4821"
-    assert "replacing 4821 under 77310" in [row["quote"] for row in contents(aldus)["evidence"]]
+    assert "replacing 4821 under 417" in [row["quote"] for row in contents(aldus)["evidence"]]
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_what_is_not_known_to_be_harmless_stays_here_and_comes_back_whole(sh, server, provider):
+    values = ["４８２１", "toor123", "zq81Xv7", "19 44-07"]
+    title = "Try {} and {} and {} and {} on the kiosk".format(*values)
+
+    def echo(sent):
+        [text] = sent.document["text"]
+        return items(item("commitment", text, text[text.index("Try") : text.index(" by")], ["by 13 March 2099"]))
+
+    sh("capture", f"hmm, so, Try{title[3:]} by 13 March 2099 I guess")
+    sh("model", "use", provider, "--model", "m", "--base-url", server.replies(echo).url)
+    sh("model", "set", "level", "1")
+    sh("enrich", "--earlier")
+    assert texts(server)[0].count("[") == 4
+    assert [value for value in values if value in server.text] == []
+    filed = sh("show", "1", "--json").out
+    assert json.dumps(title)[1:-1] in json.dumps(json.loads(filed))
+    assert "2099-03-13" in filed
 
 
 def test_what_the_reading_call_hid_stays_hidden_in_the_check(aldus, remote):

@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(
     rf"[\[【] ?({_LABELS})(?:\\?_|[ -])?(\d+) ?[\]】]|(?<![a-z0-9])({_LABELS})\\?_(\d+)(?![a-z0-9])",
     re.IGNORECASE | re.ASCII,
 )
-_CASE_MATTERS = frozenset({"url", _LITERAL})
+_CASE_MATTERS = frozenset({"url", "code", "secret", _LITERAL})
 
 
 @dataclass(frozen=True)

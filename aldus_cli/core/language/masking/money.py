@@ -38,6 +38,14 @@ _CUED = re.compile(
 )
 
 
+def with_currency(text: str) -> Iterator[Span]:
+    """Those that stand apart from other letters and digits, as the "$2" in a password does not."""
+    edges = (
+        (span, text[span.start - 1 : span.start] + text[span.end : span.end + 1]) for span in matches(_SUM, text, "")
+    )
+    return (span for span, beside in edges if not re.search(r"[A-Za-z\d!#$%^*@]", beside.removesuffix("!")))
+
+
 def spans(text: str) -> Iterator[Span]:
     yield from matches(_SUM, text, "money")
     yield from matches(_CUED, text, "money")

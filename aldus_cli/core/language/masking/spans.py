@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 LEVELS = {
-    **dict.fromkeys(("email", "phone", "url", "ip", "card", "account", "id"), 1),
+    **dict.fromkeys(("email", "phone", "url", "ip", "card", "account", "id", "number", "code", "secret"), 1),
     **dict.fromkeys(("person", "money"), 2),
     **dict.fromkeys(("project", "organisation", "address"), 3),
 }
