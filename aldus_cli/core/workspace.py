@@ -22,12 +22,18 @@ class Workspace:
     prompts: Prompts
     actor: Actor = Actor.USER
     client: str | None = None  # the program through which an assistant acts
+    is_answered: bool = False  # the actor hears what comes of a call, which the model that reads captures does not
     # Carries a change of privacy beyond the vault, as to the mirror. Without it, the next opening does.
     on_privacy: "Callable[[Workspace], None] | None" = None
 
     @property
     def zone(self) -> tzinfo:
         return self.settings.zone
+
+    @property
+    def is_veiled(self) -> bool:
+        """Whether nothing that is hidden from the actor may bear on what comes of a call."""
+        return self.actor == Actor.ASSISTANT or self.is_answered
 
     def now(self) -> datetime:
         now = self.settings.clock()

@@ -1,3 +1,4 @@
+from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.search.service import Searching
 
 MEANT = {
@@ -21,7 +22,9 @@ def test_a_suggestion_is_a_word_as_it_was_written(aldus):
 def test_no_word_is_suggested_from_a_record_that_the_search_would_not_show(aldus):
     aldus.capture("The contract is long", kind="thought")
     assert aldus.searching.respelled("contarct", type="decision") is None
-    assert Searching(aldus.searching._ws, lambda _: set()).respelled("contarct") is None
+    aldus.capture("The verdict is late", kind="thought", private=True)
+    theirs = Searching(aldus.searching._ws, Actor.ASSISTANT)
+    assert (theirs.respelled("contarct"), theirs.respelled("verdcit")) == ("contract", None)
 
 
 def test_the_command_suggests_it(cli):

@@ -18,17 +18,20 @@ from aldus_cli.core.gate.trust import Trust
 from aldus_cli.core.language.voice import Voice
 from aldus_cli.core.memory.brief import MAX_CHARACTERS, Brief, brief
 from aldus_cli.core.planning.views import Day, Now
+from aldus_cli.core.records.beliefs import as_if_alone
 from aldus_cli.core.records.history import History
-from aldus_cli.core.records.sight import Sight, outside_private_folders
+from aldus_cli.core.records.sight import Sight, outside_hidden_folders
 from aldus_cli.core.search.hits import Hit
 from aldus_cli.core.search.scope import Bound
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
+_MADE_PRIVATE = "It seems to hold a credential, so it is private and you cannot read it again."
+
 
 class Agent:
     def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
+        self._ws = ws = replace(ws, is_answered=True)
         self.planner, self.projects = VisiblePlan(ws), VisibleProjects(ws)
         self.records, self.memories, self.history = VisibleRecords(ws), VisibleMemories(ws), VisibleHistory(ws)
         self.gate = Proposals(ws)
@@ -46,19 +49,21 @@ class Agent:
     ) -> Receipt:
         if private:
             raise Forbidden("Only the user can capture something as private.")
-        capturing = Capture(outside_private_folders(self._ws))
+        capturing = Capture(outside_hidden_folders(self._ws, self._ws.actor))
         receipt = capturing.capture(text, kind, literal=literal, dry_run=dry_run, private=False, key=key)
         sight = Sight(self._ws)
         own = (one for one in receipt.memories if sight.allows(one) or self._is_as_filed(one))
+        filed = (*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories)
+        is_private = any(one.private and self._is_as_filed(one) for one in filed)
         return replace(
             receipt,
             commitments=tuple(sight.of(receipt.commitments)),
             thoughts=tuple(sight.of(receipt.thoughts)),
             decisions=tuple(sight.of(receipt.decisions)),
-            memories=tuple(map(sight.shown, own)),
+            memories=tuple(sight.shown(one) if sight.reads_memories else as_if_alone(self._ws, one) for one in own),
             questions=tuple(filter(self._is_as_filed, receipt.questions)),
             duplicates=tuple(sight.of(receipt.duplicates)),
-            notes=(),  # they may quote a memory
+            notes=(_MADE_PRIVATE,) if is_private else (),  # the user's may quote a memory
         )
 
     def search(
@@ -72,7 +77,7 @@ class Agent:
         last: Bound = None,
     ) -> list[Hit]:
         self.projects.check(project)
-        searching = Searching(self._ws, Sight(self._ws).among)
+        searching = Searching(self._ws, self._ws.actor)
         return searching.search(query, limit, type=type, project=project, first=first, last=last)
 
     def today(self) -> Day:

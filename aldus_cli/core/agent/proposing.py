@@ -1,5 +1,6 @@
 """An agent's side of the gate: it proposes, sees its own proposals, and may withdraw them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -54,20 +55,25 @@ class Proposals(Feature):
 
     def withdraw(self, ref: int | str) -> Action:
         gate = Gate(self._ws)
-        with self._ws.vault.transaction():
+        with self._ws.vault.transaction(), suppress(NotFound):
             self._own(gate.get(ref), ref)
             return self._own(gate.withdraw(ref), ref)
+        raise _not_its_own(ref)
 
     def _own(self, action: Action, ref: int | str) -> Action:
         if found := self._visible([action]):
             return found[0]
-        raise NotFound(f"There is no action {excerpt(str(ref))} of yours that you may see.")
+        raise _not_its_own(ref)
 
     def _visible(self, actions: list[Action]) -> list[Action]:
         own = [one for one in actions if (one.actor, one.client) == (self._ws.actor, self._ws.client)]
         seen = Sight(self._ws).among(target for one in own for target in one.targets)
         # The preview of an erasure lists related records, which it may not be allowed to see.
         return [replace(one, changes=()) if one.risk == "critical" else one for one in own if seen >= {*one.targets}]
+
+
+def _not_its_own(ref: int | str) -> NotFound:
+    return NotFound(f"There is no action {excerpt(str(ref))} of yours that you may see.")
 
 
 def _check_version(targets: list[Record], version: int | None) -> None:

@@ -1,7 +1,5 @@
 """Records, memories, projects, the plan and the log, as far as an agent may see them."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from aldus_cli.core.domain import records as r
@@ -14,17 +12,17 @@ from aldus_cli.core.planning.service import Planner
 from aldus_cli.core.planning.streams import Stream
 from aldus_cli.core.planning.veiling import veiled
 from aldus_cli.core.planning.views import Day, Now, Week
-from aldus_cli.core.records import filters, projects, store, values
+from aldus_cli.core.records import beliefs, projects, store, values
 from aldus_cli.core.records.history import Changeset, History
 from aldus_cli.core.records.projects import ProjectSummary
 from aldus_cli.core.records.service import Details, Records
-from aldus_cli.core.records.sight import Sight, outside_private_folders, visible_projects
+from aldus_cli.core.records.sight import Sight, outside_hidden_folders
 from aldus_cli.core.workspace import Feature, Workspace
 
 
 def _planners(ws: Workspace) -> Workspace:
     """What the planner does on the way is its own work, and not the agent's."""
-    return replace(ws, actor=r.Actor.USER, client=None)
+    return replace(outside_hidden_folders(ws, ws.actor), actor=r.Actor.USER, client=None, is_answered=False)
 
 
 class VisiblePlan(Feature):
@@ -48,7 +46,6 @@ class VisiblePlan(Feature):
 
 class VisibleRecords(Feature):
     def find(self, *terms: str, type: str = "commitment", all: bool = False) -> list[r.Record]:
-        VisibleProjects(self._ws).check_filter(terms)
         found = self._records().find(*terms, type=type, all=all)
         return Sight(self._ws).of(found)
 
@@ -84,7 +81,6 @@ class VisibleMemories(Feature):
     def find(self, state: str | None = None, *terms: str, kind: str | None = None) -> list[r.Memory]:
         sight = Sight(self._ws)
         sight.need_memories()
-        VisibleProjects(self._ws).check_filter(terms)
         return sight.of(Memories(self._ws).find(state, *terms, kind=kind))
 
     def history(self, id: int) -> list[r.Memory]:
@@ -105,18 +101,15 @@ class VisibleMemories(Feature):
         """It waits for the user, unless memory.write is granted and it passes the memory gate."""
         if pin or private:
             raise Forbidden("Only the user can pin a memory or make it private.")
-        memories, sight = Memories(outside_private_folders(self._ws)), Sight(self._ws)
+        memories, sight = Memories(outside_hidden_folders(self._ws, self._ws.actor)), Sight(self._ws)
         stored = memories.add(text, kind=kind, project=project)
-        is_new = stored.times_said == 1
-        # Where it has repeated one that it may not read, it gets its own words back and nothing else.
-        return (
-            sight.shown(stored) if is_new or sight.allows(stored) else memories.draft(text, kind=kind, project=project)
-        )
+        return sight.shown(stored) if sight.reads_memories else beliefs.as_if_alone(self._ws, stored)
 
 
 class VisibleProjects(Feature):
     def find(self, *, archived: bool = False) -> list[ProjectSummary]:
-        visible = (one for one in visible_projects(self._ws.vault) if archived or not one.archived)
+        seen = projects.seen_by(self._ws.vault, self._ws.actor)
+        visible = (one for one in seen if (archived or not one.archived) and one is projects.find(seen, one.name))
         counted = [one.project for one in Sight(self._ws).of(store.open_commitments(self._ws))]
         return [ProjectSummary(**vars(one), open_commitments=counted.count(one.name)) for one in visible]
 
@@ -129,14 +122,6 @@ class VisibleProjects(Feature):
     def check(self, name: str | None) -> None:
         if name and not values.is_none(name):
             self.get(name)
-
-    def check_filter(self, terms: Iterable[str]) -> None:
-        """A hidden project is refused in the same words as one that never was."""
-        with suppress(NotFound):
-            named = filters.parse(self._ws, terms).projects - {None}
-            if not named or named <= {one.name for one in visible_projects(self._ws.vault)}:
-                return
-        raise NotFound("The filter names a project that is not among those that you may see.")
 
 
 class VisibleHistory(Feature):

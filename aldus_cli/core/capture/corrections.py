@@ -1,5 +1,6 @@
 """What the user's corrections have taught the reader. A record teaches one thing at most, under its own id."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from aldus_cli.core.domain.errors import NotFound
@@ -27,8 +28,11 @@ class Learned(Result):
     at: datetime
 
 
-def load(vault: Vault) -> tuple[Correction, ...]:
+def load(vault: Vault, among: Callable[[Iterable[int]], set[int]] = set) -> tuple[Correction, ...]:
+    """`among` keeps the ids of the records that may have taught."""
     rows = vault.rows(f"{_CURRENT} ORDER BY correction.rowid")
+    seen = among(row["number"] for row in rows)
+    rows = [row for row in rows if row["number"] in seen]
     return tuple(Correction(row["text"], RecordType(row["read_as"]), RecordType(row["meant"])) for row in rows)
 
 

@@ -41,13 +41,12 @@ class Earlier:
             self._known[kind] = {}
             sets = [probes(part.text) for part in self._parts] if len(self._parts) <= _MOST_PROBES else []
             is_task = kind == r.RecordType.COMMITMENT
-            is_an_assistant = self._ws.actor == r.Actor.ASSISTANT
             for record in (
                 store.open_commitments(self._ws, agenda.holding(*sets))
                 if is_task
                 else store.load(self._ws, store.CLASSES[kind], *_holding(sets), *_recent(new))
             ):
-                if record.is_open and record.id not in self._apart_from and not (record.private and is_an_assistant):
+                if record.is_open and record.id not in self._apart_from and not (record.private and self._ws.is_veiled):
                     self.add(record)
         return self._known[kind]
 

@@ -38,7 +38,7 @@ class Inbox(Feature):
             self._catch_up()
         with self._ws.vault.snapshot():
             memories = store.load(self._ws, r.Memory, m.Memory.state == r.MemoryState.CANDIDATE.value)
-            return Waiting(tuple(asking.waiting(self._ws)), tuple(memories))
+            return Waiting(tuple(asking.waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""

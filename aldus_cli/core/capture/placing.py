@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from aldus_cli.core.domain.records import Actor, Memory, MemoryKind, MemoryState, Project, RecordType
+from aldus_cli.core.domain.records import Memory, MemoryKind, MemoryState, Project, RecordType
 from aldus_cli.core.language import lexicon
 from aldus_cli.core.language.reader import details
 from aldus_cli.core.language.reading import Part, is_personal
@@ -64,12 +64,11 @@ class Placing:
         }
         current = {project.name for project in self._projects if not project.archived}
         people: list[tuple[str, str, Memory]] = []
-        is_an_assistant = self._ws.actor == Actor.ASSISTANT
-        if is_an_assistant and not scopes.may_read_memories(self._ws.vault, self._ws.actor):
+        if self._ws.is_veiled and not scopes.may_read_memories(self._ws.vault, self._ws.actor):
             return people
         about_people = m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
         for memory in store.load(self._ws, Memory, *about_people, m.Record.text.contains(word)):
-            if memory.private and is_an_assistant:
+            if memory.private and self._ws.is_veiled:
                 continue
             if (project := details.project(memory.text, self._projects) or memory.project) in current:
                 names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES

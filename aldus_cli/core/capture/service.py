@@ -12,17 +12,21 @@ from aldus_cli.core.domain.text import checked
 from aldus_cli.core.language import reader
 from aldus_cli.core.language.reading import Context, Reader, Reading, whole
 from aldus_cli.core.records import projects, store
-from aldus_cli.core.records.sight import private_projects
+from aldus_cli.core.records.sight import Sight
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.workspace import Workspace
 
 
 def context_of(ws: Workspace, source: Input) -> Context:
-    known, taught = tuple(projects.load(ws.vault)), corrections.load(ws.vault)
-    if source.actor == Actor.ASSISTANT:
-        hidden = private_projects(ws.vault)
-        known = tuple(project for project in known if project.uuid not in hidden)
+    ws = _as_its_writer(ws, source)
+    known = tuple(projects.seen_by(ws.vault, ws.actor if ws.is_veiled else Actor.USER))
+    taught = corrections.load(ws.vault, Sight(ws).among if ws.is_veiled else set)
     return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
+
+
+def _as_its_writer(ws: Workspace, source: Input) -> Workspace:
+    """Whichever process comes to file an assistant's words, it does so with the assistant's sight."""
+    return replace(ws, actor=source.actor) if source.actor == Actor.ASSISTANT else ws
 
 
 def _announce(ws: Workspace, receipt: Receipt) -> None:
@@ -63,15 +67,16 @@ class Capture:
     def _file(self, source: Input) -> tuple[Receipt, bool]:
         """The receipt, and whether it was this call that filed the input."""
         reading, context = self._read(source)
+        ws = _as_its_writer(self._ws, source)
         with self._ws.change("captured", source.actor) as changes:
             if not inputs.claim(self._ws, source):
                 return self._filed_by_another(source).receipt(source.number, reading), False
             try:
                 with changes.attempt():
-                    filed = Filing(self._ws, source, context, changes).file(reading)
+                    filed = Filing(ws, source, context, changes).file(reading)
             except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
                 reading = self._kept_whole(source, error)
-                filed = Filing(self._ws, source, context, changes).file(reading)
+                filed = Filing(ws, source, context, changes).file(reading)
             return filed.receipt(source.number, reading), True
 
     def _read(self, source: Input) -> tuple[Reading, Context]:

@@ -13,6 +13,7 @@ from aldus_cli.core.domain.series import Series
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.domain.times import Repeat, When
 
+CONFIRMED = "confirmed by you"  # the basis of a memory
 NORMAL_IMPORTANCE = 3
 IMPORTANCE_NAMES = {"lowest": 1, "low": 2, "normal": 3, "medium": 3, "high": 4, "highest": 5}
 
@@ -39,6 +40,9 @@ class Actor(StrEnum):
     MODEL = "model"
     ASSISTANT = "assistant"
     IMPORT = "import"
+
+
+AGENTS = (Actor.ASSISTANT, Actor.MODEL)
 
 
 class Status(StrEnum):
@@ -205,11 +209,17 @@ class Memory(Record):
     confidence: float
     importance: float
     basis: str = field(metadata=NOT_IN_JSON)  # how it came to be believed
-    conflicts_with: int | None = None  # while it waits and the other is active
+    conflicts_with: int | None = None  # until it is confirmed, while the other is active
+    repeats: int | None = field(default=None, metadata=NOT_IN_JSON)  # one that its writer could not see
     pinned: bool = False
     times_said: int = 1
     value: float = 0.0
     retired: str | None = None  # why it is no longer active
+
+    @property
+    def needs_no_answer(self) -> bool:
+        """It waits, but says only what the user has been asked about already."""
+        return self.state == MemoryState.CANDIDATE and self.repeats is not None
 
     @property
     def why(self) -> str:

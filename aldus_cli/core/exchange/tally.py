@@ -25,7 +25,7 @@ WHERE deleted_at IS NULL AND (?1 IS NULL OR record.id IN (SELECT value FROM json
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text", "work": "started_at", "link": "target"}
 _UNSPOKEN = frozenset(
-    "evidence correction closed_at retired conflicts_with series slips misses confidence why about".split()
+    "evidence correction closed_at retired conflicts_with repeats twin series slips misses confidence why about".split()
 )
 _MOST_LISTED = 10_000
 

@@ -11,7 +11,7 @@ from aldus_cli.core.domain.times import day_of
 from aldus_cli.core.domain.value import STANDING
 from aldus_cli.core.memory.digests import digests
 from aldus_cli.core.records import folders, projects, scopes, store, uses, values
-from aldus_cli.core.records.sight import outside_private_folders
+from aldus_cli.core.records.sight import outside_hidden_folders
 from aldus_cli.core.search.service import Searching
 from aldus_cli.core.workspace import Workspace
 
@@ -39,7 +39,7 @@ class Brief(Result):
 
 def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Actor, limit: int) -> Brief:
     """`reader` is who it is for. Pinned memories are whole even past the limit."""
-    project = _project(ws if reader == r.Actor.USER else outside_private_folders(ws), project)
+    project = _project(outside_hidden_folders(ws, reader), project, reader)
     pinned, candidates = _material(ws, query, project, reader)
     head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
         "Pinned", pinned
@@ -64,17 +64,18 @@ def _sources(ws: Workspace, shown: Sequence[r.Record], reader: r.Actor, room: in
     return lines and heading + lines
 
 
-def _project(ws: Workspace, name: str | None) -> str | None:
+def _project(ws: Workspace, name: str | None, reader: r.Actor) -> str | None:
     if name is None:
         return folders.current_project(ws)
-    return None if values.is_none(name) else projects.get(ws.vault, name).name
+    return None if values.is_none(name) else projects.get(ws.vault, name, reader).name
 
 
 def _material(
     ws: Workspace, query: str | None, project: str | None, reader: r.Actor
 ) -> tuple[list[r.Memory], dict[str, Sequence[r.Record]]]:
     """The pinned memories, and each section's records, the most relevant first."""
-    hits = (hit for kind in _SEARCHED for hit in Searching(ws).search(query, _MOST_HITS, type=kind)) if query else None
+    searching = Searching(ws, reader)
+    hits = (hit for kind in _SEARCHED for hit in searching.search(query, _MOST_HITS, type=kind)) if query else None
     scores = None if hits is None else {hit.id: hit.score for hit in hits}
     with ws.vault.snapshot():
         memories = _shown(ws, r.Memory, reader) if scopes.may_read_memories(ws.vault, reader) else []

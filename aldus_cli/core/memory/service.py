@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Actor, LinkKind, Memory, MemoryKind, MemoryState, RecordType
+from aldus_cli.core.domain.records import CONFIRMED, Actor, LinkKind, Memory, MemoryKind, MemoryState, RecordType
 from aldus_cli.core.domain.text import checked, choice
 from aldus_cli.core.language.reading import Context, is_personal
 from aldus_cli.core.memory.concepts import Concept, concept_map
 from aldus_cli.core.privacy import marking
 from aldus_cli.core.records import beliefs, filters, folders, links, projects, store, values
 from aldus_cli.core.records.beliefs import Beliefs
-from aldus_cli.core.records.sight import visible_projects
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Feature
@@ -26,6 +25,8 @@ class Memories(Feature):
         conditions = [m.Memory.state.in_([one.value for one in states or (MemoryState.ACTIVE, MemoryState.CANDIDATE)])]
         conditions += [m.Memory.kind == choice(MemoryKind, kind, "a kind of memory").value] if kind else []
         found = filter(filters.parse(self._ws, terms).matches, store.load(self._ws, Memory, *conditions))
+        if state != "all" and not self._ws.is_veiled:
+            found = filter(lambda memory: not memory.needs_no_answer, found)
         return sorted(found, key=lambda memory: (not memory.pinned, -memory.value))
 
     def add(
@@ -57,12 +58,18 @@ class Memories(Feature):
         return store.fresh(ws, [memory])[0]
 
     def confirm(self, *ids: int, keep_both: bool = False, reason: str | None = None) -> list[Memory]:
-        """Make them active. Returns them, then the memories that they contradicted and have superseded."""
+        """Make them active. Returns them, then the memories that they contradicted and have superseded.
+
+        An agent's repeat of a memory that was hidden from it is folded into that one.
+        """
         with self._ws.change("confirmed") as changes:
-            memories, replaced = store.get_all(self._ws, ids, Memory), []
+            named, replaced = store.get_all(self._ws, ids, Memory), []
+            memories = list({one.id: one for one in (self._folded(changes, one) for one in named)}.values())
             for memory in memories:
+                if memory not in named and memory.state == MemoryState.ACTIVE:
+                    continue
                 rivals = [] if keep_both else Beliefs(self._ws).rivals(memory)
-                self._set(changes, memory, MemoryState.ACTIVE, why=beliefs.CONFIRMED, confidence=1.0, retired=None)
+                self._set(changes, memory, MemoryState.ACTIVE, why=CONFIRMED, confidence=1.0, retired=None)
                 links.remove(changes, LinkKind.SUPERSEDES, m.Link.target == memory.uuid)
                 for rival, how in rivals + self._earlier_version(memory):
                     why = (
@@ -114,7 +121,7 @@ class Memories(Feature):
         from aldus_cli.core.language.reader import read_as_one
 
         is_own = self._ws.actor == Actor.USER
-        known = tuple((projects.load if is_own else visible_projects)(self._ws.vault))
+        known = tuple(projects.seen_by(self._ws.vault, self._ws.actor))
         part = read_as_one(
             text, Context(self._ws.now(), self._ws.settings.conventions, known, stated_type=RecordType.MEMORY)
         )
@@ -131,6 +138,11 @@ class Memories(Feature):
             project=(found.name if (found := projects.find(known, name)) else name) if name else None,
             tags=part.tags,
         )
+
+    def _folded(self, changes: Changes, memory: Memory) -> Memory:
+        if original := memory.repeats and Beliefs(self._ws).original_of(memory):
+            beliefs.fold(changes, memory, original)
+        return original or memory
 
     def _earlier_version(self, memory: Memory) -> list[tuple[Memory, str]]:
         """An edit that had to wait left the version before it active."""
@@ -156,7 +168,8 @@ class Memories(Feature):
         return store.fresh(self._ws, memories)
 
     def _set(self, changes: Changes, memory: Memory, state: MemoryState, **fields: object) -> None:
-        if memory.state == state:
+        is_unsettled = state == MemoryState.ACTIVE and (memory.conflicts_with or memory.repeats)
+        if memory.state == state and not is_unsettled:
             raise Refused(f"{memory.id} is already {state}.")
         changes.update(m.Memory, memory.uuid, state=state, **fields)
         changes.about(memory.uuid)

@@ -110,7 +110,7 @@ class Filter:
     def _projects(self, term: str, name: str) -> set[str | None]:
         if values.is_none(name):
             return {None}
-        known = projects.load(self._ws.vault)
+        known = projects.seen_by(self._ws.vault, self._ws.actor)
         own, found = projects.find(known, name), family_of(known, name)
         if not found:
             from aldus_cli.core.records.filter_hints import for_project
@@ -133,7 +133,8 @@ def family_of(known: Sequence[Project], name: str) -> list[Project]:
         parents = (Project(project.name[:at]) for at, letter in enumerate(project.name) if letter == ".")
         return projects.find(parents, stem) is not None
 
-    return [one for one in known if one is own or is_under(one)]
+    twins = [t for n in (own.name, *own.aliases) for t in projects.named(known, n)] if own else []
+    return [one for one in known if one in twins or is_under(one)]
 
 
 def between(first: date, last: date, *, deadlines_only: bool = False) -> Test:

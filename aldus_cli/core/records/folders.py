@@ -6,7 +6,7 @@ from aldus_cli.core.domain.errors import NotFound
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
-from aldus_cli.core.vault.database import Row
+from aldus_cli.core.vault.database import Row, Vault
 from aldus_cli.core.workspace import Workspace
 
 _TIED = """
@@ -17,9 +17,18 @@ WHERE device = ? AND folder.deleted_at IS NULL AND project.deleted_at IS NULL
 
 def current_project(ws: Workspace) -> str | None:
     """That of the nearest tied folder at or above the working one."""
+    return str(rows[0]["name"]) if (rows := around(ws)) else None
+
+
+def around(ws: Workspace) -> list[Row]:
+    """The tied folders at or above the working one, the nearest first."""
     here = ws.settings.folder
-    around = [row for row in _rows(ws) if here and here.is_relative_to(row["path"]) and not row["archived"]]
-    return str(max(around, key=lambda row: len(row["path"]))["name"]) if around else None
+    found = (row for row in _rows(ws) if here and here.is_relative_to(row["path"]) and not row["archived"])
+    return sorted(found, key=lambda row: -len(row["path"]))
+
+
+def has_any(vault: Vault, project: str) -> bool:
+    return bool(vault.value("SELECT 1 FROM folder WHERE project = ? AND deleted_at IS NULL", [project]))
 
 
 def of(ws: Workspace, project: str) -> tuple[str, ...]:

@@ -222,7 +222,7 @@ class History(Feature):
             return
         record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
         for name in new:
-            if name not in ("closed_at", "deleted_at", "series", "conflicts_with", "retired"):
+            if name not in ("closed_at", "deleted_at", "series", "conflicts_with", "repeats", "retired"):
                 yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
 
     def _value(self, name: str, value: Any) -> Any:

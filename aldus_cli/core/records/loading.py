@@ -38,6 +38,11 @@ _EXTRAS = {
                 AND other.deleted_at IS NULL AND other.type = 'memory' AND rival.state = 'active'
         ) AS rival,
         (
+            SELECT other.number FROM record AS other JOIN memory AS said USING (id)
+            WHERE other.id = memory.repeats AND other.deleted_at IS NULL AND other.type = 'memory'
+                AND said.state IN ('active', 'candidate', 'rejected')
+        ) AS original,
+        (
             SELECT max(said.captured_at) FROM evidence AS its JOIN input AS said ON said.id = its.input WHERE {_ITS}
         ) AS last_said
     """,
@@ -145,6 +150,7 @@ def _memory(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Memory:
     kind, state = r.MemoryKind(row["kind"]), r.MemoryState(row["state"])
     scores = {"confidence": row["confidence"], "importance": row["importance"], "times_said": max(row["times_said"], 1)}
     age = now - codec.instant(max(row["last_said"] or "", row["created_at"]), ws.zone)
+    is_unsettled = state == r.MemoryState.CANDIDATE or (state == r.MemoryState.ACTIVE and row["why"] != r.CONFIRMED)
     return r.Memory(
         **common,
         **scores,
@@ -152,7 +158,8 @@ def _memory(row: Row, common: Row, ws: Workspace, now: datetime) -> r.Memory:
         state=state,
         basis=row["why"],
         evidence=row["evidence"] or row["text"],
-        conflicts_with=row["rival"] if state == r.MemoryState.CANDIDATE else None,
+        conflicts_with=row["rival"] if is_unsettled else None,
+        repeats=row["original"] if is_unsettled else None,
         pinned=bool(row["pinned"]),
         value=value(kind, **scores, is_global=not row["project"], days_since_said=age.days),
         retired=row["retired"],

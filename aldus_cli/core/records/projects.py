@@ -1,21 +1,38 @@
-"""Projects: a name, aliases and a brief. No two names or aliases differ only by letter case."""
+"""Projects: a name, aliases and a brief. No two names or aliases differ only by letter case.
+
+The exception is a twin: an agent that files under a name which is hidden from it begins a project of its own.
+"""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from peewee import fn
 
 from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
 from aldus_cli.core.domain.frozen import frozen
-from aldus_cli.core.domain.records import Project
+from aldus_cli.core.domain.records import AGENTS, Actor, Project
 from aldus_cli.core.domain.text import checked, excerpt, is_blank
-from aldus_cli.core.records import folders
+from aldus_cli.core.records import folders, scopes
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.workspace import Feature
 
 MAX_NAME_LENGTH = 100
+
+ADDED = "EXISTS (SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added')"
+_ITS = "SELECT 1 FROM record WHERE record.project = project.id"
+# A name that only hidden records have used comes from them. So may that of an empty project, whose records were moved,
+# unless the user added or described it.
+_HIDDEN = f"""
+SELECT id FROM project WHERE NOT EXISTS ({_ITS} AND NOT private AND (? OR type <> 'memory'))
+    AND NOT ((brief IS NOT NULL OR {ADDED}) AND (EXISTS ({_ITS} AND NOT private) OR NOT EXISTS ({_ITS})))
+"""
+# One record in the open makes a project visible. That must not show what the user wrote about it in private.
+_BEGUN_IN_PRIVATE = """
+SELECT id FROM project WHERE (SELECT private FROM record WHERE record.project = project.id ORDER BY number LIMIT 1)
+"""
 
 
 @frozen
@@ -25,7 +42,7 @@ class ProjectSummary(Project):
 
 
 def load(vault: Vault) -> list[Project]:
-    rows = vault.rows(m.Project.select().where(m.Project.deleted_at.is_null()))
+    rows = vault.rows(m.Project.select().where(m.Project.deleted_at.is_null()).order_by(m.Project.twin))
     aliases: dict[str, list[str]] = {row["id"]: [] for row in rows}
     for alias in vault.rows(m.Alias.select().where(m.Alias.deleted_at.is_null())) if rows else ():
         aliases.setdefault(alias["project"], []).append(alias["name"])
@@ -35,25 +52,55 @@ def load(vault: Vault) -> list[Project]:
     return sorted(found, key=lambda project: project.name.casefold())
 
 
-def find(projects: Iterable[Project], name: str) -> Project | None:
+def hidden(vault: Vault, *, with_memories: bool = True) -> set[str]:
+    """The UUIDs of those that are hidden from an agent which may, or may not, read memories."""
+    return {row["id"] for row in vault.rows(_HIDDEN, [with_memories])}
+
+
+def seen_by(vault: Vault, reader: Actor) -> list[Project]:
+    if reader not in AGENTS:
+        return load(vault)
+    unseen = hidden(vault, with_memories=scopes.may_read_memories(vault, reader))
+    bare = {row["id"] for row in vault.rows(_BEGUN_IN_PRIVATE)}
+    found = (one for one in load(vault) if one.uuid not in unseen)
+    return [replace(one, aliases=(), brief=None) if one.uuid in bare else one for one in found]
+
+
+def named(projects: Iterable[Project], name: str) -> list[Project]:
+    """The project of that name or alias, and then its twins."""
     wanted = _folded(name)
-    return next((p for p in projects if any(_folded(known) == wanted for known in (p.name, *p.aliases))), None)
+    found = [p for p in projects if any(_folded(known) == wanted for known in (p.name, *p.aliases))]
+    return sorted(found, key=lambda project: _folded(project.name) == wanted)
 
 
-def get(vault: Vault, name: str) -> Project:
-    if project := find(load(vault), name):
+def find(projects: Iterable[Project], name: str) -> Project | None:
+    return next(iter(named(projects, name)), None)
+
+
+def get(vault: Vault, name: str, reader: Actor = Actor.USER) -> Project:
+    if project := find(seen_by(vault, reader), name):
         return project
     raise NotFound(f"There is no project “{excerpt(name)}”. `aldus project list --all` shows them.")
 
 
 def ensure(changes: Changes, name: str) -> Project:
     """The project of that name or alias. A new name makes one, and new work brings one back from the archive."""
-    project = find(load(changes.vault), name)
-    if project is None:
-        return Project(_clean(name), uuid=changes.insert(m.Project, name=_clean(name), created_at=changes.now))
+    project = find(seen_by(changes.vault, changes.actor), name) or _begin(changes, _clean(name))
     if project.archived:
         changes.update(m.Project, project.uuid, archived=False)
     return project
+
+
+def _begin(changes: Changes, name: str) -> Project:
+    vault, twin = changes.vault, None
+    if changes.actor in AGENTS and (holders := named(load(vault), name)):
+        # One that only memories use will do, if nothing tells it from a new one.
+        private = hidden(vault)
+        for one in holders:
+            if one == Project(name, uuid=one.uuid) and one.uuid not in private and not folders.has_any(vault, one.uuid):
+                return one
+        twin = vault.value("SELECT max(twin) + 1 FROM project")
+    return Project(name, uuid=changes.insert(m.Project, name=name, created_at=changes.now, twin=twin))
 
 
 class Projects(Feature):
@@ -107,6 +154,7 @@ class Projects(Feature):
         """Its records move, its names become aliases of the other, and the two briefs are joined."""
         with self._ws.change("merged") as changes:
             source, target = get(changes.vault, name), get(changes.vault, into)
+            source = named(load(changes.vault), name)[-1] if source == target else source
             if source == target:
                 raise Refused(f"“{name}” and “{into}” are the same project.")
             for row in changes.vault.rows(m.Record.select(m.Record.id).where(m.Record.project == source.uuid)):

@@ -1,8 +1,10 @@
 """What an agent may see. Whatever it is handed has been through here."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
+from pathlib import Path
+from typing import TypeVar, cast
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.errors import Forbidden, NotFound
@@ -13,45 +15,28 @@ from aldus_cli.core.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
 
-# A name that only private captures have used comes from them. So may that of an empty project, whose records were moved
-# or forgotten, unless the user added or described it.
-_PRIVATE_PROJECTS = """
-SELECT project.id AS project FROM project
-LEFT JOIN (SELECT project, min(private) AS private FROM record GROUP BY project) AS used ON used.project = project.id
-WHERE coalesce(used.private, brief IS NULL AND NOT EXISTS (
-    SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added'
-))
-"""
-# Anyone can file under a name, which makes its project visible. That must not show what the user wrote about it.
-_BEGUN_IN_PRIVATE = """
-SELECT project FROM (SELECT project, private, min(number) FROM record GROUP BY project) WHERE private
-"""
+_MEMORY_NAMED = re.compile(r"you confirmed (\d+),")
 
 
 def private_projects(vault: Vault) -> set[str]:
-    return {row["project"] for row in vault.rows(_PRIVATE_PROJECTS)}
+    return projects.hidden(vault)
 
 
-def visible_projects(vault: Vault) -> list[r.Project]:
-    hidden, bare = private_projects(vault), {row["project"] for row in vault.rows(_BEGUN_IN_PRIVATE)}
-    found = (one for one in projects.load(vault) if one.uuid not in hidden)
-    return [replace(one, aliases=(), brief=None) if one.uuid in bare else one for one in found]
-
-
-def outside_private_folders(ws: Workspace) -> Workspace:
-    """A folder that is tied to a private project would lend its name to briefs and new records."""
-    name = folders.current_project(ws)
-    if name is None or projects.find(visible_projects(ws.vault), name):
+def outside_hidden_folders(ws: Workspace, reader: r.Actor) -> Workspace:
+    """A folder that is tied to a hidden project would lend its name to briefs and new records."""
+    if not (around := folders.around(ws)):
         return ws
-    return replace(ws, settings=replace(ws.settings, folder=None))
+    seen = {one.uuid for one in projects.seen_by(ws.vault, reader)}
+    folder = next((Path(row["path"]) for row in around if row["project"] in seen), None)
+    return replace(ws, settings=replace(ws.settings, folder=folder))
 
 
 class Sight:
     """It reads the scopes once, so make one for each call."""
 
-    def __init__(self, ws: Workspace) -> None:
+    def __init__(self, ws: Workspace, reader: r.Actor | None = None) -> None:
         self._ws = ws
-        self.reads_memories = scopes.may_read_memories(ws.vault, ws.actor)
+        self.reads_memories = scopes.may_read_memories(ws.vault, reader or ws.actor)
         # A question is for the user, and may quote any record.
         self._hidden_types = ["question", *([] if self.reads_memories else ["memory"])]
 
@@ -62,9 +47,20 @@ class Sight:
         return [self.shown(record) for record in records if self.allows(record)]
 
     def shown(self, record: R) -> R:
-        if isinstance(record, r.Memory) and record.conflicts_with and not self.among([record.conflicts_with]):
-            return replace(record, conflicts_with=None)
-        return record
+        """Without what it says of hidden memories."""
+        if not isinstance(record, r.Memory):
+            return record
+        memory: r.Memory = replace(record, repeats=None) if record.repeats else record
+        if memory.conflicts_with and not self.among([memory.conflicts_with]):
+            memory = replace(memory, conflicts_with=None)
+        if (named := _MEMORY_NAMED.match(memory.retired or "")) and not self.among([int(named[1])]):
+            memory = replace(memory, retired="you replaced it")
+        return cast(R, memory)
+
+    def unseen(self) -> frozenset[int]:
+        """The ids of all that it may not see."""
+        query = "SELECT number FROM record WHERE private OR type IN (SELECT value FROM json_each(?))"
+        return frozenset(row["number"] for row in self._ws.vault.rows(query, [codec.as_json(self._hidden_types)]))
 
     def among(self, numbers: Iterable[int]) -> set[int]:
         """Those of the ids that it may see, deleted or not."""

@@ -121,7 +121,8 @@ def details(changes: Changes, record: r.Record) -> Row:
             return {"about": _uuid(changes, record.about), "options": options, **_picked(record, "kind answer")}
         case r.Memory():
             fields = _picked(record, "kind state confidence importance pinned retired")
-            return {"why": record.basis, "conflicts_with": _uuid(changes, record.conflicts_with), **fields}
+            others = {name: _uuid(changes, getattr(record, name)) for name in ("conflicts_with", "repeats")}
+            return {"why": record.basis, **others, **fields}
     raise TypeError(type(record))
 
 

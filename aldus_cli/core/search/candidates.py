@@ -1,9 +1,11 @@
 """The few hundred records worth scoring. The work is bounded, however common the words are."""
 
 import heapq
+import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from aldus_cli.core.index import facets
@@ -18,6 +20,7 @@ _PER_NARROWING = 25
 _MOST_COMPLETIONS = 8
 _SHORTEST_PREFIX = 3
 _COMPLETED = 0.5
+_NEWEST = "SELECT number FROM record WHERE number NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT 1"
 
 
 class Term(NamedTuple):
@@ -29,11 +32,11 @@ class Term(NamedTuple):
         return self.forms[0].startswith("_")
 
 
-def weigh(vault: Vault, query: Query) -> list[Term]:
+def weigh(vault: Vault, query: Query, scope: Scope) -> list[Term]:
     """The terms that some record has, in the order written."""
-    total = vault.value("SELECT max(number) FROM record") or 0
+    total = vault.value(_NEWEST, [json.dumps(list(scope.unseen))]) or 0
     weights = {**query.weights, **dict.fromkeys(query.dates, 1.0)}
-    found = {name: term for name, weight in weights.items() if (term := _term(vault, name, weight, total))}
+    found = {name: term for name, weight in weights.items() if (term := _term(vault, scope, name, weight, total))}
     # Once two characters are known for a word, neither is looked for alone.
     paired = {character for name in found if len(name) == 2 and weights[name] == 1 for character in name}
     return [term for name, term in found.items() if weights[name] == 1 or name not in paired]
@@ -64,11 +67,19 @@ def _narrowings(terms: Sequence[Term]) -> Iterator[str]:
         yield all_of([*rarest[:2], quoted(facet)])
 
 
-def _term(vault: Vault, term: str, weight: float, total: int) -> Term | None:
-    counts = vault.rows("SELECT term, doc FROM vocabulary WHERE term = ?", [term])
+def _term(vault: Vault, scope: Scope, term: str, weight: float, total: int) -> Term | None:
+    counts = _counts(vault, scope, "term = ?", [term])
     if not counts and len(term) >= _SHORTEST_PREFIX and term.isalpha():
-        query = "SELECT term, doc FROM vocabulary WHERE term > ? AND term < ? LIMIT ?"
-        counts, weight = vault.rows(query, [term, f"{term}\U0010ffff", _MOST_COMPLETIONS]), weight * _COMPLETED
-    records = min(sum(row["doc"] for row in counts), total)
+        counts = _counts(vault, scope, "term > ? AND term < ?", [term, f"{term}\U0010ffff"])
+        weight *= _COMPLETED
+    records = min(sum(counts.values()), total)
     rarity = math.log(1 + (total - records + 0.5) / (records + 0.5))
-    return Term(tuple(row["term"] for row in counts), weight * rarity) if counts else None
+    return Term(tuple(counts), weight * rarity) if counts else None
+
+
+def _counts(vault: Vault, scope: Scope, condition: str, parameters: list[str]) -> dict[str, int]:
+    """The first terms that meet the condition, each with how many records have it."""
+    query = f"SELECT term, doc FROM vocabulary WHERE {condition} LIMIT ?"
+    rows = vault.rows(query, [*parameters, -1 if scope.unseen else _MOST_COMPLETIONS])
+    counts = ((row["term"], scope.having(vault, row["term"]) if scope.unseen else row["doc"]) for row in rows)
+    return dict(islice((pair for pair in counts if pair[1]), _MOST_COMPLETIONS))

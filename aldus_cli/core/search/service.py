@@ -1,10 +1,11 @@
 """Search over records and their notes."""
 
 import heapq
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.index import documents, keeping
 from aldus_cli.core.search import candidates, hits, query, relevance, scope, standing
 from aldus_cli.core.search.hits import Hit
@@ -16,10 +17,10 @@ _MOST_HITS = 10**9
 
 
 class Searching(Feature):
-    def __init__(self, workspace: Workspace, among: Callable[[Iterable[int]], set[int]] = set) -> None:
-        """`among` keeps those of some ids that the searcher may see."""
+    def __init__(self, workspace: Workspace, reader: Actor = Actor.USER) -> None:
+        """It finds and scores as if there were only what `reader` may see."""
         super().__init__(workspace)
-        self._among = among
+        self._reader = reader
 
     def search(
         self,
@@ -34,17 +35,16 @@ class Searching(Feature):
         """The best first. `first` and `last` are the days between which a record was captured, both included."""
         if limit < 1:
             raise InvalidInput("The limit must be at least 1.")
-        vault, within = self._ws.vault, scope.read(self._ws, type, project, first, last)
+        vault, within = self._ws.vault, scope.read(self._ws, self._reader, type, project, first, last)
         asked, size = query.parse(text), max(min(limit, _MOST_HITS) * 2, candidates.POOL)
         keeping.ensure(vault, self._ws.zone)
         embedder = self.semantic.ready_for(text) if asked.weights else None
         with vault.snapshot():
-            terms = candidates.weigh(vault, asked)
+            terms = candidates.weigh(vault, asked, within)
             closeness = self.semantic.closeness(embedder, text, within) if embedder else {}
             near = relevance.nearest(closeness, size)
             scores = relevance.by_words(vault, terms, within, size, near)
             scores = relevance.blended(vault, scores, closeness, near) if embedder else scores
-            scores = {number: scores[number] for number in self._among(scores)}
             return self._best(scores, limit, {form for term in terms for form in term.forms})
 
     def respelled(
@@ -53,9 +53,9 @@ class Searching(Feature):
         """After a search that found nothing: its text with the nearest words that would find something."""
         from aldus_cli.core.search import spelling
 
-        within = scope.read(self._ws, type, project, first, last)
+        within = scope.read(self._ws, self._reader, type, project, first, last)
         with self._ws.vault.snapshot():
-            return spelling.respelled(self._ws.vault, text, within, self._among)
+            return spelling.respelled(self._ws.vault, text, within)
 
     @cached_property
     def semantic(self) -> Semantic:

@@ -1,45 +1,45 @@
 """What a query that found nothing may have meant. It reads every term of the index, so it is loaded only then."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher, get_close_matches
+from itertools import islice
 
 from aldus_cli.core.index import documents, terms
 from aldus_cli.core.search import candidates, query
 from aldus_cli.core.search.scope import Scope, quoted
 from aldus_cli.core.vault.database import Vault
 
-Among = Callable[[Iterable[int]], set[int]]
-
 _SHORTEST, _LONGEST, _MOST_WORDS = 4, 30, 4
 _TERMS_TRIED, _RECORDS_READ = 8, 20
 _LIKE_A_STEM, _LIKE_A_WORD = 0.6, 0.8
 
 
-def respelled(vault: Vault, text: str, scope: Scope, among: Among) -> str | None:
+def respelled(vault: Vault, text: str, scope: Scope) -> str | None:
     """Only with words of records that are in scope and that the searcher may see."""
     spans = [(start, end) for start, end, is_unspaced in terms.runs(text[:500]) if not is_unspaced]
     wanted = query.parse(text).weights
-    unknown = [(start, end) for start, end in spans if _is_unknown(vault, text[start:end], wanted)][:_MOST_WORDS]
+    unknown = [(start, end) for start, end in spans if _is_unknown(vault, scope, text[start:end], wanted)][:_MOST_WORDS]
     known = [row["term"] for row in vault.rows("SELECT term FROM vocabulary WHERE term >= 'a'")] if unknown else []
     mended = text
     for start, end in reversed(unknown):
         word = terms.folded(text[start:end])
-        near = get_close_matches(terms.term(word), known, _TERMS_TRIED, _LIKE_A_STEM)
-        written = {one for term in near for one in _as_written(vault, term, scope, among)}
+        alike = get_close_matches(terms.term(word), known, len(known) or 1, _LIKE_A_STEM)
+        near = islice((term for term in alike if scope.having(vault, term)), _TERMS_TRIED)
+        written = {one for term in near for one in _as_written(vault, term, scope)}
         likeness, best = max(((_likeness(word, terms.folded(one)), one) for one in written), default=(0, ""))
         if likeness >= _LIKE_A_WORD:
             mended = mended[:start] + best + mended[end:]
     return mended if mended != text else None
 
 
-def _is_unknown(vault: Vault, word: str, wanted: Iterable[str]) -> bool:
+def _is_unknown(vault: Vault, scope: Scope, word: str, wanted: Iterable[str]) -> bool:
     is_checked = _SHORTEST <= len(word) <= _LONGEST and word.isalpha() and terms.term(word) in wanted
-    return is_checked and not candidates.weigh(vault, query.parse(word))
+    return is_checked and not candidates.weigh(vault, query.parse(word), scope)
 
 
-def _as_written(vault: Vault, term: str, scope: Scope, among: Among) -> Iterator[str]:
+def _as_written(vault: Vault, term: str, scope: Scope) -> Iterator[str]:
     """The index holds stems, which nobody would type."""
-    for document in documents.load(vault, among(scope.newest(vault, quoted(term), _RECORDS_READ))):
+    for document in documents.load(vault, scope.newest(vault, quoted(term), _RECORDS_READ)):
         for text in (document.text, *document.notes):
             yield from (text[one.start : one.end].lower() for one in terms.tokens(text) if one.term == term)
 

@@ -35,6 +35,7 @@ class Project(Removable):
     name = TextField()
     brief = TextField(null=True)
     archived = IntegerField()
+    twin = IntegerField()
     created_at = TextField()
 
 
@@ -95,6 +96,7 @@ class Memory(Table):
     why = TextField()
     pinned = IntegerField()
     conflicts_with = TextField(null=True)
+    repeats = TextField(null=True)
     retired = TextField(null=True)
 
 

@@ -19,6 +19,7 @@ UNION SELECT iif(record IN {LISTED}, target, record) FROM link
         WHERE new.record = link.record AND old.record = link.target AND (old.has_left OR old.deleted_at IS NOT NULL)
     )
 UNION SELECT id FROM question WHERE about IN {LISTED}
+UNION SELECT id FROM memory WHERE repeats IN {LISTED}
 UNION SELECT asked.id FROM record AS own JOIN enrichment USING (input) JOIN record AS asked USING (input)
     WHERE own.id IN {LISTED} AND changeset IS NOT NULL AND asked.type = 'question'
 UNION SELECT record FROM link WHERE kind = 'came_from' AND target IN {LISTED}
