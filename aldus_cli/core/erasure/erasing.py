@@ -4,13 +4,14 @@ import json
 from collections.abc import Collection
 from datetime import UTC
 
+from aldus_cli.core.erasure import gists, leftovers
+from aldus_cli.core.erasure.leftovers import GONE
 from aldus_cli.core.index import keeping
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault import state
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.reach import LISTED, ids
 
-GONE = "[forgotten]"
 UNSCRUBBED = "unscrubbed"
 
 _NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
@@ -58,24 +59,39 @@ _FORGET = [
         for table in "commitment thought decision memory question record".split()
     ),
     f"DELETE FROM change WHERE owner IN {LISTED}",
-    f"""UPDATE changeset SET subjects = (
-        SELECT json_group_array(subject.value) FROM json_each(changeset.subjects) AS subject
-        WHERE subject.value NOT IN {LISTED}
-    ) WHERE EXISTS (SELECT 1 FROM json_each(changeset.subjects) AS subject WHERE subject.value IN {LISTED})""",
     f"""UPDATE action SET details = '{{}}', reason = NULL, key = NULL, error = NULL,
         status = iif(status = 'waiting', 'stale', status)
     WHERE EXISTS (SELECT 1 FROM json_each(action.targets) AS target WHERE target.value IN {LISTED})""",
 ]
+_UNMENTION = f"""UPDATE changeset SET subjects = (
+    SELECT json_group_array(subject.value) FROM json_each(changeset.subjects) AS subject
+    WHERE subject.value NOT IN {LISTED}
+) WHERE EXISTS (SELECT 1 FROM json_each(changeset.subjects) AS subject WHERE subject.value IN {LISTED})"""
+_WORDINGS = f"""
+SELECT text FROM record WHERE id IN {_SAID}
+UNION SELECT quote FROM evidence WHERE record IN {_SAID} AND role <> 'update'
+UNION SELECT old ->> 'text' FROM change WHERE owner IN {_SAID} AND table_name = 'record' AND old ->> 'text' IS NOT NULL
+UNION SELECT text FROM input WHERE id IN (SELECT input FROM {_LEARNED})
+"""
 # What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
 # The mirror's tables stay too, or its notes could not be found and removed.
 _SPARED = ("counter", "permission", "action", "mirror", "mirrored")
 _PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
 
 
-def forget(vault: Vault, uuids: Collection[str]) -> None:
+def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ()) -> None:
+    """`projects` were erased from a later state of this vault. They go too, unless a record that stays is in them."""
+    listed = [json.dumps(list(uuids))]
+    emptied, files = leftovers.projects(vault, uuids), leftovers.files(vault, uuids)
+    hashes = {one for row in vault.rows(_WORDINGS, listed) for one in gists.hashes(row["text"])}
+    vault.run("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [json.dumps(sorted(hashes))])
     _redact_inputs(vault, uuids)
     for statement in _FORGET:
-        vault.run(statement, [json.dumps(list(uuids))])
+        vault.run(statement, listed)
+    emptied |= leftovers.unused(vault, projects)
+    leftovers.erase_projects(vault, emptied)
+    leftovers.unname_files(vault, files)
+    vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
     # A slot's reason may quote a memory. The next plan writes it again.
     vault.run("UPDATE slot SET reason = ''")
     state.drop(vault, state.GLANCE)

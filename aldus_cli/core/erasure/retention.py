@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 from aldus_cli.core.erasure import erasing, scrubbing
+from aldus_cli.core.erasure.leftovers import GONE
 from aldus_cli.core.vault import codec, state
 from aldus_cli.core.workspace import Workspace
 
 EXPIRED = "[expired]"
-_OLD = f"SELECT id FROM input WHERE captured_at < ?1 AND filed AND text NOT IN ('{EXPIRED}', '{erasing.GONE}')"
+_OLD = f"SELECT id FROM input WHERE captured_at < ?1 AND filed AND text NOT IN ('{EXPIRED}', '{GONE}')"
 _QUOTES = (
     f"SELECT id FROM evidence WHERE input IN ({_OLD}) AND record NOT IN (SELECT id FROM record WHERE type = 'memory')"
 )

@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.erasure import erasing, journal, mirrored
+from aldus_cli.core.erasure import erasing, journal, leftovers, mirrored
 from aldus_cli.core.vault import copies, kept_line, migrations, state
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import remove_database, storage_errors
@@ -49,8 +49,10 @@ def apply_journal(vault: Vault, folder: Path, *, despite_purge: bool = False) ->
             count = int(vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"))
             erasing.purge(vault)
             return count
-        if forgotten := reach(vault, journal.read(folder, "forgot")):
-            erasing.forget(vault, forgotten)
+        listed = journal.read(folder, "forgot")
+        forgotten, projects = reach(vault, listed), leftovers.unused(vault, listed)
+        if forgotten or projects:
+            erasing.forget(vault, forgotten, listed)
         return len(forgotten)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.text import excerpt
+from aldus_cli.core.erasure import leftovers
 from aldus_cli.core.gate.executors import EXECUTORS
 from aldus_cli.core.gate.grading import Risk, approvals_needed
 from aldus_cli.core.vault import codec
@@ -82,6 +83,7 @@ def _changes(ws: Workspace, row: Row, targets: list[Row], details: Row) -> list[
         return [
             *(f"{record['type']} {_name(record)}" for record in records),
             "with their notes, their history and their part of what you typed",
+            *leftovers.preview(ws.vault, [record["id"] for record in records]),
         ]
     return [_field(ws, targets, name, value) for name, value in details.items()]
 

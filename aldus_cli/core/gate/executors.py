@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aldus_cli.core.domain.errors import Refused
 from aldus_cli.core.domain.records import Commitment, Memory, MemoryState
-from aldus_cli.core.erasure import erasing, journal, scrubbing
+from aldus_cli.core.erasure import erasing, journal, leftovers, scrubbing
 from aldus_cli.core.records import beliefs, deferring, editing, store, values, work
 from aldus_cli.core.records.service import Records
 from aldus_cli.core.vault import codec
@@ -97,7 +97,7 @@ def _forget(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     uuids = reach(
         ws.vault, (row["id"] for row in ws.vault.rows(m.Record.select().where(m.Record.number.in_(list(ids)))))
     )
-    journal.append(ws.settings.data_dir, "forgot", sorted(uuids))
+    journal.append(ws.settings.data_dir, "forgot", sorted(uuids | leftovers.projects(ws.vault, uuids)))
     erasing.forget(ws.vault, uuids)
     _log(ws, "forgot", f"{', '.join(map(str, ids))} cannot be brought back")
 

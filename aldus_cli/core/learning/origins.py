@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from aldus_cli.core.domain import records as r
 from aldus_cli.core.domain.results import Result
+from aldus_cli.core.erasure import gists
+from aldus_cli.core.erasure.leftovers import UNNAMED, unnamed
 from aldus_cli.core.learning.document import Document
 from aldus_cli.core.learning.passages import key
 from aldus_cli.core.learning.prose import Block, Sentence, digest
@@ -25,7 +27,7 @@ SELECT origin.*, project.name AS project_name, (
     SELECT digest FROM pass WHERE pass.origin = origin.id AND pass.deleted_at IS NULL ORDER BY rowid DESC LIMIT 1
 ) AS digest FROM origin
 LEFT JOIN project ON project.id = origin.project AND project.deleted_at IS NULL
-WHERE origin.deleted_at IS NULL AND (address = ?1 OR digest = ?2) ORDER BY address = ?1 DESC LIMIT 1
+WHERE origin.deleted_at IS NULL AND (address IN (?1, ?3) OR digest = ?2) ORDER BY address IN (?1, ?3) DESC LIMIT 1
 """
 _FINDINGS = """
 SELECT finding.*, type FROM finding JOIN record ON record.id = finding.record
@@ -40,7 +42,7 @@ _COUNT = """(
 _LISTED = f"""
 SELECT name, address, kind, private, {_COUNT.format("decision")} AS decisions, {_COUNT.format("memory")} AS memories,
     (SELECT max(made_at) FROM pass WHERE pass.origin = origin.id AND pass.deleted_at IS NULL) AS learned_at
-FROM origin WHERE deleted_at IS NULL ORDER BY learned_at DESC, rowid DESC
+FROM origin WHERE deleted_at IS NULL AND address NOT LIKE '{UNNAMED}%' ORDER BY learned_at DESC, rowid DESC
 """
 
 
@@ -71,9 +73,10 @@ class Known:
 
     def __init__(self, ws: Workspace, document: Document) -> None:
         vault = ws.vault
-        self.origin: Row = vault.row(_ORIGIN, [document.address, document.digest]) or {}
+        self.origin: Row = vault.row(_ORIGIN, [document.address, document.digest, unnamed(document.address)]) or {}
         its = [self.origin.get("id")]
         self.erased = {row["digest"] for row in vault.rows("SELECT digest FROM erased")}
+        self.is_unnamed = str(self.origin.get("address")).startswith(UNNAMED)
         self.findings = [_finding(row) for row in vault.rows(_FINDINGS, its)]
         read: dict[str, str | None] = {}
         for row in vault.rows("SELECT sentences FROM pass WHERE origin = ? AND deleted_at IS NULL ORDER BY rowid", its):
@@ -88,12 +91,21 @@ class Known:
         self._reopened = {name for one in self.gone if not one.has_left for name in one.sentences}
 
     def is_due(self, block: Block, sentence: Sentence, *, commitments: bool, model: bool) -> bool:
-        if sentence.digest in self.erased or block.hint == r.RecordType.THOUGHT:
-            return False
         how = self.read.get(key(block, sentence))
-        if how is None or sentence.digest in self._reopened:
-            return True
-        return (commitments and WITHOUT_COMMITMENTS in how) or (model and OWED_TO_A_MODEL in how)
+        is_new = how is None or sentence.digest in self._reopened
+        is_owed = how and ((commitments and WITHOUT_COMMITMENTS in how) or (model and OWED_TO_A_MODEL in how))
+        is_wanted = bool(is_new or is_owed) and block.hint != r.RecordType.THOUGHT
+        return is_wanted and not self.is_forgotten(block.text[slice(*sentence.span)])
+
+    def is_forgotten(self, text: str) -> bool:
+        return bool(self.erased) and (digest(text) in self.erased or gists.is_among(text, self.erased))
+
+    def widen_erased(self, changes: Changes, document: Document) -> None:
+        """Version 0.1.0 kept only a digest of the exact words. While they are at hand, their gist is added."""
+        met = (b.text[slice(*one.span)] for b in document.blocks for one in b.sentences if one.digest in self.erased)
+        for new in {one for text in met for one in gists.hashes(text)} - self.erased:
+            changes.vault.run("INSERT INTO erased VALUES (?)", [new])
+            self.erased.add(new)
 
 
 def stamp(ws: Workspace, record: r.Record) -> str:

@@ -64,8 +64,9 @@ class Settling:
     def settle(self) -> Lesson:
         ws, changes, study, known = self._ws, self._changes, self._study, self._known
         self._discard_if_forbidden()
-        name = self._put_origin()
+        known.widen_erased(changes, study.document)
         reads, found = self._within_the_limit()
+        name = self._put_origin(has_news=bool(found))
         for one in (one for one in known.standing if one.has_left):
             amend(changes, one, has_left=False)
         filing = FileFiling(ws, self._keeping.draft(name), study.context, changes)
@@ -111,11 +112,12 @@ class Settling:
             for one in (one for one in self._study.reads if one.by_model is not None):
                 one.by_model, one.outcome = None, Outcome.DISCARDED
 
-    def _put_origin(self) -> str:
-        """A copy of a known file is that file, and keeps its name."""
+    def _put_origin(self, *, has_news: bool) -> str:
+        """A copy of a known file is that file, and keeps its name. An erased name comes back only with news."""
         study, known, changes = self._study, self._known.origin, self._changes
         document, private = study.document, self._keeping.private
-        names = {} if known else {"address": document.address, "name": document.name}
+        is_named = known and not (self._known.is_unnamed and has_news)
+        names = {} if is_named else {"address": document.address, "name": document.name}
         project = projects.ensure(changes, study.project).uuid if study.project else None
         fields = {"kind": document.kind, "project": project, "private": private}
         changes.put(m.Origin, self._origin, **names, **fields)
@@ -123,7 +125,7 @@ class Settling:
             changes.vault.run(f"UPDATE input SET private = 1 WHERE id IN ({_OWN_INPUTS})", [self._origin])
             for row in changes.vault.rows(_OWN_RECORDS, [self._origin]):
                 changes.update(m.Record, row["id"], private=True)
-        return str(known.get("name", document.name))
+        return document.name if self._known.is_unnamed else str(known.get("name", document.name))
 
     def _within_the_limit(self) -> tuple[list[Read], list[Found]]:
         study, found = self._study, list[Found]()
@@ -134,7 +136,8 @@ class Settling:
             found += [
                 one
                 for one in sifting.sifted(read.found, commitments=study.commitments, project=study.project)
-                if self._known.erased.isdisjoint((one.digest, *one.sentences))
+                if self._known.erased.isdisjoint(one.sentences)
+                and not any(map(self._known.is_forgotten, (one.quote, one.part.text)))
                 and not any(given_away(words, one.block.text) for words in (one.quote, one.part.text))
                 and not any((name, one.part.type == r.RecordType.COMMITMENT) in taken for name in one.sentences)
             ]
