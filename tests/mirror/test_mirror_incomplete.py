@@ -107,6 +107,20 @@ def test_a_new_note_that_stops_short_is_asked_about(sh, aldus, folder, allergy, 
     assert ("I like green tea" in folder.active(), questions(aldus)) == (answer == "yes", ())
 
 
+@pytest.mark.parametrize("way", ["forget", "private"])
+def test_what_was_asked_about_a_new_note_goes_with_its_memory(cli, aldus, folder, allergy, way):
+    for text in ("I keep a zeppelin in", "I keep a zeppelin in Oslo\n"):
+        folder.put("Global/Hangar.md", text)
+        taken = tick(aldus).taken
+    if way == "forget":
+        action = aldus.gate.forget(taken[0].id)
+        aldus.gate.approve(action.id), aldus.gate.approve(action.id)
+    else:
+        cli("edit", taken[0].id, "--private")
+    assert aldus._ws.vault.rows("SELECT text FROM record WHERE text LIKE '%zeppelin%' AND NOT private") == []
+    assert folder.mentions("zeppelin") == []
+
+
 @pytest.mark.parametrize("where", ["body", "front matter", "whole file"])
 def test_conflict_markers_are_never_taken(aldus, folder, allergy, where):
     whole = allergy.read_text()

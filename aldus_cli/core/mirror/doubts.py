@@ -11,6 +11,7 @@ from aldus_cli.core.mirror.report import Taken
 from aldus_cli.core.records import asking, store
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault import state
+from aldus_cli.core.vault.changes import Changes
 from aldus_cli.core.workspace import Workspace
 
 # Take the note's words, write the note again from the vault, or leave the file alone.
@@ -37,7 +38,7 @@ class Doubts:
             return "note"
         ending = asking.quoted_end(note.page.body)
         if record is None:
-            asked = f"The new note {note.path} may have been cut short. It ends {ending}. Is that all of it?"
+            asked = f"{_opening(note)} It ends {ending}. Is that all of it?"
             return self._answer(note.content, None, asked, {"note": "Yes, remember it", "leave": "No, leave it out"})
         asked = f"The note of {record.type} {record.id} may have been cut short. It ends {ending}. Is that all of it?"
         options = {"note": "Yes, take the note's words", "vault": f"No, keep: {excerpt(record.text)}"}
@@ -81,6 +82,18 @@ class Doubts:
             self._now[mark] = question.uuid
             self.taken.append(Taken("doubted", record.id if record else None, text, question.id))
         return None
+
+
+def pass_on(ws: Workspace, changes: Changes, note: Note, memory: Record) -> None:
+    """What was asked about a new note quotes it, so it must be forgotten or hidden with the note's memory."""
+    for question in store.load(ws, Question, m.Question.kind == asking.NOTE_CUT, m.Question.about.is_null()):
+        if question.text.startswith(_opening(note)):
+            changes.update(m.Question, question.uuid, about=memory.uuid)
+            changes.update(m.Record, question.uuid, private=question.private or memory.private)
+
+
+def _opening(note: Note) -> str:
+    return f"The new note {note.path} may have been cut short."
 
 
 def _mark(content: bytes, record: Record | None) -> str:

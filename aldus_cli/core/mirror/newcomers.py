@@ -10,7 +10,7 @@ from aldus_cli.core.domain.text import is_blank
 from aldus_cli.core.erasure.note_files import folded, place
 from aldus_cli.core.memory.service import Memories
 from aldus_cli.core.mirror import cuts, front, indexes, ledger, names
-from aldus_cli.core.mirror.doubts import MAY_BE_CUT, Doubts, advice
+from aldus_cli.core.mirror.doubts import MAY_BE_CUT, Doubts, advice, pass_on
 from aldus_cli.core.mirror.edits import REASON
 from aldus_cli.core.mirror.library import PROJECTS, SUBJECTS
 from aldus_cli.core.mirror.notes import USERS_PLACE, Note, Stamp, text_digest
@@ -105,6 +105,7 @@ def _remember(ws: Workspace, known: beliefs.Beliefs, note: Note) -> Memory:
         project = projects.ensure(changes, memory.project).uuid if memory.project else None
         memory = beliefs.say_anew(changes, known.gated(memory), project)
         changes.about(memory.uuid)
+        pass_on(ws, changes, note, memory)
         # In the same transaction, so that a kill before the note gets its id cannot bring it in twice.
         ledger.put(ws, memory.uuid, ledger.Entry(place(note.path), str(note.stamp)))
     known.add(memory)
