@@ -53,6 +53,8 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
             if name in values
         },
         hooks=_hooks(values, home, env),
+        is_hook=bool(env.get(HOOK_MARK)),
+        daily_copy=not env.get("ALDUS_NO_DAILY_COPY"),
         filters=config.saved_filters(values),
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,

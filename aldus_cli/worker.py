@@ -1,26 +1,47 @@
-"""The detached process that enriches new inputs. Its argument is the vault's folder, and its stdin the key."""
+"""The detached process. Its stdin is the key, and its argument the vault's folder.
+
+It enriches new inputs, or with a day as a second argument makes that day's copy.
+"""
 
 import sys
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from aldus_cli import settings
 from aldus_cli.core.domain.errors import AldusError
 from aldus_cli.core.domain.settings import Prompts
-from aldus_cli.core.llm.enriching import Worker
-from aldus_cli.core.vault.opening import VAULT, open_vault
+from aldus_cli.core.vault import copies
+from aldus_cli.core.vault.opening import open_vault
 from aldus_cli.core.workspace import Workspace
 
 
 def main() -> None:
     folder, key = Path(sys.argv[1]), sys.stdin.buffer.read()
-    # Nobody is there to be told. Whatever is left undone stays in the queue, where `aldus model` shows it.
-    with suppress(AldusError):
-        loaded = replace(settings.load(), data_dir=folder)
-        if (folder / VAULT).exists():
-            with closing(open_vault(loaded, Prompts(), key)) as vault:
-                Worker(Workspace(vault, loaded, Prompts())).run()
+    # Nobody is there to be told. `aldus model` shows what is left in the queue, and `doctor` a missing copy.
+    with suppress(AldusError, OSError):
+        if sys.argv[2:]:
+            _copy(folder, key, date.fromisoformat(sys.argv[2]))
+        else:
+            _enrich(folder, key)
+
+
+def _copy(folder: Path, key: bytes, day: date) -> None:
+    from aldus_cli.core.care import local_copies
+
+    loaded = settings.load(folder, with_config=False)
+    # The vault is open only within the lock, so whoever waits for that finds it closed.
+    with copies.undisturbed(folder), closing(open_vault(loaded, Prompts(), key, create=False)) as vault:
+        local_copies.keep_as_of(vault, day)
+
+
+def _enrich(folder: Path, key: bytes) -> None:
+    from aldus_cli.core.llm.enriching import Worker
+
+    loaded = replace(settings.load(), data_dir=folder)
+    with closing(open_vault(loaded, Prompts(), key, create=False)) as vault:
+        Worker(Workspace(vault, loaded, Prompts())).run()
 
 
 if __name__ == "__main__":

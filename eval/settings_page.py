@@ -15,7 +15,10 @@ VARIABLES = {
     "ALDUS_PASSPHRASE": "The passphrase of the vault or of a backup, when nobody is there to type it",
     "ALDUS_NEW_PASSPHRASE": "The passphrase that `key passphrase`, `key move` or `key recover` is to set",
     "ALDUS_NOW": "Fixes the clock. ISO 8601, in local time unless it has an offset",
-    "ALDUS_HOOK": "Set for a [hook](shell.md#hooks), to the event's name. While it is set, no hook runs",
+    "ALDUS_HOOK": "Set for a [hook](shell.md#hooks), to the event's name. While it is set, no hook runs "
+    "and no vault is made",
+    "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](vault.md#local-copies). For a "
+    "scratch vault",
     "ANTHROPIC_API_KEY OPENAI_API_KEY": "Sent only to that provider, once its [model](models.md#keys) is turned on",
     "HF_ENDPOINT": "A mirror from which `semantic on` downloads its model",
     "TZ": "Your zone, unless `timezone` is set: a name, a path or a POSIX rule",

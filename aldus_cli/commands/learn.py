@@ -14,6 +14,7 @@ from aldus_cli.commands.layout import table
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line, Styled
 from aldus_cli.commands.progress import progress_bar
+from aldus_cli.commands.prompts import has_terminal
 from aldus_cli.commands.receipts import question_lines
 from aldus_cli.commands.rows import record_table
 from aldus_cli.core.domain.records import MemoryState
@@ -56,7 +57,8 @@ def learn(
         ctx.fail("Name the file to learn, or - for stdin.")
     if file is not None and listing:
         ctx.fail("--list takes no file.")
-    with opened() as aldus:
+    # An assistant's hook hands over its transcript with nobody watching.
+    with opened(create=has_terminal() or not str(file).endswith(".jsonl")) as aldus:
         if file is None:
             sources = aldus.learning.sources()
             output.report(as_json, sources, lambda: _source_lines(sources, aldus.voice()))

@@ -224,7 +224,7 @@ def context(
     aldus context
     aldus context --assistant travel booking | pbcopy
     """
-    with opened() as aldus:
+    with opened(create=not assistant) as aldus:
         brief = aldus.context(" ".join(words) if words else None, assistant=assistant, project=project, limit=limit)
         sees_memories = any(p.granted for p in aldus.trust.permissions() if p.scope == "memory.read")
     output.report(as_json, brief, lambda: brief.text.splitlines())

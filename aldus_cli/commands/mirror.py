@@ -12,6 +12,7 @@ from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.layout import table, wrapped
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Cell, Line, Styled
+from aldus_cli.commands.prompts import has_terminal
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.language.voice import Voice
 
@@ -45,7 +46,7 @@ def mirror(
     """
     if stop and (folder is not None or dry_run or all_new):
         ctx.fail("--stop takes no folder and no other flag.")
-    with opened() as aldus:
+    with opened(create=has_terminal()) as aldus:
         say = aldus.voice()
         if stop:
             stopped = aldus.mirror.stop()

@@ -8,12 +8,12 @@ if TYPE_CHECKING:
     from aldus_cli.core.aldus import Aldus
 
 
-def opened(*, asking: bool = True) -> "Aldus":
-    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs."""
+def opened(*, asking: bool = True, create: bool = True) -> "Aldus":
+    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs, and none is made."""
     from aldus_cli.core.aldus import Aldus
 
     prompts = TerminalPrompts() if asking else Notices()
-    aldus = Aldus.open(prompts=prompts)
+    aldus = Aldus.open(prompts=prompts, create=create and asking)
     for notice in aldus.notices() if asking else ():
         prompts.notice(notice)
     return aldus

@@ -10,6 +10,8 @@ from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from aldus_cli import settings as environment
 from aldus_cli.core.capture.inputs import unfiled
+from aldus_cli.core.care import conflicts
+from aldus_cli.core.care.daily import DailyCopy
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.domain.settings import Clock, KeyStore, Prompts, Settings
@@ -69,13 +71,19 @@ class Aldus(Groups):
         *,
         settings: Settings | None = None,
         prompts: Prompts | None = None,
+        create: bool = True,
     ) -> Self:
-        """Open the vault, making it on first use. Settings come from the environment and config.toml unless given."""
+        """Open the vault, making it on first use unless `create` is false.
+
+        Settings come from the environment and config.toml unless given.
+        """
         settings = settings or environment.load(home)
         settings = replace(settings, clock=clock) if clock else settings
         prompts = prompts or Prompts()
-        vault = open_vault(settings, prompts)
+        vault = open_vault(settings, prompts, create=create)
         aldus = cls(Workspace(vault, settings, prompts, on_privacy=_follow_privacy))
+        if settings.daily_copy:
+            vault.on_change = DailyCopy(aldus._ws, vault)
         try:
             aldus.resume()
         except BaseException:
@@ -120,12 +128,14 @@ class Aldus(Groups):
 
         return Installation(home, settings, prompts or Prompts())
 
-    def revision(self) -> tuple[int, tuple[Path, ...]]:
+    def revision(self) -> tuple[int, int, tuple[Path, ...]]:
         """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
-        return self._ws.vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
+        vault = self._ws.vault
+        return vault.follow(), vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
 
     def resume(self) -> None:
         """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
+        self._ws.vault.follow()
         self._finish_actions()
         self._finish_privacy()
         if isinstance(self._ws.vault, OpenVault):
@@ -225,9 +235,13 @@ class Aldus(Groups):
         return self.gate.waiting() if self._ws.vault.value("SELECT 1 FROM action WHERE status = 'waiting'") else []
 
     def notices(self) -> list[str]:
-        """What ran unasked since the user was last told. At level 4 it is left for the day's plan."""
+        """What ran unasked since the user was last told. At level 4 it is left for the day's plan.
+
+        Also any conflict copy of the vault that is new.
+        """
         is_untold = self._ws.vault.value("SELECT 1 FROM action WHERE untold = 1")
         notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
+        notices += conflicts.untold(self._ws)
         if self._has_state(state.NEWLY_PRIVATE):
             from aldus_cli.core.records import screening
 

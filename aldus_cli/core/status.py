@@ -21,7 +21,7 @@ def status_line(settings: Settings, prompts: Prompts, work_out: "Callable[[Aldus
     from aldus_cli.core.aldus import Aldus
     from aldus_cli.core.vault.opening import OpenVault
 
-    with Aldus.open(settings=settings, prompts=prompts) as aldus:
+    with Aldus.open(settings=settings, prompts=prompts, create=False) as aldus:
         line, vault = work_out(aldus), aldus._ws.vault
     if isinstance(vault, OpenVault) and _place(settings) == path:
         kept_line.write(path, vault.key, line)

@@ -90,15 +90,16 @@ def test_it_is_consistent_while_others_write(sh, file, tmp_path):
     other("doctor")
 
 
-def test_tick_keeps_one_copy_a_day_for_a_week(cli):
+def test_tick_keeps_the_latest_copies_and_an_older_one(cli):
     cli("config", "set", "notify_command", "true")
+    cli("list")
     cli("tick")
     assert copies(cli) == []
     cli("capture", "--as", "thought", "Oak moves across the grain")
     (cli.home / "vault.copies" / "copy.part-journal").touch()
     for day in (*range(11, 20), 19):
         cli.at(f"2026-03-{day}T10:00")("tick")
-    assert copies(cli) == [f"daily-2026-03-{day}.db" for day in range(13, 20)]
+    assert copies(cli) == [f"daily-2026-03-{day}.db" for day in (11, 18, 19)]
     assert (cli.home / "vault.copies").stat().st_mode & 0o777 == 0o700
     cli("delete", 1)
     assert len(cli.json("restore", cli.home / "vault.copies" / copies(cli)[0], "--yes")["added"]) == 1

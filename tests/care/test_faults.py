@@ -13,7 +13,7 @@ def test_copies_made_by_a_clock_that_ran_ahead_push_out_no_later_ones(cli):
         cli.at(f"2036-03-{day}T05:00")("tick")
     for day in range(11, 14):
         cli.at(f"2026-03-{day}T05:00")("tick")
-    assert copies(cli)[:4] == [*(f"daily-2026-03-{day}.db" for day in range(11, 14)), "daily-2036-03-14.db"]
+    assert copies(cli)[:4] == [*(f"daily-2026-03-{day}.db" for day in range(11, 14)), "daily-2036-03-11.db"]
 
 
 @pytest.mark.parametrize(

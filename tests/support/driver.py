@@ -42,6 +42,7 @@ def environment(root):
         "ALDUS_HOME": str(root / "home"),
         "ALDUS_KEY_STORE": "file",
         "ALDUS_NOW": WEDNESDAY,
+        "ALDUS_NO_DAILY_COPY": "1",
         "TZ": "Europe/Berlin",
         "LC_ALL": "C.UTF-8",
     }

@@ -1,12 +1,14 @@
 """Capture: keep the words, read them, file the reading."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from aldus_cli.core.capture import corrections, inputs
 from aldus_cli.core.capture.filing import Filing
 from aldus_cli.core.capture.inputs import Input
 from aldus_cli.core.capture.receipt import Filed, Receipt
-from aldus_cli.core.domain.errors import InvalidInput, Refused, StorageError
+from aldus_cli.core.domain.errors import AldusError, InvalidInput, Refused, StorageError, VaultDamaged
 from aldus_cli.core.domain.records import Actor, RecordType, stated_type
 from aldus_cli.core.domain.text import checked
 from aldus_cli.core.language import reader
@@ -14,6 +16,7 @@ from aldus_cli.core.language.reading import Context, Reader, Reading, whole
 from aldus_cli.core.records import projects, store
 from aldus_cli.core.records.sight import Sight
 from aldus_cli.core.vault import models as m
+from aldus_cli.core.vault.live import VaultReplaced
 from aldus_cli.core.workspace import Workspace
 
 
@@ -46,6 +49,35 @@ class Capture:
     def capture(
         self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool, key: str | None = None
     ) -> Receipt:
+        """If another file takes the vault's place meanwhile the text goes into that, and failing that it is sealed."""
+        vault = self._ws.vault
+        attempt = partial(self._capture, text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
+        try:
+            openings = vault.follow()
+            with suppress(VaultReplaced):
+                receipt = attempt()
+                if vault.follow() == openings:
+                    return receipt
+            vault.follow()
+            return attempt()
+        except (VaultReplaced, VaultDamaged) as error:
+            # A caller with a key will try again, and what is sealed is filed as the user's own.
+            if dry_run or key or self._ws.actor != Actor.USER:
+                raise
+            raise self._sealed(error, text, kind, literal=literal, private=private) from None
+
+    def _sealed(self, error: AldusError, text: str, kind: str | None, *, literal: bool, private: bool) -> AldusError:
+        from aldus_cli.core.capture.sealing import Sealer
+
+        try:
+            Sealer(self._ws.settings).capture(text, kind, literal=literal, private=private)
+        except AldusError:
+            return type(error)(f"{error} Your text was not kept.")
+        return type(error)(f"{error} Your text is sealed, and will be filed when the vault opens.")
+
+    def _capture(
+        self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool, key: str | None
+    ) -> Receipt:
         ws = self._ws
         source = Input(checked(text), ws.now(), ws.actor, stated_type(kind) if kind else None, literal, private)
         if dry_run:
@@ -54,6 +86,8 @@ class Capture:
         kept = inputs.keep(ws, source, key)
         try:
             receipt, is_first = self._file(kept)
+        except VaultReplaced:
+            raise
         except StorageError as error:
             raise StorageError(f"{error} Your text is saved, and the next command will file it.") from None
         if ws.has_hook("capture") and not private and (is_first or not key):

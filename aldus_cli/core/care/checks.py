@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from aldus_cli.core.calendars import cache
-from aldus_cli.core.care import integrity, projections
+from aldus_cli.core.care import conflicts, integrity, local_copies, projections
 from aldus_cli.core.care.backup import last_backup
 from aldus_cli.core.domain.errors import AldusError, VaultDamaged
 from aldus_cli.core.domain.results import NOT_IN_JSON, Result
@@ -120,7 +120,7 @@ def cron(job: Job, settings: Settings) -> Check:
         whence = "" if job.installed else " It is not in your crontab: aldus cron install"
         return Check("cron", "ok", f"The last tick ran {_ago(job.last_run, settings)}.{whence}")
     if not job.installed:
-        return Check("cron", "warning", "Not installed: no reminders and no daily copies.", "aldus cron install")
+        return Check("cron", "warning", "Not installed: no reminders and no morning plan.", "aldus cron install")
     detail = f"the last tick ran {_ago(job.last_run, settings)}" if job.last_run else "it has not run yet"
     return Check("cron", "warning", f"Installed, but {detail}.", "See that the cron service is running.")
 
@@ -132,6 +132,15 @@ def backup(settings: Settings) -> Check:
     if settings.clock() - last > BACKUP_DUE:
         return Check("backup", "warning", detail, "aldus backup FILE")
     return Check("backup", "ok", detail)
+
+
+def other_copies(settings: Settings) -> Check:
+    folder = settings.data_dir
+    if found := conflicts.described(folder):
+        return Check("copies", "warning", found, conflicts.remedy(folder))
+    if not (made := local_copies.days(folder)):
+        return Check("copies", "ok", "No conflict copy, and no daily copy yet.")
+    return Check("copies", "ok", f"No conflict copy. The last daily copy is of {max(made)}.")
 
 
 def _is_shared(path: Path) -> bool:

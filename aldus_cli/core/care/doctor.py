@@ -11,7 +11,19 @@ from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.vault.opening import key_store_of
 from aldus_cli.core.workspace import Workspace
 
-_ORDER = ("rebuild", "config", "key store", "file modes", "integrity", "index", "feeds", "mirror", "cron", "backup")
+_ORDER = (
+    "rebuild",
+    "config",
+    "key store",
+    "file modes",
+    "integrity",
+    "index",
+    "feeds",
+    "mirror",
+    "cron",
+    "backup",
+    "copies",
+)
 
 
 def examine(
@@ -24,6 +36,7 @@ def examine(
         checks.file_modes(settings.data_dir),
         checks.cron(job, settings),
         checks.backup(settings),
+        checks.other_copies(settings),
     ]
     named = {check.name: check for check in found}
     names = _ORDER if rebuild else _ORDER[1:]

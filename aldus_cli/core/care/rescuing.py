@@ -14,7 +14,7 @@ from aldus_cli.core.domain.settings import KeyStore
 from aldus_cli.core.vault import header, keys, migrations, presence
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row, Vault
-from aldus_cli.core.vault.files import beside, create_private, exclusive, move_into_place, remove_journals
+from aldus_cli.core.vault.files import beside, create_private, exclusive, flush, move_into_place, remove_journals
 from aldus_cli.core.vault.header import HEADER, VAULT
 from aldus_cli.core.workspace import Workspace
 
@@ -72,7 +72,7 @@ def _keep_aside(folder: Path, aside: Path, shop: Workshop, *, with_header: bool)
         if source.exists():
             create_private(draft := shop.draft("aside"))
             shutil.copyfile(source, draft)
-            local_copies.flush(draft)
+            flush(draft)
             move_into_place(draft, target)
 
 

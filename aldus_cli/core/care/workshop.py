@@ -7,13 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from aldus_cli.core.domain.errors import StorageError
-from aldus_cli.core.vault.copies import COPIES, DRAFT, LOCK, drafts
+from aldus_cli.core.vault.copies import COPIES, DRAFT, LOCK, Busy, drafts
 from aldus_cli.core.vault.files import storage_errors
-
-
-class Busy(StorageError):
-    pass
 
 
 class Workshop:

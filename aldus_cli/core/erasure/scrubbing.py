@@ -17,11 +17,13 @@ PURGED_TABLES = ("record", "input", "project", "calendar", "origin")
 def finish(ws: Workspace) -> None:
     """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill."""
     folder = ws.settings.data_dir
-    with storage_errors(folder):
+    with storage_errors(folder), copies.undisturbed(folder):
         kept_line.discard(folder)
         # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
         for path in copies.before_migrations(folder):
             remove_database(path)
+        for path in copies.unerasable(folder):
+            path.unlink(missing_ok=True)
         for path in copies.kept(folder):
             _scrub_copy(ws, path)
         has_no_drafts = _remove_drafts(folder)

@@ -11,7 +11,7 @@ from aldus_cli.core.domain.records import Actor
 from aldus_cli.core.erasure import erasing, scrubbing
 from aldus_cli.core.gate.actions import target_rows
 from aldus_cli.core.gate.executors import EXECUTORS
-from aldus_cli.core.vault import codec, state
+from aldus_cli.core.vault import codec, copies, state
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.database import Row
 from aldus_cli.core.workspace import Workspace
@@ -54,6 +54,9 @@ def run(ws: Workspace, row: Row) -> None:
 def finish_erasing(ws: Workspace) -> None:
     if state.get(ws.vault, erasing.UNSCRUBBED):
         scrubbing.finish(ws)
+        if beside := copies.conflicts(ws.settings.data_dir):
+            names = ", ".join(str(path) for path in beside)
+            ws.prompts.notice(f"What was erased may still be in copies that Aldus did not make. Delete them: {names}")
 
 
 def resume(ws: Workspace) -> None:

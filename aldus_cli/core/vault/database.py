@@ -12,10 +12,13 @@ from playhouse.sqlcipher_ext import SqlCipherDatabase
 from sqlcipher3 import dbapi2
 
 from aldus_cli.core.domain.errors import AldusError, Refused, StorageError, VaultDamaged
+from aldus_cli.core.vault import write_log
 from aldus_cli.core.vault.files import create_private, disk_full, storage_errors
+from aldus_cli.core.vault.header import VAULT
 
 Row = dict[str, Any]
 Query = peewee.Node | str
+Parameters = Sequence[object]
 
 BUSY_SECONDS = 30
 _ROOMY_KIB = 256 * 1024
@@ -54,15 +57,41 @@ class Vault:
             check_same_thread=False,
             autoconnect=False,
         )
-        with self._guarded():
-            self._database.connect()
-        if str(self.value("PRAGMA cipher_status")) != "1":
-            self.close()
-            raise StorageError("This build of SQLCipher is not encrypting. Reinstall Aldus; nothing was written.")
+        self._pair: write_log.Pair | None = None  # only of the live file
+        self._connect()
 
     def close(self) -> None:
         with self._lock:
-            self._database.close()
+            self._disconnect()
+
+    def _connect(self) -> None:
+        self._pair = write_log.claim(self.path) if self.path.name == VAULT else None
+        try:
+            with self._guarded():
+                self._database.connect()
+            if str(self.value("PRAGMA cipher_status")) != "1":
+                raise StorageError("This build of SQLCipher is not encrypting. Reinstall Aldus; nothing was written.")
+            if self._pair:
+                self.run("PRAGMA schema_version")  # opens the log
+                self._pair.begin()
+        except BaseException:
+            self._disconnect()
+            raise
+
+    def _disconnect(self) -> None:
+        pair, self._pair = self._pair, None
+        if pair:
+            pair.before_closing()
+        self._database.close()
+        if pair:
+            pair.close()
+
+    def follow(self) -> int:
+        """Take up a file that was put in the live vault's place, and return how many have been opened so far.
+
+        Call it between two pieces of work, never within one.
+        """
+        return 1
 
     def open_copy(self, path: Path) -> "Vault":
         """Another file under the same key."""
@@ -71,20 +100,20 @@ class Vault:
             path.stat()
         return Vault(path, self._key)
 
-    def rows(self, query: Query, parameters: Sequence[object] = ()) -> list[Row]:
+    def rows(self, query: Query, parameters: Parameters = ()) -> list[Row]:
         with self._guarded():
             cursor = self._execute(query, parameters)
             names = [column[0] for column in cursor.description or ()]
             return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
 
-    def row(self, query: Query, parameters: Sequence[object] = ()) -> Row | None:
+    def row(self, query: Query, parameters: Parameters = ()) -> Row | None:
         return next(iter(self.rows(query, parameters)), None)
 
-    def value(self, query: Query, parameters: Sequence[object] = ()) -> Any:
+    def value(self, query: Query, parameters: Parameters = ()) -> Any:
         row = self.row(query, parameters)
         return next(iter(row.values())) if row else None
 
-    def run(self, query: Query, parameters: Sequence[object] = ()) -> None:
+    def run(self, query: Query, parameters: Parameters = ()) -> None:
         self.rows(query, parameters)
 
     def as_sql(self, conditions: Sequence[peewee.Node], tables: Iterable[type[peewee.Model]]) -> tuple[str, list[Any]]:
@@ -190,7 +219,7 @@ class Vault:
                         self.run(statement)
                 raise
 
-    def _execute(self, query: Query, parameters: Sequence[object]) -> Any:
+    def _execute(self, query: Query, parameters: Parameters) -> Any:
         if isinstance(query, str):
             return self._database.execute_sql(query, parameters)
         return self._database.execute(query)

@@ -82,6 +82,11 @@ def _has_ended(process: int) -> bool:
     return False
 
 
+def flush(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
 def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)
     sync_folder(path.parent)
@@ -92,7 +97,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def remove_journals(database: Path) -> None:
-    for suffix in ("-journal", "-wal", "-shm"):
+    for suffix in ("-journal", "-wal", "-shm", "-base"):
         beside(database, suffix).unlink(missing_ok=True)
 
 

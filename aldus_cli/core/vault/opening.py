@@ -4,12 +4,13 @@ import uuid
 from contextlib import ExitStack
 from pathlib import Path
 
-from aldus_cli.core.domain.errors import StorageError, VaultDamaged, VaultLocked
+from aldus_cli.core.domain.errors import NotFound, StorageError, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault import header, keys, migrations, presence
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import create_private, exclusive, move_into_place, remove_journals, storage_errors
 from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
+from aldus_cli.core.vault.live import OpenVault
 
 __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
 
@@ -18,33 +19,31 @@ _REMEDY = "Put back a copy of it, or run `aldus key recover`."
 _PRECAUTION = "To be safe, write down the code from `aldus key recovery`, and run `aldus backup FILE` now and then."
 
 
-class OpenVault(Vault):
-    """The live vault. Until it is closed its key cannot be rotated."""
-
-    def __init__(self, path: Path, key: bytes, held: ExitStack) -> None:
-        self._held = held
-        super().__init__(path, key)
-        self.key = key
-
-    def close(self) -> None:
-        with self._held:
-            super().close()
-
-
-def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None) -> OpenVault:
+def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None, *, create: bool = True) -> OpenVault:
     folder = settings.data_dir
     with storage_errors(folder), ExitStack() as undo:
+        if not create or settings.is_hook:
+            require_vault(folder)
         key = known if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
         # SQLite would take an empty file for a new database.
         if (folder / VAULT).stat().st_size == 0:
             raise VaultDamaged(f"The vault {folder / VAULT} is empty. Put back a copy of it; nothing was changed.")
         held = undo.enter_context(ExitStack())
         held.enter_context(presence.shared(folder))
-        vault = OpenVault(folder / VAULT, unlock(settings, prompts, key), held)
+        vault = OpenVault(folder / VAULT, unlock(settings, prompts, key), held, settings.clock)
         undo.callback(vault.close)
-        migrations.upgrade(vault)
+        vault.upgrade()
         undo.pop_all()
     return vault
+
+
+def require_vault(folder: Path) -> None:
+    """With nobody watching, a folder that was moved or unmounted must not become a new, empty vault."""
+    if not any((folder / name).exists() for name in (VAULT, HEADER, f"{VAULT}-wal")):
+        raise NotFound(
+            f"There is no vault in {folder}. Mount its disk, or set ALDUS_HOME to where it is now. "
+            "To start a new one, run `aldus capture TEXT` yourself."
+        )
 
 
 def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> bytes:

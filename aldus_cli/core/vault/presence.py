@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import Refused, VaultLocked
+from aldus_cli.core.vault import copies
 
 _OPENING_SECONDS, _ROTATING_SECONDS = 30, 3
 IN_USE = "Another process has the vault open, such as the TUI or a server. Close it and try again; nothing was changed."
@@ -23,7 +24,8 @@ def shared(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def alone(folder: Path) -> Iterator[None]:
-    with _locked(folder, _ROTATING_SECONDS, alone=True) as is_held:
+    """A daily copy that is being made is waited for, and none begins."""
+    with copies.undisturbed(folder), _locked(folder, _ROTATING_SECONDS, alone=True) as is_held:
         if not is_held:
             raise Refused(IN_USE)
         yield

@@ -72,6 +72,7 @@ class Authenticated:
             await self._app({**scope, "state": {"caller": caller}}, _replaying(body, receive), send)
 
     def _caller(self, secret: str) -> Aldus | Agent | None:
+        self._aldus.revision()  # takes up a vault that was replaced, whose tokens are the ones that count
         if (token := self._aldus.tokens.holder(secret)) is None:
             return None
         self._aldus.resume()
