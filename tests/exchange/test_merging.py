@@ -205,3 +205,31 @@ def test_a_large_export_streams_through_a_pipe_in_any_key_order(cli, encoding):
     other("import", "-", stdin=text.encode(encoding))
     assert standing(other) == standing(cli)
     assert "cut off" in other.error("import", "-", stdin=text[:-9].encode(encoding), code=2)
+
+
+def test_what_is_private_in_either_copy_is_private_with_all_that_came_of_it(sh):
+    sh("capture", "See the therapist every Wednesday")
+    sh("capture", "Ring the solicitor")
+    sh("capture", "Fix the deploy")
+    laptop = copy_of(sh).at(ONE)
+    sh.at(NOON)("edit", 1, "--private")
+    laptop("done", 1)
+    laptop("edit", 2, "--private")
+    laptop("note", 3, "Ask Sam")
+    export = laptop.json("export")
+    # As an earlier release would have written it, which took no notice of credentials.
+    export["tables"]["note"][0]["text"] = "The root password is hunter2-Xk9!"
+    sh("import", "-", stdin=json.dumps(export).encode())
+    after = sh.json("export")
+    assert [row["private"] for row in (*after["commitments"], *after["inputs"])] == [True] * 7
+    assert sh.json("import", "-", stdin=json.dumps(export).encode())["changeset"] is None
+
+
+def test_a_credential_in_an_export_is_private_in_a_new_vault(sh):
+    sh("capture", "Fix the deploy")
+    sh("capture", "Buy milk")
+    export = sh.json("export")
+    export["tables"]["record"][0]["text"] = "Fix the deploy, the root password is hunter2-Xk9!"
+    sh.env["ALDUS_HOME"] = str(sh.root / "new")
+    assert "credential" in sh("import", "-", stdin=json.dumps(export).encode()).out
+    assert [row["private"] for row in sh.json("export")["commitments"]] == [True, False]

@@ -15,8 +15,9 @@ from aldus_cli.core.exchange.json_export import TABLES, VERSION
 from aldus_cli.core.exchange.json_stream import Field, Reader, Rows, damaged, not_ours
 from aldus_cli.core.exchange.result import Imported
 from aldus_cli.core.index import keeping
+from aldus_cli.core.privacy import journal as privacy
 from aldus_cli.core.records import projects
-from aldus_cli.core.vault import migrations
+from aldus_cli.core.vault import migrations, state
 from aldus_cli.core.vault.database import Vault
 from aldus_cli.core.vault.files import draft_of
 from aldus_cli.core.vault.statements import insert_rows, pages
@@ -54,6 +55,7 @@ def staged(ws: Workspace, reader: Reader, *, despite_purge: bool) -> Iterator[tu
         is_emptied = had_records and not vault.value("SELECT 1 FROM record LIMIT 1")
         if is_emptied and not despite_purge and journal.read(folder, "purged"):
             raise Refused("That export is from before a purge. To bring it back on purpose, add --despite-purge.")
+        privacy.replay(vault, folder, ws.vault)
         yield vault, held_back
 
 
@@ -82,6 +84,7 @@ def adopt(ws: Workspace, staged: Vault, progress: Callable[[int, int], object]) 
             insert_rows(vault, table, page, replacing=table in ("counter", "erased", "imported"))
             progress(done := done + len(page), total)
     keeping.rebuild(vault, ws.zone)
+    state.put(vault, state.UNSCREENED, True)  # these rows have passed no guard
     return replace(tally.counted(ws), projects=tuple(project.name for project in projects.load(vault)))
 
 

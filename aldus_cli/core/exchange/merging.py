@@ -158,12 +158,7 @@ class Merge:
             return
         if table == "question" and row["kind"] == "which":
             row["options"] = re.sub(r'(?<=["(])#(\d+)(?="|\)")', self._renumbered, row["options"])
-        if table == "commitment" and row["series"] and self._is_hidden_here(json.loads(row["series"]).get("first")):
-            self._changes.update(m.Record, owner, private=True)
-        if table == "evidence":
-            self._bring_input(row["input"])
-            if self._is_hidden_here(owner):
-                self._vault.run("UPDATE input SET private = 1 WHERE id = ?", [row["input"]])
+        self._bring_input(row.get("input"))
         try:
             self._changes.insert(m.LOGGED[table], **row)
         except BrokenConstraint:  # both copies added the same tag or link, or started a timer
@@ -256,11 +251,6 @@ class Merge:
             row = self._staged.rows("SELECT * FROM input WHERE id = ?", [uuid])[0]
             insert_rows(self._vault, "input", [row | {"number": self._vault.next_number("input"), "filed": 1}])
             insert_rows(self._vault, "enrichment", [{"input": uuid, "status": "skipped"}])
-
-    def _is_hidden_here(self, uuid: str | None) -> bool:
-        """Private in this vault and not in the file, where what came of it is therefore public."""
-        query = "SELECT private FROM record WHERE id = ?"
-        return bool(self._vault.value(query, [uuid])) and not self._staged.value(query, [uuid])
 
     def _renumbered(self, found: re.Match[str]) -> str:
         uuid = self._staged.value("SELECT id FROM record WHERE number = ?", [found[1]])

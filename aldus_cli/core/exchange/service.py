@@ -147,18 +147,22 @@ class Exchange(Feature):
 
     def _import_our_own(self, export: "Reader", dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:
         from aldus_cli.core.exchange import json_import, merging
+        from aldus_cli.core.records import screening
 
         ws = self._ws
         with json_import.staged(ws, export, despite_purge=despite_purge) as (staged, held_back):
             notes = json_import.disarm(staged, codec.stored(ws.now()))
             # The changeset's own transaction is the only one: a savepoint would keep each changed page in memory.
             with suppress(_Rehearsed), json_import.cached(ws.vault), ws.change("imported", r.Actor.IMPORT) as changes:
-                if json_import.is_new(ws.vault):
+                if is_new := json_import.is_new(ws.vault):
                     done = replace(json_import.adopt(ws, staged, progress), notes=tuple(notes))
                 else:
                     done = merging.Merge(ws, changes, staged).run(progress)
                 if dry_run:
                     raise _Rehearsed
+        if is_new and not dry_run:
+            screening.screen(ws)
+            done = replace(done, notes=(*done.notes, *screening.notice(ws)))
         return replace(done, dry_run=dry_run, held_back=held_back, changeset=None if dry_run else changes.number)
 
     def _applied(self, work: Callable[[], Imported], *, dry_run: bool) -> Imported:
