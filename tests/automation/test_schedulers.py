@@ -46,7 +46,10 @@ def test_a_job_is_installed_once_seen_and_removed(sh, scheduler):
     status = sh.json("cron", "install")
     assert (status["scheduler"], "Asia/Tokyo" in status["line"], jobs(sh)) == (scheduler, True, 1)
     [check] = [check for check in sh.json("doctor") if check["name"] == "cron"]
-    assert check["detail"] == "Installed, but it has not run yet."
+    assert (check["detail"], "cron service" in check["fix"]) == (
+        "Installed, but it has not run yet.",
+        scheduler == "cron",
+    )
     assert (sh.json("cron", "remove")["installed"], jobs(sh), files(sh)) == (False, 0, [])
 
 

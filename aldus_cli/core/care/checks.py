@@ -25,6 +25,11 @@ TICK_DUE = timedelta(days=1)
 FEED_DUE = timedelta(days=2)
 REBUILD = "aldus doctor --rebuild"
 _NOTES_NAMED = 5
+_STALLED = {
+    "cron": "See that the cron service is running.",
+    "launchd": "Allow it under Login Items in System Settings, then run aldus cron install",
+    "systemd": "Run aldus cron install, which starts the timer again.",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Check(Result):
 class Job(Protocol):
     @property
     def installed(self) -> bool: ...
+    @property
+    def scheduler(self) -> str | None: ...
     @property
     def last_run(self) -> datetime | None: ...
     @property
@@ -112,17 +119,17 @@ def mirror(ws: Workspace) -> Check:
 
 
 def cron(job: Job, settings: Settings) -> Check:
-    # A recent run counts without a crontab, since another scheduler may do it. An old one was run by hand.
+    # A recent run counts without a job of ours, since another scheduler may do it. An old one was run by hand.
     is_recent = job.last_run is not None and settings.clock() - job.last_run <= TICK_DUE
     if job.error and (job.installed or is_recent):
         return Check("cron", "warning", f"The last tick failed: {job.error}", "Mend that, then run aldus tick")
     if job.last_run and is_recent:
-        whence = "" if job.installed else " It is not in your crontab: aldus cron install"
+        whence = "" if job.installed else " It is not scheduled by Aldus: aldus cron install"
         return Check("cron", "ok", f"The last tick ran {_ago(job.last_run, settings)}.{whence}")
     if not job.installed:
         return Check("cron", "warning", "Not installed: no reminders and no morning plan.", "aldus cron install")
     detail = f"the last tick ran {_ago(job.last_run, settings)}" if job.last_run else "it has not run yet"
-    return Check("cron", "warning", f"Installed, but {detail}.", "See that the cron service is running.")
+    return Check("cron", "warning", f"Installed, but {detail}.", _STALLED[job.scheduler or "cron"])
 
 
 def backup(settings: Settings) -> Check:
