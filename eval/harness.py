@@ -10,6 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aldus_cli import Aldus, settings
+from aldus_cli.core.domain.settings import Prompts
 from aldus_cli.core.llm import api_keys
 from aldus_cli.core.llm.outcomes import NoAnswer
 
@@ -34,7 +35,7 @@ class Bench:
             chosen = own.models.status()
             if chosen.main is None:
                 raise SystemExit("No model is on. Choose one with `aldus model use`.")
-            key = api_keys.find(settings.load(), chosen.main)
+            key = api_keys.find(settings.load(), chosen.main, Prompts())
         self.aldus.close()
         with_key = replace(self.aldus._ws.settings, api_keys={"BENCH_API_KEY": key or ""})
         self.aldus, self.unanswered = Aldus.open(settings=with_key), Counter()

@@ -8,7 +8,7 @@ from aldus_cli.commands.opening import opened
 from aldus_cli.commands.quick import Commands, Flag, Json, Words
 from aldus_cli.commands.receipts import receipt_lines
 from aldus_cli.commands.text_input import text_from
-from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.domain.errors import KeyMissing, VaultLocked, WaitInterrupted
 from aldus_cli.core.domain.records import stated_type
 from aldus_cli.core.language.voice import Voice
 
@@ -42,8 +42,8 @@ def capture(
     text = text_from(words) if words else None
     try:
         aldus = opened()
-    except VaultLocked as locked:
-        if dry_run:
+    except (VaultLocked, WaitInterrupted) as locked:
+        if dry_run or (text is None and isinstance(locked, WaitInterrupted)):
             raise
         _seal(locked, text, stated, literal=literal, private=private, as_json=as_json)
         return
@@ -55,9 +55,10 @@ def capture(
 
 
 def _seal(
-    locked: VaultLocked, text: str | None, kind: str | None, *, literal: bool, private: bool, as_json: bool
+    locked: BaseException, text: str | None, kind: str | None, *, literal: bool, private: bool, as_json: bool
 ) -> None:
     from aldus_cli.core.aldus import Aldus
+    from aldus_cli.core.capture.receipt import SEALED_WITHOUT_KEY
 
     loaded = settings.load()
     sealer = Aldus.sealer(settings=loaded)
@@ -65,4 +66,5 @@ def _seal(
         raise locked
     output.notice(str(locked))
     receipt = sealer.capture(text or text_from(None), kind, literal=literal, private=private)
+    receipt = SEALED_WITHOUT_KEY if isinstance(locked, KeyMissing) else receipt
     output.report(as_json, receipt, lambda: receipt_lines(receipt, Voice(loaded.language, loaded.clock().date())))

@@ -1,11 +1,14 @@
 """Opening the dashboard on the user's vault."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from aldus_cli import settings
-from aldus_cli.commands import output
+from aldus_cli.commands import output, safeguard
+from aldus_cli.commands.prompts import TerminalPrompts
 from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import Refused
+from aldus_cli.core.domain.errors import AldusError, Refused
+from aldus_cli.core.domain.settings import KeyStore
 
 
 def open_dashboard() -> int:
@@ -14,13 +17,16 @@ def open_dashboard() -> int:
 
     loaded, greeting = settings.load(), None
     if Aldus.key_store_in(loaded) is None:
-        from aldus_cli.commands.prompts import TerminalPrompts
-
         # Making a vault may ask questions, and what it says should still be there after the dashboard closes.
         prompts = TerminalPrompts()
         Aldus.open(settings=loaded, prompts=prompts).close()
         loaded = replace(loaded, passphrase=loaded.passphrase or prompts.chosen)
-        greeting = "Your vault is ready. To keep a way back in, quit and run `aldus key recovery`."
+        greeting = "Your vault is ready. To keep a way back in, quit and run `aldus key protect`."
+    # Before the screen is taken over, a keychain's dialog can be waited for. The dashboard names any failure itself.
+    with suppress(AldusError, OSError):
+        if Aldus.key_store_in(loaded) == KeyStore.KEYCHAIN:
+            loaded = safeguard.with_key(loaded)
+            greeting = safeguard.before_the_dashboard(loaded) or greeting
     return run(loaded, settings.config_path(), colour=settings.terminal().colour, greeting=greeting)
 
 

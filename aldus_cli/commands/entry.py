@@ -17,6 +17,10 @@ def main() -> None:
     if not output.flush():
         # Python would try the failed flush again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if os.isatty(0) and os.isatty(1):
+        from aldus_cli.commands import safeguard
+
+        safeguard.after(sys.argv[1:], code)
     if len(sys.argv) > 1 and sys.argv[1] in quick.MODULES:
         # The vault is closed and the output flushed. Unloading the modules would only add to the wait.
         os._exit(code)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from aldus_cli import settings
-from aldus_cli.commands import output
+from aldus_cli.commands import output, safeguard
 from aldus_cli.commands.family import Json, family
 from aldus_cli.commands.prompts import TerminalPrompts, ask, has_terminal
 from aldus_cli.commands.text_input import read_text
+from aldus_cli.core.domain.errors import InvalidInput, Refused
 from aldus_cli.core.domain.settings import KeyStore
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ def show(ctx: typer.Context, as_json: Json = False) -> None:
 
     \b
     aldus key
-    aldus key recovery
+    aldus key protect
     aldus key move passphrase
     """
     if ctx.invoked_subcommand is None:
@@ -95,21 +97,46 @@ def recovery(as_json: Json = False) -> None:
 
 
 @key.command()
+def protect(as_json: Json = False) -> None:
+    """Set a recovery passphrase, or show that you hold the recovery code.
+
+    Either opens the vault when its key is lost. Without a terminal, the passphrase comes from ALDUS_NEW_PASSPHRASE or
+    else ALDUS_PASSPHRASE.
+
+    \b
+    aldus key protect
+    """
+    given = settings.new_passphrase()
+    if has_terminal() and not as_json and not given:
+        if not safeguard.choose(safeguard.unlocked(settings.load())):
+            raise Refused("Nothing was changed.")
+    elif given := given or settings.load().passphrase:
+        _report(as_json, _keys().set_recovery_passphrase(given))
+    else:
+        raise InvalidInput("A recovery passphrase is needed. Type it in a terminal, or set ALDUS_NEW_PASSPHRASE.")
+
+
+@key.command()
 def recover(
     code: Annotated[list[str] | None, typer.Argument(metavar="[CODE|-]", show_default=False)] = None,
     store: Annotated[KeyStore | None, typer.Option(help="Where to keep the key. Default: where it was.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Get the key back from a recovery code, also when the header is lost.
+    """Get the key back with the recovery passphrase or code.
 
-    With `-` or no code it is asked for or read from stdin, which keeps it out of your shell's history.
+    With `-` or no code, either is asked for or read from stdin, which keeps it out of your shell's history. A script
+    can give the passphrase in ALDUS_PASSPHRASE. The code works even when the header is lost.
 
     \b
     aldus key recover
     aldus key recover - --store passphrase < code.txt
     """
-    text = " ".join(code) if code and code != ["-"] else _read_code()
-    _report(as_json, _keys().recover(text, store, settings.new_passphrase()), "Recovered.")
+    keys, given = _keys(), settings.load().passphrase
+    if not code and given and keys.is_recovery_passphrase(given):
+        text = given
+    else:
+        text = " ".join(code) if code and code != ["-"] else _read_secret(keys, given)
+    _report(as_json, keys.recover(text, store, settings.new_passphrase()), "Recovered.")
 
 
 def _keys() -> Keys:
@@ -118,8 +145,14 @@ def _keys() -> Keys:
     return Aldus.keys(prompts=TerminalPrompts())
 
 
-def _read_code() -> str:
-    return ask("Recovery code:") if has_terminal() else read_text(sys.stdin.buffer, "The code")
+def _read_secret(keys: Keys, given: str | None) -> str:
+    takes_passphrase = keys.has_recovery_passphrase()
+    if has_terminal():
+        return getpass("Recovery passphrase or code: ") if takes_passphrase else ask("Recovery code:")
+    text = read_text(sys.stdin.buffer, "The code").rstrip("\r\n")
+    if takes_passphrase and not text and not given:
+        raise InvalidInput("The recovery passphrase or code is needed. Give it on stdin, or set ALDUS_PASSPHRASE.")
+    return (text or given or "") if takes_passphrase else text
 
 
 def _report(as_json: bool, status: KeyStatus, *before: str) -> None:
@@ -132,5 +165,9 @@ def _lines(status: KeyStatus, missing: bool) -> Iterator[str]:
     if status.store == KeyStore.KEYCHAIN:
         # Asking the keychain may open a dialog, and this command has to work while it is locked.
         yield "To check that it is still there: aldus doctor"
+    if status.recovery:
+        yield f"If the key is lost, `aldus key recover` takes your recovery {' or '.join(status.recovery)}."
+    elif status.store == KeyStore.KEYCHAIN:
+        yield "The keychain is the only way into this vault. Add another: aldus key protect"
     if status.sealed:
         yield f"Sealed captures that wait for an unlock: {status.sealed}"

@@ -1,5 +1,6 @@
 """Asking the person at the terminal. Without one, nothing is asked."""
 
+import os
 import sys
 from contextlib import suppress
 
@@ -17,6 +18,24 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
+def is_in_front() -> bool:
+    """False for a job in the background, which Ctrl-C does not reach."""
+    try:
+        return sys.platform == "win32" or os.tcgetpgrp(sys.stderr.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def new_passphrase(name: str = "passphrase") -> str:
+    from getpass import getpass
+
+    while True:
+        phrase = getpass(f"Choose a {name}: ")
+        if phrase and phrase == getpass("Once more: "):
+            return phrase
+        output.notice("The two differ." if phrase else "A passphrase cannot be empty.")
+
+
 def ask(question: str) -> str:
     print(question, end=" ", file=sys.stderr, flush=True)
     return input().strip()
@@ -30,6 +49,9 @@ class Notices(Prompts):
 class TerminalPrompts(Notices):
     chosen: str | None = None  # the new passphrase, so that it need not be asked for a third time
 
+    def is_attended(self) -> bool:
+        return sys.stderr.isatty() and is_in_front()
+
     def passphrase(self, *, new: bool) -> str | None:
         # getpass talks to the terminal itself, so `… | aldus capture -` can still be asked.
         if not sys.stderr.isatty():
@@ -40,12 +62,8 @@ class TerminalPrompts(Notices):
             with suppress(EOFError):
                 return getpass("Passphrase: ")
             return None
-        while True:
-            phrase = getpass("Choose a passphrase: ")
-            if phrase and phrase == getpass("Once more: "):
-                self.chosen = phrase
-                return phrase
-            output.notice("The two differ." if phrase else "A passphrase cannot be empty.")
+        self.chosen = new_passphrase()
+        return self.chosen
 
     def choose_key_store(self, problem: str) -> KeyStore | None:
         if not has_terminal():

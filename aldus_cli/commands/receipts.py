@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
     if receipt.sealed:
-        yield say("Sealed. It will be filed when the vault is next unlocked.")
+        yield from map(say, receipt.notes or ["Sealed. It will be filed when the vault is next unlocked."])
         return
     records = [*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories]
     if records:

@@ -27,7 +27,7 @@ redact 'Write to dana@example.com'; learn; log; undo; redo; export; export -o {r
 import {root}/export.json; mirror {root}/notes; backup {root}/backup.aldus; add Buy stamps
 restore {root}/backup.aldus --yes; doctor; config; config list; config get theme; config unset theme; config path
 completion bash; token add scripts; token; token revoke scripts; demo; key; key recovery; key move passphrase
-key passphrase; key move file
+key passphrase; key move file; key protect
 """
 # These need a download and a keychain.
 NOT_RUN = {"aldus semantic on", "aldus model key"}

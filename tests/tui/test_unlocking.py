@@ -1,5 +1,5 @@
 from aldus_cli.core.vault import sealed
-from tests.vault.custody import stocked, titles
+from tests.vault.custody import entries, stocked, titles
 
 
 def test_a_wrong_passphrase_is_refused_a_capture_is_sealed_and_the_right_one_opens(sh, dashboard):
@@ -34,6 +34,15 @@ def test_a_locked_keychain_is_named_and_still_takes_a_capture(sh, keychain, dash
     ui.press("ctrl+n", *"Buy a zeppelin", "enter")
     assert len(sealed.waiting(sh.home)) == 1
     assert ui.press("q").app.return_code == 3
+
+
+def test_a_capture_says_that_the_key_is_missing(sh, keychain, dashboard):
+    stocked(sh, "keychain")
+    entries(keychain)[0].delete()
+    ui = dashboard(env=sh.env).until_shown("key is missing")
+    ui.press("ctrl+n", *"Buy a zeppelin", "enter")
+    assert "key is missing. Run `aldus key recover`" in ui.problem
+    assert len(sealed.waiting(sh.home)) == 1
 
 
 def test_trying_again_opens_the_vault_once_its_key_is_back(demo, cli, dashboard):

@@ -17,7 +17,7 @@ def code_of(driver):
 
 def test_the_first_run_says_how_not_to_lose_the_vault(sh, keychain):
     notice = sh("list").err
-    for words in ("losing the keychain loses the vault", "aldus key recovery", "aldus backup"):
+    for words in ("the only way in", "aldus key protect", "aldus backup"):
         assert words in notice
 
 
@@ -26,7 +26,8 @@ def test_the_store_is_shown_without_the_key(cli):
     assert cli("key").out.startswith("The key is in the file")
     (cli.home / "vault.key").unlink()
     cli("capture", "Buy ink")
-    assert cli.json("key") == {"store": "file", "place": str(cli.home / "vault.key"), "sealed": 1, "missing": True}
+    place = str(cli.home / "vault.key")
+    assert cli.json("key") == {"store": "file", "place": place, "sealed": 1, "recovery": [], "missing": True}
     assert "vault.key is missing" in cli("key").out
 
 

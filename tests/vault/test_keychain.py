@@ -3,7 +3,12 @@ import os
 import signal
 import subprocess
 
+import pexpect
+import pytest
+
 from aldus_cli import settings
+from tests.support.secret_service import UnlockDialog
+from tests.vault.custody import entries, stocked, titles
 
 
 def vault_files(sh):
@@ -115,10 +120,103 @@ def test_the_demo_needs_no_keychain_and_leaves_nothing(sh):
     assert subprocess.check_output(["find", sh.root, "-type", "f"]) == b""
 
 
-def test_an_unlocked_keychain_is_read_without_loading_keyring(sh, keychain):
-    sh("capture", "Buy stamps")
-    sh.env["PYTHONVERBOSE"] = "1"
-    outcome = sh("now", "--line")
-    assert "Buy stamps" in outcome.out
-    assert "import 'jeepney'" in outcome.err
-    assert "import 'keyring'" not in outcome.err
+def test_the_key_never_crosses_the_bus_in_the_clear(sh, keychain):
+    with keychain.monitored() as traffic:
+        sh("capture", "Buy stamps")
+        assert "Buy stamps" in sh("now", "--line").out
+        [key] = [item.get_secret() for item in entries(keychain)]
+        keychain.send_in_the_clear("what the monitor must see")
+    for seen in (b"CreateItem", b"GetSecret", b"what the monitor must see"):
+        assert seen in traffic
+    assert key not in traffic
+    assert bytes.fromhex(key.decode()) not in traffic
+
+
+@pytest.mark.parametrize("loss", ["entry", "collection", "another key", "key file"])
+def test_a_capture_says_that_the_key_is_missing(sh, keychain, loss):
+    code = stocked(sh, "file" if loss == "key file" else "keychain")("key", "recovery").out
+    (sh.home / "vault.key").unlink(missing_ok=True)
+    for item in entries(keychain):
+        item.set_secret(b"ab" * 32) if loss == "another key" else item.delete()
+    if loss == "collection":
+        keychain.reset()
+    said = sh("capture", "Buy ink")
+    assert "key is missing. Run `aldus key recover`" in said.out
+    assert "unlock" not in said.out + said.err
+    receipt = sh.json("capture", "Buy glue")
+    assert (receipt["sealed"], receipt["key_missing"], receipt["notes"]) == (True, True, [said.out.strip()])
+    sh("key", "recover", code, "--store", "file")
+    assert titles(sh) == ["Buy glue", "Buy ink", "Buy stamps"]
+
+
+@pytest.fixture
+def dialog(keychain):
+    with UnlockDialog(keychain.address) as opened:
+        yield opened
+
+
+def test_a_terminal_waits_for_the_dialog_past_the_deadline(sh, keychain, dialog):
+    code = stocked(sh, "keychain")("key", "recovery").out.strip()
+    keychain.collection().lock()
+    with sh.terminal("key", "recovery") as child:
+        child.expect_exact("Waiting for the keychain")
+        assert child.expect([pexpect.TIMEOUT, pexpect.EOF], timeout=3.5) == 0
+        dialog.answer("login password")
+        child.expect_exact(code)
+
+
+@pytest.mark.parametrize(
+    ("store", "command", "result"),
+    [
+        ("keychain", ["key", "move", "file"], "The key is in the file"),
+        ("file", ["key", "move", "keychain"], "The key is in your keychain"),
+        ("keychain", ["list"], "Buy stamps"),
+        ("keychain", [], "Buy stamps"),
+    ],
+)
+def test_a_locked_keychain_is_asked_to_unlock(sh, keychain, dialog, store, command, result):
+    stocked(sh, store)
+    keychain.collection().lock()
+    with sh.terminal(*command) as child:
+        child.expect_exact("Waiting for the keychain")
+        dialog.answer("login password")
+        child.expect_exact(result)
+
+
+def test_recovery_has_a_keychain_that_was_reset_make_a_new_collection(sh, keychain, dialog):
+    code = stocked(sh, "keychain")("key", "recovery").out.strip()
+    keychain.reset()
+    assert "no default collection" in sh.error("key", "recover", code, code=3)
+    dialog.answer("a new password")
+    assert "Recovered" in sh.screen("key", "recover", code)
+    assert (titles(sh), dialog.raised) == (["Buy stamps"], 1)
+
+
+def test_a_dismissed_dialog_is_a_locked_keychain(sh, keychain, dialog):
+    stocked(sh, "keychain")
+    keychain.collection().lock()
+    dialog.answer(None)
+    assert "The keychain is locked" in sh.screen("list")
+    assert dialog.raised == 1
+
+
+@pytest.mark.parametrize(("command", "code", "kept"), [(["list"], 130, 0), (["capture", "Buy ink"], 0, 1)])
+def test_ctrl_c_ends_the_wait_and_loses_no_capture(sh, keychain, dialog, command, code, kept):
+    stocked(sh, "keychain")
+    keychain.collection().lock()
+    with sh.terminal(*command) as child:
+        child.expect_exact("Waiting for the keychain")
+        child.sendintr()
+        assert "Traceback" not in child.read()
+    assert (child.exitstatus, sh.json("key")["sealed"]) == (code, kept)
+
+
+def test_nothing_unattended_raises_a_dialog(sh, keychain, dialog):
+    stocked(sh, "keychain")
+    keychain.collection().lock()
+    for command in (["now", "--line"], ["tick"], ["--complete", "bash", "aldus done "]):
+        assert "Waiting" not in sh.screen(*command)
+    sh.env["PYTHON_KEYRING_BACKEND"] = "keyring.backends.SecretService.Keyring"
+    assert "keychain is locked" in sh.error("list", code=3)
+    assert not sh.json("capture", "Buy ink")["key_missing"]
+    assert dialog.raised == 0

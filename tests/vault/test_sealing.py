@@ -32,9 +32,10 @@ def test_a_sealed_receipt_has_the_fields_of_any_other(cli):
     ordinary = cli.json("capture", "Buy stamps")
     with locked(cli):
         receipt = cli.json("capture", "Buy a zeppelin")
-        assert "Sealed" in cli("capture", "Buy ink").out
+        assert "text is kept" in cli("capture", "Buy ink").out
     assert (ordinary["sealed"], receipt["sealed"], receipt["input_id"]) == (False, True, None)
-    assert [name for name in receipt if receipt[name] == []] == [n for n in ordinary if isinstance(ordinary[n], list)]
+    lists = [name for name in ordinary if isinstance(ordinary[name], list)]
+    assert [name for name in lists if receipt[name] != []] == ["notes"]
     for path in sealed.waiting(cli.home):
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
         assert b"zeppelin" not in path.read_bytes()

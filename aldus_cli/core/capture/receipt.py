@@ -34,6 +34,7 @@ class Receipt(Result):
     times: tuple[TimeExpression, ...]
     notes: tuple[str, ...]
     sealed: bool = False  # the vault was locked, so the next unlock files it
+    key_missing: bool = False  # it is sealed, but its store has lost the key, which has to be recovered first
     # Where the text has the words that date something, or give its length or repeat.
     time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
 
@@ -69,3 +70,5 @@ def _only(kind: type[R], records: Iterable[Record]) -> tuple[R, ...]:
 
 
 SEALED = replace(Filed([], [], [], []).receipt(None, Reading(())), sealed=True)
+KEY_IS_MISSING = "The text is kept, but the vault's key is missing. Run `aldus key recover`, and it will be filed."
+SEALED_WITHOUT_KEY = replace(SEALED, key_missing=True, notes=(KEY_IS_MISSING,))

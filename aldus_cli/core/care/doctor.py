@@ -8,6 +8,7 @@ from aldus_cli.core.care.checks import Check
 from aldus_cli.core.care.present import Present, present
 from aldus_cli.core.domain.errors import AldusError, VaultDamaged, VaultLocked
 from aldus_cli.core.domain.settings import Prompts, Settings
+from aldus_cli.core.vault import header
 from aldus_cli.core.vault.opening import key_store_of
 from aldus_cli.core.workspace import Workspace
 
@@ -15,6 +16,7 @@ _ORDER = (
     "rebuild",
     "config",
     "key store",
+    "recovery",
     "file modes",
     "integrity",
     "index",
@@ -33,6 +35,7 @@ def examine(
     found = [
         checks.failed("config", config_error) if config_error else Check("config", "ok", "Every setting is valid."),
         *_of_the_vault(settings, prompts, rebuild=rebuild and not config_error),
+        _recovery(settings),
         checks.file_modes(settings.data_dir),
         checks.cron(job, settings),
         checks.backup(settings),
@@ -45,6 +48,18 @@ def examine(
 
 def exit_code(found: list[Check]) -> int:
     return max(check.exit_code for check in found)
+
+
+def _recovery(settings: Settings) -> Check:
+    try:
+        found = header.read(settings.data_dir / header.HEADER)
+    except AldusError:
+        return Check("recovery", "skipped", "It needs a whole header.")
+    if found.depends_on_keychain():
+        return Check("recovery", "warning", "The keychain is the only way into this vault.", "aldus key protect")
+    if ways := found.other_ways_in():
+        return Check("recovery", "ok", f"Your recovery {' or '.join(ways)} replaces a lost key.")
+    return Check("recovery", "ok", "The vault does not depend on a keychain.")
 
 
 def _why_skipped(name: str) -> str:

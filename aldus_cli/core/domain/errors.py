@@ -39,6 +39,14 @@ class VaultLocked(AldusError):
     exit_code = 3
 
 
+class KeyMissing(VaultLocked):
+    """The store is open and does not hold the key, so no unlocking will help."""
+
+
+class WaitInterrupted(KeyboardInterrupt):
+    """Ctrl-C while a keychain's dialog was waited for."""
+
+
 class VaultDamaged(AldusError):
     """The vault or its header is broken, or comes from a newer release."""
 

@@ -61,12 +61,17 @@ class Settings:
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)
     api_keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by the name of the variable
+    known_key: bytes | None = field(default=None, repr=False)  # fetched already, so that no store is asked twice
     bus_address: str | None = None
     keyring_backend: str | None = None
 
 
 class Prompts:
     """How the core reaches a person. This one stands for nobody being there."""
+
+    def is_attended(self) -> bool:
+        """Whether someone can answer a keychain's dialog, or stop the wait for it."""
+        return False
 
     def passphrase(self, *, new: bool) -> str | None:
         return None

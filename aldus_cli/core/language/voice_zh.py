@@ -65,6 +65,9 @@ _RECEIPTS = {
     "Updated; `aldus undo` takes it back": "已更新；可用 `aldus undo` 撤销",
     "Would update": "将更新",
     "Sealed. It will be filed when the vault is next unlocked.": "已封存，下次解锁时归档。",
+    "The text is kept, but the vault's key is missing. Run `aldus key recover`, and it will be filed.": (
+        "内容已保存，但保险库的密钥丢失了。运行 `aldus key recover` 后即可归档。"
+    ),
     "A dry run: nothing was kept.": "仅为预览，未保存任何内容。",
     "{state}: {why}": "{state}：{why}",
     "{name} is a new project.": "{name} 是新建的项目。",

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from aldus_cli.core.domain.errors import InvalidInput, VaultLocked
-from aldus_cli.core.domain.settings import Settings
+from aldus_cli.core.domain.settings import Prompts, Settings
 from aldus_cli.core.llm import policy
 from aldus_cli.core.llm.policy import BASE_URLS, KEY_VARIABLES, Route
 
@@ -23,18 +23,18 @@ def source(route: Route) -> Source:
     return Source(route.key_env, _account(route.base_url))
 
 
-def find(settings: Settings, route: Route) -> str | None:
+def find(settings: Settings, route: Route, prompts: Prompts) -> str | None:
     variable, account = source(route)
     if variable and (key := settings.api_keys.get(variable)):
         return key
     from aldus_cli.core.vault import keychain
 
     with suppress(VaultLocked):
-        return keychain.fetch(settings, account) if account else None
+        return keychain.fetch(settings, account, prompts) if account else None
     return None
 
 
-def keep(settings: Settings, owner: str, key: str | None) -> None:
+def keep(settings: Settings, owner: str, key: str | None, prompts: Prompts) -> None:
     """The owner is a provider, or the address of another endpoint. None removes its key."""
     from aldus_cli.core.vault import keychain
 
@@ -42,9 +42,9 @@ def keep(settings: Settings, owner: str, key: str | None) -> None:
     if key is not None and not is_well_formed(key.strip()):
         raise InvalidInput("An API key is one word of plain characters.")
     if key is not None:
-        keychain.store(settings, account, key.strip())
-    elif keychain.fetch(settings, account):
-        keychain.remove(settings, account)
+        keychain.store(settings, account, key.strip(), prompts)
+    elif keychain.fetch(settings, account, prompts):
+        keychain.remove(settings, account, prompts)
 
 
 def is_well_formed(key: str) -> bool:

@@ -95,7 +95,7 @@ class Gateway:
         return prompt._replace(content=_written(document)), sent
 
     def _key(self, route: Route, heading: ledger.Heading) -> str | None:
-        key = api_keys.find(self._ws.settings, route)
+        key = api_keys.find(self._ws.settings, route, self._ws.prompts)
         is_needed = api_keys.source(route).variable is not None
         if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
             raise ledger.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route))

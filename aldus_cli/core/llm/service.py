@@ -114,14 +114,15 @@ class Models(Feature):
 
     def set_key(self, provider: str, key: str | None) -> None:
         """Keep the API key of a provider, or of the endpoint at an address, in the keychain. None removes it."""
-        api_keys.keep(self._ws.settings, provider, key)
+        api_keys.keep(self._ws.settings, provider, key, self._ws.prompts)
 
     def _key_advice(self, route: Route | None) -> str | None:
         """For someone who has a provider's usual key, and may expect another endpoint to be given it."""
         if route is None or api_keys.source(route).variable:
             return None
         settings, usual = self._ws.settings, replace(route, base_url=policy.BASE_URLS[route.provider])
-        is_keyless = not api_keys.find(settings, route) and api_keys.find(settings, usual)
+        prompts = self._ws.prompts
+        is_keyless = not api_keys.find(settings, route, prompts) and api_keys.find(settings, usual, prompts)
         return f"{route.base_url} is sent no key. {api_keys.how_to_give(route)}" if is_keyless else None
 
     def check(self) -> list[Check]:

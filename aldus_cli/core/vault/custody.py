@@ -1,16 +1,16 @@
 """What a user can do with the vault's key. Questions are asked first, so that no change waits on a person."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused, VaultLocked
 from aldus_cli.core.domain.results import Result
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
-from aldus_cli.core.vault import handover, header, keys, places, presence, recovering, recovery, sealed
+from aldus_cli.core.vault import handover, header, keychain, keys, places, presence, recovering, recovery, sealed
 from aldus_cli.core.vault.files import exclusive, storage_errors
-from aldus_cli.core.vault.header import HEADER, VAULT
+from aldus_cli.core.vault.header import HEADER, VAULT, Header
 from aldus_cli.core.vault.opening import OpenVault, open_vault
 from aldus_cli.core.vault.remembering import Remembering
 from aldus_cli.core.vault.settling import settle
@@ -21,11 +21,16 @@ class KeyStatus(Result):
     store: KeyStore
     place: str
     sealed: int  # captures that wait for an unlock
+    recovery: tuple[str, ...] = ()  # "passphrase" if a recovery passphrase is set, and "code" if the code was proven
 
 
 @dataclass(frozen=True)
 class RecoveryCode(Result):
     code: str = field(repr=False)
+
+
+def _proven(found: Header) -> Header:
+    return replace(found, proven_code=found.key_check)
 
 
 class Keys:
@@ -40,7 +45,7 @@ class Keys:
             self._unlock()
         found = header.read(self._folder / HEADER)
         place = places.of(found) if found.key_store == KeyStore.KEYCHAIN else str(self._folder / places.of(found))
-        return KeyStatus(found.key_store, place, len(sealed.waiting(self._folder)))
+        return KeyStatus(found.key_store, place, len(sealed.waiting(self._folder)), found.other_ways_in())
 
     def move(self, store: KeyStore, new_passphrase: str | None = None) -> KeyStatus:
         key = self._unlock()
@@ -62,16 +67,39 @@ class Keys:
         with self._changing(presence.alone):
             found = settle(self._settings, self._prompts, key)
             # The passphrase may have been changed since it was typed.
-            keys.fetch(found, replace(self._settings, passphrase=phrase), Prompts())
+            if found.key_store == KeyStore.PASSPHRASE:
+                keys.fetch(found, replace(self._settings, passphrase=phrase, known_key=None), Prompts())
             handover.rotate(self._settings, self._prompts, found, key, phrase)
         return self.status()
 
     def recovery_code(self) -> RecoveryCode:
         return RecoveryCode(recovery.code_of(self._unlock()))
 
+    def set_recovery_passphrase(self, passphrase: str) -> KeyStatus:
+        """It takes the place of any earlier one, and outlasts moves and rotations."""
+        key = self._unlock()
+        slot = recovery.slot_for(key, passphrase, header.read(self._folder / HEADER).id)
+        return self._amend(key, lambda found: replace(found, recovery=slot))
+
+    def prove_code(self, typed: str, groups: Iterable[int]) -> KeyStatus:
+        """Notes that the user holds the recovery code, given these groups of it, counted from 1."""
+        key = self._unlock()
+        if not recovery.are_groups_of(key, typed, groups):
+            raise InvalidInput("That differs from the code. Compare it with what you wrote down.")
+        return self._amend(key, _proven)
+
+    def is_recovery_passphrase(self, passphrase: str) -> bool:
+        found = recovering.readable(self._folder / HEADER)
+        return bool(found and recovery.key_under(passphrase, found))
+
+    def has_recovery_passphrase(self) -> bool:
+        """Needs neither the key nor a whole header."""
+        found = recovering.readable(self._folder / HEADER)
+        return bool(found and found.recovery)
+
     def recover(self, code: str, store: KeyStore | None = None, new_passphrase: str | None = None) -> KeyStatus:
-        """Into the store that the key was in, unless another is given."""
-        key = recovery.key_in(code)
+        """From a recovery code or the recovery passphrase, into the store that the key was in unless one is given."""
+        key = recovery.key_from(code, recovering.readable(self._folder / HEADER))
         if not (self._folder / VAULT).exists():
             raise NotFound(f"There is no vault in {self._folder}. Put {VAULT} there, or set ALDUS_HOME to its folder.")
         with self._changing():
@@ -79,22 +107,37 @@ class Keys:
         store = store or (found.key_store if found else self._settings.key_store) or KeyStore.KEYCHAIN
         self._recover(key, store, self._phrase_for(store, new_passphrase or self._settings.passphrase))
         self._unlock(key)
+        with suppress(InvalidInput):
+            if recovery.key_in(code) == key:
+                return self._amend(key, _proven)
+        return self.status()
+
+    def _amend(self, key: bytes, change: Callable[[Header], Header]) -> KeyStatus:
+        with self._changing():
+            header.write(self._folder / HEADER, change(settle(self._settings, self._prompts, key)))
         return self.status()
 
     def _recover(self, key: bytes, store: KeyStore, phrase: str | None) -> None:
-        with self._changing():
-            try:
+        try:
+            self._open_store(store)
+            with self._changing():
                 recovering.recover(self._settings, self._prompts, key, store, phrase)
-            except VaultLocked as problem:
-                raise VaultLocked(f"{problem} To use another store, add --store passphrase or --store file.") from None
+        except VaultLocked as problem:
+            raise VaultLocked(f"{problem} To use another store, add --store passphrase or --store file.") from None
 
     def _move(self, key: bytes, store: KeyStore, phrase: str | None) -> None:
-        with self._changing():
-            found = settle(self._settings, self._prompts, key)
-            try:
+        try:
+            self._open_store(store)
+            with self._changing():
+                found = settle(self._settings, self._prompts, key)
                 handover.move(self._settings, self._prompts, found, key, store, phrase)
-            except VaultLocked as problem:
-                raise VaultLocked(f"{problem} The key stays in the {found.key_store} store.") from None
+        except VaultLocked as problem:
+            raise VaultLocked(f"{problem} The key stays in the {self.status().store} store.") from None
+
+    def _open_store(self, store: KeyStore) -> None:
+        """Any read has a locked keychain ask to be unlocked, while no other command waits on this one."""
+        if store == KeyStore.KEYCHAIN and self._prompts.is_attended():
+            keychain.fetch(self._settings, "none", self._prompts)
 
     def _unlock(self, known: bytes | None = None) -> bytes:
         with closing(open_vault(self._settings, self._prompts, known)) as vault:

@@ -12,10 +12,12 @@ from dataclasses import replace
 
 from aldus_cli.core.domain.errors import AldusError, Refused, StorageError
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
-from aldus_cli.core.vault import boxes, header, keys, passphrase, places, presence, rekeying
+from aldus_cli.core.vault import boxes, header, keys, passphrase, places, presence, recovery, rekeying
 from aldus_cli.core.vault.files import storage_errors
 from aldus_cli.core.vault.header import HEADER, ROTATED, VAULT, Header
 from aldus_cli.core.vault.settling import settle
+
+_PASSPHRASE_STAYS = "The old recovery code is void. Your recovery passphrase still opens the vault."
 
 
 def move(settings: Settings, prompts: Prompts, old: Header, key: bytes, store: KeyStore, phrase: str | None) -> None:
@@ -65,7 +67,10 @@ def _succeeding(old: Header, old_key: bytes, key: bytes) -> Header:
     # A capture that read the old header may be sealed at any later time, so the old sealing keys are kept for good.
     seals = [boxes.private_key(old_key), *boxes.unseal_keys(old.former_seals, old_key)]
     return replace(
-        old.with_key(key), former_seals=boxes.seal_keys(seals, key), former_key=boxes.seal_keys([old_key], key)
+        old.with_key(key),
+        former_seals=boxes.seal_keys(seals, key),
+        former_key=boxes.seal_keys([old_key], key),
+        recovery=recovery.resealed(old.recovery, key) if old.recovery and old.vouches_for_recovery(old_key) else None,
     )
 
 
@@ -85,7 +90,7 @@ def _switch(settings: Settings, prompts: Prompts, old: Header, new: Header, key:
     unused = old.unused if is_shared else old.unused | {places.of(old): old.key_check}
     header.write(settings.data_dir / HEADER, replace(new, unused=unused))
     if new.key_check != old.key_check:
-        prompts.notice(keys.CODE_IS_VOID)
+        prompts.notice(_PASSPHRASE_STAYS if new.recovery else keys.CODE_IS_VOID)
     try:
         with storage_errors(settings.data_dir):
             settle(settings, prompts, key)

@@ -19,6 +19,20 @@ _MAX_BYTES = 64 * 1024
 
 
 @frozen
+class RecoverySlot:
+    """The vault's key, sealed to a key pair of its own, so that a rotation can seal the next without the passphrase."""
+
+    public_key: str
+    wrapped_private_key: dict[str, Any]  # under the recovery passphrase
+    sealed_key: str
+    check: str = ""  # by the vault's key, or whoever can write the header could have the next key sealed to them
+
+    def check_by(self, key: bytes) -> str:
+        content = _checksum(asdict(replace(self, check="")))
+        return hmac.new(key, f"aldus recovery slot {content}".encode(), "sha256").hexdigest()
+
+
+@frozen
 class Header:
     id: str
     key_store: KeyStore
@@ -31,6 +45,18 @@ class Header:
     former_seals: str | None = None  # the private sealing keys from before rotations, sealed
     former_key: str | None = None  # the last key, sealed, until its rotation is finished
     unused: dict[str, str] = field(default_factory=dict)  # places to clear, each with the check of the key in it
+    recovery: RecoverySlot | None = None
+    proven_code: str | None = None  # the check of the key whose recovery code the user has shown that they hold
+
+    def other_ways_in(self) -> tuple[str, ...]:
+        held = {"passphrase": self.recovery is not None, "code": self.proven_code == self.key_check}
+        return tuple(way for way, is_held in held.items() if is_held)
+
+    def depends_on_keychain(self) -> bool:
+        return self.key_store == KeyStore.KEYCHAIN and not self.other_ways_in()
+
+    def vouches_for_recovery(self, key: bytes) -> bool:
+        return self.recovery is None or self.recovery.check == self.recovery.check_by(key)
 
     def accepts(self, key: bytes) -> bool:
         return hmac.compare_digest(self.key_check, key_check(key, self.id))
@@ -74,7 +100,7 @@ def read(path: Path) -> Header:
 
 
 def _header(fields: dict[str, Any]) -> Header:
-    names = ("public_key", "public_check", "account", "owner", "former_seals", "former_key")
+    names = ("public_key", "public_check", "account", "owner", "former_seals", "former_key", "proven_code")
     texts = {name: str(fields[name]) for name in names if fields.get(name) is not None}
     for name in ("former_seals", "former_key"):
         bytes.fromhex(texts.get(name, ""))
@@ -82,7 +108,10 @@ def _header(fields: dict[str, Any]) -> Header:
     names_and_checks = (fields["id"], fields["key_check"], texts.get("account", ""), *unused, *unused.values())
     if not all(isinstance(text, str) and text.isascii() and text.isprintable() for text in names_and_checks):
         raise ValueError("text")
-    return Header(fields["id"], store, fields["key_check"], fields["wrapped_key"], **texts, unused=unused)
+    slot = RecoverySlot(**fields["recovery"]) if fields.get("recovery") else None
+    return Header(
+        fields["id"], store, fields["key_check"], fields["wrapped_key"], **texts, unused=unused, recovery=slot
+    )
 
 
 def _public_check(key: bytes, public_key: str | None) -> str:

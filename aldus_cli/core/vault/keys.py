@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.domain.errors import KeyMissing, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
 from aldus_cli.core.vault.files import write_atomically
 from aldus_cli.core.vault.header import Header
@@ -44,14 +44,16 @@ def create(settings: Settings, prompts: Prompts, vault_id: str) -> tuple[bytes, 
 
 
 def fetch(header: Header, settings: Settings, prompts: Prompts) -> bytes:
+    if settings.known_key and header.accepts(settings.known_key):
+        return settings.known_key
     if header.key_store == KeyStore.PASSPHRASE:
         key, place = _from_passphrase(header, settings, prompts), "The wrapped key"
     elif header.key_store == KeyStore.FILE:
         key, place = _from_key_files(header, settings), f"The key in {key_file(settings)}"
     else:
-        key, place = _from_keychain(header, settings), "The key in the keychain"
+        key, place = _from_keychain(header, settings, prompts), "The key in the keychain"
     if not header.accepts(key):
-        raise VaultLocked(f"{place} is not this vault's key. Put the right one back, {_RECOVER}.")
+        raise KeyMissing(f"{place} is not this vault's key. Put the right one back, {_RECOVER}.")
     return key
 
 
@@ -60,7 +62,7 @@ def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: 
     if store == KeyStore.KEYCHAIN:
         from aldus_cli.core.vault import keychain
 
-        keychain.store(settings, vault_id, key.hex())
+        keychain.store(settings, vault_id, key.hex(), prompts)
     elif store == KeyStore.PASSPHRASE:
         from aldus_cli.core.vault import passphrase
 
@@ -106,20 +108,22 @@ def from_file(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(1024)
     except OSError as error:
-        raise VaultLocked(f"Cannot read the key file {path}: {error.strerror}. Put it back, {_RECOVER}.") from None
+        kind = KeyMissing if isinstance(error, FileNotFoundError) else VaultLocked
+        raise kind(f"Cannot read the key file {path}: {error.strerror}. Put it back, {_RECOVER}.") from None
     return _decoded(content.decode(errors="replace"), str(path))
 
 
-def _from_keychain(header: Header, settings: Settings) -> bytes:
+def _from_keychain(header: Header, settings: Settings, prompts: Prompts) -> bytes:
     from aldus_cli.core.vault import keychain
 
     account = header.account or header.id
     try:
-        secret = keychain.fetch(settings, account)
+        secret = keychain.fetch(settings, account, prompts)
     except VaultLocked as problem:
-        raise VaultLocked(f"{problem} It holds this vault's key: unlock or start it, then try again.") from None
+        remedy = "unlock or start it, then try again. If it is gone for good, run `aldus key recover`"
+        raise VaultLocked(f"{problem} It holds this vault's key: {remedy}.") from None
     if secret is None:
-        raise VaultLocked(
+        raise KeyMissing(
             f"The keychain has no key for this vault (service {keychain.SERVICE}, account {account}). "
             f"Put it back, {_RECOVER}."
         )
@@ -132,5 +136,5 @@ def _decoded(text: str, place: str) -> bytes:
     except ValueError:
         key = b""
     if len(key) != KEY_BYTES:
-        raise VaultLocked(f"{place} does not hold a key. Put the right one back, {_RECOVER}.")
+        raise KeyMissing(f"{place} does not hold a key. Put the right one back, {_RECOVER}.")
     return key

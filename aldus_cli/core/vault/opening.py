@@ -16,7 +16,7 @@ __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock
 
 UNFINISHED = "vault.db.new"
 _REMEDY = "Put back a copy of it, or run `aldus key recover`."
-_PRECAUTION = "To be safe, write down the code from `aldus key recovery`, and run `aldus backup FILE` now and then."
+_PRECAUTION = "To be safe, keep a second way in with `aldus key protect`, and run `aldus backup FILE` now and then."
 
 
 def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None, *, create: bool = True) -> OpenVault:
@@ -50,7 +50,7 @@ def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> 
     """The key, with whatever a kill left of a move or a rotation finished. Call it under a `presence` lock."""
     found = header.read(settings.data_dir / HEADER)
     key = known if known and found.accepts(known) else _fetch(found, settings, prompts)
-    if found.former_key or found.unused or not found.vouches_for_public_key(key):
+    if found.former_key or found.unused or not (found.vouches_for_public_key(key) and found.vouches_for_recovery(key)):
         _settle(found, settings, prompts, key)
     return key
 
@@ -142,7 +142,7 @@ def _make_private(folder: Path, prompts: Prompts) -> None:
 def _advice(store: KeyStore, settings: Settings) -> str:
     match store:
         case KeyStore.KEYCHAIN:
-            return "Its key is in your keychain: losing the keychain loses the vault."
+            return "Its key is in your keychain, which is so far the only way in."
         case KeyStore.PASSPHRASE:
             return "Nobody can open it without your passphrase, you included."
         case KeyStore.FILE:

@@ -28,22 +28,22 @@ def put(settings: Settings, prompts: Prompts, place: str, key: bytes) -> None:
     if place.startswith(_KEYCHAIN):
         from aldus_cli.core.vault import keychain
 
-        keychain.store(settings, place.removeprefix(_KEYCHAIN), key.hex())
+        keychain.store(settings, place.removeprefix(_KEYCHAIN), key.hex(), prompts)
     elif place in _FILES and in_file(settings, place) != key:
         if (path := settings.data_dir / place).exists():
             prompts.notice(f"{path} held something else, which is kept as {set_aside(path).name}.")
         write_atomically(path, key.hex().encode() + b"\n")
 
 
-def clear(settings: Settings, place: str, check: str, vault_id: str) -> None:
+def clear(settings: Settings, prompts: Prompts, place: str, check: str, vault_id: str) -> None:
     """Only if it holds the key that `check` is of. Any other key may be another vault's."""
     if place.startswith(_KEYCHAIN):
         from aldus_cli.core.vault import keychain
 
-        secret = keychain.fetch(settings, account := place.removeprefix(_KEYCHAIN))
+        secret = keychain.fetch(settings, account := place.removeprefix(_KEYCHAIN), prompts)
         with suppress(ValueError):
             if secret and key_check(bytes.fromhex(secret), vault_id) == check:
-                keychain.remove(settings, account)
+                keychain.remove(settings, account, prompts)
     elif place in _FILES and (key := in_file(settings, place)) and key_check(key, vault_id) == check:
         (settings.data_dir / place).unlink()
 

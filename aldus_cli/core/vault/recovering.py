@@ -14,7 +14,7 @@ from aldus_cli.core.vault.settling import settle
 
 def header_for(folder: Path, key: bytes) -> Header | None:
     """None if the key opens the vault, but the header is lost, damaged or another's. Call it under `exclusive`."""
-    found = _readable(folder / HEADER)
+    found = readable(folder / HEADER)
     if found and found.accepts(key):
         return found
     if rekeying.opens(folder / VAULT, key):
@@ -28,11 +28,11 @@ def recover(settings: Settings, prompts: Prompts, key: bytes, store: KeyStore, p
         _write_new_header(settings, prompts, key, store, phrase)
         return
     found = settle(settings, prompts, key)
-    if store != found.key_store or not _is_in_store(settings, found):
+    if store != found.key_store or not _is_in_store(settings, prompts, found):
         handover.move(settings, prompts, found, key, store, phrase)
 
 
-def _readable(path: Path) -> Header | None:
+def readable(path: Path) -> Header | None:
     try:
         return header.read(path) if path.exists() else None
     except NewerFormat:
@@ -41,9 +41,9 @@ def _readable(path: Path) -> Header | None:
         return None
 
 
-def _is_in_store(settings: Settings, found: Header) -> bool:
+def _is_in_store(settings: Settings, prompts: Prompts, found: Header) -> bool:
     with suppress(VaultLocked):
-        return found.key_store != KeyStore.PASSPHRASE and bool(keys.fetch(found, settings, Prompts()))
+        return found.key_store != KeyStore.PASSPHRASE and bool(keys.fetch(found, settings, prompts))
     return False
 
 

@@ -8,6 +8,9 @@ class Remembering(Prompts):
         self._prompts = prompts
         self.typed: str | None = None
 
+    def is_attended(self) -> bool:
+        return self._prompts.is_attended()
+
     def passphrase(self, *, new: bool) -> str | None:
         self.typed = self._prompts.passphrase(new=new)
         return self.typed

@@ -28,7 +28,15 @@ def settle(settings: Settings, prompts: Prompts, key: bytes) -> Header:
     _clear_unused(settings, prompts, found, key)
     if found.public_key and not found.vouches_for_public_key(key):
         prompts.notice(f"The public key in {folder / HEADER} was altered, and is now put right.")
-    settled = replace(found.with_key(key), owner=found.owner or keys.owner_mark(settings), former_key=None, unused={})
+    if not found.vouches_for_recovery(key):
+        prompts.notice(f"The recovery passphrase in {folder / HEADER} was altered, and is dropped. See `aldus key`.")
+    settled = replace(
+        found.with_key(key),
+        owner=found.owner or keys.owner_mark(settings),
+        former_key=None,
+        unused={},
+        recovery=found.recovery if found.vouches_for_recovery(key) else None,
+    )
     if settled != found:
         header.write(folder / HEADER, settled)
     return settled
@@ -64,7 +72,7 @@ def _clear_unused(settings: Settings, prompts: Prompts, found: Header, key: byte
     for place, check in found.unused.items():
         try:
             if (place, check) != (places.of(found), found.key_check):
-                places.clear(settings, place, check, found.id)
+                places.clear(settings, prompts, place, check, found.id)
         except VaultLocked as problem:
             prompts.notice(f"{problem} It may still hold a key that Aldus no longer uses: remove the {place}.")
     if found.key_store == KeyStore.FILE and places.in_file(settings, keys.NEXT_KEY_FILE) == key:

@@ -9,7 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import AldusError, VaultLocked
+from aldus_cli.core.domain.errors import AldusError, KeyMissing, VaultLocked
 from aldus_cli.core.domain.results import plain
 
 _WHEN_LOCKED = "Ask the user to unlock it, then call again. `aldus doctor`, in their terminal, says what is wrong."
@@ -61,6 +61,8 @@ def _call(body: Body, client: str, arguments: dict[str, Any]) -> CallToolResult:
         with Aldus.open() as aldus:
             card = body(aldus.acting_as("assistant", client), **arguments)
             text = "\n".join(card.lines)
+    except KeyMissing as error:
+        raise ToolError(f"The vault's key is missing. {error} The user has to do that in their terminal.") from None
     except VaultLocked as error:
         raise ToolError(f"The vault is locked. {error} {_WHEN_LOCKED}") from None
     except AldusError as error:

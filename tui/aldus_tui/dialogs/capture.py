@@ -39,8 +39,8 @@ _EXAMPLES = (
 class Capture(Dialog):
     """With `on_sealed` it is for a locked vault, and has no preview."""
 
-    def __init__(self, ui: Dashboard, *, on_sealed: Callable[[str], None] | None = None) -> None:
-        super().__init__(ui, "Capture, to be filed at the next unlock" if on_sealed else "Capture", [])
+    def __init__(self, ui: Dashboard, *, on_sealed: Callable[[], None] | None = None) -> None:
+        super().__init__(ui, "Capture, to be filed once the vault opens" if on_sealed else "Capture", [])
         self.field, self.preview = Field(ui.draft.text, "Type a sentence"), Rows(gutter=False)
         self.preview.can_focus = False
         self.preview.styles.height = 4
@@ -91,7 +91,7 @@ class Capture(Dialog):
         text, kind, private = self.field.text, self.ui.draft.kind, self.ui.draft.private
         if not is_blank(text) and self._on_sealed:
             await self.ui.backend.seal(text, kind, private=private)
-            self._on_sealed("Sealed. It will be filed when the vault is unlocked.")
+            self._on_sealed()
         elif not is_blank(text):
             await self.ui.changer.make(lambda aldus: _file(aldus, text, kind, private))
         self.ui.draft = Draft()

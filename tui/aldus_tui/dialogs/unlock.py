@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
-from aldus_cli.core.domain.errors import VaultLocked
+from aldus_cli.core.capture.receipt import KEY_IS_MISSING
+from aldus_cli.core.domain.errors import KeyMissing, VaultLocked
 from aldus_cli.core.domain.settings import KeyStore
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.row import BLANK, paragraph
@@ -29,6 +30,7 @@ class Unlock(Dialog):
         hints = [Hint("enter", "unlock" if self._asks else "try again", "enter")]
         hints += [Hint("^n", "capture while locked", "ctrl+n")] if self._is_locked and store else []
         title = "Aldus is locked" if self._is_locked else "The vault does not open"
+        title = "The vault's key is missing" if isinstance(error, KeyMissing) else title
         super().__init__(ui, title, [*hints, Hint("esc", "quit", "escape")], centred=True)
         self.add_class("-opaque")
         self.field, self._error = Field(placeholder="Passphrase", secret=True), error
@@ -44,17 +46,25 @@ class Unlock(Dialog):
         if key == "ctrl+n" and self._may_seal:
             from aldus_tui.dialogs.capture import Capture
 
-            await Capture(self.ui, on_sealed=self.problem.say).open()
+            await Capture(self.ui, on_sealed=self._say_sealed).open()
         elif key == "escape" or (key == "q" and not self._asks):
             self.ui.exit(return_code=getattr(self._error, "exit_code", 1))
         else:
             return False
         return True
 
+    def _say_sealed(self) -> None:
+        is_missing = isinstance(self._error, KeyMissing)
+        self.problem.say(KEY_IS_MISSING if is_missing else "Sealed. It will be filed when the vault is unlocked.")
+
     async def submit(self) -> None:
         passphrase = self.field.text
         self.field.value = ""
         self.problem.say("Unlocking…")
-        await self.ui.backend.unlock(passphrase or None)
+        try:
+            await self.ui.backend.unlock(passphrase or None)
+        except VaultLocked as error:
+            self._error = error
+            raise
         await self.close()
         self.ui.refresher.start()
