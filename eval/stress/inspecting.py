@@ -52,8 +52,8 @@ def difference(found: Contents, wanted: Contents) -> str:
 
 
 def files(folder: Path) -> dict[str, bytes]:
-    """Those that hold something. SQLite's shared memory does not: it is made anew from the log."""
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
+    """Those that hold something. The log's shared memory and its base do not: they are made anew."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.name.endswith(("-shm", "-base")))
     return {str(path.relative_to(folder)): data for path in paths if (data := path.read_bytes())}
 
 

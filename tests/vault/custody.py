@@ -21,7 +21,7 @@ def titles(driver):
 
 
 def files(driver):
-    return {path: path.read_bytes() for path in driver.home.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in driver.home.rglob("*") if path.is_file() and path.suffix != ".lock"}
 
 
 def entries(keychain):

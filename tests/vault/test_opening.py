@@ -21,7 +21,7 @@ def test_first_use_makes_a_private_folder_and_files(aldus, cli):
     aldus.capture("Buy stamps")
     assert mode(cli.home) == 0o700
     assert {path.name: mode(path) for path in cli.home.iterdir() if path.name != "vault.lock"} == dict.fromkeys(
-        ["vault.db", "vault.db-wal", "vault.db-shm", "vault.header", "vault.key"], 0o600
+        ["vault.db", "vault.db-wal", "vault.db-shm", "vault.db-base", "vault.header", "vault.key"], 0o600
     )
 
 
