@@ -36,7 +36,8 @@ def test_a_level_holds_for_every_part_of_every_request(aldus, either, level):
     aldus.models.set_limit("level", level)
     aldus.trust.grant("memory.ai_assist")
     aldus.projects.add("Zephyr", brief=DETAILS)
-    aldus.memories.add(f"Harbour fees go to {DETAILS}")
+    # The card's number makes it private, until the user says otherwise.
+    aldus.records.edit(aldus.memories.add(f"Harbour fees go to {DETAILS}").id, private=False)
     [thought] = aldus.capture(f"harbour fees, hmm, {DETAILS}", "thought", literal=True).thoughts
     aldus.records.note(thought.id, DETAILS)
     either.replies(lambda sent: items(item("memory", sent.document["text"][0])), verdicts(False), response())

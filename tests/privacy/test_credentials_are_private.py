@@ -78,8 +78,16 @@ def test_an_assistant_over_mcp_and_the_owner_over_http(place, exposed):
     assert "private" in answer.content[0].text
     place.client("assistant").capture("The door code is 4821", "thought")
     assert place.client("owner").capture("sudo pw is Kettle88pot", "thought").thoughts[0].private
-    assert [place.owner.records.get(number).private for number in (1, 2, 3)] == [True] * 3
+    assert SAID in place.tools("capture", text="Feed the cat tomorrow, gate code 7731").content[0].text
+    assert [place.owner.records.get(number).private for number in (1, 2, 3, 4)] == [True] * 4
     assert not [word for word in (KEY.lower(), "is 4821", "kettle88pot") if word in exposed()]
+
+
+def test_an_assistant_is_not_given_a_projects_brief_that_holds_one(place, exposed):
+    place.owner.projects.add("Cabin", brief="The wifi password is sunflower")
+    place.owner.capture("Chop wood +Cabin")
+    assert "cabin" in exposed()
+    assert "sunflower" not in exposed() + place.owner.acting_as("assistant").context(project="Cabin").text
 
 
 def test_an_import(sh, cli):
@@ -87,6 +95,16 @@ def test_an_import(sh, cli):
     file.write_text("Buy stamps\nFeed the cat, door code 4821\n")
     assert SAID not in cli("import", file, "--dry-run").err
     assert SAID in sh("import", file).err
+    assert private(cli, 1, 2) == [False, True]
+
+
+def test_an_export_into_a_new_vault_keeps_the_users_word(sh, cli):
+    cli.commit("Feed the cat, door code 4821", "--no-private")
+    cli.commit("Buy stamps")
+    file = cli.root / "export.json"
+    file.write_text(cli("export").out.replace("Buy stamps", f"Revoke {KEY}"))
+    sh.env["ALDUS_HOME"] = cli.env["ALDUS_HOME"] = str(cli.root / "other")
+    assert "credential: 2." in " ".join(sh("import", file).out.split())
     assert private(cli, 1, 2) == [False, True]
 
 

@@ -103,6 +103,8 @@ def test_a_question_can_be_made_private(cli):
     [
         ("capture", "Call Zelda"),
         ("capture", "We decided to leave Zelda"),
+        ("capture", "I never talk to Zelda"),
+        ("memory", "add", "I never talk to Zelda"),
     ],
 )
 def test_saying_it_again_in_private(sh, cli, exposed, command):

@@ -13,6 +13,7 @@ from aldus_cli.core.domain.errors import InvalidInput, NotFound, Refused
 from aldus_cli.core.domain.frozen import frozen
 from aldus_cli.core.domain.records import AGENTS, Actor, Project
 from aldus_cli.core.domain.text import checked, excerpt, is_blank
+from aldus_cli.core.language.credentials import credentials_in
 from aldus_cli.core.records import folders, scopes
 from aldus_cli.core.vault import models as m
 from aldus_cli.core.vault.changes import Changes
@@ -63,6 +64,7 @@ def seen_by(vault: Vault, reader: Actor) -> list[Project]:
     unseen = hidden(vault, with_memories=scopes.may_read_memories(vault, reader))
     bare = {row["id"] for row in vault.rows(_BEGUN_IN_PRIVATE)}
     found = (one for one in load(vault) if one.uuid not in unseen)
+    found = (replace(one, brief=None) if credentials_in(one.brief or "") else one for one in found)
     return [replace(one, aliases=(), brief=None) if one.uuid in bare else one for one in found]
 
 

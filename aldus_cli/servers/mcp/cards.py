@@ -37,7 +37,7 @@ def receipt(filed: Receipt, say: Voice) -> list[str]:
     ]
     lines += ["A memory waits for the user to confirm it."] * any(one.state == "candidate" for one in filed.memories)
     lines += [f"The user will be asked: {excerpt(question.text, _LONGEST)}" for question in filed.questions]
-    return lines or ["Noted. There is no need to capture it again."]
+    return [*lines, *filed.notes] or ["Noted. There is no need to capture it again."]
 
 
 def now(chosen: Now, say: Voice) -> str:
