@@ -10,9 +10,8 @@ from eval.promises import specimen
 from eval.promises.commands import every_command
 from eval.promises.pin import Item
 from tests.support.driver import Driver
+from tests.support.schedulers import only, script
 
-# The real crontab would change the table of whoever runs this.
-CRONTAB = '#!/bin/sh\n[ "$1" = - ] && exec cat > "$HOME/table"\ncat "$HOME/table" 2>/dev/null || true\n'
 # The ids are those of the specimen.
 TOUR = """
 add Write the annual report by today 11am; today; now; plan; week; streams; review; habits; list; inbox; show 1
@@ -49,9 +48,9 @@ class Recorder(Driver):
 def items() -> set[Item]:
     with tempfile.TemporaryDirectory() as scratch:
         cli = Recorder(Path(scratch))
-        (cli.root / "crontab").write_text(CRONTAB)
-        (cli.root / "crontab").chmod(0o755)
-        cli.env |= {"PATH": f"{scratch}:{cli.env['PATH']}", "ALDUS_PASSPHRASE": "the first test passphrase"}
+        script(cli, "true", "#!/bin/sh\n")  # the specimen sends its reminders with it
+        only(cli, "crontab")
+        cli.env |= {"ALDUS_PASSPHRASE": "the first test passphrase"}
         cli.env["ALDUS_NEW_PASSPHRASE"] = cli.env["ALDUS_PASSPHRASE"]
         specimen.live(cli)
         for command in TOUR.strip().replace("\n", ";").split(";"):

@@ -261,6 +261,7 @@ _MIRROR = {
     "unpinned": "已取消置顶",
     "both changed": "两边都改了",
     "put back": "已还原",
+    "asks": "待确认",
     "From the folder": "来自文件夹",
     "Left as they are": "保持原样",
     "And {n} more: aldus mirror --json": "另有 {n} 项：aldus mirror --json",
