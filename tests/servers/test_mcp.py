@@ -100,15 +100,27 @@ def test_an_action_that_fails_is_a_tool_error(place):
     assert result.is_error and "thought" in result.content[0].text
 
 
-def test_a_locked_vault_is_a_tool_error_until_it_is_unlocked(place):
+def test_a_missing_key_is_a_tool_error_until_it_is_back(place):
     tools, key, away = place.tools, place.owner.folder / "vault.key", place.sh.root / "away"
     key.rename(away)
     try:
         results = [tools("now"), tools("capture", text="Buy stamps")]
     finally:
         away.rename(key)
-    assert all(one.is_error and "Ask the user to unlock it" in one.content[0].text for one in results)
+    assert all(one.is_error and "key is missing" in one.content[0].text for one in results)
     assert len(tools("capture", text="Buy stamps").structured_content["commitments"]) == 1
+
+
+def test_a_key_out_of_reach_has_the_assistant_ask_for_an_unlock(place):
+    key = place.owner.folder / "vault.key"
+    away = key.rename(place.sh.root / "away")
+    key.mkdir()  # there, and unreadable
+    try:
+        result = place.tools("now")
+    finally:
+        key.rmdir()
+        away.rename(key)
+    assert result.is_error and "Ask the user to unlock it" in result.content[0].text
 
 
 def test_the_documented_set_up_makes_a_vault_and_writes_only_protocol_to_stdout(sh):
