@@ -41,10 +41,10 @@ def _run(last, arguments):
     watch(Vault, "run", lambda _, query, *__: isinstance(query, str) and query.startswith(("COMMIT", "VACUUM")))
     watch(Vault, "run", lambda _, query, *__: isinstance(query, str) and query == "PRAGMA journal_mode = WAL")
     if "DBUS_SESSION_BUS_ADDRESS" in os.environ:
-        from aldus_cli.core.vault.secret_service import QuietSecretService
+        from aldus_cli.core.vault.secret_service import Backend
 
-        watch(QuietSecretService, "set_password")
-        watch(QuietSecretService, "delete_password")
+        watch(Backend, "set_password")
+        watch(Backend, "delete_password")
     return run(arguments)
 
 
