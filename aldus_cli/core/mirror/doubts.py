@@ -3,7 +3,7 @@
 from hashlib import blake2s
 from typing import Literal, get_args
 
-from aldus_cli.core.domain.records import Question, Record
+from aldus_cli.core.domain.records import Actor, Question, Record
 from aldus_cli.core.domain.text import excerpt
 from aldus_cli.core.mirror import cuts
 from aldus_cli.core.mirror.notes import Note
@@ -55,7 +55,7 @@ class Doubts:
         state.put(ws.vault, _ASKED, asked)
         standing = {uuid for device in asked.values() for uuid in device.values()}
         waiting = store.load(ws, Question, m.Question.kind == asking.NOTE_CUT, m.Question.answer.is_null())
-        with ws.change("withdrew") as changes:
+        with ws.change("withdrew", Actor.PLANNER) as changes:
             changes.reason = "the note has changed since"
             for question in (one for one in waiting if one.uuid not in standing):
                 changes.about(question.uuid)
@@ -75,7 +75,7 @@ class Doubts:
             return next((one for one in get_args(Answer) if one == question.answer), None)
         if self._waiting < _MOST_WAITING:
             self._waiting += 1
-            with self._ws.change("asked about") as changes:
+            with self._ws.change("asked about", Actor.PLANNER) as changes:
                 changes.reason = "a note in the mirror may be incomplete"
                 question = asking.ask(changes, asking.NOTE_CUT, text, options, record)
                 changes.about((record or question).uuid)
