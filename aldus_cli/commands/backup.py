@@ -54,7 +54,7 @@ def backup(
     # With a mistyped ALDUS_HOME, --force would put an empty vault in place of a good backup.
     if not exists(loaded.data_dir):
         raise Refused(f"There is no vault in {loaded.data_dir}, so there is nothing to back up.")
-    with opened() as aldus:
+    with opened(create=has_terminal()) as aldus:
         made = aldus.backup(file, loaded.passphrase or _chosen_passphrase(), force=force)
     said = f"Backed up {_records(made.records)} to {file}, and read it back. Only its passphrase opens it."
     output.report(as_json, made, lambda: wrapped(said))

@@ -13,6 +13,7 @@ from aldus_cli.commands.layout import wrapped
 from aldus_cli.commands.opening import opened
 from aldus_cli.commands.output import Line
 from aldus_cli.commands.progress import progress_bar
+from aldus_cli.commands.prompts import has_terminal
 from aldus_cli.core.domain.errors import InvalidInput
 from aldus_cli.core.exchange.result import Difference, Imported
 from aldus_cli.core.exchange.service import EXPORTS, IMPORTS, format_named
@@ -85,7 +86,8 @@ def export(
     chosen, to_file = file_format and format_named(file_format, EXPORTS), file is not None and str(file) != "-"
     if chosen == "zip" and not to_file and sys.stdout.isatty():
         raise InvalidInput("A zip is not for a terminal. Name a file with -o.")
-    with opened() as aldus:
+    # Under cron, an empty vault's export would take the place of a good one.
+    with opened(create=has_terminal() or not to_file) as aldus:
         if file and to_file:
             aldus.exchange.export_file(file, chosen, *terms or (), type=kind, force=force)
             output.notice(f"Wrote {file}. It is not encrypted.")

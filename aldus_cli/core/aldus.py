@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from aldus_cli import settings as environment
 from aldus_cli.core.capture.inputs import unfiled
-from aldus_cli.core.care import conflicts
+from aldus_cli.core.care import conflicts, journals
 from aldus_cli.core.care.daily import DailyCopy
 from aldus_cli.core.domain.errors import StorageError
 from aldus_cli.core.domain.records import Actor
@@ -136,6 +137,8 @@ class Aldus(Groups):
     def resume(self) -> None:
         """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
         self._ws.vault.follow()
+        with suppress(StorageError):  # a read-only vault must still open
+            journals.catch_up(self._ws)
         self._finish_actions()
         self._finish_privacy()
         if isinstance(self._ws.vault, OpenVault):

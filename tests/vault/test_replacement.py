@@ -76,6 +76,22 @@ def test_the_old_log_is_not_played_into_the_new_file(cli, sh, theirs, replace, m
     assert copies.diverged(cli.home)
 
 
+def test_an_older_file_brings_back_nothing_forgotten_and_makes_nothing_public(cli, sh):
+    cli("capture", "Ring Quillfeather about the loan")
+    cli("capture", "Collect the scan results")
+    older = shutil.copy(cli.home / "vault.db", cli.root / "older.db")
+    cli("edit", 2, "--private")
+    action = cli.json("forget", 1)["id"]
+    cli("approve", action)
+    cli("approve", action)
+    renamed(older, cli.home)
+    assert "erased again" in sh("list").err
+    assert [(one["id"], one["private"]) for one in sh.json("list")] == [(2, True)]
+    assert "Quillfeather" not in sh("export").out
+    cli("edit", 2, "--no-private")
+    assert not sh.json("show", 2)["private"]
+
+
 @pytest.mark.parametrize("at_closing", [True, False])
 def test_what_only_the_old_file_held_is_kept_and_can_be_brought_back(cli, sh, theirs, at_closing):
     with opened(cli) as aldus:
@@ -158,10 +174,13 @@ def test_a_conflict_copy_is_named_once_a_week_and_by_doctor_and_erasure(cli, the
 
 @pytest.mark.parametrize(
     "command",
-    [("tick",), ("now", "--line"), ("context", "--assistant"), ("learn", "s.jsonl"), ("mirror",), ("capture", "Hi")],
+    [
+        *[("tick",), ("now", "--line"), ("context", "--assistant"), ("learn", "s.jsonl"), ("mirror",)],
+        *[("capture", "Hi"), ("backup", "b.aldus"), ("export", "-o", "e.json")],
+    ],
 )
 def test_nothing_unattended_makes_a_vault_or_its_folder(sh, command):
     if command[0] == "capture":
         sh.env["ALDUS_HOOK"] = "done"
-    assert "There is no vault in" in sh.error(*command)
+    assert "There is no vault in" in sh.error(*command, cwd=sh.root)
     assert not sh.home.exists()
