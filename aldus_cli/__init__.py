@@ -4,9 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from aldus_cli.client import Client
-    from aldus_cli.core.aldus import Aldus
-    from aldus_cli.core.domain.errors import (
+    from aldus_cli.app import Aldus
+    from aldus_cli.model.errors import (
         AldusError,
         ConfigError,
         Forbidden,
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
         VaultDamaged,
         VaultLocked,
     )
+    from aldus_cli.servers.client import Client
 
 __version__ = "0.2.0"
 __all__ = [
@@ -34,10 +34,10 @@ __all__ = [
     "VaultDamaged",
     "VaultLocked",
 ]
-_HOMES = {"Aldus": "core.aldus", "Client": "client"}
+_HOMES = {"Aldus": "app", "Client": "servers.client"}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"aldus_cli.{_HOMES.get(name, 'core.domain.errors')}"), name)
+    return getattr(import_module(f"aldus_cli.{_HOMES.get(name, 'model.errors')}"), name)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from aldus_cli.core.domain.errors import ConfigError, StorageError
-from aldus_cli.core.domain.settings import KeyStore
+from aldus_cli.model.errors import ConfigError, StorageError
+from aldus_cli.model.settings import KeyStore
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
@@ -244,7 +244,7 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def _write(path: Path, content: str) -> None:
-    from aldus_cli.core.vault.files import write_atomically
+    from aldus_cli.store.files import write_atomically
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A config is often a link into a folder of dotfiles.

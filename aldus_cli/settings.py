@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from aldus_cli import config
-from aldus_cli.core.domain.errors import ConfigError
-from aldus_cli.core.domain.settings import EVENTS, HOOK_MARK, Clock, Hooks, Hours, KeyStore, Settings
-from aldus_cli.core.domain.times import Conventions
+from aldus_cli.model.errors import ConfigError
+from aldus_cli.model.settings import EVENTS, HOOK_MARK, Clock, Hooks, Hours, KeyStore, Settings
+from aldus_cli.model.times import Conventions
 
 Environment = Mapping[str, str]
 Home = str | os.PathLike[str] | None

@@ -10,11 +10,11 @@ from datetime import date
 from pathlib import Path
 
 from aldus_cli import settings
-from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.domain.settings import Prompts
-from aldus_cli.core.vault import copies
-from aldus_cli.core.vault.opening import open_vault
-from aldus_cli.core.workspace import Workspace
+from aldus_cli.model.errors import AldusError
+from aldus_cli.model.settings import Prompts
+from aldus_cli.store import copies
+from aldus_cli.store.opening import open_vault
+from aldus_cli.store.workspace import Workspace
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
 
 
 def _copy(folder: Path, key: bytes, day: date) -> None:
-    from aldus_cli.core.care import local_copies
+    from aldus_cli.features.care import local_copies
 
     loaded = settings.load(folder, with_config=False)
     # The vault is open only within the lock, so whoever waits for that finds it closed.
@@ -37,7 +37,7 @@ def _copy(folder: Path, key: bytes, day: date) -> None:
 
 
 def _enrich(folder: Path, key: bytes) -> None:
-    from aldus_cli.core.llm.enriching import Worker
+    from aldus_cli.features.llm.enriching import Worker
 
     loaded = replace(settings.load(), data_dir=folder)
     with closing(open_vault(loaded, Prompts(), key, create=False)) as vault:

@@ -8,8 +8,8 @@ from datetime import UTC, date
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.core.calendars.ics import expand
-from aldus_cli.core.domain.errors import Refused
+from aldus_cli.features.calendars.ics import expand
+from aldus_cli.model.errors import Refused
 
 DEFAULT = Path(__file__).parent.parent.parent / "shared" / "data" / "calendars"
 

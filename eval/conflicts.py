@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from aldus_cli.core.language.claims import relation
-from aldus_cli.core.language.words import has_han
+from aldus_cli.text.claims import relation
+from aldus_cli.text.words import has_han
 
 CORPUS = Path(__file__).parent / "corpus"
 TARGETS = {"conflict": "target: precision 95%, recall 80%", "same": "target: precision 95%"}

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from aldus_cli.core.language.credentials import credentials_in
+from aldus_cli.text.credentials import credentials_in
 
 CORPUS = Path(__file__).parent / "corpus"
 

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 import pexpect
 
-from aldus_cli.core.vault import state
+from aldus_cli.store import state
 from eval.harness import ZONE, Bench, bench
 from eval.plan_speed import fill
 

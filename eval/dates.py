@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.core.domain.times import Conventions, TimeMention, When, day_of
-from aldus_cli.core.language.times import find_times
+from aldus_cli.model.times import Conventions, TimeMention, When, day_of
+from aldus_cli.text.dates import find_times
 
 Row = dict[str, Any]
 

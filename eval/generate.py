@@ -6,8 +6,8 @@ from typing import Any
 
 import typer
 
-from aldus_cli.commands.completing import Shell, script
-from aldus_cli.commands.main import app
+from aldus_cli.cli.completing import Shell, script
+from aldus_cli.cli.main import app
 from eval import settings_page
 
 ROOT = Path(__file__).parent.parent

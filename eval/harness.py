@@ -10,9 +10,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aldus_cli import Aldus, settings
-from aldus_cli.core.domain.settings import Prompts
-from aldus_cli.core.llm import api_keys
-from aldus_cli.core.llm.outcomes import NoAnswer
+from aldus_cli.features.llm import api_keys
+from aldus_cli.features.llm.outcomes import NoAnswer
+from aldus_cli.model.settings import Prompts
 
 ZONE = "Europe/Berlin"
 DEFAULT_NOW = "2026-03-11T10:00"

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator
 from datetime import timedelta
 
-from aldus_cli.core.domain import records as r
-from aldus_cli.core.domain.times import Repeat
-from aldus_cli.core.records import projects, store
+from aldus_cli.features.records import projects, store
+from aldus_cli.model import records as r
+from aldus_cli.model.times import Repeat
 from eval.harness import Bench
 
 VERBS = "Call Email Order Fix Review Draft Book Renew Return Plan Sort Check".split()

@@ -5,8 +5,8 @@ import statistics
 import time
 from datetime import timedelta
 
-from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.records import projects, store
+from aldus_cli.features.records import projects, store
+from aldus_cli.model.records import Commitment
 from eval.harness import Bench, bench
 
 COUNT = 10_000

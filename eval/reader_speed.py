@@ -9,20 +9,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import aldus_cli
-from aldus_cli.core.domain.text import MAX_TEXT_BYTES
-from aldus_cli.core.domain.times import Conventions
-from aldus_cli.core.language.reader import read
-from aldus_cli.core.language.reading import Context
+from aldus_cli.model.text import MAX_TEXT_BYTES
+from aldus_cli.model.times import Conventions
+from aldus_cli.text.reader import read
+from aldus_cli.text.reading import Context
 from eval import cases
 from eval.labels import CORPUS
 
 CONTEXT = Context(datetime(2026, 3, 11, 10, tzinfo=UTC), Conventions())
 # What every command loads anyway comes first, so that only the reader's own modules and data are timed.
 LOAD = """
-import time, datetime, aldus_cli.core.aldus
+import time, datetime, aldus_cli.app
 started = time.process_time()
-from aldus_cli.core.language import reader, reading
-from aldus_cli.core.domain.times import Conventions
+from aldus_cli.text import reader, reading
+from aldus_cli.model.times import Conventions
 reader.read("Send Dana the contract by Friday", reading.Context(datetime.datetime.now(datetime.UTC), Conventions()))
 print(time.process_time() - started)
 """

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.core.language.masking import Masker, holds_secret
+from aldus_cli.text.masking import Masker, holds_secret
 
 Row = dict[str, Any]
 REPORT = Path(__file__).parent / "corpus" / "report"

@@ -9,9 +9,9 @@ from datetime import timedelta
 from itertools import accumulate, product
 from typing import Any
 
-from aldus_cli.core.vault import models as m
-from aldus_cli.core.vault.changes import new_id
-from aldus_cli.core.vault.codec import stored
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import new_id
+from aldus_cli.store.codec import stored
 from eval.harness import Bench, bench
 
 TARGET_MS = 30

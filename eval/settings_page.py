@@ -6,7 +6,7 @@ from dataclasses import fields
 from aldus_tui.actions import ACTIONS
 
 from aldus_cli import config
-from aldus_cli.core.llm.policy import Limits
+from aldus_cli.features.llm.policy import Limits
 
 # A test fails when aldus_cli/settings.py reads a variable that is not here.
 VARIABLES = {

@@ -10,13 +10,13 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from aldus_cli.core.domain.times import Conventions
-from aldus_cli.core.language.lexicon import TASK_VERBS
-from aldus_cli.core.language.reader import classifier, wording
-from aldus_cli.core.language.reader.dating import dating
-from aldus_cli.core.language.reader.features import features
-from aldus_cli.core.language.reader.passage import Passage
-from aldus_cli.core.language.reading import Context
+from aldus_cli.model.times import Conventions
+from aldus_cli.text.lexicon import TASK_VERBS
+from aldus_cli.text.reader import classifier, wording
+from aldus_cli.text.reader.dating import dating
+from aldus_cli.text.reader.features import features
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reading import Context
 from eval.labels import CORPUS, labelled, record_type
 
 CONTEXT = Context(datetime(2026, 3, 11, 10, tzinfo=UTC), Conventions())

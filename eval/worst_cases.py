@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 
-from aldus_cli.core.calendars.ics import expand
-from aldus_cli.core.calendars.sources import fetch
-from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.language.claims import concepts, relation
-from aldus_cli.core.language.constraints import applies, read_constraint
-from aldus_cli.core.language.times import find_times
-from tests.calendars import test_ics, test_sources
-from tests.language import test_claims, test_constraints
-from tests.language.times import test_properties
-from tests.language.times.helpers import DEFAULTS, NOW
+from aldus_cli.features.calendars.ics import expand
+from aldus_cli.features.calendars.sources import fetch
+from aldus_cli.model.errors import Refused
+from aldus_cli.text.claims import concepts, relation
+from aldus_cli.text.constraints import applies, read_constraint
+from aldus_cli.text.dates import find_times
+from tests.features.calendars import test_ics, test_sources
 from tests.support.feeds import FeedServer, calendar
+from tests.text import test_claims, test_constraints
+from tests.text.dates import test_properties
+from tests.text.dates.helpers import DEFAULTS, NOW
 
 REPEATS = 200_000
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from datetime import date
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.domain.text import excerpt
+from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
-    from aldus_cli.core.language.voice import Voice
-    from aldus_cli.core.records.history import Changeset, FieldChange
+    from aldus_cli.features.records.history import Changeset, FieldChange
+    from aldus_cli.text.voice import Voice
 
 
 def effects(changeset: Changeset, say: Voice) -> str:

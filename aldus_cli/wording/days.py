@@ -1,7 +1,7 @@
 """A day's load in words."""
 
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import DayLoad
+from aldus_cli.features.planner.views import DayLoad
+from aldus_cli.text.voice import Voice
 
 
 def load(day: DayLoad, say: Voice) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.gate.grading import LEVELS
+from aldus_cli.features.gate.grading import LEVELS
 
 if TYPE_CHECKING:
-    from aldus_cli.core.gate.actions import Action
-    from aldus_cli.core.gate.trust import Autonomy
+    from aldus_cli.features.gate.actions import Action
+    from aldus_cli.features.gate.trust import Autonomy
 
 MEANINGS = {
     1: "only low-risk actions run unasked",

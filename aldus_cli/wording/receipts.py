@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from aldus_cli.core.capture.receipt import Receipt
-    from aldus_cli.core.language.voice import Voice
+    from aldus_cli.features.capture.receipt import Receipt
+    from aldus_cli.text.voice import Voice
 
 
 def heading(receipt: Receipt, say: Voice) -> str:

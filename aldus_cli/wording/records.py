@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.domain import records as r
-from aldus_cli.core.domain.text import excerpt
-from aldus_cli.core.domain.times import day_of
+from aldus_cli.model import records as r
+from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import day_of
 
 if TYPE_CHECKING:
-    from aldus_cli.core.language.voice import Voice
-    from aldus_cli.core.records.service import Details
+    from aldus_cli.features.records.service import Details
+    from aldus_cli.text.voice import Voice
 
 
 def in_short(record: r.Record, say: Voice) -> str:

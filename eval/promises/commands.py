@@ -6,7 +6,7 @@ from typing import Any
 import typer
 
 from aldus_cli import config
-from aldus_cli.commands.main import app
+from aldus_cli.cli.main import app
 from eval.promises.pin import Item, need
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 import aldus_cli
-from aldus_cli.wire import RECORDS
+from aldus_cli.servers.wire import RECORDS
 from eval.harness import bench
 from eval.promises.pin import Item, need
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from aldus_cli.servers import http, mcp
 from aldus_cli.servers.profiles import PROFILES
-from aldus_cli.wire import ERRORS
+from aldus_cli.servers.wire import ERRORS
 from eval.harness import bench
 from eval.promises.pin import Item, need
 

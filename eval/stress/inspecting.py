@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 from aldus_cli import AldusError
-from aldus_cli.core.care import integrity
-from aldus_cli.core.exchange.json_export import TABLES
-from aldus_cli.core.vault import copies, migrations
-from aldus_cli.core.vault.database import Vault
+from aldus_cli.features.care import integrity
+from aldus_cli.features.formats.json_export import TABLES
+from aldus_cli.store import copies, migrations
+from aldus_cli.store.database import Vault
 from eval.stress.processes import here
 
 Contents = Counter[tuple[str, str]]

@@ -16,9 +16,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from aldus_cli.commands import entry
-from aldus_cli.commands.main import FAMILIES
-from aldus_cli.core.vault import passphrase
+from aldus_cli.cli import entry
+from aldus_cli.cli.main import FAMILIES
+from aldus_cli.store.keys import passphrase
 from tests.support.driver import environment
 
 HUNG_SECONDS = 300
@@ -172,9 +172,10 @@ def cheapen_passphrases() -> None:
 def warm_up(root: Path) -> None:
     """Loads what commands load on first use, so that a fork's time goes on its work."""
     for family in FAMILIES:
-        import_module(f"aldus_cli.commands.{family}")
-    for module in ("care.restore", "vault.custody", "mirror.service", "exchange.bringing", "exchange.json_import"):
-        import_module(f"aldus_cli.core.{module}")
+        import_module(f"aldus_cli.cli.{family}")
+    for module in ("care.restore", "notes.service", "formats.bringing", "formats.json_import"):
+        import_module(f"aldus_cli.features.{module}")
+    import_module("aldus_cli.store.keys.custody")
     own = dict(os.environ)
     env = Place(root).env
     os.environ.clear()

@@ -12,9 +12,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from aldus_cli import Aldus
-from aldus_cli.core.vault import migrations
-from aldus_cli.core.vault.database import Vault
-from aldus_cli.core.vault.files import create_private
+from aldus_cli.store import migrations
+from aldus_cli.store.database import Vault
+from aldus_cli.store.files import create_private
 from eval.stress import inspecting
 from eval.stress.processes import Child, Failed, Outcome, Place, cheapen_passphrases, must
 

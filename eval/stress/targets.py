@@ -13,7 +13,7 @@ from eval.stress import mutation
 from eval.stress.processes import Failed, Place, cheapen_passphrases, here, must
 
 ROOT = Path(__file__).parents[2]
-FILES = ROOT / "tests/exchange/files"
+FILES = ROOT / "tests/features/formats/files"
 FORMATS = {"taskwarrior": "tasks.json", "todotxt": "todo.txt", "todoist": "Allotment*.csv", "csv": "sheet.csv"}
 FORMATS |= {"markdown": "list.md", "ical": "todos.ics"}
 TIMES = (

@@ -9,9 +9,9 @@ import pytest
 import typer
 
 from aldus_cli import config, settings
-from aldus_cli.commands.main import app
-from aldus_cli.core.groups import Groups
-from aldus_cli.core.llm.policy import KEY_VARIABLES
+from aldus_cli.cli.main import app
+from aldus_cli.features.llm.policy import KEY_VARIABLES
+from aldus_cli.groups import Groups
 from eval.settings_page import VARIABLES
 from tests.docs.pages import PAGES, ROOT, blocks, prose
 

@@ -3,9 +3,9 @@
 import pytest
 
 from aldus_cli import Aldus
-from aldus_cli.commands import main
-from aldus_cli.core.planning.views import Now
-from aldus_cli.core.records.work import Work
+from aldus_cli.cli import main
+from aldus_cli.features.planner.views import Now
+from aldus_cli.features.records.work import Work
 from aldus_cli.servers.http import planning
 from aldus_cli.servers.profiles import PROFILES
 from eval import interface

@@ -2,8 +2,8 @@
 
 import pytest
 
-from aldus_cli.core.domain.errors import AldusError, Forbidden
-from aldus_cli.core.domain.results import plain
+from aldus_cli.model.errors import AldusError, Forbidden
+from aldus_cli.model.results import plain
 from tests.support.serving import NAME
 
 

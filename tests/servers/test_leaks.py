@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from aldus_cli import Aldus, settings
-from aldus_cli.core.domain.errors import NotFound
-from aldus_cli.core.domain.results import plain
+from aldus_cli.model.errors import NotFound
+from aldus_cli.model.results import plain
 from tests.support.driver import environment
 from tests.support.serving import NAME, Place
 

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from aldus_cli import Aldus
-from aldus_cli.core.domain.errors import AldusError, VaultLocked
+from aldus_cli.model.errors import AldusError, VaultLocked
 from tests.support.schedulers import only
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from aldus_cli import Client
-from aldus_cli.core.domain.errors import AldusError, Forbidden, Unreachable
-from aldus_cli.core.domain.results import plain
+from aldus_cli.model.errors import AldusError, Forbidden, Unreachable
+from aldus_cli.model.results import plain
 from tests.support.serving import Place
 
 FOR_ASSISTANTS = {"propose", "gate.withdraw"}

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.domain.results import plain
+from aldus_cli.model.errors import AldusError
+from aldus_cli.model.results import plain
 from tests.support.serving import NAME, Place
 
 # Each has the same shape, so that the ids are the same.

@@ -14,7 +14,7 @@ from unittest import mock
 import pexpect
 import pytest
 
-from aldus_cli.commands.entry import run
+from aldus_cli.cli.entry import run
 
 COMMAND = [sys.executable, "-m", "aldus_cli"]
 WEDNESDAY = "2026-03-11T10:00"

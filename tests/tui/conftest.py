@@ -6,7 +6,7 @@ import pytest
 from aldus_tui import keyboard
 
 from aldus_cli import Aldus
-from aldus_cli.commands.demo_vault import furnish
+from aldus_cli.cli.demo_vault import furnish
 from tests.conftest import Clock
 from tests.support.driver import environment
 from tests.tui.driving import SMALL, running, settings_for

@@ -1,7 +1,7 @@
 """The head of the last plan, which Home shows while a long list is planned again."""
 
-from aldus_cli.core.planning.glancing import LONG_LIST
-from aldus_cli.core.vault import state
+from aldus_cli.features.planner.glancing import LONG_LIST
+from aldus_cli.store import state
 from tests.support.days import meeting, with_meetings
 
 

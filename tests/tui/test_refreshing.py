@@ -7,7 +7,7 @@ from aldus_tui import keyboard
 from aldus_tui.drawing import records
 from aldus_tui.views import SCREENS, TALL_FROM, WIDE_FROM
 
-from aldus_cli.core.vault.database import Vault
+from aldus_cli.store.database import Vault
 
 
 def test_a_change_by_another_process_shows_without_moving_the_cursor_or_clearing_a_draft(ui, sh):

@@ -4,8 +4,8 @@ import pytest
 from aldus_tui.views import SCREENS
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from tests.store.custody import stocked
 from tests.tui.driving import LARGE, SMALL
-from tests.vault.custody import stocked
 
 
 class Frame(SingleFileSnapshotExtension):

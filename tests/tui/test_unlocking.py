@@ -1,5 +1,5 @@
-from aldus_cli.core.vault import sealed
-from tests.vault.custody import entries, stocked, titles
+from aldus_cli.store import sealed
+from tests.store.custody import entries, stocked, titles
 
 
 def test_a_wrong_passphrase_is_refused_a_capture_is_sealed_and_the_right_one_opens(sh, dashboard):

@@ -13,8 +13,8 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from aldus_cli import config
-from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.language.voice import Voice
+from aldus_cli.model.errors import AldusError
+from aldus_cli.text.voice import Voice
 from aldus_tui import themes, views
 from aldus_tui.backend import Backend
 from aldus_tui.changing import Changer

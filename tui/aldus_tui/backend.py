@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Self, TypeVar
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import VaultLocked
-from aldus_cli.core.domain.settings import KeyStore, Prompts, Settings
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import VaultLocked
+from aldus_cli.model.settings import KeyStore, Prompts, Settings
 
 T = TypeVar("T")
 Job = Callable[[Aldus], T]

@@ -6,8 +6,8 @@ import asyncio
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import Refused
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import Refused
 from aldus_tui.backend import Job
 from aldus_tui.widgets.rows import Rows
 

@@ -1,6 +1,6 @@
 """An exception as a sentence for the screen."""
 
-from aldus_cli.core.domain.errors import AldusError
+from aldus_cli.model.errors import AldusError
 
 
 def explain(error: Exception) -> str:

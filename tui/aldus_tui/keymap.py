@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from aldus_cli.config import BINDING
-from aldus_cli.core.domain.errors import ConfigError
-from aldus_cli.core.domain.text import excerpt
+from aldus_cli.model.errors import ConfigError
+from aldus_cli.model.text import excerpt
 from aldus_tui.actions import ACTIONS, Action
 from aldus_tui.actions.registry import On
 from aldus_tui.hint import Hint

@@ -4,7 +4,7 @@ import gc
 import sys
 from pathlib import Path
 
-from aldus_cli.core.domain.settings import Settings
+from aldus_cli.model.settings import Settings
 from aldus_tui.backend import Backend
 
 

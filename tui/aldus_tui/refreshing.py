@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import AldusError
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import AldusError
 from aldus_tui.backend import Job
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from aldus_cli import __version__
-from aldus_cli.core.aldus import Aldus
+from aldus_cli.app import Aldus
 from aldus_cli.servers.http import deciding, failures, inputs, memories, planning, records
 from aldus_cli.servers.http.guarding import Authenticated, Guarded
 from aldus_cli.servers.http.routing import PREFIX

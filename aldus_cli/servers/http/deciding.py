@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import Field
 
-from aldus_cli.core.gate.actions import Action
-from aldus_cli.core.gate.trust import Autonomy, Permission
-from aldus_cli.core.records.history import Changeset
+from aldus_cli.features.gate.actions import Action
+from aldus_cli.features.gate.trust import Autonomy, Permission
+from aldus_cli.features.records.history import Changeset
 from aldus_cli.servers.http.records import Fields
 from aldus_cli.servers.http.routing import Anyone, Assistant, Body, Ids, Number, Owner, Page, Paging, Routes, Text
 

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from aldus_cli.core.domain.errors import AldusError
+from aldus_cli.model.errors import AldusError
 from aldus_cli.servers.http.shapes import as_json
-from aldus_cli.wire import ERRORS
+from aldus_cli.servers.wire import ERRORS
 
 
 class Problem(BaseModel):

@@ -11,9 +11,9 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from aldus_cli.core.agent import Agent
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import AldusError
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import AldusError
+from aldus_cli.operations.agent import Agent
 from aldus_cli.servers.http import failures
 from aldus_cli.servers.http.failures import failure
 from aldus_cli.servers.http.routing import PREFIX

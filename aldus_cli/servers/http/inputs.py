@@ -4,15 +4,15 @@ from typing import Annotated
 
 from fastapi import Header
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.capture.receipt import Receipt
-from aldus_cli.core.capture.typed import Typed
-from aldus_cli.core.exchange.json_export import Export
-from aldus_cli.core.llm.answering import Reply
-from aldus_cli.core.llm.enriching import Enriched
-from aldus_cli.core.llm.redacting import Redaction
-from aldus_cli.core.llm.service import ModelStatus
-from aldus_cli.core.search.hits import Hit
+from aldus_cli.app import Aldus
+from aldus_cli.features.capture.receipt import Receipt
+from aldus_cli.features.capture.typed import Typed
+from aldus_cli.features.formats.json_export import Export
+from aldus_cli.features.llm.answering import Reply
+from aldus_cli.features.llm.enriching import Enriched
+from aldus_cli.features.llm.redacting import Redaction
+from aldus_cli.features.llm.service import ModelStatus
+from aldus_cli.features.search.hits import Hit
 from aldus_cli.servers.http.routing import Anyone, Body, Id, Owner, Page, Paging, Routes, Terms, Text
 
 routes = Routes()

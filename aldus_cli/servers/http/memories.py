@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import Query
 
-from aldus_cli.core.capture.inbox import Answered, Waiting
-from aldus_cli.core.domain.records import Memory
-from aldus_cli.core.memory.brief import MAX_CHARACTERS, Brief
+from aldus_cli.features.capture.inbox import Answered, Waiting
+from aldus_cli.features.memory.brief import MAX_CHARACTERS, Brief
+from aldus_cli.model.records import Memory
 from aldus_cli.servers.http.routing import Anyone, Body, Id, Ids, Owner, Page, Paging, Routes, Terms, Text
 
 routes = Routes()

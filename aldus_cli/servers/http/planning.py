@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Query
 
-from aldus_cli.core.planning.streams import Stream
-from aldus_cli.core.planning.views import Day, Now, Week
+from aldus_cli.features.planner.streams import Stream
+from aldus_cli.features.planner.views import Day, Now, Week
 from aldus_cli.servers.http.routing import Anyone, Owner, Page, Paging, Routes
 
 routes = Routes()

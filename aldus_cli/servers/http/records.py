@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from aldus_cli.core.domain.records import Commitment, Record
-from aldus_cli.core.records.projects import ProjectSummary
-from aldus_cli.core.records.service import Details
+from aldus_cli.features.records.projects import ProjectSummary
+from aldus_cli.features.records.service import Details
+from aldus_cli.model.records import Commitment, Record
 from aldus_cli.servers.http.routing import Anyone, Body, Id, Ids, Number, Owner, Page, Paging, Routes, Terms, Text
 
 routes = Routes()

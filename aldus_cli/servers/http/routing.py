@@ -10,9 +10,9 @@ from fastapi.security import HTTPBearer
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
-from aldus_cli.core.agent import Agent
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import Forbidden
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import Forbidden
+from aldus_cli.operations.agent import Agent
 from aldus_cli.servers.http.failures import Failure
 from aldus_cli.servers.http.shapes import as_json, page_of, shape
 

@@ -11,10 +11,10 @@ from typing import Any, Literal, Union, get_args, get_origin
 from pydantic import Field, create_model
 from starlette.responses import Response
 
-from aldus_cli.core.domain.records import Memory, Record
-from aldus_cli.core.domain.results import plain
-from aldus_cli.core.records.service import Details
-from aldus_cli.wire import RECORDS, json_fields
+from aldus_cli.features.records.service import Details
+from aldus_cli.model.records import Memory, Record
+from aldus_cli.model.results import plain
+from aldus_cli.servers.wire import RECORDS, json_fields
 
 _RECORDS: list[Any] = list(RECORDS.values())
 

@@ -8,9 +8,9 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import AldusError, KeyMissing, VaultLocked
-from aldus_cli.core.domain.results import plain
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import AldusError, KeyMissing, VaultLocked
+from aldus_cli.model.results import plain
 
 _WHEN_LOCKED = "Ask the user to unlock it, then call again. `aldus doctor`, in their terminal, says what is wrong."
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from aldus_cli.core.capture.receipt import Receipt
-from aldus_cli.core.domain.records import Memory, Record
-from aldus_cli.core.domain.text import excerpt
-from aldus_cli.core.gate.actions import Action
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import Day, Now
-from aldus_cli.core.records.service import Details
+from aldus_cli.features.capture.receipt import Receipt
+from aldus_cli.features.gate.actions import Action
+from aldus_cli.features.planner.views import Day, Now
+from aldus_cli.features.records.service import Details
+from aldus_cli.model.records import Memory, Record
+from aldus_cli.model.text import excerpt
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import in_full, in_short
 
 _LONGEST, _LONGEST_IN_FULL, _MOST_LISTED = 300, 4000, 10

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from aldus_cli.core.agent import Agent
-from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Memory, MemoryKind
+from aldus_cli.model.errors import Refused
+from aldus_cli.model.records import Memory, MemoryKind
+from aldus_cli.operations.agent import Agent
 from aldus_cli.servers.mcp import cards
 from aldus_cli.servers.mcp.arguments import Id, Limit, Offset, Reason, Version
 from aldus_cli.servers.mcp.calling import Card, Tool, page, tool

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from aldus_cli.core.agent import Agent
-from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.text import excerpt
-from aldus_cli.core.gate.actions import Action
+from aldus_cli.features.gate.actions import Action
+from aldus_cli.model.errors import Refused
+from aldus_cli.model.text import excerpt
+from aldus_cli.operations.agent import Agent
 from aldus_cli.servers.mcp import cards
 from aldus_cli.servers.mcp.arguments import Id, Limit, Offset, Reason, Type
 from aldus_cli.servers.mcp.calling import Card, Tool, page, tool

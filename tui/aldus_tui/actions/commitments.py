@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.domain.errors import InvalidInput
-from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.domain.times import day_of
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.records import Commitment
+from aldus_cli.model.times import day_of
 from aldus_cli.wording.records import in_short
 from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
 
 if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
+    from aldus_cli.app import Aldus
     from aldus_tui.app import Dashboard
 
 action = Group("Commitments")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.model.errors import InvalidInput
 from aldus_tui.actions.registry import Group, On, ask, subjects
 
 if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
-    from aldus_cli.core.gate.actions import Action
+    from aldus_cli.app import Aldus
+    from aldus_cli.features.gate.actions import Action
     from aldus_tui.app import Dashboard
 
 action = Group("The gate, trust and activity")

@@ -8,7 +8,7 @@ from aldus_cli import config
 from aldus_tui.actions.registry import Group, in_view
 
 if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
+    from aldus_cli.app import Aldus
     from aldus_tui.app import Dashboard
 
 action = Group("Anywhere")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
 
 if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
+    from aldus_cli.app import Aldus
     from aldus_tui.app import Dashboard
 
 action = Group("Memories, thoughts and decisions")

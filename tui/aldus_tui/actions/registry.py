@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from aldus_cli.core.domain.text import excerpt
+from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
     from aldus_tui.app import Dashboard

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.widget import Widget
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.capture.receipt import Receipt
-from aldus_cli.core.domain.errors import AldusError
-from aldus_cli.core.domain.records import Record
-from aldus_cli.core.domain.text import excerpt, is_blank
-from aldus_cli.core.language.voice import Voice
+from aldus_cli.app import Aldus
+from aldus_cli.features.capture.receipt import Receipt
+from aldus_cli.model.errors import AldusError
+from aldus_cli.model.records import Record
+from aldus_cli.model.text import excerpt, is_blank
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.receipts import heading
 from aldus_cli.wording.records import in_short
 from aldus_tui.dialogs.base import Dialog

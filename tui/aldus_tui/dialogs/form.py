@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from aldus_cli.core.aldus import Aldus
+from aldus_cli.app import Aldus
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.hint import Hint
 from aldus_tui.widgets.field import Field, shown

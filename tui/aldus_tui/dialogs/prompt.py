@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import InvalidInput
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import InvalidInput
 from aldus_tui.dialogs.base import CANCEL, Dialog
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import line

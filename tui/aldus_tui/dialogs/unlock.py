@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
-from aldus_cli.core.capture.receipt import KEY_IS_MISSING
-from aldus_cli.core.domain.errors import KeyMissing, VaultLocked
-from aldus_cli.core.domain.settings import KeyStore
+from aldus_cli.features.capture.receipt import KEY_IS_MISSING
+from aldus_cli.model.errors import KeyMissing, VaultLocked
+from aldus_cli.model.settings import KeyStore
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.row import BLANK, paragraph
 from aldus_tui.failures import explain

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from aldus_cli.core.domain.records import Memory, Record
+from aldus_cli.model.records import Memory, Record
 from aldus_cli.wording.changes import effects
 from aldus_cli.wording.gate import asked_by
 from aldus_cli.wording.records import in_full
@@ -16,11 +16,11 @@ from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
 from aldus_tui.drawing.text import fit, line, wrap
 
 if TYPE_CHECKING:
-    from aldus_cli.core.aldus import Aldus
-    from aldus_cli.core.gate.actions import Action
-    from aldus_cli.core.language.voice import Voice
-    from aldus_cli.core.planning.views import Entry
-    from aldus_cli.core.records.history import Changeset
+    from aldus_cli.app import Aldus
+    from aldus_cli.features.gate.actions import Action
+    from aldus_cli.features.planner.views import Entry
+    from aldus_cli.features.records.history import Changeset
+    from aldus_cli.text.voice import Voice
 
 _LABEL = 15
 _MOST_LISTED = 30

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from aldus_cli.core.domain.records import Memory, Question
+from aldus_cli.model.records import Memory, Question
 from aldus_cli.wording.gate import asked_by
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import line, wrap
 
 if TYPE_CHECKING:
-    from aldus_cli.core.gate.actions import Action
+    from aldus_cli.features.gate.actions import Action
 
 _MOST_CHANGES = 3
 

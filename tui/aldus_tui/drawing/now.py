@@ -8,10 +8,10 @@ from rich.style import Style
 from rich.text import Text
 from textual.renderables.digits import Digits
 
-from aldus_cli.core.domain.records import Commitment
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import Day
-from aldus_cli.core.records.timers import FORGOTTEN_AFTER
+from aldus_cli.features.planner.views import Day
+from aldus_cli.features.records.timers import FORGOTTEN_AFTER
+from aldus_cli.model.records import Commitment
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import in_short
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import Piece, fit, line, spread

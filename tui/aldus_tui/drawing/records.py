@@ -4,9 +4,9 @@ from functools import partial
 
 from rich.text import Text
 
-from aldus_cli.core.domain import records as r
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import Risk
+from aldus_cli.features.planner.views import Risk
+from aldus_cli.model import records as r
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import facts, marks
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import Piece, fit, line, spread, wrap

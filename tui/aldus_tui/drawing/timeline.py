@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import Day, Entry
+from aldus_cli.features.planner.views import Day, Entry
+from aldus_cli.text.voice import Voice
 from aldus_tui.drawing.row import Row, label
 from aldus_tui.drawing.text import Piece, bar, line, spread
 

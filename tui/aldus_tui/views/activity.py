@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.gate.actions import Action
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.records.history import Changeset
+from aldus_cli.app import Aldus
+from aldus_cli.features.gate.actions import Action
+from aldus_cli.features.records.history import Changeset
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.changes import effects
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import fit, line, spread

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.planning.views import Glance
+from aldus_cli.app import Aldus
+from aldus_cli.features.planner.views import Glance
 from aldus_tui.backend import Job
 from aldus_tui.drawing import gate
 from aldus_tui.drawing.now import now_row

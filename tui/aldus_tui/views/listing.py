@@ -10,8 +10,8 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import InvalidInput, NotFound
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import InvalidInput, NotFound
 from aldus_tui.backend import Job
 from aldus_tui.drawing.row import Row
 from aldus_tui.views import SCREENS

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.records import MemoryState, Record
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.memory.concepts import Concept
+from aldus_cli.app import Aldus
+from aldus_cli.features.memory.concepts import Concept
+from aldus_cli.model.records import MemoryState, Record
+from aldus_cli.text.voice import Voice
 from aldus_tui.drawing.records import record_row
 from aldus_tui.drawing.row import BLANK, Row, heading
 from aldus_tui.drawing.text import line

@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.records import Record
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.search.hits import Hit
+from aldus_cli.app import Aldus
+from aldus_cli.features.search.hits import Hit
+from aldus_cli.model.records import Record
+from aldus_cli.text.voice import Voice
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import fit, line, marked, spread
 from aldus_tui.views.listing import Listed, ListView

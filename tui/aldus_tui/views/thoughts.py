@@ -1,6 +1,6 @@
 """Thoughts and decisions, newest first."""
 
-from aldus_cli.core.aldus import Aldus
+from aldus_cli.app import Aldus
 from aldus_tui.drawing.records import record_rows
 from aldus_tui.views.listing import Listed, ListView, terms
 

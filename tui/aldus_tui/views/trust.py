@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import ComposeResult
 
-from aldus_cli.core.gate.trust import Autonomy, Permission
+from aldus_cli.features.gate.trust import Autonomy, Permission
 from aldus_cli.wording.gate import MEANINGS, standing
 from aldus_tui.backend import Job
 from aldus_tui.drawing.row import BLANK, Row, heading, paragraph

@@ -9,13 +9,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.calendars.events import Event
-from aldus_cli.core.domain.errors import Refused
-from aldus_cli.core.domain.records import Record
-from aldus_cli.core.domain.times import day_of
-from aldus_cli.core.language.voice import Voice
-from aldus_cli.core.planning.views import DayLoad, Week
+from aldus_cli.app import Aldus
+from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.planner.views import DayLoad, Week
+from aldus_cli.model.errors import Refused
+from aldus_cli.model.records import Record
+from aldus_cli.model.times import day_of
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.days import load
 from aldus_cli.wording.records import in_short
 from aldus_tui.backend import Job

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.records import Commitment, Record
+from aldus_cli.app import Aldus
+from aldus_cli.model.records import Commitment, Record
 from aldus_tui.drawing.records import record_row
 from aldus_tui.drawing.row import BLANK, Row, heading
 from aldus_tui.views.listing import Listed, ListView, terms

@@ -1,7 +1,7 @@
 """A pane that follows a list's cursor."""
 
-from aldus_cli.core.aldus import Aldus
-from aldus_cli.core.domain.errors import NotFound
+from aldus_cli.app import Aldus
+from aldus_cli.model.errors import NotFound
 from aldus_tui.drawing.row import Row
 from aldus_tui.widgets.rows import Rows
 

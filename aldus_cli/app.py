@@ -1,0 +1,335 @@
+"""The facade that every surface calls."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Literal, Self
+
+from aldus_cli import settings as environment
+from aldus_cli.features.capture.inputs import unfiled
+from aldus_cli.features.care import conflicts, journals
+from aldus_cli.features.care.daily import DailyCopy
+from aldus_cli.groups import Groups
+from aldus_cli.model.errors import StorageError
+from aldus_cli.model.records import Actor
+from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
+from aldus_cli.store import sealed, state
+from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
+from aldus_cli.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from aldus_cli.features.capture.receipt import Receipt
+    from aldus_cli.features.capture.sealing import Sealer
+    from aldus_cli.features.capture.service import Capture
+    from aldus_cli.features.care.backup import Backup
+    from aldus_cli.features.documents.result import Lesson
+    from aldus_cli.features.formats.json_export import Export
+    from aldus_cli.features.gate.actions import Action
+    from aldus_cli.features.jobs.ticking import Tick
+    from aldus_cli.features.llm.answering import Reply
+    from aldus_cli.features.llm.redacting import Redaction
+    from aldus_cli.features.memory.brief import Brief
+    from aldus_cli.features.planner.views import Day, Glance, Now
+    from aldus_cli.features.search.hits import Hit
+    from aldus_cli.features.search.scope import Bound
+    from aldus_cli.installation import Installation
+    from aldus_cli.operations.agent import Agent
+    from aldus_cli.store.keys.custody import Keys
+    from aldus_cli.text.voice import Voice
+
+
+def _follow_privacy(ws: Workspace) -> None:
+    from aldus_cli.features.erasure import note_files
+    from aldus_cli.store.privacy import journal
+
+    vault = ws.vault
+    if note_files.is_locked_here() or not (changed := state.get(vault, state.PRIVACY_CHANGED)):
+        return
+    from aldus_cli.features.notes.withdrawal import withdraw
+
+    try:
+        withdraw(replace(ws, actor=Actor.USER, client=None, on_privacy=None), changed)
+        with vault.transaction():
+            journal.note(vault, ws.settings.data_dir, changed)
+            if state.get(vault, state.PRIVACY_CHANGED) == changed:
+                state.drop(vault, state.PRIVACY_CHANGED)
+    except StorageError as error:
+        ws.prompts.notice(f"The change of privacy is made, and the next command will finish it. {error}")
+
+
+class Aldus(Groups):
+    """An open vault. Use it as a context manager, or call `close`."""
+
+    @classmethod
+    def open(
+        cls,
+        home: environment.Home = None,
+        clock: Clock | None = None,
+        *,
+        settings: Settings | None = None,
+        prompts: Prompts | None = None,
+        create: bool = True,
+    ) -> Self:
+        """Open the vault, making it on first use unless `create` is false.
+
+        Settings come from the environment and config.toml unless given.
+        """
+        settings = settings or environment.load(home)
+        settings = replace(settings, clock=clock) if clock else settings
+        prompts = prompts or Prompts()
+        vault = open_vault(settings, prompts, create=create)
+        aldus = cls(Workspace(vault, settings, prompts, on_privacy=_follow_privacy))
+        if settings.daily_copy:
+            vault.on_change = DailyCopy(aldus._ws, vault)
+        try:
+            aldus.resume()
+        except BaseException:
+            aldus.close()
+            raise
+        return aldus
+
+    @staticmethod
+    def sealer(home: environment.Home = None, *, settings: Settings | None = None) -> Sealer:
+        """Captures for a vault that `open` found locked."""
+        from aldus_cli.features.capture.sealing import Sealer
+
+        return Sealer(settings or environment.load(home))
+
+    @classmethod
+    def keys(
+        cls, home: environment.Home = None, *, settings: Settings | None = None, prompts: Prompts | None = None
+    ) -> Keys:
+        """Apart from an open vault, since a lost key opens none and a rotation needs them all closed."""
+        from aldus_cli.store.keys.custody import Keys
+
+        settings, prompts = settings or environment.load(home), prompts or Prompts()
+
+        def file_sealed(vault: OpenVault) -> None:
+            aldus = cls(Workspace(vault, settings, prompts))
+            aldus._take_in_sealed(vault.key)
+            aldus._file_leftovers()
+
+        return Keys(settings, prompts, file_sealed)
+
+    @staticmethod
+    def key_store_in(settings: Settings) -> KeyStore | None:
+        """Where the vault's key is kept, without unlocking it. None before there is a vault."""
+        return key_store_of(settings.data_dir) if (settings.data_dir / HEADER).exists() else None
+
+    @staticmethod
+    def installation(
+        home: environment.Home = None, *, settings: Settings | None = None, prompts: Prompts | None = None
+    ) -> Installation:
+        """The config, cron, `doctor` and `restore`, which must work when the vault does not open."""
+        from aldus_cli.installation import Installation
+
+        return Installation(home, settings, prompts or Prompts())
+
+    def revision(self) -> tuple[int, int, tuple[Path, ...]]:
+        """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
+        vault = self._ws.vault
+        return vault.follow(), vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
+
+    def resume(self) -> None:
+        """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
+        self._ws.vault.follow()
+        with suppress(StorageError):  # a read-only vault must still open
+            journals.catch_up(self._ws)
+        self._finish_actions()
+        self._finish_privacy()
+        if isinstance(self._ws.vault, OpenVault):
+            self._take_in_sealed(self._ws.vault.key)
+        self._file_leftovers()
+
+    def close(self) -> None:
+        self._ws.vault.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        type: str | None = None,
+        project: str | None = None,
+        first: Bound = None,
+        last: Bound = None,
+    ) -> list[Hit]:
+        """The best first. `first` and `last` are the days between which a record was captured, both included."""
+        return self.searching.search(query, limit, type=type, project=project, first=first, last=last)
+
+    def capture(
+        self,
+        text: str,
+        kind: str | None = None,
+        *,
+        literal: bool = False,
+        dry_run: bool = False,
+        private: bool = False,
+        key: str | None = None,
+    ) -> Receipt:
+        """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it.
+
+        With the same `key` again it files nothing, and returns the same records.
+        """
+        return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
+
+    def enrich_in_background(self) -> None:
+        """If a model is on, start a process that has it read what is new. Without this, `tick` or `enrich` does."""
+        vault = self._ws.vault
+        if isinstance(vault, OpenVault) and vault.value("SELECT 1 FROM policy WHERE name IN ('main', 'private')"):
+            from aldus_cli.features.llm.detaching import start_worker
+
+            start_worker(self._ws, vault.key)
+            if vault.value(
+                "SELECT 1 FROM enrichment WHERE status IN ('waiting', 'running') AND outcome = 'over_budget'"
+            ):
+                self._ws.prompts.notice("Today's token allowance is used up, so the model will read this tomorrow.")
+
+    def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
+        """An answer that cites records. With no model for it, or `offline`, there is only the best evidence."""
+        return self.models.ask(question, private=private, offline=offline)
+
+    def redact(self, text: str, level: int | None = None) -> Redaction:
+        """The text as it would be sent to a remote model."""
+        return self.models.redact(text, level)
+
+    def learn(self, file: str | Path | IO[bytes], **options: Any) -> Lesson:
+        """File the decisions and memories in a document or a chat. The options are those of `Learning.learn`."""
+        return self.learning.learn(file, **options)
+
+    def today(self) -> Day:
+        return self.planner.today()
+
+    def glance(self) -> Glance | None:
+        """The head of the day, at once. Only a list so long that planning takes a moment has one."""
+        from aldus_cli.features.planner import glancing
+
+        return glancing.recall(self._ws) or glancing.sketch(self._ws, lambda: self.planner.today(brief=True))
+
+    def now(self) -> Now:
+        return self.planner.now()
+
+    def context(
+        self, query: str | None = None, *, assistant: bool = False, project: str | None = None, limit: int = 12_000
+    ) -> Brief:
+        """A Markdown brief of at most `limit` characters. An `assistant`'s obeys scopes and has nothing private."""
+        from aldus_cli.features.memory.brief import brief
+
+        return brief(self._ws, query, project=project, reader=Actor.ASSISTANT if assistant else Actor.USER, limit=limit)
+
+    def acting_as(self, actor: Literal["assistant", "model"], client: str | None = None) -> Agent:
+        from aldus_cli.operations.agent import Agent
+
+        name = " ".join("".join(filter(str.isprintable, client or "")).split())[:60]
+        return Agent(replace(self._ws, actor=Actor(actor), client=name or None))
+
+    def waiting_actions(self) -> list[Action]:
+        """As `gate.waiting`, without loading the gate when there are none."""
+        return self.gate.waiting() if self._ws.vault.value("SELECT 1 FROM action WHERE status = 'waiting'") else []
+
+    def notices(self) -> list[str]:
+        """What ran unasked since the user was last told. At level 4 it is left for the day's plan.
+
+        Also any conflict copy of the vault that is new.
+        """
+        is_untold = self._ws.vault.value("SELECT 1 FROM action WHERE untold = 1")
+        notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
+        notices += conflicts.untold(self._ws)
+        if self._has_state(state.NEWLY_PRIVATE):
+            from aldus_cli.features.records import screening
+
+            notices += screening.notice(self._ws)
+        return notices
+
+    def _has_state(self, *names: str) -> bool:
+        return any(self._ws.vault.value("SELECT 1 FROM state WHERE name = ?", [name]) for name in names)
+
+    def _finish_privacy(self) -> None:
+        """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
+        try:
+            if self._has_state(state.UNSCREENED):
+                from aldus_cli.features.records.screening import screen
+
+                screen(self._ws)
+            elif self._has_state(state.PRIVACY_CHANGED):
+                self._ws.follow_privacy()
+        except StorageError as error:
+            self._ws.prompts.notice(f"Some records are yet to be made private. {error}")
+
+    def _finish_actions(self) -> None:
+        """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
+        owed = "SELECT 1 FROM action WHERE status IN ('waiting', 'running') AND status = 'running'"
+        if self._ws.vault.value(f"{owed} UNION ALL SELECT 1 FROM state WHERE name = 'unscrubbed'"):
+            from aldus_cli.features.gate.running import resume
+
+            try:
+                resume(self._ws)
+            except StorageError as error:
+                self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
+
+    def export(self, *terms: str, type: str | None = None) -> Export:
+        """Everything, or what a filter leaves. `exchange` has the other formats, and importing."""
+        from aldus_cli.features.formats.json_export import export
+
+        return export(self._ws, self.exchange.chosen(*terms, type=type) if terms or type else None)
+
+    def backup(self, file: str | Path, passphrase: str, *, force: bool = False) -> Backup:
+        """Write one verified file that opens anywhere with this passphrase."""
+        from aldus_cli.features.care.backup import back_up
+
+        return back_up(self._ws, Path(file), passphrase, force=force)
+
+    def tick(self) -> Tick:
+        """Refresh calendars, make the morning plan and send reminders."""
+        from aldus_cli.features.jobs.ticking import tick
+
+        return tick(self._ws)
+
+    def time(self) -> datetime:
+        return self._ws.now()
+
+    @property
+    def key_store(self) -> KeyStore:
+        return key_store_of(self.folder)
+
+    @property
+    def folder(self) -> Path:
+        return self._ws.settings.data_dir
+
+    def voice(self) -> Voice:
+        """Spells dates and phrases in the user's language."""
+        return self._ws.voice()
+
+    @cached_property
+    def _capture(self) -> Capture:
+        from aldus_cli.features.capture.service import Capture
+
+        return Capture(self._ws)
+
+    def _take_in_sealed(self, key: bytes) -> None:
+        if sealed.waiting(self.folder):
+            from aldus_cli.features.capture.sealing import take_in
+
+            take_in(self._ws, key)
+
+    def _file_leftovers(self) -> None:
+        """A crash can leave an input kept but not filed. Reading must still work where filing cannot."""
+        for source in unfiled(self._ws):
+            try:
+                receipt = self._capture.file(source)
+            except StorageError as error:
+                self._ws.prompts.notice(f"Input {source.number} is saved but not filed yet. {error}")
+                return
+            filed = (*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories)
+            if hidden := [one.id for one in filed if one.private and not source.private]:
+                self._ws.prompts.notice(self._ws.credential_notice(hidden))

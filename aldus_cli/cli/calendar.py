@@ -1,0 +1,152 @@
+"""calendar."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from aldus_cli.app import Aldus
+from aldus_cli.cli import output
+from aldus_cli.cli.family import Json, family
+from aldus_cli.cli.layout import table, wrapped
+from aldus_cli.cli.opening import opened
+from aldus_cli.cli.output import Cell, Line, Styled
+from aldus_cli.cli.text_input import text_from
+from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.service import Calendar
+from aldus_cli.text.voice import Voice
+
+app, calendar = family(), family()
+app.add_typer(calendar, name="calendar")
+
+_NONE_YET = "No calendars yet. Add one: aldus calendar add FILE, FOLDER or URL"
+
+
+@calendar.callback(invoke_without_command=True)
+def calendars(ctx: typer.Context, as_json: Json = False) -> None:
+    """Add, list and refresh calendars, and show events.
+
+    \b
+    aldus calendar add ~/work.ics
+    aldus calendar events --from today --to friday
+    """
+    if ctx.invoked_subcommand is None:
+        list_calendars(as_json)
+
+
+@calendar.command()
+def add(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="An .ics file, a folder, a feed, or - for stdin.")],
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="If not the calendar's own.")] = None,
+    me: Annotated[
+        list[str] | None, typer.Option("--me", metavar="EMAIL", help="Yours, to know what you declined.")
+    ] = None,
+    all_day_busy: Annotated[
+        bool | None,
+        typer.Option("--all-day-busy/--all-day-free", help="Whether all-day events block the day. Out of office does."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Plan around a calendar. It is only ever read.
+
+    A feed's address is a secret: give it on stdin to keep it out of your shell's history. To change a calendar's
+    options, add it again by its source or its name; `--me none` clears your addresses.
+
+    \b
+    aldus calendar add ~/.calendars/work --me ada@example.com
+    pbpaste | aldus calendar add - --name Work
+    aldus calendar add Work --all-day-busy
+    """
+    with opened() as aldus:
+        before = len(aldus.calendars.find())
+        added = aldus.calendars.add(text_from([source]), name=name, me=me or (), all_day_busy=all_day_busy)
+        verb = "Added" if len(aldus.calendars.find()) > before else "Changed"
+        output.report(as_json, added, lambda: [verb, *_lines([added], aldus, skipped=False)])
+    _name_skipped([added])
+
+
+@calendar.command("list")
+def list_calendars(as_json: Json = False) -> None:
+    """List calendars, with the age of each copy.
+
+    \b
+    aldus calendar list
+    """
+    with opened() as aldus:
+        found = aldus.calendars.find()
+        output.report(as_json, found, lambda: list(_lines(found, aldus, skipped=True)) or [_NONE_YET])
+
+
+@calendar.command()
+def remove(name: Annotated[str, typer.Argument(metavar="NAME")], as_json: Json = False) -> None:
+    """Stop planning around a calendar.
+
+    \b
+    aldus calendar remove Work
+    """
+    with opened() as aldus:
+        removed = aldus.calendars.remove(name)
+    output.report(as_json, removed, lambda: [f"Removed {removed.name}; `aldus undo` takes it back"])
+
+
+@calendar.command()
+def refresh(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None, as_json: Json = False) -> None:
+    """Fetch calendars again. One that fails keeps its last good copy.
+
+    \b
+    aldus calendar refresh
+    """
+    with opened() as aldus:
+        found = aldus.calendars.refresh(name)
+        output.report(as_json, found, lambda: list(_lines(found, aldus, skipped=False)) or [_NONE_YET])
+    _name_skipped(found)
+    if failed := [one.name for one in found if one.error]:
+        output.notice(f"aldus: Could not refresh {', '.join(failed)}. The last good copy stays in use.")
+        raise typer.Exit(1)
+
+
+@calendar.command()
+def events(
+    first: Annotated[str, typer.Option("--from", metavar="DAY", help="The first day, or a period.")] = "today",
+    last: Annotated[str | None, typer.Option("--to", metavar="DAY", help="The last day, included.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List events from the stored copies.
+
+    \b
+    aldus calendar events --from "next week"
+    aldus calendar events --from 2026-03-11 --to 2026-03-13
+    """
+    with opened() as aldus:
+        found, say = aldus.calendars.events(first, last), aldus.voice()
+    output.report(
+        as_json,
+        found,
+        lambda: table([_row(event, say) for event in found], 2) or ["No events then. See: aldus calendar list"],
+    )
+
+
+def _row(event: Event, say: Voice) -> list[Cell]:
+    when = say.window(event.start, event.end) + ("" if isinstance(event.start, datetime) else ", all day")
+    return [
+        "",
+        when,
+        event.title or say("(no title)"),
+        Styled(f"{event.calendar}{'' if event.busy else ' · free'}", "dim"),
+    ]
+
+
+def _lines(found: Sequence[Calendar], aldus: Aldus, *, skipped: bool) -> Iterator[Line]:
+    for one in found:
+        facts = [one.source, f"copy from {aldus.voice().ago(aldus.time() - one.refreshed_at)}", *one.me]
+        facts += ["all-day events block"] * one.all_day_busy
+        yield from table([["", Styled(one.name, "bold"), Styled(" · ".join(facts), "dim")]], 1, whole=True)
+        for problem in filter(None, (one.error, *(one.skipped if skipped else ()))):
+            yield from (Styled(line, "yellow") for line in wrapped(problem, "    "))
+
+
+def _name_skipped(found: Sequence[Calendar]) -> None:
+    for one in found:
+        for sentence in one.skipped:
+            output.notice(f"{one.name}: {sentence}")

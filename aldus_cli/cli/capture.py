@@ -1,0 +1,70 @@
+"""capture."""
+
+from typing import Annotated
+
+from aldus_cli import settings
+from aldus_cli.cli import output
+from aldus_cli.cli.opening import opened
+from aldus_cli.cli.quick import Commands, Flag, Json, Words
+from aldus_cli.cli.receipts import receipt_lines
+from aldus_cli.cli.text_input import text_from
+from aldus_cli.model.errors import KeyMissing, VaultLocked, WaitInterrupted
+from aldus_cli.model.records import stated_type
+from aldus_cli.text.voice import Voice
+
+commands = Commands()
+
+
+@commands.add("add", takes="sentence", short_help="The same as capture.")
+@commands.add("capture", takes="sentence")
+def capture(
+    words: Annotated[list[str] | None, Words("[TEXT]...")] = None,
+    kind: Annotated[str | None, Flag("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
+    literal: Annotated[bool, Flag("--literal", None, "Read no dates, projects or tags out of it.")] = False,
+    dry_run: Annotated[bool, Flag("--dry-run", None, "Show what would be filed, and keep nothing.")] = False,
+    private: Annotated[bool, Flag("--private", None, "Mark what is filed as private.")] = False,
+    as_json: Json = False,
+) -> None:
+    """File what a text says.
+
+    It may hold commitments, thoughts, decisions and memories. With `-` the text comes from stdin, and with none
+    from your editor. Quote a text that holds ' " # ; & or $. Options go before or after the text. While the
+    vault is locked the text is sealed, and filed at the next unlock.
+
+    \b
+    aldus capture Send Dana the contract by Friday 3pm
+    aldus capture "I prefer window seats"
+    aldus capture --as thought the demo went well
+    pbpaste | aldus capture -
+    """
+    stated = stated_type(kind) if kind else None
+    # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
+    text = text_from(words) if words else None
+    try:
+        aldus = opened()
+    except (VaultLocked, WaitInterrupted) as locked:
+        if dry_run or (text is None and isinstance(locked, WaitInterrupted)):
+            raise
+        _seal(locked, text, stated, literal=literal, private=private, as_json=as_json)
+        return
+    with aldus:
+        receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
+        output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
+        if not dry_run:
+            aldus.enrich_in_background()
+
+
+def _seal(
+    locked: BaseException, text: str | None, kind: str | None, *, literal: bool, private: bool, as_json: bool
+) -> None:
+    from aldus_cli.app import Aldus
+    from aldus_cli.features.capture.receipt import SEALED_WITHOUT_KEY
+
+    loaded = settings.load()
+    sealer = Aldus.sealer(settings=loaded)
+    if not sealer.is_possible():
+        raise locked
+    output.notice(str(locked))
+    receipt = sealer.capture(text or text_from(None), kind, literal=literal, private=private)
+    receipt = SEALED_WITHOUT_KEY if isinstance(locked, KeyMissing) else receipt
+    output.report(as_json, receipt, lambda: receipt_lines(receipt, Voice(loaded.language, loaded.clock().date())))

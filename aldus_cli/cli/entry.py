@@ -1,0 +1,54 @@
+"""Where the `aldus` process begins and ends. Errors become a message and an exit code here, and only here."""
+
+import gc
+import os
+import sys
+
+from aldus_cli import settings
+from aldus_cli.cli import output, quick
+from aldus_cli.model.errors import AldusError
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    output.prepare_streams()
+    code = run(sys.argv[1:])
+    if not output.flush():
+        # Python would try the failed flush again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if os.isatty(0) and os.isatty(1):
+        from aldus_cli.cli import safeguard
+
+        safeguard.after(sys.argv[1:], code)
+    if len(sys.argv) > 1 and sys.argv[1] in quick.MODULES:
+        # The vault is closed and the output flushed. Unloading the modules would only add to the wait.
+        os._exit(code)
+    gc.freeze()
+    sys.exit(code)
+
+
+def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["--complete"]:
+        from aldus_cli.cli.completing.answering import answer
+
+        return answer(arguments[1:])
+    try:
+        # With nothing to parse, the dashboard need not wait for Typer to load.
+        if arguments in ([], ["tui"]) and output.has_a_screen() and not settings.wants_completion():
+            from aldus_cli.cli.dashboard import open_dashboard
+
+            return open_dashboard()
+        if not settings.wants_completion() and quick.run(arguments):
+            return 0
+        from aldus_cli.cli.main import parse_and_run
+
+        return parse_and_run(arguments)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except EOFError:
+        return output.fail("Stopped.", 1)
+    except AldusError as error:
+        return output.fail(str(error), error.exit_code)
+    except OSError as error:
+        return output.fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)

@@ -1,0 +1,115 @@
+"""The `aldus` command: finds the one subcommand that was asked for."""
+
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from aldus_cli import __version__, settings
+from aldus_cli.cli import output, quick
+from aldus_cli.cli.family import family, from_quick
+
+# Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
+FAMILIES = {
+    "capture": "capture add",
+    "inbox": "inbox answer refile learned",
+    "day": "today now plan",
+    "overview": "week streams review habits",
+    "listing": "list",
+    "records": "show edit note delete reopen",
+    "work": "start stop done skip cancel",
+    "deferring": "move snooze wait block unblock",
+    "thinking": "thought decision",
+    "memory": "memory context",
+    "search": "search",
+    "semantic": "semantic",
+    "projects": "project",
+    "calendar": "calendar",
+    "cron": "cron tick",
+    "gate": "approve reject revoke autonomy permissions forget purge",
+    "model": "model",
+    "asking": "enrich ask redact",
+    "learn": "learn",
+    "history": "log undo redo",
+    "data": "import export",
+    "mirror": "mirror",
+    "backup": "backup restore",
+    "doctor": "doctor",
+    "key": "key",
+    "config": "config",
+    "completing": "completion",
+    "tui": "tui",
+    "serving": "mcp serve token",
+    "demo": "demo",
+}
+_MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}
+# What Taskwarrior calls them.
+_HABITS = {"next": "now", "ls": "list", "modify": "edit", "mod": "edit", "annotate": "note", "info": "show"}
+
+
+class LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _MODULES and cmd_name not in self.commands:
+            module = import_module(f"aldus_cli.cli.{_MODULES[cmd_name]}")
+            found = from_quick(module.commands) if cmd_name in quick.MODULES else module.app
+            self.commands.update(typer.main.get_group(found).commands)
+        return self.commands.get(cmd_name)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = [_HABITS[args[0]]] if args[0] in _HABITS else get_close_matches(args[0], _MODULES, 1)
+            if args[0][:1].isdigit() and args[1:] and (verb := _HABITS.get(args[1], args[1])) in _MODULES:
+                near = [f"`aldus {verb} {args[0]}`"]
+            hint = f"Did you mean {near[0]}?" if near else "To file a sentence, put `capture` before it."
+            ctx.fail(f"There is no command “{args[0]}”. {hint}")
+        return super().resolve_command(ctx, args)
+
+
+app = family(cls=LazyGroup)
+
+
+@app.callback(invoke_without_command=True)
+def aldus(
+    ctx: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Type a sentence; Aldus files it and says what to do now.
+
+    \b
+    aldus capture Send Dana the contract by Friday 3pm
+    aldus today
+    aldus done 1
+    """
+    if version:
+        output.write(f"aldus {__version__}\n")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        output.write(ctx.get_help() + "\n")
+
+
+def parse_and_run(arguments: list[str]) -> int:
+    if settings.wants_completion():
+        import_module("typer.completion").completion_init()
+    # A command that takes free text has no short options, but nobody means this as its text.
+    arguments = [arguments[0], "--help"] if arguments[1:] == ["-h"] else arguments
+    try:
+        return int(typer.main.get_group(app).main(arguments, prog_name="aldus", standalone_mode=False) or 0)
+    except typer.Abort:
+        return output.fail("Stopped.", 1)
+    except typer.TyperException as error:
+        return _usage(error)
+    except SystemExit as leaving:
+        # Typer turns a pipe that closes on its own help into exit 1.
+        return 0 if isinstance(leaving.__context__, BrokenPipeError) else int(leaving.code or 0)
+
+
+def _usage(error: Any) -> int:
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "aldus"
+    message = error.format_message()
+    return output.fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'} See `{command} --help`.", 2)

@@ -1,0 +1,19 @@
+"""The open vault, as a command gets it."""
+
+from typing import TYPE_CHECKING
+
+from aldus_cli.cli.prompts import Notices, TerminalPrompts
+
+if TYPE_CHECKING:
+    from aldus_cli.app import Aldus
+
+
+def opened(*, asking: bool = True, create: bool = True) -> "Aldus":
+    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs, and none is made."""
+    from aldus_cli.app import Aldus
+
+    prompts = TerminalPrompts() if asking else Notices()
+    aldus = Aldus.open(prompts=prompts, create=create and asking)
+    for notice in aldus.notices() if asking else ():
+        prompts.notice(notice)
+    return aldus

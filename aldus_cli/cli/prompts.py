@@ -1,0 +1,78 @@
+"""Asking the person at the terminal. Without one, nothing is asked."""
+
+import os
+import sys
+from contextlib import suppress
+
+from aldus_cli.cli import output
+from aldus_cli.model.settings import KeyStore, Prompts
+
+_STORES = {
+    KeyStore.PASSPHRASE: "you type it for every command, or set ALDUS_PASSPHRASE",
+    KeyStore.FILE: "kept beside the vault; whoever can read your files can open it",
+    KeyStore.KEYCHAIN: "try again, once you have unlocked or started it",
+}
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def is_in_front() -> bool:
+    """False for a job in the background, which Ctrl-C does not reach."""
+    try:
+        return sys.platform == "win32" or os.tcgetpgrp(sys.stderr.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def new_passphrase(name: str = "passphrase") -> str:
+    from getpass import getpass
+
+    while True:
+        phrase = getpass(f"Choose a {name}: ")
+        if phrase and phrase == getpass("Once more: "):
+            return phrase
+        output.notice("The two differ." if phrase else "A passphrase cannot be empty.")
+
+
+def ask(question: str) -> str:
+    print(question, end=" ", file=sys.stderr, flush=True)
+    return input().strip()
+
+
+class Notices(Prompts):
+    def notice(self, message: str) -> None:
+        output.notice(message)
+
+
+class TerminalPrompts(Notices):
+    chosen: str | None = None  # the new passphrase, so that it need not be asked for a third time
+
+    def is_attended(self) -> bool:
+        return sys.stderr.isatty() and is_in_front()
+
+    def passphrase(self, *, new: bool) -> str | None:
+        # getpass talks to the terminal itself, so `… | aldus capture -` can still be asked.
+        if not sys.stderr.isatty():
+            return None
+        from getpass import getpass
+
+        if not new:
+            with suppress(EOFError):
+                return getpass("Passphrase: ")
+            return None
+        self.chosen = new_passphrase()
+        return self.chosen
+
+    def choose_key_store(self, problem: str) -> KeyStore | None:
+        if not has_terminal():
+            return None
+        output.notice(f"{problem} Where should the vault's key be kept?")
+        for position, (store, meaning) in enumerate(_STORES.items(), 1):
+            output.notice(f"  {position}  {store:<10}  {meaning}")
+        while True:
+            answer = ask(f"Choose 1 to {len(_STORES)}:").lower()
+            for position, store in enumerate(_STORES, 1):
+                if answer in (str(position), store):
+                    return store

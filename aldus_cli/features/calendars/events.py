@@ -1,0 +1,17 @@
+"""One occurrence of something in a calendar."""
+
+from aldus_cli.model.frozen import frozen
+from aldus_cli.model.results import Result
+from aldus_cli.model.times import When
+
+
+@frozen
+class Event(Result):
+    """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
+
+    title: str
+    start: When
+    end: When
+    busy: bool
+    uid: str = ""
+    calendar: str | None = None

@@ -1,0 +1,124 @@
+"""Commitments that wait as one question, and are filed only once the user has picked among them."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from aldus_cli.features.capture import inputs
+from aldus_cli.features.capture.filing import Filing
+from aldus_cli.features.capture.service import context_of
+from aldus_cli.features.records import store
+from aldus_cli.features.records.asking import BATCH
+from aldus_cli.model import records as r
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.series import DATES
+from aldus_cli.model.text import excerpt
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import repeats
+from aldus_cli.text.dates import Timing
+from aldus_cli.text.reading import Part, Reading
+from aldus_cli.text.voice import Voice
+
+_ALL = r"(?i)all(?: of them)?|yes|every(?:thing| one)|全部|都要|是"
+_NONE = r"(?i)none(?: of (?:them|these))?|no|nothing|都不要|不要|没有|无"
+_BUT = r"(?i)all (?:but|except) |除了"
+
+
+class Offer(NamedTuple):
+    input: str  # it holds the quote and nothing else
+    part: Part
+
+
+def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, private: bool) -> r.Question:
+    say = ws.voice()
+    question = r.Question(
+        kind=BATCH,
+        text=say("Which commitments from {name} are yours? Answer all, none, or numbers such as 1,3.", name=name),
+        options=(*(_label(offer.part, say) for offer in offers), say("All of them"), say("None of these")),
+        values=(*map(_written, offers), "all", "none"),
+        private=private,
+    )
+    question = store.add(changes, question, source=None, project=None)
+    # Through these, forgetting a commitment reaches the question that lists it.
+    for source in filter(None, (inputs.get(ws, uuid) for uuid in dict.fromkeys(offer.input for offer in offers))):
+        changes.insert(
+            m.Evidence, record=question.uuid, input=source.uuid, role="source", quote=source.text, position=0
+        )
+    changes.about(question.uuid)
+    return question
+
+
+def offers_of(question: r.Question, ws: Workspace) -> list[Offer]:
+    return [_offer(json.loads(value), ws) for value in question.values[:-2]]
+
+
+def dates_of(part: Part) -> tuple[object, ...]:
+    return tuple(codec.stored(getattr(part.timing, name, None)) for name in (*DATES, "minutes", "repeat"))
+
+
+def settle(ws: Workspace, changes: Changes, question: r.Question, choice: str) -> list[r.Commitment]:
+    """Returns the commitments that were filed, or that were there already."""
+    offers, verb = offers_of(question, ws), changes.verb
+    records: list[r.Record] = []
+    for offer in (offers[number - 1] for number in _picked(question, choice)):
+        if source := inputs.get(ws, offer.input):
+            reading = Reading((offer.part._replace(span=(0, len(source.text))),))
+            filed = Filing(ws, source, context_of(ws, source), changes).file(reading)
+            records += [*filed.source, *filed.repeat]
+    changes.verb = verb
+    return store.fresh(ws, [record for record in records if isinstance(record, r.Commitment)])
+
+
+def _picked(question: r.Question, choice: str) -> list[int]:
+    count = len(question.values) - 2
+    everything = list(range(1, count + 1))
+    choice = str(question.options.index(choice) + 1) if choice in question.options else choice
+    if re.fullmatch(_ALL, choice) or choice == str(count + 1):
+        return everything
+    if re.fullmatch(_NONE, choice) or choice == str(count + 2):
+        return []
+    but = re.match(_BUT, choice)
+    numbers: set[int] = set()
+    for word in re.split(r"(?:[\s,，、和]|and)+", choice[but.end() if but else 0 :].strip(" ,")):
+        ends = re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)
+        if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]) <= count:
+            raise InvalidInput(
+                f"“{excerpt(choice)}” does not pick from question {question.id}. "
+                f"Answer all, none, or numbers from 1 to {count}."
+            )
+        numbers.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
+    return [number for number in everything if (number in numbers) != bool(but)]
+
+
+def _label(part: Part, say: Voice) -> str:
+    timing = part.timing or Timing()
+    dates = [
+        say.window(timing.window_start, timing.window_end),
+        say("by {when}", when=say.due(timing.deadline)) if timing.deadline else "",
+        repeats.describe(timing.repeat, say.language) if timing.repeat else "",
+    ]
+    when = ", ".join(filter(None, dates))
+    return excerpt(part.text, 120) + (f" ({when})" if when else "")
+
+
+def _written(offer: Offer) -> str:
+    """Its dates are fixed now, so that "Friday" means the same however late the answer comes."""
+    part = offer.part
+    held = [part.waiting_on, codec.stored(part.snoozed_until), part.depends]
+    fields = [offer.input, part.text, part.project, part.tags, part.importance, *dates_of(part)]
+    return codec.as_json([*fields, *held] if any(held) else fields)
+
+
+def _offer(fields: list[Any], ws: Workspace) -> Offer:
+    source, title, project, tags, importance, *dates, minutes, repeat = fields[:10]
+    person, wakes, depends = fields[10:] or (None, None, ())
+    whens: dict[str, Any] = {name: codec.optional_when(when, ws.zone) for name, when in zip(DATES, dates, strict=True)}
+    timing = Timing(**whens, minutes=minutes, repeat=codec.repeat(repeat) if repeat else None)
+    part = Part(r.RecordType.COMMITMENT, title, (0, 0), timing, project=project, tags=tuple(tags))
+    part = part._replace(waiting_on=person, snoozed_until=wakes and date.fromisoformat(wakes), depends=tuple(depends))
+    return Offer(source, part._replace(importance=importance))

@@ -1,0 +1,225 @@
+"""Filing: the only step that turns a reading into records."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from aldus_cli.features.capture import drafting, questions
+from aldus_cli.features.capture.earlier import Earlier
+from aldus_cli.features.capture.inputs import Input
+from aldus_cli.features.capture.placing import Placing
+from aldus_cli.features.capture.receipt import Filed
+from aldus_cli.features.records import agenda, links, projects, store
+from aldus_cli.features.records.beliefs import STATED, Beliefs
+from aldus_cli.model import records as r
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.privacy import marking
+from aldus_cli.store.privacy.guard import must_be_private
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.reading import Context, Part, Reading, Update
+
+R = TypeVar("R", bound=r.Record)
+
+# More than this in one text is a pasted document, not news of one's own work.
+_MOST_UPDATES = 20
+
+
+class Filing:
+    """With no `changes` it is a dry run: it decides the same and writes nothing."""
+
+    def __init__(self, ws: Workspace, source: Input, context: Context, changes: Changes | None) -> None:
+        self._ws = ws
+        self._source = source
+        self._context = context
+        self._changes = changes
+        self._filed = Filed([], [], [], [])
+        self._verbs: set[str] = set()
+        self._secret: set[tuple[int, int]] = set()  # the spans of the parts that a credential makes private
+        self._hidden: list[int | None] = []
+        self._beliefs = Beliefs(ws)
+        self._placing = Placing(ws, context.projects)
+
+    def file(self, reading: Reading) -> Filed:
+        earlier = Earlier(self._ws, reading.parts)
+        # Only the user's own words may change their work: never an import's, a model's or an assistant's.
+        may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES
+        for part in reading.parts:
+            if not (may_update and part.update and self._update(part, part.update)):
+                self._file(part, earlier)
+        if self._hidden:
+            self._filed.notes.append(self._ws.credential_notice(self._hidden))
+        if self._changes:
+            self._changes.verb = next(iter(self._verbs)) if len(self._verbs) == 1 else "captured"
+        return self._filed
+
+    def _file(self, part: Part, earlier: Earlier) -> None:
+        record, say = self._draft(part), self._ws.voice()
+        record = self._as_change_of_mind(record, part)
+        if isinstance(record, r.Memory):
+            self._remember(record, part)
+            if part.away:
+                self._filed.notes.append(say("Plans still use those days. An out-of-office event keeps them free."))
+            return
+        blockers = self._blockers(part) if part.depends else []
+        if blockers and isinstance(record, r.Commitment):
+            record = replace(record, blocked_by=tuple(sorted(blocker.id or 0 for blocker in blockers)))
+        for span in part.unread:
+            typed = self._source.text[slice(*span)]
+            self._filed.notes.append(say("“{text}” was not read, and stays in the title.", text=typed))
+        if first := earlier.repeated_by(record):
+            self._cite(self._as_private_as(record, self._enriched(first, record)), part, "repeat")
+            return
+        record = self._add(record, part)
+        earlier.add(record)
+        if self._changes:
+            for blocker in blockers:
+                links.add(self._changes, record, r.LinkKind.BLOCKED_BY, blocker)
+        if part.taught:
+            self._filed.notes.append(say("Filed as you corrected a similar text: aldus learned"))
+        if isinstance(record, r.Decision):
+            memory = self._add(self._beliefs.gated(drafting.memory_of(record, self._quote(part))), part, mention=False)
+            if self._changes:
+                links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
+                self._note_reversal(replace(record, input_id=self._source.number))
+        if question := questions.about_filed(record, part, say):
+            self._add(question, part, mention=False)
+
+    def _note_reversal(self, new: r.Decision) -> None:
+        from aldus_cli.features.capture.reversal import taken_back_by
+
+        if old := taken_back_by(self._ws, new):
+            say = self._ws.voice()
+            self._filed.notes.append(
+                say("If it replaces {old}: aldus decision supersede {old} {new}", old=old.id, new=new.id)
+            )
+
+    def _blockers(self, part: Part) -> list[r.Commitment]:
+        found = store.open_commitments(self._ws, agenda.among(part.depends))
+        # An assistant must not learn which ids are private work.
+        found = found if self._source.actor != r.Actor.ASSISTANT else []
+        say = self._ws.voice()
+        for number in sorted(set(part.depends) - {one.id for one in found}):
+            self._filed.notes.append(say("depends:{id} was not read: it names no open commitment of yours.", id=number))
+        return found
+
+    def _as_change_of_mind(self, record: r.Record, part: Part) -> r.Record:
+        """ "I stopped drinking coffee" reads as a remark, but against a memory it is a new one, which waits."""
+        if not part.may_be_news or self._source.stated_type:
+            return record
+        memory = self._draft(part._replace(type=r.RecordType.MEMORY, stated=False, confidence=0.75))
+        rivals = self._beliefs.rivals(memory) if isinstance(memory, r.Memory) else []
+        return replace(memory, kind=rivals[0][0].kind) if rivals and isinstance(memory, r.Memory) else record
+
+    def _remember(self, memory: r.Memory, part: Part) -> None:
+        same, say = self._beliefs.same_as(memory), self._ws.voice()
+        if same and same.is_open:
+            self._cite(
+                self._as_private_as(memory, self._beliefs.reinforce(self._changes, same, memory)), part, "repeat"
+            )
+        elif same and memory.basis != STATED:
+            self._add(self._draft(part._replace(type=r.RecordType.THOUGHT)), part)
+            self._filed.notes.append(say("Not remembered, since you put {id} aside.", id=same.id))
+        else:
+            gated = self._beliefs.gated(memory, self._source.actor, contradicts=part.contradicts)
+            self._beliefs.add(stored := self._add(gated, part))
+            self._filed.notes.extend(self._beliefs.conflict_notes(stored))
+
+    def _as_private_as(self, repeat: r.Record, first: R) -> R:
+        if first.private or not repeat.private:
+            return first
+        if self._changes:
+            marking.make_private(self._changes, [first.uuid])
+        self._filed.notes.append(self._ws.voice()("{id} says the same, and is now private too.", id=first.id))
+        return replace(first, private=True)
+
+    def _enriched(self, first: r.Record, repeat: r.Record) -> r.Record:
+        """A repeat's project, tags and urgency go to the first record, so that they are not lost."""
+        new: dict[str, Any] = {"tags": [tag for tag in repeat.tags if tag not in first.tags]}
+        new["project"] = repeat.project if repeat.project != first.project else None
+        if isinstance(repeat, r.Commitment) and repeat.importance != r.NORMAL_IMPORTANCE:
+            new["importance"] = repeat.importance
+        if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
+            return first
+        from aldus_cli.features.records import editing
+
+        editing.apply(self._ws, self._changes, first, editing.Edit(**new))
+        return store.fresh(self._ws, [first])[0]
+
+    def _update(self, part: Part, update: Update) -> bool:
+        """Whether nothing of the part is left to file."""
+        from aldus_cli.features.capture.matching import meant_by
+
+        candidates, clear = meant_by(self._ws, update)
+        if any(one.title.casefold() == part.text.casefold() for one in candidates):
+            return False  # "let Zoe know it is cancelled", said twice
+        is_told = len(candidates) == 1 and clear
+        if is_told:
+            self._apply(part, update, candidates[0])
+        for other in update.others:
+            found, is_clear = meant_by(self._ws, other)
+            if len(found) == 1 and is_clear:
+                self._apply(part, other, found[0])
+            else:
+                is_told = False
+        if len(candidates) > 1 or (candidates and not clear):
+            kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
+            self._add(questions.which_one(kept, candidates, self._ws.voice()), part, mention=False)
+            return True
+        return is_told
+
+    def _apply(self, part: Part, update: Update, commitment: r.Commitment) -> None:
+        from aldus_cli.features.capture import updating
+
+        self._verbs.add(updating.verb(commitment, update))
+        self._cite(updated := updating.apply(self._ws, self._changes, commitment, update), part, "update")
+        timing = update.timing if update.action == "move" else None
+        if question := questions.which_day(updated, timing, self._ws.voice()):
+            self._add(question, part, mention=False)
+
+    def _draft(self, part: Part) -> r.Record:
+        part = part if part.project or self._context.literal else part._replace(project=self._placing.project_of(part))
+        known = projects.find(self._context.projects, part.project) if part.project else None
+        if part.project and (known is None or known.archived):
+            say = self._ws.voice()
+            note = say(
+                "{name} is a new project." if known is None else "{name} is back from the archive.", name=part.project
+            )
+            self._filed.notes.append(note)
+        record = drafting.record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
+        # The guard would see to it, but a dry run and the comparison with earlier records must know too.
+        source, vault = self._source, self._ws.vault
+        if record.private or not any(
+            must_be_private(vault, source.actor, words, source.text) for words in (record.text, self._quote(part))
+        ):
+            return record
+        self._secret.add(part.span)
+        return replace(record, private=True)
+
+    def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
+        if self._changes:
+            project = projects.ensure(self._changes, record.project).uuid if record.project else None
+            record = store.add(self._changes, record, source=self._source.uuid, project=project)
+            drafting.hold(self._changes, record)
+        if mention and (memory := self._placing.reason_for(part)):
+            self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
+            if self._changes:
+                from aldus_cli.features.records import uses
+
+                uses.log(self._ws, memory, "capture", record)
+        if mention and part.span in self._secret:
+            self._hidden.append(record.id)
+        self._cite(record, part, "source", mention=mention)
+        return record
+
+    def _cite(self, record: r.Record, part: Part, role: str, *, mention: bool = True) -> None:
+        getattr(self._filed, role).append(record)
+        if self._changes is None:
+            return
+        evidence = {"input": self._source.uuid, "role": role, "quote": self._quote(part), "position": part.span[0]}
+        self._changes.insert(m.Evidence, record=record.uuid, **evidence)
+        if mention:
+            self._changes.about(record.uuid)
+            self._verbs.update({"source": ["captured"], "repeat": ["repeated"]}.get(role, ()))
+
+    def _quote(self, part: Part) -> str:
+        return self._source.text[slice(*part.span)]

@@ -1,0 +1,74 @@
+"""What a capture filed."""
+
+from collections.abc import Iterable
+from dataclasses import field, replace
+from typing import TypeVar
+
+from aldus_cli.model.frozen import frozen
+from aldus_cli.model.records import Commitment, Decision, Memory, Question, Record, Thought
+from aldus_cli.model.results import NOT_IN_JSON, Result
+from aldus_cli.model.times import Role, When
+from aldus_cli.text.reading import Reading
+
+R = TypeVar("R", bound=Record)
+
+
+@frozen
+class TimeExpression(Result):
+    text: str
+    start: When
+    end: When | None
+
+
+@frozen(kw_only=True)
+class Receipt(Result):
+    input_id: int | None
+    provider: str
+    commitments: tuple[Commitment, ...]
+    thoughts: tuple[Thought, ...]
+    decisions: tuple[Decision, ...]
+    memories: tuple[Memory, ...]
+    questions: tuple[Question, ...]
+    duplicates: tuple[Record, ...]  # the earlier records that it repeats
+    updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
+    times: tuple[TimeExpression, ...]
+    notes: tuple[str, ...]
+    sealed: bool = False  # the vault was locked, so the next unlock files it
+    key_missing: bool = False  # it is sealed, but its store has lost the key, which has to be recovered first
+    # Where the text has the words that date something, or give its length or repeat.
+    time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
+
+
+@frozen
+class Filed:
+    """The records behind a receipt, by the role that the input plays for each."""
+
+    source: list[Record]
+    repeat: list[Record]
+    update: list[Record]
+    notes: list[str]
+
+    def receipt(self, input_id: int | None, reading: Reading) -> Receipt:
+        return Receipt(
+            input_id=input_id,
+            provider=reading.provider,
+            commitments=_only(Commitment, self.source),
+            thoughts=_only(Thought, self.source),
+            decisions=_only(Decision, self.source),
+            memories=_only(Memory, self.source),
+            questions=_only(Question, self.source),
+            duplicates=tuple(self.repeat),
+            notes=tuple(dict.fromkeys(self.notes)),
+            updated=_only(Commitment, self.update),
+            times=tuple(TimeExpression(time.text, time.start, time.end) for time in reading.times if time.start),
+            time_spans=tuple(time.span for time in reading.times if time.role != Role.SUBJECT),
+        )
+
+
+def _only(kind: type[R], records: Iterable[Record]) -> tuple[R, ...]:
+    return tuple(record for record in records if isinstance(record, kind))
+
+
+SEALED = replace(Filed([], [], [], []).receipt(None, Reading(())), sealed=True)
+KEY_IS_MISSING = "The text is kept, but the vault's key is missing. Run `aldus key recover`, and it will be filed."
+SEALED_WITHOUT_KEY = replace(SEALED, key_missing=True, notes=(KEY_IS_MISSING,))

@@ -1,0 +1,188 @@
+"""Filing a second reading of an input over the first. Ids stay, and so does whatever anyone has touched since."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from aldus_cli.features.capture.earlier import Earlier
+from aldus_cli.features.capture.filing import Filing, R
+from aldus_cli.features.capture.inputs import Input
+from aldus_cli.features.capture.service import context_of
+from aldus_cli.features.records import links, projects, store
+from aldus_cli.model import records as r
+from aldus_cli.model.series import DATES
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import reader
+from aldus_cli.text.reader.marks import find_prefix
+from aldus_cli.text.reading import Context, Part, Reading
+from aldus_cli.text.similarity import gist, likeness
+
+Span = tuple[int, int]
+
+_CITED = """
+SELECT evidence.id AS evidence, role, position, quote, record.id AS uuid, record.type,
+    (SELECT min(changeset) FROM change WHERE owner = record.id AND row_id = evidence.id) AS filed_in,
+    (SELECT max(changeset) FROM change WHERE owner = record.id) AS changed_in,
+    EXISTS (SELECT 1 FROM link WHERE link.record = record.id AND kind = 'came_from') AS is_derived,
+    EXISTS (SELECT 1 FROM link WHERE target = record.id AND kind <> 'came_from')
+        OR EXISTS (SELECT 1 FROM question WHERE about = record.id AND answer IS NOT NULL)
+        OR EXISTS (
+            SELECT 1 FROM link JOIN memory ON memory.id = link.record WHERE target = record.id AND state <> 'candidate'
+        ) AS is_built_on,
+    EXISTS (SELECT 1 FROM change WHERE owner = record.id AND table_name = 'memory') AS was_a_memory
+FROM evidence JOIN record ON record.id = evidence.record WHERE evidence.input = ? AND record.type <> 'question'
+ORDER BY position
+"""
+_TIMING = (*DATES, "rule", "series")
+
+
+class Loose(NamedTuple):
+    """A record that is still exactly as the offline reader filed it."""
+
+    record: r.Record
+    span: Span
+    evidence: str
+
+
+class Standing:
+    """What has become of an input's records."""
+
+    def __init__(self, ws: Workspace, source: Input) -> None:
+        rows = ws.vault.rows(_CITED, [source.uuid])
+        for row in rows:
+            row["span"] = (row["position"], row["position"] + len(row["quote"]))
+        own = [row for row in rows if not row["is_derived"]]
+        self.filed_in: int | None = min((row["filed_in"] for row in rows if row["filed_in"]), default=None)
+        self.was_revised = any(row["filed_in"] not in (None, self.filed_in) for row in rows)
+        self.memory_spans: list[Span] = sorted(
+            {row["span"] for row in own if row["was_a_memory"] or row["type"] == "memory"}
+        )
+        prefix = find_prefix(source.text)
+        self.stated_type = source.stated_type or (prefix.type if prefix and len(own) == 1 else None)
+        # A type that the user stated or taught is their word too.
+        ruled = [part.span for part in reader.read(source.text, context_of(ws, source)).parts if part.taught]
+        ruled += [row["span"] for row in own if not self.stated_type and _has_a_prefix(source.text, row["span"])]
+        self.loose: list[Loose] = []
+        self.fixed: list[Span] = []
+        for row in own:
+            is_untouched = row["role"] == "source" and row["filed_in"] and row["changed_in"] == row["filed_in"]
+            is_free = is_untouched and not row["is_built_on"] and row["type"] != "memory" and row["span"] not in ruled
+            if record := store.by_uuid(ws, row["uuid"]) if is_free and row["quote"] else None:
+                self.loose.append(Loose(record, row["span"], row["evidence"]))
+            else:
+                self.fixed.append(row["span"])
+        self.is_worth_reading = not self.was_revised and bool(
+            self.loose or (own and len(self.memory_spans) == len(own))
+        )
+
+
+class Revision(Filing):
+    def __init__(self, ws: Workspace, source: Input, context: Context, changes: Changes, standing: Standing) -> None:
+        super().__init__(ws, replace(source, actor=r.Actor.MODEL), context, changes)
+        self._writes, self._standing = changes, standing
+        self._over: Loose | None = None  # the record that the part being filed takes the place of
+        self._touched: list[int] = []
+        self._spans: list[Span] = []
+
+    def revise(self, reading: Reading) -> list[r.Record]:
+        """Returns the records that it made or changed. One that the reading leaves out stays."""
+        loose, fixed = self._standing.loose, self._standing.fixed
+        parts = [part for part in reading.parts if not any(_overlap(part.span, span) for span in fixed)]
+        pairs, self._spans = _paired(parts, loose), [part.span for part in parts]
+        earlier = Earlier(self._ws, parts, apart_from={one.record.id for one in loose})
+        for place, part in enumerate(parts):
+            self._over = pairs.get(place)
+            around = self._over or next((one for one in loose if _overlap(one.span, part.span)), None)
+            if self._over and self._over.record.type == part.type == r.RecordType.DECISION:
+                # Its memory has been proposed already.
+                self._add(self._draft(_inheriting(part, around)), part)
+            else:
+                self._file(_inheriting(part, around), earlier)
+        for one in loose:
+            if one not in pairs.values() and any(_absorbs(parts[place], one) for place in pairs):
+                self._writes.remove(m.Record, one.record.uuid)
+                links.withdraw_proposals(self._ws, self._writes, one.record)
+        return [store.get(self._ws, number) for number in dict.fromkeys(self._touched)]
+
+    def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
+        if isinstance(record, r.Question) and self._is_asked(record):
+            return record
+        if self._over is None or not mention:
+            record = super()._add(record, part, mention=mention)
+            self._touched.append(record.id or 0)
+            return record
+        return cast(R, self._overwrite(self._over, record, part))
+
+    def _overwrite(self, over: Loose, new: r.Record, part: Part) -> r.Record:
+        changes, old = self._writes, over.record
+        if isinstance(old, r.Commitment) and isinstance(new, r.Commitment):
+            # A model that names no date has not said that there is none, unless it has split the text up.
+            is_whole = _overlap(over.span, part.span) * 2 > over.span[1] - over.span[0] and not self._is_split(over)
+            kept = _TIMING if is_whole and not any(getattr(new, name) for name in _TIMING) else ()
+            new = replace(
+                new, minutes=new.minutes or (old.minutes if is_whole else None), **{n: getattr(old, n) for n in kept}
+            )
+            new = replace(new, importance=old.importance) if is_whole and new.importance == r.NORMAL_IMPORTANCE else new
+        if old.type == new.type == r.RecordType.THOUGHT and not self._is_split(over):
+            new = replace(old, project=new.project)
+        before = changes.count
+        project = projects.ensure(changes, new.project).uuid if new.project else None
+        changes.update(m.Record, old.uuid, type=new.type, text=new.text, project=project)
+        changes.put(m.LOGGED[new.type], old.uuid, **store.details(changes, new))
+        if old.type != new.type:
+            links.withdraw_proposals(self._ws, changes, old)
+        if changes.count != before:
+            changes.update(m.Evidence, over.evidence, quote=self._quote(part), position=part.span[0])
+            changes.about(old.uuid)
+            self._touched.append(old.id or 0)
+        return replace(new, id=old.id, uuid=old.uuid)
+
+    def _is_split(self, over: Loose) -> bool:
+        return sum(bool(_overlap(over.span, span)) for span in self._spans) > 1
+
+    def _is_asked(self, question: r.Question) -> bool:
+        asked = store.load(self._ws, r.Question, m.Question.kind == question.kind, m.Record.input == self._source.uuid)
+        return any(one.about == question.about for one in asked)
+
+
+def _has_a_prefix(text: str, span: Span) -> bool:
+    return find_prefix(text, text.rfind("\n", 0, span[0]) + 1) is not None
+
+
+def _overlap(one: Span, other: Span) -> int:
+    return max(min(one[1], other[1]) - max(one[0], other[0]), 0)
+
+
+def _paired(parts: Sequence[Part], loose: Sequence[Loose]) -> dict[int, Loose]:
+    """By a part's place, the record that it is another reading of. The closest pairs are made first."""
+    scored = []
+    for number, one in enumerate(loose):
+        shares = [_overlap(part.span, one.span) / max(one.span[1] - one.span[0], 1) for part in parts]
+        # A long note of which a model has picked out one line is still a note.
+        if one.record.type != r.RecordType.THOUGHT or sum(shares) >= 0.5:
+            scored += [
+                (share + likeness(part.text, one.record.text) + (part.type == one.record.type), place, number)
+                for place, (part, share) in enumerate(zip(parts, shares, strict=True))
+                if share
+            ]
+    pairs: dict[int, Loose] = {}
+    for _, place, number in sorted(scored, key=lambda entry: -entry[0]):
+        if place not in pairs and loose[number] not in pairs.values():
+            pairs[place] = loose[number]
+    return pairs
+
+
+def _inheriting(part: Part, around: Loose | None) -> Part:
+    """A mark or a folder may have given the whole sentence its project and tags."""
+    if around is None:
+        return part
+    return part._replace(project=around.record.project or part.project, tags=around.record.tags or part.tags)
+
+
+def _absorbs(part: Part, one: Loose) -> bool:
+    """Whether the reader had split off something that this part now says in full."""
+    is_inside = part.span[0] <= one.span[0] and one.span[1] <= part.span[1] + 1
+    is_dated = isinstance(one.record, r.Commitment) and any(getattr(one.record, name) for name in _TIMING)
+    return is_inside and not is_dated and gist(one.record.text).all <= gist(f"{part.text} {part.reason or ''}").all

@@ -1,0 +1,43 @@
+"""A quote as an input of its own. The rest of a file is never stored, so forgetting a record leaves nothing of it."""
+
+from aldus_cli.features.capture import inputs
+from aldus_cli.features.capture.inputs import Input
+from aldus_cli.features.documents.passages import Found
+from aldus_cli.model.records import Actor
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes, new_id
+from aldus_cli.store.workspace import Workspace
+
+
+class Keeping:
+    def __init__(self, ws: Workspace, changes: Changes, origin: str, *, private: bool) -> None:
+        self._ws, self._changes, self._origin, self.private = ws, changes, origin, private
+        self._kept: dict[str, Input] = {}
+
+    def words(self, text: str, read_by: tuple[str, str] | None = None) -> Input:
+        """As an import's, which the background worker leaves alone."""
+        if text not in self._kept:
+            source = Input(text, self._changes.now, Actor.IMPORT, private=self.private, uuid=new_id())
+            self._kept[text] = inputs.insert(self._ws, source, getattr(self._ws.zone, "key", None))
+            inputs.claim(self._ws, source)
+            if read_by:
+                self._ws.vault.run(
+                    "INSERT INTO enrichment (input, status, outcome, provider, model) VALUES (?, 'done', 'ok', ?, ?)",
+                    [source.uuid, *read_by],
+                )
+        return self._kept[text]
+
+    def draft(self, text: str) -> Input:
+        return Input(text, self._changes.now, Actor.IMPORT, private=self.private)
+
+    def finding(self, found: Found, record: str, source: Input | None, stamp: str | None = None) -> None:
+        self._changes.insert(
+            m.Finding,
+            origin=self._origin,
+            record=record,
+            input=source and source.uuid,
+            quote=found.digest,
+            sentences=codec.as_json(found.sentences),
+            stamp=stamp,
+        )

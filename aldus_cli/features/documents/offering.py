@@ -1,0 +1,58 @@
+"""The commitments in a file, as the one question that waits for it in the inbox."""
+
+from collections.abc import Sequence
+
+from aldus_cli.features.capture import batches
+from aldus_cli.features.capture.batches import Offer
+from aldus_cli.features.documents.filing import FileFiling
+from aldus_cli.features.documents.keeping import Keeping
+from aldus_cli.features.documents.origins import Known, amend
+from aldus_cli.features.documents.passages import Found
+from aldus_cli.features.records import store
+from aldus_cli.model import records as r
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.similarity import fingerprint
+
+
+class Offering:
+    def __init__(self, ws: Workspace, changes: Changes, known: Known, filing: FileFiling, keeping: Keeping) -> None:
+        self._ws, self._changes, self._known, self._filing, self._keeping = ws, changes, known, filing, keeping
+
+    def offer(self, found: Sequence[Found], name: str) -> r.Question | None:
+        """A list that changes gets a new id, so that numbers read off the old one cannot pick from it."""
+        waiting = self._waiting()
+        before = batches.offers_of(waiting, self._ws) if waiting else []
+        staying = {one.input for one in self._known.standing}
+        offers = [offer for offer in before if offer.input in staying]
+        new = self._unheard(found, offers)
+        if not new and offers == before:
+            return None
+        if waiting:
+            self._changes.remove(m.Record, waiting.uuid)
+        sources = [self._keeping.words(one.quote, one.read_by) for one in new]
+        offers += [Offer(source.uuid or "", one.part) for one, source in zip(new, sources, strict=True)]
+        question = batches.ask(self._ws, self._changes, offers, name, private=self._keeping.private) if offers else None
+        for old in (one for one in self._known.findings if waiting and one.record == waiting.uuid):
+            if question and old.input in staying:
+                amend(self._changes, old, record=question.uuid)
+            else:
+                self._changes.remove(m.Finding, old.uuid)
+        for one, source in zip(new, sources, strict=True):
+            self._keeping.finding(one, question.uuid if question else "", source)
+        return question
+
+    def _waiting(self) -> r.Question | None:
+        asked = list({one.record for one in self._known.findings if one.type == r.RecordType.QUESTION})
+        return next(iter(store.load(self._ws, r.Question, m.Record.id.in_(asked), m.Question.answer.is_null())), None)
+
+    def _unheard(self, found: Sequence[Found], offers: Sequence[Offer]) -> list[Found]:
+        heard = {(fingerprint(offer.part.text), batches.dates_of(offer.part)) for offer in offers}
+        new = []
+        for one in found:
+            said = (fingerprint(one.part.text), batches.dates_of(one.part))
+            if said not in heard and not self._filing.twin_of(one.part):
+                heard.add(said)
+                new.append(one)
+        return new

@@ -1,0 +1,185 @@
+"""Filing a file's decisions and memories over what it said before. What the user has touched stays as it is."""
+
+from collections.abc import Sequence
+
+from aldus_cli.features.documents import origins
+from aldus_cli.features.documents.filing import EDITED, LEFT, FileFiling
+from aldus_cli.features.documents.keeping import Keeping
+from aldus_cli.features.documents.origins import Finding, Known, amend
+from aldus_cli.features.documents.passages import Found
+from aldus_cli.features.documents.sifting import INFERRED_CONFIDENCE
+from aldus_cli.features.records import links, store
+from aldus_cli.features.records.thinking import add_note
+from aldus_cli.model import records as r
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.codec import as_json
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.claims import relation
+from aldus_cli.text.similarity import gist, likeness
+
+MOST_COMPARED = 12
+_ALIKE = 0.6
+_DECIDING = gist("x decided agreed chose use go going will 决定").all - {"x"}
+_DELETED = """
+SELECT record.id FROM finding JOIN record ON record.id = finding.record
+WHERE quote = ? AND finding.deleted_at IS NULL AND record.deleted_at IS NOT NULL AND type <> 'question'
+"""
+# By a capture, by another file, or by a sentence that is still in this one.
+_SAID_ELSEWHERE = """
+SELECT 1 FROM evidence WHERE record = ?1 AND deleted_at IS NULL AND input NOT IN (
+    SELECT input FROM finding WHERE record = ?1 AND input IS NOT NULL
+)
+UNION ALL SELECT 1 FROM finding
+WHERE record = ?1 AND deleted_at IS NULL AND NOT has_left AND id NOT IN (SELECT value FROM json_each(?2))
+"""
+
+
+class Revision:
+    def __init__(self, ws: Workspace, changes: Changes, known: Known, filing: FileFiling, keeping: Keeping) -> None:
+        self._ws, self._changes, self._filing, self._keeping = ws, changes, filing, keeping
+        self._gone = [one for one in known.gone if one.type != r.RecordType.QUESTION]
+        self._gone_ids = [one.uuid for one in self._gone]
+        self.filed: list[r.Record] = []
+        self.repeated: list[r.Record] = []
+        self.replaced: list[r.Record] = []
+        self.left: list[r.Record] = []
+        self.kept: list[r.Record] = []  # as the user has them, though the file says otherwise
+        self.notes: list[str] = []
+
+    def file(self, found: Sequence[Found]) -> None:
+        earlier = self._paired(found)
+        twins = {place: self._filing.twin_of(found[place].part) for place in earlier}
+        # What another record says already is no version of this one.
+        earlier = {n: old for n, old in earlier.items() if not (twin := twins[n]) or twin.uuid == old.record}
+        for place, one in enumerate(found):
+            self._file(one, earlier.get(place))
+        for finding in self._gone:
+            if finding not in earlier.values() and not finding.has_left:
+                self._retire(finding)
+
+    def _file(self, found: Found, before: Finding | None) -> None:
+        twin = self._filing.twin_of(found.part)
+        old = before and store.by_uuid(self._ws, before.record)
+        if before and twin and twin.uuid == before.record and twin.is_open:
+            self._cite_again(found, before, twin)
+        elif before and not (old and self._may_revise(before, old)):
+            self._beside_the_users(found, before, old)
+        elif twin and not twin.is_open:
+            self._hold(found, twin.uuid)
+        elif not twin and (deleted := self._ws.vault.value(_DELETED, [found.digest])):
+            self._hold(found, deleted)
+        elif before and old and not twin:
+            self._new_version(found, before, old)
+        else:
+            self._add(found)
+
+    def _add(self, found: Found) -> r.Record:
+        source = self._keeping.words(found.quote, found.read_by)
+        filed = self._filing.file_one(found.part, source)
+        record = (filed.source or filed.repeat)[0]
+        (self.filed if filed.source else self.repeated).append(record)
+        self.notes += filed.notes
+        self._keeping.finding(found, record.uuid, source, self._stamp(record) if filed.source else None)
+        return record
+
+    def _add_over(self, found: Found, old: r.Record) -> None:
+        if (new := self._add(found)).uuid != old.uuid:
+            links.add(self._changes, new, r.LinkKind.SUPERSEDES, old)
+
+    def _cite_again(self, found: Found, before: Finding, record: r.Record) -> None:
+        """Reworded, and still the same statement."""
+        source = self._keeping.words(found.quote, found.read_by)
+        self.repeated += self._filing.file_one(found.part, source).repeat
+        self._keeping.finding(found, record.uuid, source, before.stamp)
+        self._changes.remove(m.Finding, before.uuid)
+
+    def _new_version(self, found: Found, before: Finding, old: r.Record) -> None:
+        if isinstance(old, r.Memory) and old.state == r.MemoryState.ACTIVE and not found.part.stated:
+            self._propose_over(found, before, old)
+            return
+        for one in (old, *links.proposed_memories(self._ws, old)):
+            retired = {"retired": EDITED} if isinstance(one, r.Memory) else {}
+            self._changes.update(m.LOGGED[one.type], one.uuid, state="superseded", **retired)
+        self._filing.reload()
+        self._add_over(found, old)
+        self._changes.remove(m.Finding, before.uuid)
+        self.replaced.append(old)
+
+    def _beside_the_users(self, found: Found, before: Finding, old: r.Record | None) -> None:
+        is_anothers = old and old.is_open and (before.stamp is None or before.stamp == self._stamp(old))
+        if isinstance(old, r.Memory) and old.is_open and found.part.type == old.type:
+            self._propose_over(found, before, old)
+        elif is_anothers and before.input:
+            self._add(found)
+            amend(self._changes, before, has_left=True)
+        else:
+            self._hold(found, before.record)
+            amend(self._changes, before, has_left=True)
+
+    def _propose_over(self, found: Found, before: Finding, old: r.Memory) -> None:
+        """The new wording waits, and replaces the old only if the user confirms it."""
+        part = found.part._replace(stated=False, confidence=INFERRED_CONFIDENCE)
+        self._add_over(found._replace(part=part), old)
+        amend(self._changes, before, has_left=True)
+        self.kept.append(old)
+
+    def _hold(self, found: Found, record: str) -> None:
+        self._keeping.finding(found, record, None)
+        self.kept += filter(None, [store.by_uuid(self._ws, record)])
+
+    def _retire(self, finding: Finding) -> None:
+        """Leaving a file does not undo a decision or an active memory, so those only get a note."""
+        record = store.by_uuid(self._ws, finding.record)
+        if record is None or not self._may_revise(finding, record):
+            amend(self._changes, finding, has_left=True)
+            return
+        if isinstance(record, r.Memory) and record.state == r.MemoryState.CANDIDATE:
+            self._changes.update(m.Memory, record.uuid, state=r.MemoryState.ARCHIVED, retired=LEFT)
+            self._changes.remove(m.Finding, finding.uuid)
+        else:
+            add_note(self._changes, record.uuid, self._ws.voice()("No longer in the file that it came from."))
+            amend(self._changes, finding, has_left=True)
+        self._changes.about(record.uuid)
+        self.left.append(record)
+
+    def _may_revise(self, finding: Finding, record: r.Record) -> bool:
+        is_untouched = record.is_open and finding.stamp == origins.stamp(self._ws, record)
+        return is_untouched and not self._ws.vault.value(_SAID_ELSEWHERE, [record.uuid, as_json(self._gone_ids)])
+
+    def _stamp(self, record: r.Record) -> str:
+        return origins.stamp(self._ws, store.fresh(self._ws, [record])[0])
+
+    def _paired(self, found: Sequence[Found]) -> dict[int, Finding]:
+        """By a statement's place, the one that it has taken the place of. The closest pairs are made first."""
+        texts = [self._as_filed(one) for one in self._gone]
+        scored = []
+        for place, new in enumerate(found):
+            alike = [
+                (likeness(new.part.text, text) + bool(old.sentences & set(new.sentences)), number)
+                for number, (old, (kind, text)) in enumerate(zip(self._gone, texts, strict=True))
+                if kind == new.part.type
+            ]
+            scored += [
+                (-score, self._gone[number].has_left, place, number)
+                for score, number in sorted(alike, reverse=True)[:MOST_COMPARED]
+                if score > 1 or _is_a_version(new.part.text, texts[number][1], score)
+            ]
+        pairs: dict[int, Finding] = {}
+        for _, _, place, number in sorted(scored):
+            if place not in pairs and self._gone[number].record not in {one.record for one in pairs.values()}:
+                pairs[place] = self._gone[number]
+        return pairs
+
+    def _as_filed(self, finding: Finding) -> tuple[str, str]:
+        """Its type and text before any edit or refiling, as far as history still has them."""
+        first = "SELECT new ->> 'type' AS type, new ->> 'text' AS text FROM change WHERE owner = ?1 AND old IS NULL"
+        query = f"{first} AND table_name = 'record' UNION ALL SELECT type, text FROM record WHERE id = ?1"
+        row = self._ws.vault.rows(query, [finding.record])[0]
+        return row["type"], row["text"]
+
+
+def _is_a_version(new: str, old: str, alike: float) -> bool:
+    ours, theirs = gist(new).all - _DECIDING, gist(old).all - _DECIDING
+    shared = 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+    return (alike >= _ALIKE and shared >= 0.4) or shared >= _ALIKE or relation(new, old) is not None

@@ -1,0 +1,112 @@
+"""Learning a file: choose what is new, read it with no lock held, then file it in one changeset."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from aldus_cli.features.capture.inputs import Input
+from aldus_cli.features.capture.service import context_of
+from aldus_cli.features.documents import origins, passages, sifting
+from aldus_cli.features.documents.document import Document
+from aldus_cli.features.documents.origins import Known, Source
+from aldus_cli.features.documents.passages import Read
+from aldus_cli.features.documents.result import Lesson
+from aldus_cli.features.documents.settling import Settling, Study
+from aldus_cli.features.llm import policy
+from aldus_cli.features.records import projects
+from aldus_cli.model import records as r
+from aldus_cli.model.text import checked
+from aldus_cli.store.workspace import Feature
+from aldus_cli.text.reading import Context
+
+# Steps done, and steps in all.
+Progress = Callable[[int, int], object]
+
+
+class _DryRun(Exception):
+    """Takes the transaction back."""
+
+
+class Learning(Feature):
+    def sources(self) -> list[Source]:
+        """The most recently learned first."""
+        return origins.sources(self._ws)
+
+    def learn(
+        self,
+        file: str | Path | IO[bytes],
+        *,
+        name: str | None = None,
+        commitments: bool = False,
+        private: bool = False,
+        project: str | None = None,
+        offline: bool = False,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> Lesson:
+        ws, document = self._ws, Document.of(file, name)
+        with ws.vault.snapshot():
+            known, context = Known(ws, document), context_of(ws, Input("", ws.now(), r.Actor.IMPORT))
+            has_model = policy.load(ws.vault).is_on
+        study = Study(
+            document,
+            context,
+            commitments=commitments or document.kind != "chat",
+            private=private or bool(known.origin.get("private")),
+            project=known.origin.get("project_name") if project is None else _project(project, context),
+        )
+        self._read(study, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
+        if not dry_run:
+            with ws.change("learned") as changes:
+                return Settling(ws, changes, study).settle()
+        lesson = self._rehearse(study)
+        unsent = [ws.voice()("A dry run sends nothing, so this is the offline reading.")] * (has_model and not offline)
+        # No id that a note names will exist.
+        notes = [note for note in lesson.notes if "aldus memory confirm" not in note]
+        return replace(lesson, notes=(*notes, *unsent))
+
+    def _read(self, study: Study, known: Known, progress: Progress, *, model: bool) -> None:
+        is_due = partial(known.is_due, commitments=study.commitments, model=model)
+        due = list(passages.to_read(study.document.blocks, is_due))
+        if model and due:
+            from aldus_cli.features.documents.consulting import Consulting
+
+            study.consulting = Consulting(self._ws, study.context, private=study.private)
+            due = [piece for passage in due for piece in study.consulting.fitting(passage)]
+        done, total = 0, len(due) * (2 if study.consulting else 1)
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            progress(done := done + steps, total)
+
+        remembered = {name for one in known.findings if one.type == r.RecordType.MEMORY for name in one.sentences}
+        for passage in due:
+            hidden = [one.span for one in passage.sentences if one.digest in remembered]
+            study.reads.append(Read(passage, sifting.read_offline(passage, study.context), hidden))
+            advance(1)
+        if study.consulting:
+            study.consulting.read(study.reads, advance)
+
+    def _rehearse(self, study: Study) -> Lesson:
+        try:
+            with self._ws.change("learned") as changes:
+                lesson = Settling(self._ws, changes, study).settle()
+                raise _DryRun
+        except _DryRun:
+            return replace(
+                lesson,
+                dry_run=True,
+                decisions=tuple(replace(one, id=None, input_id=None) for one in lesson.decisions),
+                memories=tuple(replace(one, id=None, input_id=None) for one in lesson.memories),
+                questions=tuple(replace(one, id=None) for one in lesson.questions),
+            )
+
+
+def _project(name: str, context: Context) -> str:
+    name = checked(name, "The project's name").strip().removeprefix("+")
+    known = projects.find(context.projects, name)
+    return known.name if known else name

@@ -1,0 +1,140 @@
+"""Removing rows for good. Each function runs inside a transaction, and leaves the file to be scrubbed."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC
+
+from aldus_cli.features.erasure import gists, leftovers
+from aldus_cli.features.erasure.leftovers import GONE
+from aldus_cli.store import state
+from aldus_cli.store import tables as m
+from aldus_cli.store.database import Vault
+from aldus_cli.store.index import keeping
+from aldus_cli.store.reach import LISTED, ids
+
+UNSCRUBBED = "unscrubbed"
+
+_NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
+_INPUTS = f"(SELECT input FROM evidence WHERE record IN {LISTED})"
+_SAID = f"(SELECT id FROM record WHERE id IN {LISTED} AND type <> 'question')"
+# A batch that goes only because it lists a forgotten commitment does not bar the others that it lists.
+_LEARNED = f"""(
+    SELECT * FROM finding WHERE record IN {_SAID} OR input IN (SELECT input FROM evidence WHERE record IN {_SAID})
+        OR (record IN {LISTED} AND NOT EXISTS {_SAID})
+) AS learned"""
+_FORGET = [
+    f"""INSERT OR IGNORE INTO erased
+    SELECT quote FROM {_LEARNED} UNION SELECT value FROM {_LEARNED}, json_each(learned.sentences)""",
+    f"DELETE FROM withheld WHERE input IN (SELECT pass.input FROM pass JOIN {_LEARNED} USING (origin))",
+    f"DELETE FROM change WHERE table_name = 'finding' AND row_id IN (SELECT id FROM finding WHERE record IN {LISTED})",
+    f"DELETE FROM withheld WHERE input IN {_INPUTS}",
+    # Where a model has split a record, the history of each piece holds the words of the others.
+    f"""DELETE FROM change WHERE changeset IN (
+        SELECT number FROM changeset WHERE coalesce(target, id) IN (
+            SELECT id FROM enrichment JOIN changeset ON number IN (changeset, follows)
+            WHERE changeset IS NOT NULL AND input IN {_INPUTS}
+        )
+    )""",
+    # Redacting has moved the other quotes of these inputs, and a redo must not move them back.
+    f"""UPDATE change SET new = json_remove(new, '$.position') WHERE table_name = 'evidence' AND row_id IN (
+        SELECT id FROM evidence WHERE input IN (SELECT input FROM evidence WHERE record IN {LISTED})
+    )""",
+    f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
+    f"DELETE FROM vector WHERE number IN {_NUMBERS}",
+    *(
+        f"DELETE FROM {t} WHERE record IN {LISTED}"
+        for t in "evidence tag note work correction slot risk use name finding".split()
+    ),
+    f"DELETE FROM use WHERE memory IN {LISTED}",
+    f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
+    f"DELETE FROM link WHERE record IN {LISTED} OR target IN {LISTED}",
+    f"UPDATE memory SET conflicts_with = NULL WHERE conflicts_with IN {LISTED}",
+    *(
+        f"UPDATE change SET {side} = json_set({side}, '$.conflicts_with', NULL) "
+        f"WHERE table_name = 'memory' AND {side} ->> 'conflicts_with' IN {LISTED}"
+        for side in ("old", "new")
+    ),
+    *(
+        f"DELETE FROM {table} WHERE id IN {LISTED}"
+        for table in "commitment thought decision memory question record".split()
+    ),
+    f"DELETE FROM change WHERE owner IN {LISTED}",
+    f"""UPDATE action SET details = '{{}}', reason = NULL, key = NULL, error = NULL,
+        status = iif(status = 'waiting', 'stale', status)
+    WHERE EXISTS (SELECT 1 FROM json_each(action.targets) AS target WHERE target.value IN {LISTED})""",
+]
+_UNMENTION = f"""UPDATE changeset SET subjects = (
+    SELECT json_group_array(subject.value) FROM json_each(changeset.subjects) AS subject
+    WHERE subject.value NOT IN {LISTED}
+) WHERE EXISTS (SELECT 1 FROM json_each(changeset.subjects) AS subject WHERE subject.value IN {LISTED})"""
+_WORDINGS = f"""
+SELECT text FROM record WHERE id IN {_SAID}
+UNION SELECT quote FROM evidence WHERE record IN {_SAID} AND role <> 'update'
+UNION SELECT old ->> 'text' FROM change WHERE owner IN {_SAID} AND table_name = 'record' AND old ->> 'text' IS NOT NULL
+UNION SELECT text FROM input WHERE id IN (SELECT input FROM {_LEARNED})
+"""
+# What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
+# The mirror's tables stay too, or its notes could not be found and removed.
+_SPARED = ("counter", "permission", "action", "mirror", "mirrored")
+_PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
+
+
+def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ()) -> None:
+    """`projects` were erased from a later state of this vault. They go too, unless a record that stays is in them."""
+    listed = [json.dumps(list(uuids))]
+    emptied, files = leftovers.projects(vault, uuids), leftovers.files(vault, uuids)
+    hashes = {one for row in vault.rows(_WORDINGS, listed) for one in gists.hashes(row["text"])}
+    vault.run("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [json.dumps(sorted(hashes))])
+    _redact_inputs(vault, uuids)
+    for statement in _FORGET:
+        vault.run(statement, listed)
+    emptied |= leftovers.unused(vault, projects)
+    leftovers.erase_projects(vault, emptied)
+    leftovers.unname_files(vault, files)
+    vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
+    # A slot's reason may quote a memory. The next plan writes it again.
+    vault.run("UPDATE slot SET reason = ''")
+    state.drop(vault, state.GLANCE)
+    drop_changesets(vault, "verb NOT IN ('forgot', 'purged') AND number NOT IN (SELECT changeset FROM change)")
+    state.put(vault, UNSCRUBBED, True)
+
+
+def purge(vault: Vault) -> None:
+    vault.run("PRAGMA defer_foreign_keys = ON")
+    tables = vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'")
+    with vault.roomy():
+        # For each row of a parent, SQLite searches the tables that refer to it, so those are emptied first.
+        for name in sorted((row["name"] for row in tables), key=lambda name: _PARENTS.get(name, 0)):
+            if name not in _SPARED and not name.startswith("sqlite_"):
+                vault.run(f'DELETE FROM "{name}"')
+    # Deleting the index's entries one by one takes quadratic time. With no record left, the zone plays no part.
+    keeping.rebuild(vault, UTC)
+    vault.run("DELETE FROM action WHERE type <> 'purge'")
+    state.put(vault, UNSCRUBBED, True)
+
+
+def drop_changesets(vault: Vault, condition: str, parameters: Collection[object] = ()) -> None:
+    """The commands that meet the condition, with their undos and redos."""
+    gone = f"SELECT id FROM changeset WHERE kind = 'command' AND {condition}"
+    listed = [json.dumps([row["id"] for row in vault.rows(gone, list(parameters))])]
+    whole = f"(SELECT number FROM changeset WHERE id IN {LISTED} OR target IN {LISTED})"
+    vault.run(f"DELETE FROM change WHERE changeset IN {whole}", listed)
+    vault.run(f"DELETE FROM changeset WHERE number IN {whole}", listed)
+
+
+def _redact_inputs(vault: Vault, uuids: Collection[str]) -> None:
+    """Their part of each input goes. An input that nothing else rests on goes whole."""
+    query = (
+        f"SELECT input AS id FROM evidence WHERE record IN {LISTED} UNION SELECT input FROM record WHERE id IN {LISTED}"
+    )
+    for source in filter(None, ids(vault, query, uuids)):
+        quotes = vault.rows(m.Evidence.select().where(m.Evidence.input == source))
+        staying = [row for row in quotes if row["record"] not in uuids]
+        text = vault.value(m.Input.select(m.Input.text).where(m.Input.id == source)) if staying else GONE
+        spans = {(row["position"], row["quote"]) for row in quotes if row["record"] in uuids}
+        for start, quote in sorted(spans, reverse=True) if staying else ():
+            if text.startswith(quote, start) and not any(row["position"] == start for row in staying):
+                text = text[:start] + GONE + text[start + len(quote) :]
+                later = (m.Evidence.input == source) & (m.Evidence.position > start)
+                vault.run(m.Evidence.update(position=m.Evidence.position + len(GONE) - len(quote)).where(later))
+        vault.run(m.Input.update(text=text).where(m.Input.id == source))

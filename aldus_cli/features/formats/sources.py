@@ -1,0 +1,108 @@
+"""The file that is to be imported: whole as text, or as a stream if it is a large export of our own."""
+
+import io
+import json
+import re
+import stat
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from aldus_cli.features import formats
+from aldus_cli.features.formats import limits
+from aldus_cli.model.errors import InvalidInput, Refused
+from aldus_cli.text.decoding import decode
+
+MOST_BYTES = 200 * 1000 * 1000
+_HEAD = 1 << 20
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+
+
+class Source(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], name: str, size: int, *, any_size: bool) -> None:
+        """`size` is 0 where it is not known."""
+        self.name, self._stream, self._size = name, stream, size
+        self._most = sys.maxsize if any_size else MOST_BYTES
+        self._head = b""
+        while len(self._head) < _HEAD and (piece := self._next(_HEAD)):
+            self._head += piece
+        self._unread = io.BytesIO(self._head)
+        self.is_zip = self._head.startswith(b"PK\x03\x04")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._unread.read(len(buffer)) or self._next(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+    def as_large_export(self, stated: str | None) -> IO[str] | None:
+        """None for a small file, which is read whole whatever it holds, and for any other tool's."""
+        encoding = json.detect_encoding(self._head)
+        is_ours = stated == "json" if stated else formats.is_our_own(self._head.decode(encoding, errors="ignore"))
+        return io.TextIOWrapper(io.BufferedReader(self), encoding) if is_ours and len(self._head) >= _HEAD else None
+
+    def whole(self) -> bytes:
+        data = io.BytesIO()
+        while max(self._size, data.tell()) <= self._most:
+            if not data.write(self.read(_HEAD)):
+                return data.getvalue()
+        raise limits.over(self.name, f"{MOST_BYTES // 10**6} MB")
+
+    def text(self) -> str:
+        text = decode(self.whole(), self.name)
+        # As copied from a chat. The line is left empty, so that the others keep their numbers.
+        fenced = re.fullmatch(r"(\s*)```\w*(\n(?:(?!```).*\n)*+)```\s*", text)
+        text = fenced[1] + fenced[2] if fenced else text
+        if not text or text.isspace():
+            raise InvalidInput(f"{self.name} is empty.")
+        return text
+
+    def _next(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except OSError as error:
+            raise Refused(f"Cannot read {self.name}: {error.strerror or error}.") from None
+        except _ZIP_ERRORS:
+            raise _damaged_zip(self.name) from None
+
+
+@contextmanager
+def opened(file: str | Path | IO[bytes], *, any_size: bool = False) -> Iterator[Source]:
+    """Of a zip from `export` it is the JSON."""
+    with ExitStack() as stack:
+        name, size = "stdin", 0
+        if isinstance(file, str | Path):
+            path = Path(file)
+            try:
+                found, file = path.stat(), stack.enter_context(path.open("rb"))
+            except OSError as error:
+                raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+            name, size = path.name, found.st_size if stat.S_ISREG(found.st_mode) else 0
+        source = Source(file, name, size, any_size=any_size)
+        if source.is_zip:
+            # A zip's list of contents is at its end, so one from a pipe has to be held.
+            entry, size = _unzipped(stack, file if size else io.BytesIO(source.whole()), name)
+            source = Source(entry, name, size, any_size=any_size)
+        yield source
+
+
+def _unzipped(stack: ExitStack, file: IO[bytes], name: str) -> tuple[IO[bytes], int]:
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(file))
+        if "aldus.json" not in archive.namelist():
+            is_a_sheet = any(entry.startswith("xl/") or entry == "content.xml" for entry in archive.namelist())
+            advice = "a spreadsheet. Save it as CSV" if is_a_sheet else "a zip. Unpack it, and import each file"
+            raise InvalidInput(f"{name} is {advice}.")
+        return stack.enter_context(archive.open("aldus.json")), archive.getinfo("aldus.json").file_size
+    except (*_ZIP_ERRORS, ValueError, OSError):
+        raise _damaged_zip(name) from None
+
+
+def _damaged_zip(name: str) -> InvalidInput:
+    return InvalidInput(f"{name} is a damaged or encrypted zip.")

@@ -1,0 +1,65 @@
+"""A commitment as any format has it: what every reader gives and every writer takes."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import NamedTuple
+
+from aldus_cli.features.formats.origins import Origin
+from aldus_cli.model.records import NORMAL_IMPORTANCE, Status
+from aldus_cli.model.results import Result
+from aldus_cli.model.times import Repeat, When
+
+
+class Note(NamedTuple):
+    text: str
+    at: datetime | None = None
+
+
+@dataclass
+class Task:
+    title: str
+    line: int = 0
+    uid: str | None = None  # an id that is its own in any file
+    ref: str | None = None  # what the file's other rows call it, where that is not its uid
+    origin: Origin | None = None
+    status: Status = Status.CAPTURED
+    created: When | None = None
+    closed: When | None = None
+    deadline: When | None = None
+    window_start: When | None = None
+    window_end: When | None = None
+    snoozed_until: date | None = None
+    minutes: int | None = None
+    importance: int = NORMAL_IMPORTANCE
+    repeat: Repeat | None = None
+    project: str | None = None
+    tags: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    waits_on: list[str] = field(default_factory=list)  # uids or refs
+    private: bool = False
+    is_relative: bool = False  # a date of it, such as "tomorrow", depends on when it is read
+    doubts: list[str] = field(default_factory=list)  # what could not be read, and is kept as a note
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in (Status.COMPLETED, Status.CANCELLED)
+
+    def keep(self, name: str, value: object) -> None:
+        """For a field that has no home."""
+        if str(value).strip():
+            self.notes.append(Note(f"{name}: {value}"))
+
+    def doubt(self, name: str, value: object, what: str) -> None:
+        self.keep(name, value)
+        self.doubts.append(f"its {name}, “{str(value)[:60]}”, is not {what}")
+
+    def set_for(self, when: When | None) -> None:
+        """To be done on that day, or at that time."""
+        self.window_start, self.window_end = when, None if isinstance(when, datetime) else when
+
+
+@dataclass(frozen=True)
+class Problem(Result):
+    line: int
+    cause: str
+    skipped: bool = True  # otherwise the row was imported, with the value as a note

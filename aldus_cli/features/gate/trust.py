@@ -1,0 +1,93 @@
+"""Trust, the ceiling on it, and permissions. Only the user changes the last two."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from aldus_cli.features.gate import grading
+from aldus_cli.features.records import scopes
+from aldus_cli.model.errors import Forbidden, InvalidInput
+from aldus_cli.model.records import Actor
+from aldus_cli.model.results import Result
+from aldus_cli.model.text import excerpt
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.workspace import Feature, Workspace
+
+COUNTED_FOR = timedelta(days=90)
+_CEILING = "ceiling"
+_DECISIONS = """
+SELECT count(*) AS decisions, count(*) FILTER (WHERE decision = 'approved') AS approvals
+FROM action WHERE decided_at >= ? AND actor <> 'user'
+"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Autonomy(Result):
+    level: int  # in force
+    earned: int
+    ceiling: int
+    score: float
+    approvals: int
+    decisions: int
+    next_level: int | None
+    approvals_to_next: int | None
+
+
+@dataclass(frozen=True)
+class Permission(Result):
+    scope: str
+    granted: bool
+    allows: str
+
+
+def only_the_user(ws: Workspace, deed: str) -> None:
+    if ws.actor != Actor.USER:
+        raise Forbidden(f"Only the user can {deed}.")
+
+
+def autonomy(ws: Workspace) -> Autonomy:
+    counts = ws.vault.rows(_DECISIONS, [codec.stored(ws.now() - COUNTED_FOR)])[0]
+    earned, ceiling = grading.earned(**counts), scopes.stored(ws.vault, _CEILING) or grading.STARTING_LEVEL
+    level = grading.in_force(earned, ceiling)
+    following = level + 1 if level + 1 in grading.LEVELS else None
+    to_next = following and (
+        0 if following <= grading.STARTING_LEVEL else grading.approvals_to_reach(following, **counts)
+    )
+    score = round(grading.score(**counts), 3)
+    return Autonomy(
+        level=level,
+        earned=earned,
+        ceiling=ceiling,
+        score=score,
+        next_level=following,
+        approvals_to_next=to_next,
+        **counts,
+    )
+
+
+class Trust(Feature):
+    def autonomy(self) -> Autonomy:
+        return autonomy(self._ws)
+
+    def set_ceiling(self, level: int) -> Autonomy:
+        if level not in grading.LEVELS:
+            raise InvalidInput(f"The ceiling is a level from 1 to {max(grading.LEVELS)}.")
+        self._put(_CEILING, level, f"set the ceiling on autonomy to {level}")
+        return self.autonomy()
+
+    def permissions(self) -> list[Permission]:
+        return [
+            Permission(name, scopes.is_granted(self._ws.vault, name), scope.allows)
+            for name, scope in scopes.SCOPES.items()
+        ]
+
+    def grant(self, scope: str, *, granted: bool = True) -> list[Permission]:
+        if scope not in scopes.SCOPES:
+            raise InvalidInput(f"“{excerpt(scope)}” is not a scope. Choose from: {', '.join(scopes.SCOPES)}.")
+        self._put(scope, granted, f"{'granted' if granted else 'revoked'} {scope}")
+        return self.permissions()
+
+    def _put(self, name: str, value: int, verb: str) -> None:
+        only_the_user(self._ws, "change what is allowed")
+        with self._ws.change(verb) as changes:
+            changes.put(m.Permission, name, value=value, deleted_at=None)

@@ -1,0 +1,95 @@
+"""Proactive rules. Each proposes through the gate with its evidence, and about any one record only once."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from aldus_cli.features.gate.actions import Action
+from aldus_cli.features.gate.service import Gate
+from aldus_cli.features.records import store
+from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Record, Status
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.similarity import fingerprint
+
+# One more than the slip at which the user is asked.
+SLIPS_TO_DROP = 4
+CAPTURES_TO_REPEAT, CAPTURED_WITHIN = 3, timedelta(days=120)
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+GOAL_UNTOUCHED = timedelta(days=180)
+_TOUCHED = """
+SELECT 1 FROM change JOIN changeset ON changeset.number = change.changeset WHERE made_at >= ?1 AND actor <> 'planner'
+    AND (owner = ?2 OR owner IN (SELECT record FROM link WHERE target = ?2 AND deleted_at IS NULL))
+"""
+
+
+class Suggestion(NamedTuple):
+    type: str
+    about: list[Record]
+    reason: str
+    details: dict[str, str]
+
+
+def suggest(ws: Workspace) -> list[Action]:
+    gate, made = Gate(replace(ws, actor=Actor.PLANNER)), []
+    for one in (*_slipping(ws), *_chores(ws), *_goals(ws)):
+        earlier = ws.vault.rows(
+            m.Action.select(m.Action.targets).where(m.Action.type == one.type, m.Action.actor == "planner")
+        )
+        if {record.uuid for record in one.about}.isdisjoint(
+            uuid for row in earlier for uuid in json.loads(row["targets"])
+        ):
+            made.append(
+                gate.propose(one.type, *(record.id or 0 for record in one.about), reason=one.reason, **one.details)
+            )
+    return made
+
+
+def _slipping(ws: Workspace) -> Iterator[Suggestion]:
+    for commitment in store.open_commitments(ws, m.Commitment.slips >= SLIPS_TO_DROP, m.Commitment.deadline.is_null()):
+        if not (commitment.worked_minutes or commitment.started_at or commitment.snoozed_until):
+            yield Suggestion(
+                "cancel", [commitment], f"it has slipped {commitment.slips} times and was never started", {}
+            )
+
+
+def _chores(ws: Workspace) -> Iterator[Suggestion]:
+    groups: dict[object, list[Commitment]] = defaultdict(list)
+    for commitment in store.load(ws, Commitment, m.Record.created_at >= codec.stored(ws.now() - CAPTURED_WITHIN)):
+        if commitment.status != Status.CANCELLED:
+            groups[fingerprint(commitment.title)].append(commitment)
+    for same in groups.values():
+        days = sorted({one.created_at.date() for one in same if one.created_at})
+        if len(days) >= CAPTURES_TO_REPEAT and not any(one.rule for one in same):
+            gap = round(median((later - earlier).days for earlier, later in pairwise(days)))
+            rule = _rule(gap, days[-1])
+            evidence = ", ".join(ws.voice().day(day) for day in days[-5:])
+            yield Suggestion("make_repeat", list(same), f"you captured it on {evidence}", {"repeat": rule})
+
+
+def _rule(gap: int, latest: date) -> str:
+    if 6 <= gap <= 8:
+        return f"every {_WEEKDAYS[latest.weekday()]}"
+    if 27 <= gap <= 33:
+        return "every month"
+    return "every day" if gap == 1 else f"every {gap} days"
+
+
+def _goals(ws: Workspace) -> Iterator[Suggestion]:
+    since = codec.stored(ws.now() - GOAL_UNTOUCHED)
+    old = (
+        m.Memory.kind == MemoryKind.GOAL.value,
+        m.Memory.state == MemoryState.ACTIVE.value,
+        m.Record.created_at < since,
+    )
+    for goal in store.load(ws, Memory, *old):
+        if not goal.pinned and not ws.vault.value(_TOUCHED, [since, goal.uuid]):
+            yield Suggestion(
+                "archive_memory", [goal], f"nothing has touched or served it for {GOAL_UNTOUCHED.days} days", {}
+            )

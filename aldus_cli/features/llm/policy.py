@@ -1,0 +1,173 @@
+"""Which models the user has turned on, and the limits on them."""
+
+import json
+import re
+from dataclasses import dataclass, field, fields
+from ipaddress import ip_address
+from typing import Literal
+from urllib.parse import urlsplit
+
+from aldus_cli.features.records import scopes
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.results import NOT_IN_JSON, Result
+from aldus_cli.model.text import excerpt
+from aldus_cli.store import codec
+from aldus_cli.store.database import Vault
+
+Task = Literal["fast", "strong"]
+
+OFFLINE = "offline"
+NEVER_LEAVES = 4
+NO_KEY_IN_THE_CLEAR = "No key is sent over plain http. Use https, or a tunnel to 127.0.0.1."
+BASE_URLS = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
+_ANTHROPIC_MODELS = ("claude-haiku-5-5", "claude-sonnet-5-6")
+KEY_VARIABLES = {provider: f"{provider.upper()}_API_KEY" for provider in BASE_URLS}
+# Anthropic's SDK adds the /v1 itself.
+_EXAMPLE_PATHS = {"anthropic": "", "openai": "/v1"}
+
+
+@dataclass(frozen=True)
+class Route(Result):
+    provider: str
+    base_url: str
+    model: str  # for reading
+    strong_model: str  # for checks, conflicts and questions
+    local: bool  # by the user's word alone
+    key_env: str | None = None  # the variable that the user named for this address's key
+
+    def model_for(self, task: Task) -> str:
+        return self.model if task == "fast" else self.strong_model
+
+
+@dataclass(frozen=True)
+class Limits(Result):
+    level: int = field(default=3, metadata={"range": (0, NEVER_LEAVES)})
+    daily_tokens: int = field(default=200_000, metadata={"range": (0, 10**9)})
+    concurrent_calls: int = field(default=2, metadata={"range": (1, 32)})
+    input_tokens: int = field(default=4096, metadata={"range": (1024, 10**6)})
+    output_tokens: int = field(default=4096, metadata={"range": (16, 128_000)})
+    # A call must end within the worker's lease.
+    timeout_seconds: int = field(default=120, metadata={"range": (1, 280)})
+
+
+LIMITS = {one.name: one.metadata["range"] for one in fields(Limits)}
+
+
+@dataclass(frozen=True)
+class Policy(Result):
+    """Two that are equal permit the same, so an answer is kept only if the policy is the one it was asked under."""
+
+    main: Route | None
+    private: Route | None
+    limits: Limits
+    shows_memories: bool
+    revision: int = field(metadata=NOT_IN_JSON)
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.main or self.private)
+
+    def route(self, *, private: bool) -> Route | None:
+        """None where no model may have the text. A model for private text is given no other, and the reverse."""
+        if private:
+            return self.private or (self.main if self.main and self.main.local else None)
+        return self.main if self.main and (self.main.local or self.limits.level < NEVER_LEAVES) else None
+
+    def place(self, *, private: bool) -> tuple[str, str, bool] | None:
+        """Where such text goes, whichever model reads it there."""
+        route = self.route(private=private)
+        return (route.provider, route.base_url, route.local) if route else None
+
+
+def load(vault: Vault) -> Policy:
+    stored = {row["name"]: json.loads(row["value"]) for row in vault.rows("SELECT * FROM policy")}
+    main, private = (Route(**stored[name]) if name in stored else None for name in ("main", "private"))
+    limits = Limits(**{name: stored[name] for name in LIMITS if name in stored})
+    return Policy(main, private, limits, scopes.is_granted(vault, "memory.ai_assist"), stored.get("revision", 0))
+
+
+def put(vault: Vault, name: str, value: Route | int | None) -> None:
+    revision = load(vault).revision + 1
+    vault.run("DELETE FROM policy WHERE name IN (?, 'revision')", [name])
+    vault.run("INSERT INTO policy VALUES ('revision', ?)", [str(revision)])
+    if value is not None:
+        vault.run("INSERT INTO policy VALUES (?, ?)", [name, codec.as_json(value)])
+
+
+def refused(vault: Vault, route: Route, model: str) -> frozenset[str]:
+    """The parts of a request that this model has been found to refuse."""
+    stored = vault.value("SELECT value FROM policy WHERE name = ?", [_refusals(route, model)])
+    return frozenset(json.loads(stored or "[]"))
+
+
+def note_refused(vault: Vault, route: Route, model: str, parts: frozenset[str]) -> None:
+    vault.run("INSERT OR REPLACE INTO policy VALUES (?, ?)", [_refusals(route, model), json.dumps(sorted(parts))])
+
+
+def forget_refused(vault: Vault) -> None:
+    vault.run("DELETE FROM policy WHERE name LIKE 'refused %'")
+
+
+def _refusals(route: Route, model: str) -> str:
+    return f"refused {route.provider} {route.base_url} {model}"
+
+
+def route_of(
+    provider: str, model: str | None, strong: str | None, base_url: str | None, *, local: bool, key_env: str | None
+) -> Route:
+    if provider not in BASE_URLS:
+        raise InvalidInput(f"“{excerpt(provider)}” is not a provider. Choose from: {', '.join(BASE_URLS)}, {OFFLINE}.")
+    path = _EXAMPLE_PATHS[provider]
+    if local and not base_url:
+        raise InvalidInput(f"A local model needs its address, such as --base-url http://127.0.0.1:8080{path}")
+    defaults = _ANTHROPIC_MODELS if provider == "anthropic" and not model else (model, model)
+    fast, strong = (model or defaults[0] or "").strip(), (strong or defaults[1] or "").strip()
+    if not fast or not (fast + strong).isprintable():
+        raise InvalidInput("Name the model as the endpoint knows it, with --model.")
+    url = checked_url(base_url or BASE_URLS[provider], path)
+    if is_in_the_clear(url) and not local:
+        raise InvalidInput("Plain http would show your text to the network. Use https, or --local if it is yours.")
+    if key_env is not None:
+        _check_variable(key_env, url)
+    return Route(provider, url, fast, strong or fast, local, key_env)
+
+
+def checked_url(url: str, example_path: str = "") -> str:
+    try:
+        parts = urlsplit(url.strip())
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+    except ValueError:
+        is_valid = False
+    if not is_valid or " " in url.strip():
+        raise InvalidInput(f"“{excerpt(url)}” is not an address such as https://example.com{example_path}")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise InvalidInput("The address may hold no key or query. Give a key with `aldus model key`.")
+    return parts.geturl().rstrip("/")
+
+
+def provider_at(url: str) -> str | None:
+    """The provider whose own address this is."""
+    parts = urlsplit(url)
+    if parts.scheme != "https" or parts.port not in (None, 443):
+        return None
+    return next((name for name, own in BASE_URLS.items() if urlsplit(own).hostname == parts.hostname), None)
+
+
+def is_in_the_clear(url: str) -> bool:
+    """Whether what is sent there crosses a network unencrypted."""
+    parts = urlsplit(url)
+    try:
+        is_loopback = parts.hostname == "localhost" or ip_address(parts.hostname or "").is_loopback
+    except ValueError:
+        is_loopback = False
+    return parts.scheme != "https" and not is_loopback
+
+
+def _check_variable(name: str, url: str) -> None:
+    # By that ending it is also kept from hooks. The name is not repeated, since it may be the key itself.
+    if not re.fullmatch(r"[A-Z0-9_]*API_KEY", name):
+        raise InvalidInput("--key-env takes the name of a variable that ends in API_KEY, such as WORK_API_KEY.")
+    if is_in_the_clear(url):
+        raise InvalidInput(NO_KEY_IN_THE_CLEAR)
+    if name in KEY_VARIABLES.values() and name != KEY_VARIABLES.get(provider_at(url) or ""):
+        raise InvalidInput(f"{name} goes only to that provider. Put this endpoint's key in a variable of its own.")

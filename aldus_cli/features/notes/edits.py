@@ -1,0 +1,143 @@
+"""Taking in what the user changed in a note: its body and its pin."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from aldus_cli.features.notes import front
+from aldus_cli.features.notes.doubts import MAY_BE_CUT, Doubts, advice
+from aldus_cli.features.notes.library import Noted
+from aldus_cli.features.notes.notes import Note, fixed_digest, text_digest
+from aldus_cli.features.notes.report import Problem, Taken
+from aldus_cli.features.notes.survey import Survey
+from aldus_cli.features.records import asking, beliefs, editing, links, store
+from aldus_cli.model.errors import InvalidInput, Refused
+from aldus_cli.model.records import Decision, DecisionState, LinkKind, Memory, MemoryState, Record, ThoughtState
+from aldus_cli.model.text import checked, excerpt, is_blank
+from aldus_cli.model.value import GATE
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.workspace import Workspace
+
+REASON = "in the mirror"
+
+
+def hold_incomplete(found: Survey, records: dict[str, Noted], doubts: Doubts, *, attended: bool) -> None:
+    """Keep back each note that may not be whole, unless the user has said what to do with it."""
+    for uuid, note in list(found.notes.items()):
+        record = records.get(uuid)
+        if record is None or not note.is_edited or text_digest(note.page.body) == text_digest(record.text):
+            continue
+        try:
+            front.check_whole(note.page.body, record.text)
+            if is_blank(note.page.body):
+                raise front.Incomplete("Its body is empty")
+        except front.Incomplete as error:
+            found.hold(uuid, note.path, str(error))
+            found.incomplete[uuid] = Problem(note.path, str(error))
+            continue
+        answer = doubts.about_words(note, record, attended=attended)
+        if answer == "vault":
+            note.is_void = True
+        elif answer != "note":
+            found.hold(uuid, note.path, advice(MAY_BE_CUT, answer))
+    for uuid in sorted(found.incomplete.keys() & records.keys()):
+        record, path, why = records[uuid], found.incomplete[uuid].path, found.incomplete[uuid].why
+        answer = doubts.about_damage(found.listing.notes[path], record, why)
+        if answer == "vault":
+            found.write_again(uuid, path)
+        else:
+            found.problems = [Problem(path, advice(why, answer)) if one.path == path else one for one in found.problems]
+
+
+def take_in(ws: Workspace, found: Survey, records: dict[str, Noted]) -> Iterator[Taken]:
+    """Each note's change is a changeset of its own. A note then belongs to the record that holds its words."""
+    for uuid, note in list(found.notes.items()):
+        if (record := records.get(uuid)) is None or note.is_void:
+            continue
+        if _has_fixed_changes(note, record):
+            yield Taken("put_back", record.id, record.text)
+        if not note.is_edited and note.new_pin is None:
+            continue
+        try:
+            with ws.change("edited") as changes:
+                changes.reason = REASON
+                heir, taken = _apply(ws, changes, note, record)
+        except (Refused, InvalidInput) as error:
+            found.hold(uuid, note.path, str(error))
+            continue
+        yield from taken
+        if heir.uuid != uuid and heir.uuid not in found.notes:
+            found.notes[heir.uuid] = found.notes.pop(uuid)
+
+
+def _has_fixed_changes(note: Note, record: Noted) -> bool:
+    is_changed = bool(note.stamp.fixed) and not note.is_adopted and fixed_digest(note.page.values) != note.stamp.fixed
+    return is_changed or (bool(note.new_pin) and not isinstance(record, Memory))
+
+
+def _apply(ws: Workspace, changes: Changes, note: Note, record: Noted) -> tuple[Record, list[Taken]]:
+    heir: Record = record
+    taken: list[Taken] = []
+    if note.is_edited and text_digest(note.page.body) != text_digest(record.text):
+        heir, taken = _reword(ws, changes, note, record, checked(note.page.body, "Its body"))
+    pinned = heir if taken else _latest(ws, heir)
+    if isinstance(pinned, Memory) and note.new_pin is not None:
+        changes.verb = changes.verb if changes.count else "pinned" if note.new_pin else "unpinned"
+        if changes.update(m.Memory, pinned.uuid, pinned=note.new_pin):
+            changes.about(pinned.uuid)
+            taken.append(Taken("pinned" if note.new_pin else "unpinned", pinned.id, pinned.text))
+    return heir, taken
+
+
+def _reword(ws: Workspace, changes: Changes, note: Note, record: Noted, text: str) -> tuple[Record, list[Taken]]:
+    latest = _latest(ws, record)
+    # A run that was killed before it wrote the note has taken this edit already.
+    for other in (latest, *_linked(ws, record, "superseded_by", "led_to"), *_linked(ws, latest, "led_to")):
+        if other.is_open and other.type == record.type and text_digest(other.text) == text_digest(text):
+            return other, []
+    if text_digest(record.text) != note.stamp.text or (isinstance(record, Memory) and not record.is_open):
+        return _keep_both(ws, changes, latest, text)
+    if not isinstance(record, Memory):
+        editing.apply(ws, changes, record, editing.Edit(title=text))
+        return record, [Taken("edited", record.id, text)]
+    new = beliefs.revise(ws, changes, replace(record, importance=max(record.importance, GATE)), text)
+    changes.about(new.uuid)
+    return new, [Taken("edited" if new.state == MemoryState.ACTIVE else "waiting", new.id, text)]
+
+
+def _keep_both(ws: Workspace, changes: Changes, theirs: Noted, text: str) -> tuple[Record, list[Taken]]:
+    changes.verb = "kept a note's wording as"
+    project = ws.vault.value(m.Record.select(m.Record.project).where(m.Record.id == theirs.uuid))
+    mine: Record
+    if isinstance(theirs, Memory):
+        waiting = replace(theirs, state=MemoryState.CANDIDATE, conflicts_with=theirs.id, retired=None)
+        stated = replace(waiting, text=text, created_at=None, basis=beliefs.STATED, confidence=1.0)
+        mine = beliefs.say_anew(changes, stated, project)
+    else:
+        current = (
+            replace(theirs, state=DecisionState.ACTIVE)
+            if isinstance(theirs, Decision)
+            else replace(theirs, state=ThoughtState.OPEN)
+        )
+        mine = store.add(changes, replace(current, text=text, created_at=None), source=None, project=project)
+    links.add(changes, mine, LinkKind.CAME_FROM, theirs)
+    changes.about(mine.uuid)
+    state = "" if theirs.is_open else f" ({theirs.state})"
+    options = {"note": f"The note's: {excerpt(text)}", "vault": f"The vault's{state}: {excerpt(theirs.text)}"}
+    asked = f"{theirs.type.capitalize()} {theirs.id} changed both in its note and in the vault. Which should stand?"
+    question = asking.ask(changes, asking.BOTH_CHANGED, asked, options | {"both": "Both"}, mine)
+    return mine, [Taken("conflict", mine.id, text, question.id)]
+
+
+def _linked(ws: Workspace, record: Record, *relations: str) -> list[Noted]:
+    found = (store.get(ws, link.id) for link in links.of(ws.vault, record) if link.relation in relations)
+    return [one for one in found if isinstance(one, Noted)]
+
+
+def _latest(ws: Workspace, record: Record) -> Noted:
+    assert isinstance(record, Noted)
+    seen = set()
+    while not record.is_open and record.uuid not in seen:
+        seen.add(record.uuid)
+        record = max(_linked(ws, record, "superseded_by"), key=lambda one: one.id or 0, default=record)
+    return record

@@ -1,0 +1,162 @@
+"""One run: read the folder, take in what the user did there, then write what the vault holds."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from aldus_cli.features.erasure import mirrored, note_files
+from aldus_cli.features.erasure.note_files import Listing, NoteFiles
+from aldus_cli.features.notes import edits, ledger, library, newcomers, removals
+from aldus_cli.features.notes.doubts import Doubts
+from aldus_cli.features.notes.layout import Layout
+from aldus_cli.features.notes.library import Library, Noted
+from aldus_cli.features.notes.notes import Note
+from aldus_cli.features.notes.report import Health, Problem, Synced, Taken
+from aldus_cli.features.notes.survey import survey
+from aldus_cli.features.notes.writing import Writer
+from aldus_cli.store.files import storage_errors
+from aldus_cli.store.workspace import Workspace
+
+_ARRIVING_SECONDS = 240
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+class Run:
+    def __init__(self, ws: Workspace, root: Path, *, dry_run: bool = False, attended: bool = True) -> None:
+        self._attended = attended
+        self.is_at_rest = False  # the sync found nothing to do, now or later
+        self._ws, self._files, self._dry_run = ws, NoteFiles(root), dry_run
+        self._is_remembered = note_files.remembered(ws) == root
+        self._entries = ledger.entries(ws) if self._is_remembered else {}
+        self._erased = mirrored.erased(ws)
+        self._found = survey(self._files.listing() if _is_there(root) else Listing(), self._entries, self._is_fresh)
+
+    @property
+    def has_a_mirror(self) -> bool:
+        return self._found.has_a_mirror
+
+    def health(self) -> Health:
+        found, records = self._found, library.load(self._ws)
+        count = len(found.notes)
+        with self._transaction():
+            doubts = Doubts(self._ws)
+            edits.hold_incomplete(found, records, doubts, attended=False)
+            list(newcomers.whole(found, newcomers.find(found), doubts, attended=False))
+        for uuid in self._erased & {*found.notes, *found.held}:
+            path = found.held.get(uuid) or found.notes[uuid].path
+            found.hold(uuid, path, "Its record was forgotten. `aldus mirror` removes it.")
+        self._leaving(records)
+        return Health(str(self._files.root), self.has_a_mirror, count, tuple(found.problems))
+
+    def sync(self, *, all_new: bool = False) -> Synced:
+        ws, swept = self._ws, self._sweep()
+        with self._transaction():
+            if not self._is_remembered:
+                ledger.remember(ws, self._files.root)
+            taken, gone, records = self._take_in(all_new)
+            shown = Library(ws, [record for record in records.values() if not record.private])
+            leaving = self._leaving(records)
+        found, writer = self._found, Writer(self._files, self._found, dry_run=self._dry_run)
+        known = self._entries if self._dry_run else ledger.entries(ws)
+        staying = {uuid for uuid, note in leaving if not writer.remove(note)} | set(found.held)
+        entries = writer.write(Layout(shown, found, frozenset(gone.waiting) | self._shut_out(shown)), known)
+        if not self._dry_run:
+            ledger.save(ws, {uuid: known[uuid] for uuid in staying & known.keys()} | gone.waiting | entries)
+        self.is_at_rest = not (taken or swept or writer.tried or found.is_arriving)
+        return Synced(
+            folder=str(self._files.root),
+            notes=len(entries),
+            written=writer.written,
+            removed=writer.removed + swept,
+            taken=tuple(map(_unnumbered, taken) if self._dry_run else taken),
+            problems=tuple(found.problems),
+            restored=gone.restored,
+            dry_run=self._dry_run,
+        )
+
+    def _sweep(self) -> int:
+        """Erased records go before anything is taken in. Returns how many notes they had."""
+        listing = self._found.listing
+        doomed = self._erased & {*self._found.notes, *self._found.held}
+        if self._dry_run:
+            for uuid in doomed:
+                self._found.notes.pop(uuid, None)
+        elif doomed or listing.drafts or self._erased & self._entries.keys():
+            with storage_errors(self._files.root):
+                mirrored.sweep(self._ws, self._files, self._erased)
+            self._found = survey(self._files.listing(), self._entries, self._is_fresh)
+        return len(doomed)
+
+    def _take_in(self, all_new: bool) -> tuple[list[Taken], removals.Removals, dict[str, Noted]]:
+        ws, found, records = self._ws, self._found, library.load(self._ws)
+        doubts = Doubts(ws)
+        edits.hold_incomplete(found, records, doubts, attended=self._attended)
+        gone = removals.take_in(ws, found, records, self._entries)
+        taken = [*gone.taken, *edits.take_in(ws, found, records)]
+        for uuid in self._entries.keys() & records.keys() - {*found.notes, *found.held, *gone.waiting}:
+            # Its note has passed to a later version or is to be written again. A kill must not make that a removal.
+            ledger.drop(ws, uuid)
+        new = newcomers.whole(found, newcomers.find(found, however_many=all_new), doubts, attended=self._attended)
+        taken += newcomers.take_in(ws, found, list(new))
+        doubts.close()
+        return [*taken, *doubts.taken], gone, library.load(ws) if taken else records
+
+    def _is_fresh(self, path: str) -> bool:
+        with suppress(OSError):
+            return abs(time.time() - (self._files.root / path).lstat().st_mtime) < _ARRIVING_SECONDS
+        return True
+
+    def _leaving(self, records: dict[str, Noted]) -> list[tuple[str, Note]]:
+        """The notes of records that are private, deleted or of another type now. Those of unknown ones are held."""
+        found, leaving = self._found, []
+        for uuid, path in list(found.held.items()):
+            if uuid in records and records[uuid].private and path in found.listing.notes:
+                found.write_again(uuid, path)
+        for uuid, note in list(found.notes.items()):
+            if uuid in records and not records[uuid].private:
+                continue
+            if not self._ws.vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]):
+                why = "This vault has no record with its id. Remove it, or its aldus_id line to make it a new note."
+                found.hold(uuid, note.path, why)
+            elif uuid not in records and note.is_edited and note.page.body:
+                why = "It was edited, but its record is gone. Remove it, or move its words into a new note."
+                found.hold(uuid, note.path, why)
+            else:
+                unedited = (copy for copy in found.copies.get(uuid, ()) if not copy.is_edited)
+                leaving += [(uuid, one) for one in (note, *unedited)]
+        return leaving
+
+    def _shut_out(self, shown: Library) -> frozenset[str]:
+        """The records whose folder is a link or cannot be read."""
+        found = self._found
+        folders = {record.uuid: library.folder_of(record) for record in shown.records} if found.listing.closed else {}
+        closed = {folder for folder in set(folders.values()) if found.is_closed(folder)}
+        why = "It lies behind a link or cannot be read, so its notes are left out."
+        found.problems += [Problem(folder, why) for folder in sorted(closed)]
+        return frozenset(uuid for uuid, folder in folders.items() if folder in closed)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """A dry run does the same work, and rolls it back."""
+        last = self._ws.vault.last_command
+        with suppress(_Rehearsed), self._ws.vault.transaction():
+            yield
+            if self._dry_run:
+                self._ws.vault.last_command = last
+                raise _Rehearsed
+
+
+def _is_there(root: Path) -> bool:
+    with suppress(OSError):
+        return root.is_dir()
+    return False
+
+
+def _unnumbered(taken: Taken) -> Taken:
+    is_new = taken.what in ("added", "edited", "waiting", "conflict")
+    return replace(taken, id=None if is_new else taken.id, asked=None)

@@ -1,0 +1,161 @@
+"""From the vault to what the pure planner takes: tasks, with their estimates, and the timetable."""
+
+from collections import defaultdict
+from datetime import date, datetime, timedelta
+from functools import cache
+from typing import Any
+
+from aldus_cli.features.calendars import cache as calendars
+from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.planner.rules import bindings
+from aldus_cli.features.planner.tasks import Task, inherit
+from aldus_cli.features.planner.timetable import GRID, NEVER, Span, Timetable, minute
+from aldus_cli.features.records import agenda, links, store
+from aldus_cli.model.frozen import frozen
+from aldus_cli.model.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
+from aldus_cli.model.times import When, first_instant, last_instant
+from aldus_cli.store import state
+from aldus_cli.store import tables as m
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import lexicon
+
+DEFAULT_MINUTES = 30
+STATED_SHARE = 0.7
+LEAST_SAMPLES, MOST_SAMPLES = 2, 50
+# From this many records on, the medians are worked out once a day.
+LONG_HISTORY = 3000
+_MEDIANS = "medians"
+_FINISHED = """
+SELECT project, coalesce((
+    SELECT nullif(sum(unixepoch(stopped_at) - unixepoch(started_at)) / 60, 0) FROM work
+    WHERE work.record = record.id AND work.deleted_at IS NULL
+), minutes) AS took
+FROM commitment JOIN record USING (id)
+WHERE project IS NOT NULL AND closed_at IS NOT NULL AND state = 'completed' AND record.deleted_at IS NULL
+    AND took IS NOT NULL
+ORDER BY closed_at
+"""
+
+
+@frozen
+class World:
+    now: datetime
+    commitments: dict[int, Commitment]
+    tasks: dict[int, Task]
+    events: list[Event]
+    busy: list[tuple[Span, Event]]
+    timetable: Timetable
+    memories: dict[int, Memory]  # those that set a rule
+
+    def local(self, instant: int) -> datetime:
+        return datetime.fromtimestamp(instant * 60, self.now.tzinfo)
+
+    def is_put_off(self, number: int) -> bool:
+        commitment = self.commitments[number]
+        return bool(commitment.snoozed_until or (commitment.follow_up and commitment.follow_up > self.now.date()))
+
+
+def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> World:
+    loaded = store.open_commitments(ws, agenda.where() if only is None else agenda.among(only))
+    now, commitments = ws.now(), {c.id or 0: c for c in loaded}
+    maker = _TaskMaker(ws, now)
+    tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
+    inherit(list(tasks.values()))
+    for number, task in tasks.items() if (bound := bindings(ws)) else ():
+        task.rules = tuple(binding.rule for binding in bound if binding.binds(commitments[number]))
+    busy = [(span_of(ws, event), event) for event in events if event.busy]
+    fixed = [(t.opens, t.opens + t.minutes) for t in tasks.values() if t.fixed and not commitments[t.id].snoozed_until]
+    meetings = [span for span, _ in busy]
+    for_all = [binding.rule for binding in bound if binding.binds_all]
+    timetable = Timetable(now, ws.settings.hours, ws.settings.conventions.workdays, meetings, fixed, for_all)
+    return World(now, commitments, tasks, events, busy, timetable, {b.rule.memory: b.memory for b in bound})
+
+
+def coming_events(ws: Workspace) -> list[Event]:
+    today = ws.now().date()
+    return calendars.events(ws, today, today + calendars.LEAST_AHEAD)
+
+
+def span_of(ws: Workspace, event: Event) -> Span:
+    return minute(first_instant(event.start, ws.zone)), minute(last_instant(event.end, ws.zone) + timedelta(seconds=59))
+
+
+def medians(ws: Workspace) -> dict[str, float]:
+    """By project: the time its finished work took by the timer, or else was said to take."""
+    if ws.vault.value("SELECT value FROM counter WHERE name = 'record'") < LONG_HISTORY:
+        by_uuid = _medians(ws)
+    else:
+        today, (day, by_uuid) = str(ws.now().date()), state.get(ws.vault, _MEDIANS, [None, {}])
+        if day != today:
+            state.put(ws.vault, _MEDIANS, [today, by_uuid := _medians(ws)])
+    named = ws.vault.rows("SELECT id, name FROM project WHERE deleted_at IS NULL") if by_uuid else []
+    return {row["name"]: by_uuid[row["id"]] for row in named if row["id"] in by_uuid}
+
+
+def _medians(ws: Workspace) -> dict[str, float]:
+    took: dict[str, list[int]] = defaultdict(list)
+    for row in ws.vault.rows(_FINISHED):
+        took[row["project"]].append(row["took"])
+    recent = {name: sorted(values[-MOST_SAMPLES:]) for name, values in took.items() if len(values) >= LEAST_SAMPLES}
+    return {name: (values[len(values) // 2] + values[~(len(values) // 2)]) / 2 for name, values in recent.items()}
+
+
+def estimate(stated: int | None, median: float | None) -> int:
+    if stated is None or median is None:
+        return round(stated or median or DEFAULT_MINUTES)
+    return round(STATED_SHARE * stated + (1 - STATED_SHARE) * median)
+
+
+class _TaskMaker:
+    def __init__(self, ws: Workspace, now: datetime) -> None:
+        self._now, self._today, self._medians = minute(now), now.date(), medians(ws)
+        self._opens: Any = cache(lambda when: minute(first_instant(when, ws.zone)))
+        self._closes: Any = cache(lambda when: minute(last_instant(when, ws.zone)))
+        goals = store.load(
+            ws, Memory, m.Memory.kind == MemoryKind.GOAL.value, m.Memory.state == MemoryState.ACTIVE.value
+        )
+        self._goal_projects = {goal.project for goal in goals if goal.project}
+        self._serving = {task for task, _ in links.pairs(ws.vault, LinkKind.SERVES, m.Link.target.in_(_ACTIVE))}
+
+    def task(self, number: int, commitment: Commitment) -> Task:
+        fixed = commitment.fixed_at is not None
+        task = Task(
+            id=number,
+            minutes=self._minutes(commitment, fixed=fixed),
+            deadline=self._closes(commitment.deadline) if commitment.deadline else NEVER,
+            fixed=fixed,
+            importance=commitment.importance,
+            project=commitment.project,
+            age_days=(self._today - commitment.created_at.date()).days if commitment.created_at else 0,
+            started=commitment.started_at is not None,
+            serves_goal=number in self._serving or commitment.project in self._goal_projects,
+            concrete=commitment.minutes is not None or _opens_with_verb(commitment.text),
+            blockers=commitment.blocked_by,
+        )
+        self._set_window(task, commitment)
+        return task
+
+    def _minutes(self, commitment: Commitment, *, fixed: bool) -> int:
+        if fixed:
+            return commitment.minutes or estimate(None, self._medians.get(commitment.project or ""))
+        if commitment.waiting_on and not commitment.deadline:
+            return GRID
+        planned = estimate(commitment.minutes, self._medians.get(commitment.project or ""))
+        return max(planned - commitment.worked_minutes, min(planned, GRID))
+
+    def _set_window(self, task: Task, commitment: Commitment) -> None:
+        starts: list[When | date | None] = [commitment.window_start]
+        starts += [] if task.fixed else [commitment.snoozed_until, commitment.follow_up]
+        task.opens = max((self._opens(when) for when in starts if when), default=0)
+        closes = self._closes(commitment.window_end) if commitment.window_end and not task.fixed else NEVER
+        # An occurrence whose day has passed stays to be done, as does work that was put off beyond its window.
+        task.closes = closes if closes > max(self._now, task.opens) else NEVER
+        is_follow_up = commitment.follow_up is not None and commitment.follow_up <= self._today
+        task.carried = is_follow_up or (task.closes != closes and task.opens <= self._now)
+
+
+_ACTIVE = m.Memory.select(m.Memory.id).where(m.Memory.state == MemoryState.ACTIVE.value)
+
+
+def _opens_with_verb(title: str) -> bool:
+    return lexicon.english(title[:30].partition(" ")[0].lower() or "-").is_verb

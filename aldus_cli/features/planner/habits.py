@@ -1,0 +1,95 @@
+"""What the user takes up, and when, over a rolling fortnight. It is worked out from timers and completions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from aldus_cli.features.planner.scoring import Leanings
+from aldus_cli.features.planner.tasks import SMALL, size_of
+from aldus_cli.features.records import folders
+from aldus_cli.model.frozen import frozen
+from aldus_cli.model.results import Result
+from aldus_cli.store import codec, state
+from aldus_cli.store.workspace import Workspace
+
+DAYS = 15
+LEAST_SAMPLES = 3
+_NEAR_HOURS = 1
+_CURRENT_FOR = timedelta(hours=4)
+_RESET = "habits reset"
+# Work is taken up when its timer first starts or, with no timer, when it is completed.
+_TAKEN_UP = """
+SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
+FROM (
+    SELECT record AS id, started_at AS at FROM work WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
+    UNION ALL SELECT id, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
+) CROSS JOIN record USING (id) CROSS JOIN commitment USING (id)
+LEFT JOIN project ON project.id = record.project
+WHERE record.deleted_at IS NULL GROUP BY record.id ORDER BY last, record.number
+"""
+
+
+class Sample(NamedTuple):
+    project: str | None
+    size: str
+    first: datetime
+    last: datetime
+
+
+@frozen
+class Habits(Result):
+    """Counts of the work taken up, by project, by size and by the hour of the day."""
+
+    since: datetime
+    samples: int
+    projects: dict[str, int]
+    sizes: dict[str, int]
+    hours: dict[str, int]
+
+
+def samples(ws: Workspace, since: datetime) -> list[Sample]:
+    rows = ws.vault.rows(_TAKEN_UP, [codec.stored(since), codec.stored(ws.now())])
+    return [
+        Sample(
+            row["project"],
+            size_of(row["minutes"] or SMALL),
+            *(codec.instant(row[n], ws.zone) for n in ("first", "last")),
+        )
+        for row in rows
+    ]
+
+
+def habits(ws: Workspace) -> Habits:
+    found = samples(ws, since := _since(ws))
+    return Habits(
+        since,
+        len(found),
+        dict(Counter(sample.project for sample in found if sample.project).most_common()),
+        dict(Counter(sample.size for sample in found).most_common()),
+        dict(sorted(Counter(f"{sample.first:%H}:00" for sample in found).items())),
+    )
+
+
+def leanings(ws: Workspace) -> Leanings:
+    now, found = ws.now(), samples(ws, _since(ws))
+    recent = samples(ws, now - _CURRENT_FOR)
+    current = folders.current_project(ws) or (recent[-1].project if recent else None)
+    if len(found) < LEAST_SAMPLES:
+        return Leanings(current)
+    # What is taken up around this hour counts three times.
+    weighted = [sample for sample in found for _ in range(3 if abs(sample.first.hour - now.hour) <= _NEAR_HOURS else 1)]
+    return Leanings(current, _shares([s.project for s in weighted]), _shares([s.size for s in weighted]))
+
+
+def reset(ws: Workspace) -> None:
+    state.put(ws.vault, _RESET, codec.stored(ws.now() + timedelta(seconds=1)))
+
+
+def _since(ws: Workspace) -> datetime:
+    oldest = ws.now() - timedelta(days=DAYS)
+    return max(oldest, codec.optional_instant(state.get(ws.vault, _RESET), ws.zone) or oldest)
+
+
+def _shares(names: Sequence[str | None]) -> dict[str, float]:
+    return {name: count / len(names) for name, count in Counter(names).items() if name}

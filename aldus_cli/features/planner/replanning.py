@@ -1,0 +1,147 @@
+"""Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
+
+from collections import defaultdict
+from datetime import datetime, time
+from functools import cached_property
+
+from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.planner import allowance, habits, slipping
+from aldus_cli.features.planner.gathering import World, coming_events, gather
+from aldus_cli.features.planner.reasons import Reasons
+from aldus_cli.features.planner.scheduling import Request, Schedule, is_ready, schedule
+from aldus_cli.features.planner.scoring import Leanings
+from aldus_cli.features.planner.shortlist import shortlist
+from aldus_cli.features.planner.steering import Rule
+from aldus_cli.features.planner.tasks import Task
+from aldus_cli.features.planner.timetable import Span, minute, without
+from aldus_cli.features.planner.warning import Danger, dangers
+from aldus_cli.features.records import repeating, uses
+from aldus_cli.model.frozen import frozen
+from aldus_cli.store import codec, state
+from aldus_cli.store import tables as m
+from aldus_cli.store.database import Row, listed
+from aldus_cli.store.workspace import Workspace
+
+_PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
+
+
+@frozen
+class Plan:
+    world: World
+    request: Request
+    schedule: Schedule
+    reasons: Reasons
+    slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
+    risks: list[Danger]
+    is_paused: bool
+    is_abridged: bool  # its world is the shortlist alone
+
+    @cached_property
+    def held_back(self) -> dict[int, Rule]:
+        """Work that has no slot because a hard rule leaves it none of today's hours. Only the first few are named."""
+        room, zone = self.world.timetable.day(0), self.world.now.tzinfo
+        found: dict[int, Rule] = {}
+        for task in self.request.tasks:
+            if task.rules and len(found) < 3 and room.working and is_ready(task, room, self.world.timetable.now):
+                barring = (r for r in task.rules if r.hard and not without([room.hours], r.off_limits(room.date, zone)))
+                found |= {task.id: rule} if (rule := next(barring, None)) else {}
+        return found
+
+
+def is_planned(ws: Workspace) -> bool:
+    return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
+
+
+def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = False, brief: bool = False) -> Plan:
+    """`brief` gives the same slots, but reads no more of a long list than its shortlist."""
+    # Before the write lock is taken, since a changed calendar file has to be parsed.
+    events = coming_events(ws) if events is None else events
+    with ws.vault.transaction():
+        stored = ws.vault.rows(m.Slot.select())
+        repeating.replace_missed(ws)
+        slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
+        leanings = habits.leanings(ws)
+        chosen = shortlist(ws, leanings.project)
+        world = gather(ws, events, chosen if brief else None)
+        tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
+        allowed = allowance.current(ws, world, resume=by_user)
+        request = _request(ws, world, tasks, leanings, stored, allowed)
+        plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
+        allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
+        allowance.save(ws, allowed)
+        _save(ws, plan, stored)
+    return plan
+
+
+def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
+    """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
+    now = ws.now()
+    passed = {row["record"] for row in stored if row["stop"] <= codec.stored(now)} | set(
+        state.get(ws.vault, _PASSED, [])
+    )
+    counts_now = by_user or not is_planned(ws)
+    state.put(ws.vault, _PASSED, [] if counts_now else sorted(passed))
+    return passed if counts_now else set()
+
+
+def _request(
+    ws: Workspace, world: World, tasks: list[Task], leanings: Leanings, stored: list[Row], allowed: allowance.Allowance
+) -> Request:
+    midnight = datetime.combine(world.now.date(), time.min, ws.zone)
+    return Request(
+        tasks=tasks,
+        timetable=world.timetable,
+        leanings=leanings,
+        earlier=_earlier(ws, world, stored),
+        picked=set(allowed.picks),
+        may_pick=allowed.may_pick,
+        is_fresh=not habits.samples(ws, midnight),
+    )
+
+
+def _plan(ws: Workspace, world: World, request: Request, *, is_paused: bool, is_abridged: bool) -> Plan:
+    made = schedule(request)
+    reasons, (opens, closes) = Reasons(world, made, request.leanings, ws.voice()), world.timetable.day(0).span
+    spans = [(span, number) for number, found in made.slots.items() for span in found]
+    fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
+    spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
+    slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
+    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), is_paused, is_abridged)
+
+
+def _earlier(ws: Workspace, world: World, stored: list[Row]) -> dict[int, list[Span]]:
+    numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
+    earlier = defaultdict(list)
+    # Slots that a rule had pushed aside should not stay there once it is lifted.
+    is_freed = not set(state.get(ws.vault, _RULES, [])) <= set(world.memories)
+    state.put(ws.vault, _RULES, sorted(world.memories))
+    for row in stored:
+        start, end = (minute(codec.instant(row[name], ws.zone)) for name in ("start", "stop"))
+        is_kept = start <= world.timetable.now or not is_freed
+        if row["record"] in numbers and end > world.timetable.now and is_kept:
+            earlier[numbers[row["record"]]].append((start, end))
+    return {number: sorted(spans) for number, spans in earlier.items()}
+
+
+def _save(ws: Workspace, plan: Plan, stored: list[Row]) -> None:
+    """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
+    vault, world = ws.vault, plan.world
+    slots = [
+        {"record": world.commitments[number].uuid, "reason": reason}
+        | {name: codec.stored(world.local(at)) for name, at in zip(("start", "stop"), span, strict=True)}
+        for span, number, reason in plan.slots
+    ]
+    if slots != stored:
+        vault.run(m.Slot.delete())
+        vault.insert_all(m.Slot, slots)
+    at_risk = {world.commitments[number].uuid for number, _, _ in plan.risks}
+    judged = m.Risk.select()
+    if plan.is_abridged:
+        judged = judged.where(m.Risk.record.in_(listed(one.uuid for one in world.commitments.values())))
+    if at_risk != (before := {row["record"] for row in vault.rows(judged)}):
+        vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
+        vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk - before)])
+    for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
+        for rule in plan.reasons.steering(world.tasks[number]):
+            uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
+    state.put(vault, _PLANNED, world.now.date())

@@ -1,0 +1,65 @@
+"""The rules that active memories set for the planner, and which commitments each one binds."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from aldus_cli.features.planner.steering import Rule
+from aldus_cli.features.records import agenda, store
+from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
+from aldus_cli.store import state
+from aldus_cli.store import tables as m
+from aldus_cli.store.workspace import Workspace
+
+_NEVER_RULES = (MemoryKind.EXPERIENCE, MemoryKind.GOAL, MemoryKind.REFERENCE)
+_RULING = "ruling memories"
+_CHANGED = """
+SELECT DISTINCT number FROM change CROSS JOIN record ON record.id = owner WHERE changeset > ? AND type = 'memory'
+"""
+
+
+class Binding(NamedTuple):
+    rule: Rule
+    memory: Memory
+    matches: Callable[[str], bool] | None  # None for all work
+
+    @property
+    def binds_all(self) -> bool:
+        return self.matches is None and self.memory.project is None
+
+    def binds(self, commitment: Commitment) -> bool:
+        if self.memory.project not in (None, commitment.project):
+            return False
+        return self.matches is None or self.matches(" ".join((commitment.title, *commitment.tags)))
+
+
+def bindings(ws: Workspace) -> list[Binding]:
+    """Which memories set a rule is kept for the day, so only those and the ones changed since are read again."""
+    basis = f"{ws.now().date()} {ws.settings.conventions}"
+    latest = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
+    kept_basis, seen, numbers = state.get(ws.vault, _RULING, [None, 0, []])
+    if kept_basis == basis and seen <= latest:
+        numbers += [row["number"] for row in ws.vault.rows(_CHANGED, [seen])]
+        memories = store.load(ws, Memory, agenda.among(numbers)) if numbers else []
+    else:
+        memories = store.load(ws, Memory, m.Memory.state == MemoryState.ACTIVE.value)
+    found = _read(ws, [one for one in memories if one.state == MemoryState.ACTIVE and one.kind not in _NEVER_RULES])
+    state.put(ws.vault, _RULING, [basis, latest, [binding.memory.id for binding in found]])
+    return found
+
+
+def _read(ws: Workspace, memories: list[Memory]) -> list[Binding]:
+    if not memories:
+        return []
+    from aldus_cli.text.constraints import applies, read_constraint
+
+    read = ((memory, read_constraint(memory.text, ws.settings.conventions)) for memory in memories)
+    return [
+        Binding(
+            Rule(memory.id or 0, c.hard, c.avoid, c.weekdays, tuple(c.spans)),
+            memory,
+            partial(applies, c) if c.activity else None,
+        )
+        for memory, c in read
+        if c
+    ]

@@ -1,0 +1,81 @@
+"""Commitments as the scheduler sees them, with what they inherit from the work that waits on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from aldus_cli.features.planner.steering import Rule
+from aldus_cli.features.planner.timetable import NEVER
+
+SMALL, MEDIUM = 30, 90
+
+
+@dataclass(slots=True)
+class Task:
+    id: int
+    minutes: int  # still to do, as planned
+    deadline: int = NEVER
+    opens: int = 0  # its window, or the day that its snooze or wait ends
+    closes: int = NEVER
+    fixed: bool = False  # at `opens`
+    importance: int = 3
+    project: str | None = None
+    age_days: int = 0
+    started: bool = False
+    serves_goal: bool = False
+    concrete: bool = False
+    carried: bool = False  # its day has come or gone and it is still wanted: a follow-up, a missed occurrence
+    rules: tuple[Rule, ...] = ()
+    blockers: tuple[int, ...] = ()
+    # Set by `inherit`:
+    due: int = NEVER  # its own deadline, or an earlier one of work that waits on it
+    due_for: int | None = None  # whose that is
+    ready: int = 0  # not before its blockers can start either
+    depth: int = 0
+    unblocks: int = 0
+    weight: int = 3  # its own importance, or a higher one of work that waits on it
+
+    @property
+    def is_dated(self) -> bool:
+        return self.fixed or self.due < NEVER or self.closes < NEVER or self.carried
+
+    @property
+    def size(self) -> str:
+        return size_of(self.minutes)
+
+
+def size_of(minutes: int) -> str:
+    return "small" if minutes <= SMALL else "medium" if minutes <= MEDIUM else "large"
+
+
+def inherit(tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        task.due, task.due_for, task.ready, task.weight = task.deadline, None, task.opens, task.importance
+        task.depth = task.unblocks = 0
+    by_id = {task.id: task for task in tasks}
+    order = [
+        by_id[number] for number in _blockers_first({t.id: t.blockers for t in tasks if t.blockers}) if number in by_id
+    ]
+    for task in order:
+        for blocker in filter(None, map(by_id.get, task.blockers)):
+            task.ready = max(task.ready, blocker.ready + (blocker.minutes if blocker.fixed else 0))
+            task.depth = max(task.depth, blocker.depth + 1)
+    for task in reversed(order):
+        for blocker in filter(None, map(by_id.get, task.blockers)):
+            _pass_on(task, blocker)
+
+
+def _pass_on(task: Task, blocker: Task) -> None:
+    blocker.unblocks += 1 + task.unblocks
+    blocker.weight = max(blocker.weight, task.weight)
+    needed_by = min(task.due, task.opens if task.fixed else task.closes)
+    if needed_by < blocker.due:
+        blocker.due, blocker.due_for = needed_by, task.due_for or task.id
+
+
+def _blockers_first(waits_on: dict[int, tuple[int, ...]]) -> list[int]:
+    try:
+        return list(TopologicalSorter(waits_on).static_order())
+    except CycleError:
+        # `block` refuses a cycle, but undoing an old `unblock` can still close one.
+        return list(waits_on)

@@ -1,0 +1,63 @@
+"""Choosing among the open commitments in SQL, so that only the chosen are loaded.
+
+A day and a UTC instant are compared as text here, so each choice reaches a little further than its name says.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from typing import Any
+
+from peewee import SQL
+
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.database import Vault, listed
+
+AWAKE = "coalesce(snoozed_until, '') <= ?1"
+_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
+_UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {AWAKE} ORDER BY importance DESC, number LIMIT ?2"
+
+
+def where(condition: str = "1", *parameters: object) -> Any:
+    """A condition for `store.load`, from one on the table `agenda`."""
+    return m.Record.number.in_(SQL(f"(SELECT number FROM agenda WHERE {condition})", parameters))
+
+
+def among(numbers: Iterable[int]) -> Any:
+    return m.Record.number.in_(listed(numbers))
+
+
+def holding(*sets: Sequence[str]) -> Any:
+    """Those whose title has all the pieces of any one set. SQLite ignores the case of ASCII letters alone."""
+    patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for pieces in sets for piece in pieces]
+    tests = (" AND ".join(["text LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets)
+    # With nothing to narrow by, any title may be meant.
+    return where(" OR ".join(tests), *patterns) if sets and all(pieces and all(pieces) for pieces in sets) else where()
+
+
+def rebuild(vault: Vault) -> None:
+    with vault.transaction():
+        vault.run("DELETE FROM agenda")
+        vault.run("INSERT INTO agenda SELECT * FROM agenda_source ORDER BY number")
+
+
+def surely_after(day: date) -> str:
+    """Whatever falls on the day, in any zone, sorts before this."""
+    return str(min(day, date.max - timedelta(days=2)) + timedelta(days=2))
+
+
+def size(vault: Vault) -> int:
+    return int(vault.value("SELECT count(*) FROM agenda"))
+
+
+def awake(vault: Vault, today: date) -> int:
+    return size(vault) - int(vault.value("SELECT count(*) FROM agenda WHERE snoozed_until > ?", [str(today)]))
+
+
+def head(vault: Vault, today: date, count: int) -> Any:
+    """A condition that takes in the first `count` of a list that is sorted by date, then importance."""
+    if last := vault.value(_NTH_DATE, [str(today), count - 1]):
+        return where("soonest < ?", surely_after(date.fromisoformat(last[:10]) + timedelta(days=1)))
+    undated = [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
+    return where("soonest IS NOT NULL OR number IN (SELECT value FROM json_each(?))", codec.as_json(undated))

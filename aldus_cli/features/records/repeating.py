@@ -1,0 +1,204 @@
+"""Repeats: one open occurrence at a time."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from aldus_cli.features.records import agenda, links, store
+from aldus_cli.model.records import Actor, Commitment, LinkKind
+from aldus_cli.model.series import DATES, Series
+from aldus_cli.model.times import Repeat, day_of, last_instant
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.database import BrokenConstraint
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import repeats
+
+_DAY = timedelta(days=1)
+_REPLACED = "replaced the missed occurrence of"
+_EARLY = """
+SELECT * FROM changeset
+WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
+    AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
+ORDER BY number DESC
+"""
+_REPEATING = agenda.where("repeats")
+
+
+def series_of(ws: Workspace, commitment: Commitment) -> Series:
+    dates = {name: getattr(commitment, name) for name in DATES}
+    return commitment.series or Series.of(dates, ws.zone, ws.now().date())
+
+
+def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: bool = False) -> Commitment | None:
+    """None if it does not repeat, or its series is over. `catch_up` passes over those whose deadline has gone by."""
+    series = series_of(ws, closed)
+    following = closed.rule and _following(closed.rule, series, changes.now.date())
+    if not following:
+        return None
+    rule, missed = following[0], 0
+    day: date | None = following[1]
+    # What comes round every few days cannot be made up for, as a month's rent can.
+    while day and (catch_up or _is_frequent(rule)) and _has_passed(ws, series.on(day)):
+        day, missed = repeats.next_day(rule, day + _DAY), missed + 1
+    if missed:
+        say = ws.voice()
+        ws.prompts.notice(say("Missed since then, and passed over: {n}.", n=missed))
+    if day is None:
+        return None
+    series = replace(series.on(day), first=series.first or closed.uuid)
+    kept: dict[str, Any] = {
+        name: getattr(closed, name) for name in ("text", "minutes", "importance", "project", "tags")
+    }
+    kept |= series.resolved(ws.zone) | dict(series.restore)
+    row = changes.vault.rows(m.Record.select().where(m.Record.id == closed.uuid))[0]
+    project = kept.pop("project_uuid", row["project"])
+    kept["tags"] = tuple(kept["tags"])
+    new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
+    new = store.add(changes, new, source=row["input"], project=project)
+    links.copy(changes, LinkKind.SERVES, closed, new)
+    if missed:
+        changes.update(m.Commitment, new.uuid, misses=missed)
+    if _has_passed(ws, series):
+        say = ws.voice()
+        ws.prompts.notice(say("The next is late too. To pass over all that are: aldus skip {id} --catch-up", id=new.id))
+    return store.fresh(ws, [new])[0]
+
+
+def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None:
+    """The occurrence that followed it goes. If work has begun on that, the reopened one leaves the series."""
+
+    def family(member: Commitment) -> str:
+        return (member.series and member.series.first) or member.uuid
+
+    for other in store.open_commitments(ws, _REPEATING) if reopened.rule else ():
+        if family(other) != family(reopened) or other.uuid == reopened.uuid:
+            continue
+        if other.started_at or other.worked_minutes:
+            changes.update(m.Commitment, reopened.uuid, repeat=None, series=None)
+        else:
+            changes.remove(m.Record, other.uuid)
+
+
+def replace_missed(ws: Workspace) -> None:
+    """A missed occurrence becomes the latest one whose day has come. It keeps its id, and the misses are counted."""
+    _take_back_early(ws)
+    begun = agenda.where("repeats AND coalesce(window_start, '') < ?", str(ws.now().date() + timedelta(days=1)))
+    if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, begun)):
+        return
+    with ws.change(_REPLACED, Actor.PLANNER) as changes:
+        changes.reason = "the day of the next one came"
+        for commitment in store.open_commitments(ws, begun):
+            if latest := _latest(ws, commitment):
+                series = series_of(ws, commitment).on(latest[0])
+                fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}
+                changes.update(m.Commitment, commitment.uuid, misses=commitment.misses + latest[1], **fields)
+                _restore(changes, commitment, series)
+                changes.about(commitment.uuid)
+
+
+def _take_back_early(ws: Workspace) -> None:
+    """A clock that ran ahead took the repeats with it. If the present clock is the wrong one, they catch up again."""
+    asked = [codec.stored(ws.now() + _DAY), _REPLACED]
+    if not ws.vault.row(_EARLY, asked):
+        return
+    from aldus_cli.store import undo
+
+    with ws.vault.transaction():
+        for changeset in ws.vault.rows(_EARLY, asked):
+            if undo.blocker(ws.vault, changeset) is None:
+                with suppress(BrokenConstraint), ws.change("undid", Actor.PLANNER) as changes:
+                    changes.reason = "the clock had run ahead"
+                    undo.take_back(changes, changeset)
+
+
+def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date] | None:
+    if rule.from_completion:
+        day = None if rule.count == 1 else repeats.after_completion(rule, today)
+        rule = replace(rule, count=rule.count and rule.count - 1)
+    else:
+        # Rent paid two months late leaves next month's owed; a chore done late is simply done.
+        day = repeats.after_completion(rule, series.day if "deadline" in series.dates else max(series.day, today))
+    return (rule, day) if day else None
+
+
+def _is_frequent(rule: Repeat) -> bool:
+    return (rule.unit == "day" and rule.every < 7) or (rule.unit == "week" and len(rule.weekdays) > 1)
+
+
+def _has_passed(ws: Workspace, occurrence: Series) -> bool:
+    deadline = occurrence.resolved(ws.zone).get("deadline")
+    return deadline is not None and last_instant(deadline, ws.zone) <= ws.now()
+
+
+def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
+    """The day of the occurrence that replaces this one, and how many were missed."""
+    rule, today = commitment.rule, ws.now().date()
+    if rule is None or rule.from_completion or commitment.deadline or commitment.started_at or commitment.snoozed_until:
+        return None
+    day, missed = series_of(ws, commitment).day, 0
+    if day >= today or day_of(commitment.window_start or day) >= today:
+        return None
+    while (following := repeats.next_day(rule, day + _DAY)) and following <= today:
+        day, missed = following, missed + 1
+    return (day, missed) if missed else None
+
+
+def _restore(changes: Changes, commitment: Commitment, series: Series) -> None:
+    values = dict(series.restore)
+    changes.update(m.Commitment, commitment.uuid, **{n: values[n] for n in ("minutes", "importance") if n in values})
+    columns = {"text": "text", "project_uuid": "project"}
+    changes.update(m.Record, commitment.uuid, **{column: values[n] for n, column in columns.items() if n in values})
+    if "tags" in values:
+        store.set_tags(changes, commitment, values["tags"])
+
+
+def edited(ws: Workspace, changes: Changes, before: Commitment, after: Commitment, scope: str | None) -> None:
+    """After an edit. Dates change one occurrence and other fields the series, unless `scope` says otherwise."""
+    if before.rule is None or after.rule != before.rule:
+        return
+    series, rule = series_of(ws, before), before.rule
+    restore = dict(series.restore)
+    for name in ("text", "minutes", "importance", "project", "tags"):
+        if getattr(before, name) != getattr(after, name):
+            key, old = (
+                ("project_uuid", _project_uuid(changes, before)) if name == "project" else (name, getattr(before, name))
+            )
+            restore = {key: old} | restore if scope == "once" else {k: v for k, v in restore.items() if k != key}
+    if scope == "series" and any(getattr(before, name) != getattr(after, name) for name in DATES):
+        moved = Series.of({name: getattr(after, name) for name in DATES}, ws.zone, series.day)
+        rule, series = _rescheduled(rule, series.day, moved), replace(moved, first=series.first)
+    changes.update(m.Commitment, before.uuid, series=replace(series, restore=restore), repeat=rule)
+
+
+def _project_uuid(changes: Changes, commitment: Commitment) -> str | None:
+    query = m.Project.select(m.Project.id).where(m.Project.name == commitment.project, m.Project.deleted_at.is_null())
+    return changes.vault.value(query) if commitment.project else None
+
+
+def _rescheduled(rule: Repeat, old: date, moved: Series) -> Repeat:
+    """The rule, with the hour of the moved occurrence and its day in place of the old one."""
+    anchor, day = moved.dates.get("window_start") or moved.dates["deadline"], moved.day
+    rule = replace(rule, at=anchor.time() if isinstance(anchor, datetime) else None)
+    if day == old:
+        return rule
+    behind = rule.count and rule.start and _occurrences_before(rule, old)
+    return replace(
+        rule,
+        start=day,
+        count=rule.count and rule.count - (behind or 0),
+        weekdays=rule.weekdays and tuple(sorted(set(rule.weekdays) - {old.weekday()} | {day.weekday()})),
+        nth=rule.nth and (day.day - 1) // 7 + 1,
+        month_days=rule.month_days
+        and tuple(sorted({d for d in rule.month_days if 0 < d < old.day or old.day < d < 29} | {day.day})),
+        months=rule.months and tuple(sorted(set(rule.months) - {old.month} | {day.month})),
+    )
+
+
+def _occurrences_before(rule: Repeat, day: date) -> int:
+    count, found = 0, None if rule.from_completion else repeats.next_day(rule, rule.start or day)
+    while found and found < day:
+        count, found = count + 1, repeats.next_day(rule, found + _DAY)
+    return count

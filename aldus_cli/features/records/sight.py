@@ -1,0 +1,80 @@
+"""What an agent may see. Whatever it is handed has been through here."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar, cast
+
+from aldus_cli.features.records import folders, projects, scopes, store
+from aldus_cli.model import records as r
+from aldus_cli.model.errors import Forbidden, NotFound
+from aldus_cli.store import codec
+from aldus_cli.store.database import Vault
+from aldus_cli.store.workspace import Workspace
+
+R = TypeVar("R", bound=r.Record)
+
+_MEMORY_NAMED = re.compile(r"you confirmed (\d+),")
+
+
+def private_projects(vault: Vault) -> set[str]:
+    return projects.hidden(vault)
+
+
+def outside_hidden_folders(ws: Workspace, reader: r.Actor) -> Workspace:
+    """A folder that is tied to a hidden project would lend its name to briefs and new records."""
+    if not (around := folders.around(ws)):
+        return ws
+    seen = {one.uuid for one in projects.seen_by(ws.vault, reader)}
+    folder = next((Path(row["path"]) for row in around if row["project"] in seen), None)
+    return replace(ws, settings=replace(ws.settings, folder=folder))
+
+
+class Sight:
+    """It reads the scopes once, so make one for each call."""
+
+    def __init__(self, ws: Workspace, reader: r.Actor | None = None) -> None:
+        self._ws = ws
+        self.reads_memories = scopes.may_read_memories(ws.vault, reader or ws.actor)
+        # A question is for the user, and may quote any record.
+        self._hidden_types = ["question", *([] if self.reads_memories else ["memory"])]
+
+    def allows(self, record: r.Record) -> bool:
+        return not record.private and record.type not in self._hidden_types
+
+    def of(self, records: Iterable[R]) -> list[R]:
+        return [self.shown(record) for record in records if self.allows(record)]
+
+    def shown(self, record: R) -> R:
+        """Without what it says of hidden memories."""
+        if not isinstance(record, r.Memory):
+            return record
+        memory: r.Memory = replace(record, repeats=None) if record.repeats else record
+        if memory.conflicts_with and not self.among([memory.conflicts_with]):
+            memory = replace(memory, conflicts_with=None)
+        if (named := _MEMORY_NAMED.match(memory.retired or "")) and not self.among([int(named[1])]):
+            memory = replace(memory, retired="you replaced it")
+        return cast(R, memory)
+
+    def unseen(self) -> frozenset[int]:
+        """The ids of all that it may not see."""
+        query = "SELECT number FROM record WHERE private OR type IN (SELECT value FROM json_each(?))"
+        return frozenset(row["number"] for row in self._ws.vault.rows(query, [codec.as_json(self._hidden_types)]))
+
+    def among(self, numbers: Iterable[int]) -> set[int]:
+        """Those of the ids that it may see, deleted or not."""
+        query = """SELECT number FROM record WHERE number IN (SELECT value FROM json_each(?))
+            AND NOT private AND type NOT IN (SELECT value FROM json_each(?))"""
+        rows = self._ws.vault.rows(query, [codec.as_json(list(numbers)), codec.as_json(self._hidden_types)])
+        return {row["number"] for row in rows}
+
+    def get(self, number: int) -> r.Record:
+        """A record that is hidden is as one that never was."""
+        if not (0 < number < 2**62 and self.among([number])):
+            raise NotFound(f"There is no record {number} that you may see.")
+        return self.shown(store.get(self._ws, number))
+
+    def need_memories(self) -> None:
+        if not self.reads_memories:
+            raise Forbidden("You may not read memories. The user can allow it: aldus permissions grant memory.read")

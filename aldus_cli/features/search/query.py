@@ -1,0 +1,79 @@
+"""What a query asks for: its terms, each with a weight, and any date that it names."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from aldus_cli.store.index import facets, terms
+
+_LONGEST_QUERY = 2000
+_MOST_TERMS = 48
+_STOP_WORDS = frozenset(
+    """
+    a about after again all also am an and any anything are arent as at be because been before being both but by can
+    cant could couldnt did didnt do does doesnt doing dont during each ever for from had has have having he her here
+    hers herself him himself his how i if in into is isnt it its itself just many me might more most much must my myself
+    no nor not of off on once only or other our ours out over own same shall she should so some something such than that
+    the their theirs them themselves then there these they this those through to too until up us very was wasnt we were
+    what when where whether which while who whom whose why will with wont would you your yours yourself
+    """.split()
+)
+_STOP_CHARACTERS = frozenset("的了吗呢吧啊呀么什怎哪谁我你他她它们是在有和与或就都也还这那个些把被给对从到得着过要不没")
+_STOP_PAIRS = frozenset("时候 为什 怎样 如何 多少 是否 关于 哪里 一下 可以 应该".split())
+# Of a lone character in a longer run, and of a pair that is half a stop word. Either may be a word, but seldom is.
+_SLIGHT = 0.3
+_MONTHS = "january february march april may june july august september october november december".split()
+_MONTH = "|".join(_MONTHS)
+_DAY = r"([0-3]?[0-9])(?:st|nd|rd|th)?"
+_NAMED_MONTH = re.compile(rf"\b(?:{_DAY} (?:of )?)?({_MONTH})\b(?: {_DAY}\b)?")
+_NUMBERED_MONTH = re.compile(r"(?:[0-9]{4}-|(?<![0-9])(?=[0-9]{1,2}月))([01]?[0-9])(?:[-月]([0-3]?[0-9])|月|\b)")
+_YEAR = re.compile(r"(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
+
+
+class Query(NamedTuple):
+    weights: dict[str, float]  # by term, in the order written
+    dates: tuple[str, ...]  # facets, which favour a record written then but never find one
+
+
+def parse(text: str) -> Query:
+    text = text[:_LONGEST_QUERY]
+    found = list(_weighted(text))
+    weights: dict[str, float] = {}
+    # A query of nothing but stop words means them.
+    for term, weight in [pair for pair in found if pair[1]] or [(term, 1.0) for term, _ in found]:
+        weights[term] = max(weight, weights.get(term, 0))
+    return Query(dict(islice(weights.items(), _MOST_TERMS)), tuple(dict.fromkeys(_dates(text.lower())))[:_MOST_TERMS])
+
+
+def has_a_subject(text: str) -> bool:
+    return any(weight for _, weight in _weighted(text[:_LONGEST_QUERY]))
+
+
+def _weighted(text: str) -> Iterator[tuple[str, float]]:
+    for start, end, is_unspaced in terms.runs(text):
+        word = text[start:end]
+        if is_unspaced:
+            yield from _unspaced(word)
+        elif term := terms.term(word):
+            is_name = (len(word) > 1 and word.isupper() and not text.isupper()) or word in ("Will", "Will's")
+            is_operator = word in ("AND", "OR", "NOT")
+            yield term, float(terms.folded(word) not in _STOP_WORDS or (is_name and not is_operator))
+
+
+def _unspaced(run: str) -> Iterator[tuple[str, float]]:
+    pairs = [run[at : at + 2] for at in range(len(run) - 1)]
+    stopped = _STOP_CHARACTERS.union(*(pair for pair in pairs if pair in _STOP_PAIRS))
+    for pair in pairs:
+        yield pair, (1.0, _SLIGHT, 0.0)[sum(character in stopped for character in pair)]
+    # Two characters alone are one word: 合同 does not ask for 同事.
+    for character in run if len(run) != 2 else "":
+        yield character, 0.0 if character in stopped else _SLIGHT if pairs else 1.0
+
+
+def _dates(text: str) -> Iterator[str]:
+    named = [(_MONTHS.index(name) + 1, before or after) for before, name, after in _NAMED_MONTH.findall(text)]
+    for month, day in [*named, *_NUMBERED_MONTH.findall(text)]:
+        yield facets.of_month(int(month))
+        yield from [facets.of_day(int(month), int(day))] if day else []
+    yield from (facets.of_year(int(year)) for year in _YEAR.findall(text))

@@ -1,0 +1,161 @@
+"""The one write path: each change to a logged table goes through `Changes`, which keeps its old and new values."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from aldus_cli.model.records import Actor
+from aldus_cli.store import tables as m
+from aldus_cli.store.codec import as_json, stored
+from aldus_cli.store.database import Row, Vault
+from aldus_cli.store.statements import insert_rows, update_row
+
+Kind = Literal["command", "undo", "redo"]
+_SEARCHED = frozenset({"record", "commitment", "thought", "decision", "memory", "note", "tag", "project"})
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+class Watcher(Protocol):
+    """It is told of each row just after it is written, and of the end. What it changes is part of the changeset."""
+
+    def written(self, changes: "Changes", table: str, row: Row, old: Row | None, new: Row) -> None: ...
+
+    def finish(self, changes: "Changes") -> None: ...
+
+
+class Changes:
+    """One command's changes. They become a changeset unless there turn out to be none."""
+
+    def __init__(self, vault: Vault, actor: Actor, device: str, now: datetime, verb: str, watcher: Watcher) -> None:
+        self.vault = vault
+        self.actor = actor
+        self.now = now
+        self.verb = verb
+        self.reason: str | None = None
+        self.client: str | None = None
+        self.kind: Kind = "command"
+        self.target: str | None = None
+        self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
+        self.number: int | None = None  # once it is in the log
+        self._device = device
+        self._watcher = watcher
+        self._subjects: dict[str, None] = {}
+        self._made: list[Row] = []
+        self._written = 0
+        self._searched: set[str] = set()  # the owners, among those written, whose words or standing changed
+
+    @property
+    def count(self) -> int:
+        return self._written + len(self._made)
+
+    def about(self, *ids: str) -> None:
+        """Name the records or projects that the log's sentence speaks of."""
+        self._subjects.update(dict.fromkeys(ids))
+
+    def insert(self, table: type[m.Table], **values: Any) -> str:
+        row = {"id": new_id()} | {name: stored(value) for name, value in values.items() if value is not None}
+        insert_rows(self.vault, table.__name__.lower(), [row])
+        self._log(table, row, None, {name: value for name, value in row.items() if name != "id"})
+        return str(row["id"])
+
+    def update(self, table: type[m.Table], row_id: str, **values: Any) -> bool:
+        """Whether anything changed. Fields that already hold their value are left out of the log."""
+        row = self._row(table, row_id)
+        if row is None:
+            raise LookupError(f"{table.__name__} has no row {row_id}")
+        new = {name: stored(value) for name, value in values.items() if stored(value) != row[name]}
+        if new:
+            update_row(self.vault, table.__name__.lower(), row_id, new)
+            self._log(table, row, {name: row[name] for name in new}, new)
+        return bool(new)
+
+    def put(self, table: type[m.Table], row_id: str, **values: Any) -> None:
+        if self._row(table, row_id):
+            self.update(table, row_id, **values)
+        else:
+            self.insert(table, id=row_id, **values)
+
+    def remove(self, table: type[m.Removable], row_id: str) -> None:
+        self.update(table, row_id, deleted_at=self.now)
+
+    @contextmanager
+    def transaction(self, index: Callable[[list[str]], None] | None = None) -> Iterator["Changes"]:
+        """`index` is told, before the commit, the records and projects whose words or standing changed."""
+        with self.vault.transaction():
+            yield self
+            self._watcher.finish(self)
+            if self.count or self.target or self.is_final:
+                self._save()
+            if index and self._searched:
+                index(list(self._searched))
+        if self.number and self.actor in (Actor.USER, Actor.IMPORT) and self.kind == "command":
+            self.vault.last_command = self.number
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """If the block raises, its changes are taken back and the rest stand."""
+        made, subjects = len(self._made), dict(self._subjects)
+        try:
+            with self.vault.transaction():
+                yield
+        except BaseException:
+            del self._made[made:]
+            self._subjects = subjects
+            raise
+
+    def flush(self) -> None:
+        """Write the log so far, so that a large change need not hold it in memory. Not inside `attempt`."""
+        if self._made:
+            number = self._numbered()
+            insert_rows(self.vault, "change", [{"changeset": number, **change} for change in self._made])
+            self._searched.update(change["owner"] for change in self._made if change["table_name"] in _SEARCHED)
+            self._written, self._made = self.count, []
+
+    def _row(self, table: type[m.Table], row_id: str) -> Row | None:
+        return self.vault.row(f'SELECT * FROM "{table.__name__.lower()}" WHERE id = ?', [row_id])
+
+    def _log(self, table: type[m.Table], row: Row, old: Row | None, new: Row) -> None:
+        self._made.append(
+            {
+                "position": self.count,
+                "table_name": table.__name__.lower(),
+                "row_id": row["id"],
+                "owner": row["project"] if table in (m.Alias, m.Folder) else row.get("record", row["id"]),
+                "old": None if old is None else as_json(old),
+                "new": as_json(new),
+            }
+        )
+        self._watcher.written(self, table.__name__.lower(), row, old, new)
+
+    def _save(self) -> None:
+        if self.number:
+            subjects = as_json(list(self._subjects))
+            self.vault.run("UPDATE changeset SET subjects = ? WHERE number = ?", [subjects, self.number])
+        self._numbered()
+        self.flush()
+
+    def _numbered(self) -> int:
+        if self.number:
+            return self.number
+        self.number = self.vault.next_number("changeset")
+        self.vault.run(
+            m.Changeset.insert(
+                id=new_id(),
+                number=self.number,
+                kind=self.kind,
+                actor=self.actor.value,
+                device=self._device,
+                made_at=stored(self.now),
+                verb=self.verb,
+                reason=self.reason,
+                subjects=as_json(list(self._subjects)),
+                target=self.target,
+                client=self.client,
+            )
+        )
+        return self.number

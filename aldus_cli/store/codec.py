@@ -1,0 +1,64 @@
+"""Values as the vault stores them, and back."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, date, datetime, time, tzinfo
+from enum import Enum
+from typing import Any
+
+from aldus_cli.model.results import plain
+from aldus_cli.model.series import Series
+from aldus_cli.model.times import Repeat, When
+
+
+def stored(value: Any) -> Any:
+    match value:
+        case Enum():
+            return value.value
+        case bool():
+            return int(value)
+        case datetime():
+            return value.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+        case date():
+            return value.isoformat()
+        case Repeat() | Series():
+            return as_json(asdict(value))
+    return value
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(plain(value), ensure_ascii=False, separators=(",", ":"))
+
+
+def instant(text: str, zone: tzinfo) -> datetime:
+    return datetime.fromisoformat(text).astimezone(zone)
+
+
+def optional_instant(text: str | None, zone: tzinfo) -> datetime | None:
+    return instant(text, zone) if text else None
+
+
+def when(text: str, zone: tzinfo) -> When:
+    return instant(text, zone) if "T" in text else date.fromisoformat(text)
+
+
+def optional_when(text: str | None, zone: tzinfo) -> When | None:
+    return when(text, zone) if text else None
+
+
+def optional_day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+def series(text: str) -> Series:
+    fields = json.loads(text)
+    dates = {name: (datetime if "T" in at else date).fromisoformat(at) for name, at in fields["dates"].items()}
+    return Series(**fields | {"day": date.fromisoformat(fields["day"]), "dates": dates})
+
+
+def repeat(text: str) -> Repeat:
+    fields: dict[str, Any] = json.loads(text)
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    fields["at"] = fields["at"] and time.fromisoformat(fields["at"])
+    fields["start"], fields["until"] = optional_day(fields["start"]), optional_day(fields["until"])
+    return Repeat(**fields)

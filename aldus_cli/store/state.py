@@ -1,0 +1,30 @@
+"""Small values that the planner and `tick` keep between runs. Losing them changes no record."""
+
+import json
+from typing import Any
+
+from aldus_cli.store import tables as m
+from aldus_cli.store.codec import as_json
+from aldus_cli.store.database import Vault
+
+# The last plan of a long list. It quotes titles and memories, so erasing drops it.
+GLANCE = "glance"
+# A migration sets the first, for records that no guard has seen. The second is what the user has yet to hear of that.
+UNSCREENED, NEWLY_PRIVATE = "unscreened", "newly_private"
+# The records whose privacy has changed, until that has reached what lies outside the vault.
+PRIVACY_CHANGED = "privacy_changed"
+_PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
+
+
+def get(vault: Vault, name: str, default: Any = None) -> Any:
+    text = vault.value(m.State.select(m.State.value).where(m.State.name == name))
+    return default if text is None else json.loads(text)
+
+
+def put(vault: Vault, name: str, value: Any) -> None:
+    """An unchanged value is not written, so a command that only looks costs the disk nothing."""
+    vault.run(_PUT, [name, as_json(value)])
+
+
+def drop(vault: Vault, name: str) -> None:
+    vault.run("DELETE FROM state WHERE name = ?", [name])

@@ -1,0 +1,80 @@
+"""What every feature is handed: the open vault, the settings, the clock and who is acting."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime, tzinfo
+
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.frozen import frozen
+from aldus_cli.model.records import Actor
+from aldus_cli.model.settings import Event, Prompts, Settings
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.database import Vault
+from aldus_cli.text.voice import Voice
+
+_MOST_NAMED = 20
+
+
+@frozen
+class Workspace:
+    vault: Vault
+    settings: Settings
+    prompts: Prompts
+    actor: Actor = Actor.USER
+    client: str | None = None  # the program through which an assistant acts
+    is_answered: bool = False  # the actor hears what comes of a call, which the model that reads captures does not
+    # Carries a change of privacy beyond the vault, as to the mirror. Without it, the next opening does.
+    on_privacy: "Callable[[Workspace], None] | None" = None
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.settings.zone
+
+    @property
+    def is_veiled(self) -> bool:
+        """Whether nothing that is hidden from the actor may bear on what comes of a call."""
+        return self.actor == Actor.ASSISTANT or self.is_answered
+
+    def now(self) -> datetime:
+        now = self.settings.clock()
+        if now.tzinfo is None:
+            raise InvalidInput("The clock must return an aware datetime.")
+        return now.astimezone(self.zone).replace(microsecond=0)
+
+    def voice(self) -> Voice:
+        return Voice(self.settings.language, self.now().date())
+
+    def has_hook(self, event: Event) -> bool:
+        return event in self.settings.hooks.commands
+
+    def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
+        """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
+        from aldus_cli.store.privacy.guard import Guard
+
+        guard = Guard(lambda ids: self.prompts.notice(self.credential_notice(ids)), self.follow_privacy)
+        changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb, guard)
+        changes.client = self.client if changes.actor == self.actor else None
+        return changes.transaction(self._index)
+
+    def follow_privacy(self) -> None:
+        if self.on_privacy:
+            self.on_privacy(self)
+
+    def credential_notice(self, ids: Sequence[int | None]) -> str:
+        """A dry run has no ids."""
+        say = self.voice()
+        if None in ids:
+            return say("What seems to hold a credential would be private.")
+        named = ", ".join(map(str, ids[:_MOST_NAMED])) + ", …" * (len(ids) > _MOST_NAMED)
+        text = "Private, since it seems to hold a credential: {ids}. If it need not be: aldus edit {id} --no-private"
+        return say(text, ids=named, id=ids[0] if len(ids) == 1 else "ID")
+
+    def _index(self, owners: list[str]) -> None:
+        from aldus_cli.store.index import keeping
+
+        keeping.refresh(self.vault, self.zone, owners)
+
+
+class Feature:
+    def __init__(self, workspace: Workspace) -> None:
+        self._ws = workspace

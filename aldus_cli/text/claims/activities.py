@@ -1,0 +1,105 @@
+"""Kinds of work: which one a rule names, and whether a title is of that kind."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from aldus_cli.text import lexicon
+from aldus_cli.text.claims.lists import listed, pattern, sections
+
+_WORD = r"[a-z0-9]+(?:[-:][a-z0-9]+)*"
+_MOST_WORDS = 2
+
+
+def named(word: str) -> str | None:
+    return _names().get(word)
+
+
+def read(phrase: str) -> str:
+    """A known kind and whom or what it is for ("calls sam"), or else the phrase's own words. May be empty."""
+    filler = "|".join(sections("schedule")["filler"])
+    words = pattern(f"{_chinese_names()}|{_WORD}|{filler}|[\u3400-\u9fff]| ").findall(phrase)
+    kinds = [word for word in words if named(word)]
+    spaced = "".join(" " if named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words)
+    others = [_stem(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
+    # "Write emails" is email, "code review" a review, and "run migrations" no exercise.
+    if not kinds or (others and kinds[-1] in _forms("run")):
+        return " ".join(others[:_MOST_WORDS])
+    return " ".join(
+        [_names()[kinds[-1]], *(word for word in others if word not in listed("schedule", "generic"))][:_MOST_WORDS]
+    )
+
+
+def _spaced(word: str) -> str:
+    return f" {word} " if word.isascii() else word
+
+
+def _is_small(word: str) -> bool:
+    classes = lexicon.english(word).classes
+    return (
+        word[0].isdigit()
+        or word in listed("schedule", "small")
+        or (bool(classes) and classes[0] in listed("schedule", "grammar"))
+    )
+
+
+def _stem(word: str) -> str:
+    entry = lexicon.english(word)
+    return entry.base if entry.classes or entry.ending == "s" else word
+
+
+@cache
+def _names() -> dict[str, str]:
+    names = reversed(sections("activities"))
+    return {form: name for name in names for word in listed("activities", name) for form in _forms(word.lstrip("^"))}
+
+
+@cache
+def _chinese_names() -> str:
+    return "|".join(sorted((word for word in _names() if not word.isascii()), key=len, reverse=True))
+
+
+def _forms(word: str) -> set[str]:
+    if not word.isascii():
+        return {word}
+    stems = {word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i"}
+    return {word, word + "s"} | {stem + ending for stem in stems for ending in ("es", "ed", "ing")}
+
+
+@lru_cache(maxsize=256)
+def matcher(activity: frozenset[str]) -> Callable[[str], bool]:
+    """A test of lower-case titles."""
+    choices = [[_test(term) for term in name.split()] for name in activity]
+    split = pattern(_WORD).findall
+
+    def matches(title: str) -> bool:
+        words = split(title)
+        for tests in choices:
+            for test in tests:
+                if not test(title, words):
+                    break
+            else:
+                return True
+        return False
+
+    return matches
+
+
+def _test(term: str) -> Callable[[str, list[str]], bool]:
+    said = listed("activities", term) | {term} if term in sections("activities") else _ways(term)
+    anywhere = frozenset(form for word in said if word[0] != "^" or word == "^" for form in _forms(word))
+    opening = frozenset(form for word in said if word[0] == "^" and word[1:] for form in _forms(word[1:]))
+    chinese = [word for word in said if not word.isascii()]
+
+    def test(title: str, words: list[str]) -> bool:
+        if words and (words[0] in opening or not anywhere.isdisjoint(words)):
+            return True
+        return not title.isascii() and any(map(title.__contains__, chinese))
+
+    return test
+
+
+def _ways(term: str) -> frozenset[str]:
+    """ "Gardening" is also "garden", and "mum" "mother"."""
+    root = term.removesuffix("ing") if len(term) > 6 else lexicon.english(term).base
+    kin = next((line.split() for line in sections("schedule")["kin"] if term in line.split()), [])
+    return frozenset({term, root, *kin, *([root + "e"] if root != term else [])})

@@ -1,0 +1,146 @@
+"""Whether two claims that share only some words are still about one thing.
+
+Claims about different things tend to swap one word for another in the same place ("staging logs", "production
+logs"), or to add a person, a condition or a modifier. Words that a paraphrase adds fall elsewhere.
+"""
+
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from aldus_cli.text.claims import vocabulary
+from aldus_cli.text.claims.claim import Claim, Set
+from aldus_cli.text.claims.clauses import is_person, is_verb
+from aldus_cli.text.claims.lists import listed, pattern
+
+_APART = frozenset({"wish", "maybe", "spring", "summer", "autumn", "winter", "public-holiday"})
+_SETTINGS = frozenset({"work", "home", "house", "company", "team", "家"})
+
+
+class Extra(NamedTuple):
+    """A run of words that only one claim has, and the shared words on either side of it."""
+
+    words: tuple[str, ...]
+    before: str
+    after: str
+    modifies: bool  # it stands right before a shared word, as "instant" does before "coffee"
+    scopes: bool  # it follows "in", "for" or "when"
+
+    @property
+    def is_action(self) -> bool:
+        return all(map(is_verb, self.words)) and not self.scopes
+
+    @property
+    def narrows(self) -> bool:
+        return self.scopes or (self.modifies and not self.is_action)
+
+
+class Overlap(NamedTuple):
+    shared: Set
+    ours: list[Extra]
+    theirs: list[Extra]
+
+    @property
+    def size(self) -> float:
+        return weight(self.shared)
+
+    @property
+    def is_substitution(self) -> bool:
+        pairs = ((a, b) for a in self.ours for b in self.theirs)
+        return any(a.before == b.before or a.after == b.after or (a.narrows and b.narrows) for a, b in pairs)
+
+
+def weight(words: Set | tuple[str, ...]) -> float:
+    """In words, of which a lone Chinese character is half."""
+    return sum(0.5 if len(word) == 1 else 1 for word in words)
+
+
+def overlap(a: Claim, b: Claim, values: Set = frozenset()) -> Overlap | None:
+    """None when the claims are plainly about different things. `values` are the words that are known to differ."""
+    first, second = a.words | a.beaten, b.words | b.beaten
+    roots = {*map(root, first - a.names)} & {*map(root, second - b.names)}
+    if not roots and first.isdisjoint(second):
+        return None
+    shared = first & second | {word for word in first | second if root(word) in roots}
+    ours, theirs = (words - shared - values - _vague(claim) for claim, words in ((a, first), (b, second)))
+    ours, theirs = _with_settings(ours, first - shared, theirs), _with_settings(theirs, second - shared, ours)
+    if (ours | theirs) & _APART or _has_own_scope(a, ours, shared) or _has_own_scope(b, theirs, shared):
+        return None
+    if _share_too_little(a, b, shared):
+        return None
+    found = Overlap(shared & first - listed("words", "vague"), _extras(a, ours, shared), _extras(b, theirs, shared))
+    return found if _has_topic(found) and not found.is_substitution else None
+
+
+def _share_too_little(a: Claim, b: Claim, shared: Set) -> bool:
+    """Two people of whom different things are said, or one adjective before different nouns."""
+    if len(shared) > 1:
+        return shared <= a.names & a.subject | b.names & b.subject and bool(a.words - shared and b.words - shared)
+    described = [{word for first, word in pairwise(c.order) if first in shared and word in c.words} for c in (a, b)]
+    return all(described) and any(kind.rivalry == "contrast" for word in shared for kind in vocabulary.kinds(word))
+
+
+def _with_settings(extra: Set, unshared: Set, other_extra: Set) -> Set:
+    """Beside "on trips", "at work" is no longer vague."""
+    return extra | unshared & _SETTINGS if other_extra else extra
+
+
+def _has_topic(found: Overlap) -> bool:
+    """Sharing a person is not enough."""
+    return found.size >= 1 and not all(is_person(word) or word == "first" for word in found.shared)
+
+
+@lru_cache(maxsize=16384)
+def root(word: str) -> str:
+    """One for "retire" and "retirement"."""
+    return pattern(
+        r"(?<=[a-z]{4})(?:ption|be|abl|e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|ery|er|or|y|e|t)$"
+    ).sub("", word)
+
+
+def _vague(claim: Claim) -> Set:
+    vague = listed("words", "vague") - (claim.condition if "WHEN" in claim.order else frozenset())
+    return vague - {"long"} if claim.likes else vague
+
+
+def _has_own_scope(claim: Claim, extra: Set, shared: Set) -> bool:
+    """Another person, project or condition. "My sister Nerith" is no other person than "Nerith"."""
+    introduced = bool(shared & claim.names & claim.subject)
+    if not introduced and any(is_person(word) and (word in claim.subject or word in claim.condition) for word in extra):
+        return True
+    if claim.order[0] in extra & claim.subject and not claim.order[0].isascii() and claim.likes:
+        return True  # a Chinese name has no capital to show it
+    conditional = "WHEN" in claim.order or "THEN" in claim.order
+    return bool(extra & claim.names) or (conditional and bool(extra & claim.condition))
+
+
+def _extras(claim: Claim, extra: Set, shared: Set) -> list[Extra]:
+    placed = [(index, term) for index, term in enumerate(claim.order) if term in extra or term in shared]
+    runs = [list(run) for _, run in groupby(placed, key=lambda place: place[1] in extra)]
+    edges = [[(-2, "^")], *runs, [(-2, "$")]]
+    return [
+        _extra(claim, before[-1][1], run, after[0])
+        for before, run, after in zip(edges, runs, edges[2:], strict=False)
+        if run[0][1] in extra
+    ]
+
+
+def _extra(claim: Claim, before: str, run: list[tuple[int, str]], after: tuple[int, str]) -> Extra:
+    words = tuple(term for _, term in run)
+    placed = not (claim.setting | claim.condition | {"before", "after"}).isdisjoint(words)
+    qualifies = claim.order[0] == "I" and any(
+        vocabulary.kinds(word) and not is_verb(word) for word in words
+    )  # tea iced
+    return Extra(words, before, after[1], modifies=after[0] == run[-1][0] + 1, scopes=placed or qualifies)
+
+
+def added(extras: list[Extra]) -> float:
+    return sum(weight(extra.words) for extra in extras)
+
+
+def is_close(found: Overlap | None) -> bool:
+    """Neither claim narrows the other, and most of the shorter one is shared."""
+    if found is None or any(extra.narrows and weight(extra.words) >= 1 for extra in found.ours + found.theirs):
+        return False
+    least, most = sorted((added(found.ours), added(found.theirs)))
+    return least <= found.size / 2 and most <= found.size + (found.size > 1)

@@ -1,0 +1,124 @@
+"""What this package knows of words: which mean the same, which compete, and which cover others."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from aldus_cli.text import lexicon
+from aldus_cli.text.claims.lists import listed, sections
+
+Words = tuple[str, ...]
+
+
+class Kind(NamedTuple):
+    """Values that compete, such as aisle and window."""
+
+    rivalry: str  # "opposite", "contrast", "choice", "taste" or "calendar"
+    implied: frozenset[str]  # "seat" adds nothing to "aisle"
+    members: frozenset[str]
+
+
+def _lines(name: str, heading: str) -> Iterator[tuple[list[str], list[str]]]:
+    for line in sections(name)[heading]:
+        left, _, right = line.partition(":")
+        yield left.split(), right.split()
+
+
+def _spelled(phrase: str) -> Words:
+    return tuple(phrase.split("_")) if phrase.isascii() else tuple(phrase)
+
+
+@cache
+def readings() -> dict[Words, Words]:
+    """The terms that each listed phrase is read as."""
+    found: dict[Words, Words] = {}
+    members = [member for heading in sections("kinds") for _, line in _lines("kinds", heading) for member in line]
+    others = [word for heading in sections("words") if heading != "phrases" for word in listed("words", heading)]
+    for member in (*members, *others):
+        ways = member.split("=")
+        found.update({_spelled(way): (ways[0],) for way in ways if len(ways) > 1 or _spelled(way) not in found})
+    for name in ("words", "marks"):
+        found.update({_spelled(way): tuple(terms) for terms, ways in _lines(name, "phrases") for way in ways})
+    return found
+
+
+@cache
+def longest() -> dict[str, int]:
+    """How long a phrase can be, by its first word."""
+    return {phrase[0]: len(phrase) for phrase in sorted(readings(), key=len)}
+
+
+@cache
+def _kinds() -> dict[str, list[Kind]]:
+    found: dict[str, list[Kind]] = {}
+    for rivalry in ("opposite", "contrast", "choice", "taste", "calendar"):
+        for implied, members in _lines("kinds", rivalry):
+            kind = Kind(rivalry, frozenset(implied), frozenset(member.partition("=")[0] for member in members))
+            for member in kind.members:
+                found.setdefault(member, []).append(kind)
+    return found
+
+
+def kinds(term: str) -> list[Kind]:
+    return _kinds().get(term, [])
+
+
+@cache
+def _table(name: str, heading: str) -> dict[str, frozenset[str]]:
+    return {left[0]: frozenset(way.partition("=")[0] for way in right) for left, right in _lines(name, heading)}
+
+
+def covered(term: str) -> frozenset[str]:
+    """The term and all that it covers: "seafood" covers "salmon"."""
+    return frozenset({term}).union(*map(covered, _table("kinds", "within").get(term, ())))
+
+
+@lru_cache(maxsize=1024)
+def ruled_out(term: str) -> frozenset[str]:
+    return frozenset().union(*map(covered, _table("kinds", "rules-out").get(term, ())))
+
+
+@cache
+def _cities() -> dict[str, str]:
+    return {city: region for region, cities in _table("kinds", "places").items() for city in cities}
+
+
+def regions(place: str) -> tuple[str, ...]:
+    """The regions that a known place lies in, the nearest first."""
+    region = _cities().get(place)
+    return (region, *regions(region)) if region else ()
+
+
+def is_region(place: str) -> bool:
+    return place in _table("kinds", "places")
+
+
+def is_known(word: str) -> bool:
+    return (word,) in readings() or word in lexicon.table("en").words
+
+
+@lru_cache(maxsize=16384)
+def lemma(word: str) -> str:
+    """A known word's dictionary form; any other loses its ending, so that its forms still agree."""
+    if not word.isascii() or not word.isalpha() or (word,) in readings():
+        return word
+    bases = list(_bases(word))
+    if known := next((base for base in bases if (base,) in readings()), None) or next(filter(is_known, bases), None):
+        return known
+    if not bases and is_known(word):
+        return lexicon.english(word).base
+    stem = bases[-1] if bases else word
+    return stem.removesuffix("e") if len(stem) > 3 else stem
+
+
+def _bases(word: str) -> Iterator[str]:
+    if word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is")) and word != "news":
+        yield word[:-1]
+        if word.endswith(("ies", "oes", "shes", "ches", "xes", "sses")):
+            yield word[:-3] + "y" if word.endswith("ies") else word[:-2]
+    elif word.endswith(("ing", "ed")) and len(word) > 3 + 2 * word.endswith("g") and not word.endswith("eed"):
+        stem = word.removesuffix("ed") if word.endswith("ed") else word[:-3]
+        yield stem + "e"
+        yield stem
+        if stem[-1] == "i" or (stem[-1] == stem[-2] and stem[-1] not in "ls"):
+            yield stem[:-1] + "y" * (stem[-1] == "i")

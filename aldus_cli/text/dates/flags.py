@@ -1,0 +1,85 @@
+"""Reads the value of a flag, where the whole text is known to be a time."""
+
+from datetime import UTC, datetime
+
+from aldus_cli.model.times import Conventions, Repeat, TimeMention
+from aldus_cli.text.dates.finder import has_chinese
+from aldus_cli.text.dates.values import Context, Length, Moment
+
+_LONGEST = 400
+_FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
+_FLAG_WORDS |= {unit: f"this {unit}" for unit in ("week", "month", "quarter", "year")}
+
+
+def _whole(text: str, context: Context) -> list[tuple[Moment | Repeat | Length, str]]:
+    """The readings that take all of `text`, likeliest first, each with how its tying words bind."""
+    if len(text) > _LONGEST:
+        return []
+    if has_chinese(text):
+        from aldus_cli.text.dates import chinese
+
+        return chinese.whole(text, context)
+    from aldus_cli.text.dates import english
+
+    return english.whole(text, context)
+
+
+def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:
+    """A day, an instant or a period, also a past one. None unless all of `text` is read."""
+    from aldus_cli.text.dates.mentions import mention
+
+    context = Context(now, now.date(), conventions)
+    found = _range(text, context) if ".." in text else _moment(text, context)
+    return mention(context, found[0], text.strip(), (0, len(text)), found[1]) if found else None
+
+
+def _moment(text: str, context: Context) -> tuple[Moment, str] | None:
+    readings = _whole(_spelled_out(text), context)
+    if readings and isinstance(readings[0][0], Length):
+        readings = _whole(f"{text}后" if has_chinese(text) else f"in {text}", context)
+    return next(((value, bond) for value, bond in readings if isinstance(value, Moment)), None)
+
+
+def _range(text: str, context: Context) -> tuple[Moment, str] | None:
+    """`a..b`: as "a to b" where that reads, and otherwise from the start of one to the end of the other."""
+    first, _, last = text.partition("..")
+    if joined := _moment(f"{first}到{last}" if has_chinese(text) else f"{first} to {last}", context):
+        return joined if joined[0].end or joined[0].impossible else None
+    opening, closing = _moment(first, context), _moment(last, context)
+    if not (opening and closing):
+        return None
+    span = Moment(opening[0].start, closing[0].end or closing[0].start, "span")
+    both_instants = isinstance(span.start, datetime) and isinstance(span.end, datetime)
+    ordered = span.start < (span.end or span.start) if both_instants else span.first <= span.last
+    return (span, "") if ordered else None
+
+
+def _spelled_out(text: str) -> str:
+    """Short forms that only a flag can have."""
+    text = text.strip()
+    if text.isdecimal() and len(text) <= 2:
+        return f"{text}th"
+    if text.startswith("+"):
+        return f"in {text[1:]}"
+    if text.startswith("-"):
+        return f"{text[1:]} ago"
+    return _FLAG_WORDS.get(text.lower(), text)
+
+
+def read_repeat(text: str, now: datetime, conventions: Conventions) -> TimeMention | None:
+    from aldus_cli.text.dates.mentions import mention
+
+    context = Context(now, now.date(), conventions)
+    for value, bond in _whole(text, context) or _whole(f"every {text}", context):
+        if isinstance(value, Repeat):
+            return mention(context, value, text.strip(), (0, len(text)), bond)
+    return None
+
+
+def read_minutes(text: str) -> int | None:
+    from aldus_cli.text.dates.meaning.lengths import work_minutes
+
+    any_time = datetime(2000, 1, 1, tzinfo=UTC)
+    context = Context(any_time, any_time.date(), Conventions())
+    readings = _whole(text.replace(":", "h"), context) + _whole(f"{text} minutes", context)
+    return next((work_minutes(value) for value, _ in readings if isinstance(value, Length)), None)

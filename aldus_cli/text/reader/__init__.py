@@ -1,0 +1,109 @@
+"""The offline reader: a text in English or Chinese becomes a reading. docs/architecture.md has the steps."""
+
+from collections.abc import Iterator
+
+from aldus_cli.model.records import RecordType
+from aldus_cli.model.text import is_blank
+from aldus_cli.text.reader import wording
+from aldus_cli.text.reader.blocks import Block, blocks, is_list
+from aldus_cli.text.reader.foreign import is_foreign
+from aldus_cli.text.reader.grouping import Statement, dumped, statements
+from aldus_cli.text.reader.judging import Verdict, judge, own_view
+from aldus_cli.text.reader.marks import find_prefix
+from aldus_cli.text.reader.parts import part_of
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reading import Context, Part, Reading, whole
+
+# Filing holds the vault's write lock, and a text with more parts than this is a document, not a list of work.
+MOST_PARTS = 1000
+
+
+def read(text: str, context: Context) -> Reading:
+    prefix = None if context.literal else find_prefix(text)
+    if prefix and (is_blank(text[prefix.end :]) or context.stated_type not in (None, prefix.type)):
+        prefix = None
+    stated = context.stated_type or (prefix.type if prefix else None)
+    found = blocks(text, prefix.end if prefix else 0)
+    if prefix and not context.stated_type and any(find_prefix(text, block.start) for block in found[1:]):
+        stated, prefix, found = None, None, blocks(text)
+    if not found or len(found) > MOST_PARTS:
+        return Reading((whole(text, stated or RecordType.THOUGHT),), too_many_parts=bool(found))
+    if context.literal or is_foreign(text[found[0].start :]):
+        return _kept_whole(text, prefix.end if prefix else 0, stated, context)
+    if stated and not _is_list_of(stated, found):
+        found = [
+            found[0] if len(found) == 1 and not found[0].heading else _everything(text, prefix.end if prefix else 0)
+        ]
+    reading = _reading(text, found, context, stated, prefix.word if prefix else "")
+    if len(reading.parts) > MOST_PARTS:
+        return Reading((whole(text, stated or RecordType.THOUGHT),), reading.times, too_many_parts=True)
+    return reading
+
+
+def read_as_one(text: str, context: Context) -> Part:
+    """All of the text as one part of the context's stated type."""
+    block = _everything(text, 0)
+    passage = Passage.of(text, block.start, block.end, context, dated=not is_foreign(text))
+    return part_of(Statement(passage, Verdict(context.stated_type or RecordType.THOUGHT)), context, overruled=True)
+
+
+def own_type(text: str, context: Context) -> RecordType:
+    """What the text would be filed as, had the user corrected nothing."""
+    return own_view(Passage.of(text, 0, len(text), context)).type
+
+
+def _is_list_of(kind: RecordType, found: list[Block]) -> bool:
+    """Short lines with no bullets are a list of things to do, but the lines of one note."""
+    return is_list(found) or (
+        kind == RecordType.COMMITMENT and all(b.end - b.start < 55 for b in found) and len(found) > 1
+    )
+
+
+def _everything(text: str, start: int) -> Block:
+    return Block(len(text) - len(text[start:].lstrip()), len(text.rstrip()))
+
+
+def _kept_whole(text: str, start: int, stated: RecordType | None, context: Context) -> Reading:
+    """Marks still count in another language, but none of its words is taken for a time."""
+    block = _everything(text, start)
+    passage = Passage.of(text, block.start, block.end, context, dated=False)
+    verdict = Verdict(stated or RecordType.THOUGHT) if stated or not context.literal else judge(passage, context)
+    return Reading((part_of(Statement(passage, verdict), context, overruled=True),))
+
+
+def _reading(text: str, found: list[Block], context: Context, stated: RecordType | None, prefix: str) -> Reading:
+    headings = {block.heading: Passage.of(text, *block.heading, context) for block in found if block.heading}
+    passages = [Passage.of(text, block.start, block.end, context) for block in found]
+    parts: list[Part] = []
+    for block, passage in zip(found, passages, strict=True):
+        heading = headings[block.heading] if block.heading else None
+        parts += _parts(block, passage, heading, context, stated, prefix)
+    times = [time for passage in (*headings.values(), *passages) for time in passage.times]
+    times += [mark.time for passage in passages for mark in passage.marks if mark.time]
+    return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)))
+
+
+def _parts(
+    block: Block, passage: Passage, heading: Passage | None, context: Context, stated: RecordType | None, prefix: str
+) -> Iterator[Part]:
+    named = heading and find_prefix(heading.text.lstrip("# ").rstrip(":：") + ":")
+    if named and not stated:
+        stated, prefix = named.type, named.word
+    if block.ticked is not None and not stated:
+        stated = RecordType.THOUGHT if block.ticked else RecordType.COMMITMENT
+    listed = block.listed or heading is not None
+    if stated:
+        listing = dumped(passage, headed=True) if stated == RecordType.COMMITMENT and prefix else []
+        said = [Statement(item, Verdict(stated), prefix, (), passage.marks[:8]) for item in listing or [passage]]
+    else:
+        said = statements(passage, context, listed=listed)
+    for statement in said:
+        label = ""
+        if heading:
+            is_task = statement.verdict.type == RecordType.COMMITMENT
+            label = "" if named else (wording.bare if is_task else wording.plain)(heading).strip("#:： ")
+            statement = statement._replace(
+                shared_times=statement.shared_times or heading.times,
+                shared_marks=statement.shared_marks or heading.marks,
+            )
+        yield part_of(statement, context, overruled=stated is not None, heading=f"{label}: " if label else "")

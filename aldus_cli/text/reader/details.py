@@ -1,0 +1,156 @@
+"""What else a part says of itself: its kind, its reason, its weight and its project."""
+
+import re
+from collections.abc import Sequence
+
+from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, ThoughtKind
+from aldus_cli.text import lexicon
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.similarity import gist
+from aldus_cli.text.words import has_han, words
+
+_SAMPLE = 600
+_THOUGHT_KINDS = {
+    ThoughtKind.DECISION_CANDIDATE: r"\b(?:should (?:we|i)|torn between|leaning|deciding|undecided"
+    r"|not sure (?:if|whether)|whether to)\b|\b(?:or|vs)\b[^.]{0,60}\?|要不要|纠结|该不该|还是.{0,20}[？?呢]",
+    ThoughtKind.IDEA: r"\b(?:what if|ideas?|how about|wouldn.t it|would be (?:nice|cool|great|fun|good)|(?:we|i) could"
+    r"|could (?:we|try)|^(?:can we|what about|why (?:don.t we|not)|would it)"
+    r"|maybe|might be (?:worth|nice|fun)|someday|wish|(?:'d|would) (?:love|like)|want to)\b"
+    r"|要是|如果|也许|或许|不如|想法|点子|可以试|想[去学做]",
+    ThoughtKind.RESEARCH: r"\b(?:wonder\w*|curious|research|paper|article|study|read that|why (?:do|does|is|are)"
+    r"|how (?:do|does))\b|https?://|[?？]\s*$|为什么|好奇|研究|论文",
+    ThoughtKind.INSIGHT: r"\b(?:reali[sz]\w+|turns out|insight|the real \w+|lesson|learn(?:ed|t)|the (?:key|trick)"
+    r"|dawned|because)\b|原来|意识到|发现|其实|关键",
+}
+_BECAUSE = (
+    r"(?i),? (?:because(?: of)?|since|bc|b/c|cos|cuz|due to|given that|so that|as(?= (?:it|they|we|i)\b)):? "
+    r"|[，,]?(?:因为|因為|由于|毕竟)"
+)
+_ASIDE = r"[,;.] |[，；。]| [-–—] | ?\(|: "
+_RESTATES = (
+    r"(?i)(?:no|not(?! worth)|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b"
+    r"|[不只先就改用别]"
+)
+_CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
+_COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
+
+
+def thought_kind(text: str, prefix: str = "") -> ThoughtKind:
+    named = {"idea": "idea", "ideas": "idea", "想法": "idea", "灵感": "idea"}.get(prefix, prefix)
+    if named in set(ThoughtKind):
+        return ThoughtKind(named)
+    sample = text[:_SAMPLE].lower().replace("’", "'")
+    if sample.startswith(("til ", "til:", "today i learn")):
+        return ThoughtKind.INSIGHT
+    return next((kind for kind, cues in _THOUGHT_KINDS.items() if re.search(cues, sample)), ThoughtKind.OBSERVATION)
+
+
+def memory_kind(passage: Passage) -> MemoryKind:
+    scores, opening = passage.scores, passage.words[:8]
+    label = max(("preference", "rule", "fact", "habit", "goal"), key=lambda name: getattr(scores, name))
+    if label == "rule":
+        limits = any(word.tag in ("not", "limit") for word in passage.words[:40])
+        return MemoryKind.CONSTRAINT if limits else MemoryKind.PRINCIPLE
+    if label != "fact":
+        return MemoryKind(label)
+    if any(word.tag in ("kin", "pet") for word in opening) or (
+        opening and opening[0].tag == "possessive" and any(word.tag in ("role", "service") for word in opening[:3])
+    ):
+        return MemoryKind.RELATIONSHIP
+    if any(word.tag == "not" for word in opening) and any(word.tag == "time" for word in passage.words[:40]):
+        return MemoryKind.CONSTRAINT
+    about_self = opening and (opening[0].text in ("i", "my", "我", "我的") or opening[0].tag == "trait")
+    return MemoryKind.IDENTITY if about_self else MemoryKind.KNOWLEDGE
+
+
+def tells_of_change(passage: Passage) -> bool:
+    is_passing = passage.text.endswith(("?", "？")) or any(word.text == "<today>" for word in passage.words[:40])
+    signs = any(word.entry.base in _CHANGES for word in passage.words[:40]) or passage.scores.memory > 0.15
+    return signs and not is_passing and len(passage.words) <= 30
+
+
+def choice_and_reason(text: str) -> tuple[str, str | None]:
+    """A reason that is only implied, after a comma or a dash, also stays in the decision's own text."""
+    found = re.search(_BECAUSE, text)
+    if found and found.start() and text[found.end() :].strip(" .。"):
+        return text[: found.start()].rstrip(" ,.;-–—，。"), text[found.end() :].strip(" .。")
+    if inverted := re.match(r"(?is)(?:because (?:of )?|since |因为|由于)(.{1,300}?)[,，] ?(?:所以)?(.+)", text):
+        return inverted[2], inverted[1]
+    for aside in re.finditer(_ASIDE, text[:_SAMPLE]):
+        rest = text[aside.end() :].strip(" .。)")
+        if rest and len(words(text[: aside.start()])) > 1 and not re.match(_RESTATES, rest):
+            return text, rest
+    return text, None
+
+
+def importance(text: str) -> int:
+    sample = text[:_SAMPLE].lower()
+    if re.search(r"\b(?:not urgent|no rush|low prio\w*|not important|if there.s time)\b|不急|有空", sample):
+        return NORMAL_IMPORTANCE - 1
+    if re.search(
+        r"\b(?:urgent(?:ly)?(?! care)|asap|high prio\w*|top prio\w*)\b|\bimportant(?:\W*$|:)|!!|紧急|尽快|务必", sample
+    ):
+        return NORMAL_IMPORTANCE + 1
+    return NORMAL_IMPORTANCE
+
+
+def project(text: str, projects: Sequence[Project]) -> str | None:
+    """The one project that the text names, or else the one whose brief it clearly fits."""
+    current = [candidate for candidate in projects if not candidate.archived]
+    sample = text[:_SAMPLE]
+    named = {
+        p.name: max((len(name) for name in (p.name, *p.aliases) if _names(sample, name)), default=0) for p in current
+    }
+    if any(named.values()):
+        return _clear_winner(named)
+    things = _subjects(sample)
+    shared = {p.name: len(things & _subjects(p.brief)) for p in current if p.brief}
+    winner = _clear_winner(shared)
+    return winner if winner and (shared[winner] > 1 or len(things) == 1) else None
+
+
+def _names(text: str, name: str) -> bool:
+    if name.casefold() not in text.casefold():
+        return False
+    if has_han(name):
+        return True
+    for found in re.finditer(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", text, re.IGNORECASE):
+        if not _is_everyday(name) or _is_used_as_a_name(text[: found.start()], text[found.end() :]):
+            return True
+    return False
+
+
+def _is_everyday(name: str) -> bool:
+    return name.lower() in ("home", "personal", "life") or lexicon.english(name.lower()).is_verb
+
+
+def _is_used_as_a_name(before: str, after: str) -> bool:
+    """The projects Book and Home are not meant by "book the van" or "drive home"."""
+    previous, following = words(before)[-1:], words(after)[:1]
+    if following and (following[0].text == ":" or after[following[0].start].isupper()):
+        return following[0].text == ":"
+    if previous and (previous[0].tag in ("determiner", "possessive") or previous[0].text in ("for", "re", "about")):
+        return True
+    return bool(previous and following) and following[0].tag in (
+        "",
+        "paper",
+        "goods",
+        "gathering",
+        "widget",
+        "verb-noun",
+    )
+
+
+def _subjects(text: str) -> set[str]:
+    if has_han(text):
+        runs = re.findall(r"[\u3400-\u9fff]+", re.sub("[的了和与把给要去]", " ", text))
+        return {run[i : i + 2] for run in runs for i in range(len(run) - 1)} | set(
+            re.findall("[a-z]{3,}", text.lower())
+        )
+    return {thing for thing in gist(text).things if len(thing) > 2 and thing not in _COMMON and thing.isalpha()}
+
+
+def _clear_winner(scores: dict[str, int]) -> str | None:
+    best = max(scores.values(), default=0)
+    winners = [name for name, value in scores.items() if value == best]
+    return winners[0] if best and len(winners) == 1 else None

@@ -1,0 +1,158 @@
+"""The words that a record keeps: as typed, less lead-ins, marks and, for a commitment, the times it was given."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from aldus_cli.model.times import Role, TimeMention
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.words import has_han
+
+_LIST = r"(?:my|the|our) (?:\w+ )?(?:to[- ]?do list|to[- ]?dos?|list|tasks|reminders|calendar|agenda)"
+_ASKING = r"(?:(?:can|could|would|will) you |please |pls )*"
+# Lead-ins that say in so many words that a task follows.
+_EXPLICIT = (
+    rf"{_ASKING}(?:remind me(?: again)?(?: (?:that i (?:need|have) to|to|about|that|of))?"
+    r"|(?:set|create|make|add|give me)(?: up)? an? (?:new )?reminder(?: for me)?(?: (?:to|for|about|that))?"
+    r"|(?:i need )?(?:a )?reminder (?:to|for|about)|note to self[:,]?|(?-i:TODO)"
+    r"|(?:(?:i )?(?:must|need to) )?(?:(?:do not|don['’]?t|must not|mustn['’]?t)(?: let me)? forget(?: (?:to|about))?"
+    rf"|remember to)|(?:add|put) (?:to|on) {_LIST}:?)"
+)
+_SOFT = (
+    r"(?:(?:i|we)(?:['’](?:ll|ve|d))? )?(?:(?:really|still|also|just|will|urgently|definitely) ){0,3}"
+    r"(?:need to|have to|have got to|got to|gotta|must|should|ought to|better|(?:make|be) sure (?:to|i|we))"
+    r"(?: (?:also|probably|really|definitely))?"
+    r"|(?:i )?(?:(?:totally|completely|nearly|almost) )?(?:forgot|keep forgetting|keep meaning) to"
+    r"|(?:i['’]ve )?been meaning to|(?:it['’]?s )?time to"
+    r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
+    r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
+)
+_CHINESE = (
+    r"(?:(?:另外|还有|顺便|然后|对了|同时|接着)[，,]?)?(?:请|麻烦)?你?(?:帮我|给我)?"
+    r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])"
+    r"|(?:设置?|定|创建|添加)一?个?提醒[，,]?|(?<=帮我)记一?下[，,：]?"
+    r"|(?:千万|一定)?(?:别|不要|別)忘[了记記]了?要?|(?:一定)?要?[记記]得要?)?"
+    r"(?:我们?(?:还|也)?(?:需要|得|要|必须)|(?:还|也)(?:需要|得|要)|需要|得(?=[去把给])|要(?=[去把给交买])|再(?=[去把给]))?"
+)
+_COURTESY = r"(?i)(?:,? (?:please|pls|plz)|[,.!?] ?(?:thanks|thank you|thx|cheers)|[，,]谢谢)\W{0,3}$"
+_EDGES = " \t\r\n,;:，；：、。"
+_OPENINGS = frozenset(
+    """can could would will please pls plz remind set create make add give i we need a reminder note todo must do don
+    dont mustn mustnt remember put also really still just urgently definitely have got gotta should ought better be
+    forgot keep been time it its totally completely nearly almost""".split()
+)
+_FILLERS = frozenset(
+    """and also then plus oh ooh ohh ok okay hey so but ugh ughh argh agh gah oops whoops actually ah aah hmm hm hmmm um
+    umm uh btw yikes yeah yep omg damn dammit crap shit fuck ffs sigh anyway alright oof eek jeez welp""".split()
+)
+# These open a title too: "right tyre", "well pump".
+_FILLERS_BEFORE_A_STOP = frozenset("right well god man wait yes no now lastly finally ps urgent fine great".split())
+_FILLING_PHRASES = (
+    *("after that", "by the way", "before i forget", "while i remember", "one more thing", "another thing"),
+    *("oh right", "oh no", "oh wait", "ah right", "ah yes", "oh yes", "oh god", "oh man", "that reminds me"),
+)
+# These are asides only before a stop: "new plan for the garden" is a title.
+_ASIDES = (
+    *("change of plans", "change of plan", "new plan", "changed my mind", "on second thoughts", "on second thought"),
+    *("scratch that", "never mind", "heads up", "heads-up", "quick one", "last thing", "first things first"),
+)
+_STOPS = ",.!:…-–—"
+_MOST_FILLERS = 5
+
+
+class LeadIn(NamedTuple):
+    end: int
+    explicit: bool = False  # it says in so many words that a task follows: "remind me to"
+    fillers_end: int = 0
+
+
+@cache
+def _lead_in() -> re.Pattern[str]:
+    return re.compile(rf"(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$)", re.IGNORECASE)
+
+
+def lead_in(text: str) -> LeadIn:
+    """What comes before the work itself, if anything does."""
+    start = len(text) - len(rest := past_fillers(text))
+    # Most titles open with their verb, and so never pay for compiling the pattern.
+    opening = rest[:12].lower().replace("’", " ").replace("'", " ").partition(" ")[0].rstrip(",:")
+    found = re.match(_CHINESE, rest) if has_han(rest[:1]) else _lead_in().match(rest) if opening in _OPENINGS else None
+    return LeadIn(start + found.end(), bool(found["explicit"]), start) if found else LeadIn(start, False, start)
+
+
+def past_fillers(text: str) -> str:
+    """Without the likes of "ugh," and "oh and"."""
+    for _ in range(_MOST_FILLERS):
+        opening = text[:24].lower()
+        aside = next((phrase for phrase in _ASIDES if opening.startswith(phrase)), "")
+        if aside and re.match(r"\s*(?:[,.!:…–—]|- |$)", opening[len(aside) :]):
+            text = text[len(aside) :].lstrip(f" {_STOPS}")
+            continue
+        word = opening[: next((at for at, letter in enumerate(opening) if not letter.isalpha()), len(opening))]
+        filler = next((phrase for phrase in _FILLING_PHRASES if opening.startswith(phrase)), word)
+        rest = text[len(filler) :].lstrip(f" {_STOPS}")
+        gap = text[len(filler) : len(text) - len(rest)]
+        is_filler = filler in _FILLERS or " " in filler or (filler in _FILLERS_BEFORE_A_STOP and gap.strip())
+        if not is_filler or (rest and " " not in gap and not gap.startswith((",", "..", "…"))):
+            break
+        text = rest
+    return text
+
+
+def plain(passage: Passage) -> str:
+    """For a thought, a decision or a memory, which keep their times."""
+    spans = [(mark.start, mark.end) for mark in passage.marks if not (mark.in_sentence or mark.is_attribute)]
+    return (_without(passage, spans) if spans else "") or passage.text
+
+
+def bare(passage: Passage, times: Iterable[TimeMention] | None = None) -> str:
+    """Without the marks, and without the given times or else all that could date it."""
+    spans = [(mark.start, mark.end) for mark in passage.marks if not mark.in_sentence]
+    times = (t for t in passage.times if t.role not in (Role.SUBJECT, Role.IMPOSSIBLE)) if times is None else times
+    return _without(passage, [*spans, *(time.span for time in times)])
+
+
+def title(passage: Passage, times: Iterable[TimeMention]) -> str:
+    text = re.sub(_COURTESY, "", bare(passage, times))
+    found = lead_in(text)
+    rest = text[found.end :]
+    # "I should not" and "should I" are no lead-ins.
+    if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not found.explicit:
+        rest = text[found.fillers_end :]
+    rest = rest.rstrip("?？") if rest != text else rest
+    if rest[:4].lower() in ("add ", "put ") and (
+        listed := re.fullmatch(rf"(?is)(?:add|put) (.{{1,300}}) (?:to|on|onto|in) {_LIST}\W*", rest[:400])
+    ):
+        rest = listed[1] if len(rest) < 400 and not re.search("(?i)shopping|grocery|guest|mailing|wish", rest) else rest
+    return _trimmed(rest if passage.text.endswith("..") else rest.rstrip(". ")) or text or passage.text
+
+
+def _without(passage: Passage, spans: Iterable[tuple[int, int]]) -> str:
+    pieces: list[str] = []
+    position = passage.start
+    for start, end in (*sorted(spans), (passage.end, passage.end)):
+        piece = passage.source[position : max(start, position)]
+        position = max(end, position)
+        if pieces:
+            pieces[-1], piece = _mended(pieces[-1], piece)
+        if piece or not pieces:
+            pieces.append(piece)
+    return _trimmed("".join(pieces))
+
+
+def _mended(before: str, after: str) -> tuple[str, str]:
+    """The two sides of a cut, without the spaces, brackets and commas that only held what was cut."""
+    left, right = before.rstrip(" \t"), after.lstrip(" \t")
+    if left[-1:] + right[:1] in ("()", "[]", "（）"):
+        left, right = left[:-1].rstrip(" \t"), right[1:].lstrip(" \t")
+    if not right or right[0] in ".,;!?)。，；！？）":
+        tail = re.sub(r"(?i)(?:[,，;:@~(（–—-]|\b(?:is|are|it['’]?s|that['’]?s|and)|\s)+$", "", left[-24:])
+        return left[:-24] + tail, right
+    spaced = left and left[-1] not in "(（" and (left != before or right != after)
+    return left, f" {right}" if spaced and not (has_han(left[-1]) and has_han(right[0])) else right
+
+
+def _trimmed(text: str) -> str:
+    text = text.strip(_EDGES)
+    return text[2:].lstrip(_EDGES) if text.startswith(("- ", "– ", "— ", ". ")) else text

@@ -1,0 +1,92 @@
+"""A reading: what a text says, as a pure value. Any reader produces one, and only filing turns it into records."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
+from aldus_cli.model.times import Conventions, TimeMention
+from aldus_cli.text.dates import Timing
+
+
+class Correction(NamedTuple):
+    """A text that the user refiled, or answered a question about."""
+
+    text: str
+    read_as: RecordType
+    meant: RecordType
+
+
+class Context(NamedTuple):
+    now: datetime
+    conventions: Conventions
+    projects: tuple[Project, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    stated_type: RecordType | None = None
+    literal: bool = False
+
+
+class Update(NamedTuple):
+    """News of earlier work, if filing can find the commitment that `subject` means."""
+
+    action: Literal["done", "cancel", "move"]
+    subject: str
+    timing: Timing | None = None
+    keeps_day: bool = False  # only a clock time was given
+    days: int = 0  # "push it back a week"
+    retold: bool = False  # 电费已经交了: the title itself in the past tense, so all of it must match
+    verb: str = ""  # of news in the past tense, and then not part of `subject`
+    by: str = ""  # who did it, if not the user
+    passive: bool = False  # "the SOW arrived", "dry cleaning picked up"
+    of: Literal["work", "thing", "event"] = "work"  # what is cancelled
+    doubtful: bool = False  # more is said, which may take it back
+    others: "tuple[Update, ...]" = ()  # "paid the rent and booked the van"
+
+
+class Part(NamedTuple):
+    """One thing that a text says. `span` is where in the text it is said, and becomes its evidence."""
+
+    type: RecordType
+    text: str
+    span: tuple[int, int]
+    timing: Timing | None = None
+    thought_kind: ThoughtKind = ThoughtKind.OBSERVATION
+    memory_kind: MemoryKind = MemoryKind.KNOWLEDGE
+    reason: str | None = None
+    project: str | None = None
+    tags: tuple[str, ...] = ()
+    importance: int = NORMAL_IMPORTANCE
+    confidence: float = 1.0
+    stated: bool = True  # said in so many words, as against inferred
+    in_doubt: bool = False  # it could be a defect, a job or a note
+    may_be_news: bool = False  # a thought that tells of a change: "I stopped", "fine now"
+    taught: bool = False  # its type follows a correction
+    update: Update | None = None
+    contradicts: int | None = None  # a memory that a model has found it to contradict
+    waiting_on: str | None = None
+    snoozed_until: date | None = None
+    depends: tuple[int, ...] = ()  # the ids of the work that it waits on
+    unread: tuple[tuple[int, int], ...] = ()  # where an attribute such as due:whenever was not understood
+    away: bool = False  # it says when the user is away
+
+
+class Reading(NamedTuple):
+    parts: tuple[Part, ...]
+    times: tuple[TimeMention, ...] = ()
+    provider: str = "offline"
+    too_many_parts: bool = False  # so it is kept as one
+
+
+Reader = Callable[[str, Context], Reading]
+
+
+def whole(text: str, kind: RecordType) -> Part:
+    """All of the text as one part, with nothing read out of it."""
+    start = len(text) - len(text.lstrip())
+    return Part(kind, text.strip(), (start, len(text.rstrip())))
+
+
+def is_personal(memory: Part) -> bool:
+    """About the user or their people, and so true in whatever folder they say it."""
+    speaks = memory.text[:3].lower().startswith(("i ", "i'", "i’", "my ", "我")) and not memory.text.startswith("我们")
+    return speaks or memory.memory_kind in (MemoryKind.IDENTITY, MemoryKind.RELATIONSHIP)
