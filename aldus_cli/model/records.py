@@ -1,13 +1,12 @@
 """What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, ClassVar
 from zlib import crc32
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.series import Series
 from aldus_cli.model.text import excerpt
@@ -107,7 +106,7 @@ class LinkKind(StrEnum):
     SERVES = "serves"
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Record(Result):
     type: ClassVar[RecordType]
 
@@ -128,7 +127,7 @@ class Record(Result):
         return {"id": self.id, "type": self.type.value, **super().to_dict()}
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Commitment(Record):
     type = RecordType.COMMITMENT
 
@@ -174,7 +173,7 @@ class Commitment(Record):
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Thought(Record):
     type = RecordType.THOUGHT
 
@@ -186,7 +185,7 @@ class Thought(Record):
         return self.state in (ThoughtState.OPEN, ThoughtState.EXPLORED)
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Decision(Record):
     type = RecordType.DECISION
 
@@ -199,7 +198,7 @@ class Decision(Record):
         return self.state == DecisionState.ACTIVE
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Memory(Record):
     type = RecordType.MEMORY
 
@@ -239,7 +238,7 @@ class Memory(Record):
         return self.state in (MemoryState.ACTIVE, MemoryState.CANDIDATE)
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Question(Record):
     type = RecordType.QUESTION
 
@@ -255,7 +254,7 @@ class Question(Record):
         return self.answer is None
 
 
-@frozen
+@dataclass(frozen=True)
 class Project(Result):
     name: str
     aliases: tuple[str, ...] = ()

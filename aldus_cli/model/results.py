@@ -1,19 +1,17 @@
 """The JSON form shared by everything that Aldus returns."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from datetime import date, time
 from enum import Enum
 from functools import cache
 from typing import Any
 
-from aldus_cli.model.frozen import frozen
-
 # Field metadata: the field is for Python callers and stays out of the JSON.
 NOT_IN_JSON = {"json": False}
 
 
-@frozen
+@dataclass(frozen=True)
 class Result:
     def to_dict(self) -> dict[str, Any]:
         kind: Any = type(self)

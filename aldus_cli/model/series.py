@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.times import When, day_of
 
 DATES = ("deadline", "window_start", "window_end")
 
 
-@frozen
+@dataclass(frozen=True)
 class Series:
     """One occurrence as the series has it. Clock times are wall times in `zone`, so a clock change leaves them be."""
 

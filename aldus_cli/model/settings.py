@@ -1,13 +1,12 @@
 """Everything that the core knows of its surroundings, handed in as one frozen value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import datetime, time, tzinfo
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.times import Conventions
 
 Clock = Callable[[], datetime]
@@ -23,7 +22,7 @@ class KeyStore(StrEnum):
     FILE = "file"
 
 
-@frozen
+@dataclass(frozen=True)
 class Hours:
     """When work may be planned. An end of 00:00 is midnight."""
 
@@ -32,14 +31,14 @@ class Hours:
     unplanned_percent: int = 25
 
 
-@frozen
+@dataclass(frozen=True)
 class Hooks:
     commands: Mapping[Event, tuple[str, ...]] = field(default_factory=dict)
     timeout: int = 10  # seconds
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path
     zone: tzinfo

@@ -1,10 +1,9 @@
 """Days, instants, repeats, and what a time expression in a text means."""
 
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
 from typing import Literal
-
-from aldus_cli.model.frozen import frozen
 
 # A day (`date`) or an instant (an aware `datetime`). A day never gains an hour.
 When = date | datetime
@@ -24,7 +23,7 @@ def last_instant(when: When, zone: tzinfo) -> datetime:
     return first_instant(when if isinstance(when, datetime) else when + timedelta(days=1), zone)
 
 
-@frozen
+@dataclass(frozen=True)
 class Conventions:
     """How this user writes and counts dates."""
 
@@ -34,7 +33,7 @@ class Conventions:
     country: str | None = None  # ISO 3166 code, for public holidays
 
 
-@frozen
+@dataclass(frozen=True)
 class Repeat:
     unit: Literal["day", "week", "month", "year"]
     every: int = 1
@@ -57,7 +56,7 @@ class Role(StrEnum):
     IMPOSSIBLE = "impossible"  # shaped like a date, but no calendar has it
 
 
-@frozen
+@dataclass(frozen=True)
 class TimeMention:
     """One time expression. `span` also covers the words that tie it in ("by", "on", 之前)."""
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Event, Prompts, Settings
 from aldus_cli.store.changes import Changes
@@ -15,7 +15,7 @@ from aldus_cli.text.voice import Voice
 _MOST_NAMED = 20
 
 
-@frozen
+@dataclass(frozen=True)
 class Workspace:
     vault: Vault
     settings: Settings

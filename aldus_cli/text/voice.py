@@ -1,8 +1,8 @@
 """Sentences, dates and lengths of time in the user's language. The English text is the key to the Chinese."""
 
+from dataclasses import dataclass
 from datetime import MAXYEAR, date, datetime, time, timedelta
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.settings import Language
 from aldus_cli.model.times import When, day_of
 
@@ -10,7 +10,7 @@ _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
-@frozen
+@dataclass(frozen=True)
 class Voice:
     language: Language
     today: date

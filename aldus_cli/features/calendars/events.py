@@ -1,11 +1,12 @@
 """One occurrence of something in a calendar."""
 
-from aldus_cli.model.frozen import frozen
+from dataclasses import dataclass
+
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import When
 
 
-@frozen
+@dataclass(frozen=True)
 class Event(Result):
     """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
 

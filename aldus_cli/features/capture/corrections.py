@@ -1,10 +1,10 @@
 """What the user's corrections have taught the reader. A record teaches one thing at most, under its own id."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime
 
 from aldus_cli.model.errors import NotFound
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Record, RecordType
 from aldus_cli.model.results import Result
 from aldus_cli.store import codec
@@ -19,7 +19,7 @@ _CURRENT = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Learned(Result):
     id: int
     text: str

@@ -1,13 +1,12 @@
 """Raw inputs: the user's words as written, with all that is needed to read them again later."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from hashlib import sha256
 from zoneinfo import ZoneInfo
 
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Actor, Record, RecordType
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
@@ -16,7 +15,7 @@ from aldus_cli.store.database import Row
 from aldus_cli.store.workspace import Workspace
 
 
-@frozen
+@dataclass(frozen=True)
 class Input:
     text: str
     at: datetime  # in the zone where it was typed

@@ -1,10 +1,9 @@
 """What a capture filed."""
 
 from collections.abc import Iterable
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Commitment, Decision, Memory, Question, Record, Thought
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.times import Role, When
@@ -13,14 +12,14 @@ from aldus_cli.text.reading import Reading
 R = TypeVar("R", bound=Record)
 
 
-@frozen
+@dataclass(frozen=True)
 class TimeExpression(Result):
     text: str
     start: When
     end: When | None
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Receipt(Result):
     input_id: int | None
     provider: str
@@ -39,7 +38,7 @@ class Receipt(Result):
     time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
 
 
-@frozen
+@dataclass(frozen=True)
 class Filed:
     """The records behind a receipt, by the role that the input plays for each."""
 

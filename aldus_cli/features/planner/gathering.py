@@ -1,6 +1,7 @@
 """From the vault to what the pure planner takes: tasks, with their estimates, and the timetable."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Any
@@ -11,7 +12,6 @@ from aldus_cli.features.planner.rules import bindings
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Span, Timetable, minute
 from aldus_cli.features.records import agenda, links, store
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.model.times import When, first_instant, last_instant
 from aldus_cli.store import state
@@ -37,7 +37,7 @@ ORDER BY closed_at
 """
 
 
-@frozen
+@dataclass(frozen=True)
 class World:
     now: datetime
     commitments: dict[int, Commitment]

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from aldus_cli.features.planner.scoring import Leanings
 from aldus_cli.features.planner.tasks import SMALL, size_of
 from aldus_cli.features.records import folders
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.results import Result
 from aldus_cli.store import codec, state
 from aldus_cli.store.workspace import Workspace
@@ -37,7 +37,7 @@ class Sample(NamedTuple):
     last: datetime
 
 
-@frozen
+@dataclass(frozen=True)
 class Habits(Result):
     """Counts of the work taken up, by project, by size and by the hour of the day."""
 

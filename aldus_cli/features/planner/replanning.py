@@ -1,6 +1,7 @@
 """Making and storing the day's plan. It starts from the stored slots, so it moves as little as it can."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 
@@ -16,7 +17,6 @@ from aldus_cli.features.planner.tasks import Task
 from aldus_cli.features.planner.timetable import Span, minute, without
 from aldus_cli.features.planner.warning import Danger, dangers
 from aldus_cli.features.records import repeating, uses
-from aldus_cli.model.frozen import frozen
 from aldus_cli.store import codec, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, listed
@@ -25,7 +25,7 @@ from aldus_cli.store.workspace import Workspace
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
 
 
-@frozen
+@dataclass(frozen=True)
 class Plan:
     world: World
     request: Request

@@ -1,10 +1,10 @@
 """A look back at a week."""
 
 from collections import Counter
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from aldus_cli.features.records import store
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import first_instant, last_instant
@@ -30,14 +30,14 @@ GROUP BY project.name
 """
 
 
-@frozen
+@dataclass(frozen=True)
 class ProjectTime(Result):
     project: str | None
     minutes: int  # by the timer
     completed: int
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Review(Result):
     first: date
     last: date

@@ -1,14 +1,13 @@
 """Which work goes into a day, and where. Pure."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from aldus_cli.features.planner.board import Board
 from aldus_cli.features.planner.needs import needs_of
 from aldus_cli.features.planner.scoring import Leanings, priority
 from aldus_cli.features.planner.tasks import SMALL, Task
 from aldus_cli.features.planner.timetable import GRID, NEVER, DayRoom, Span, Timetable
-from aldus_cli.model.frozen import frozen
 
 # What long work gets before anything else has had its turn.
 FIRST_HELPING = 180
@@ -17,7 +16,7 @@ _MOST_MISFITS = 200
 _MOST_PREFERRING = 10
 
 
-@frozen
+@dataclass(frozen=True)
 class Request:
     tasks: Sequence[Task]
     timetable: Timetable
@@ -29,7 +28,7 @@ class Request:
     offset: int = 0  # days from today
 
 
-@frozen
+@dataclass(frozen=True)
 class Schedule:
     slots: Mapping[int, Sequence[Span]]
     core: Sequence[int]  # must happen, whether or not it found room; most pressing first

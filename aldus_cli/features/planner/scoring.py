@@ -1,11 +1,10 @@
 """Priority: points for each reason to do a task sooner."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from aldus_cli.features.planner.tasks import Task
 from aldus_cli.features.planner.timetable import NEVER
-from aldus_cli.model.frozen import frozen
 
 DAY = 24 * 60
 # Hours left, and the points for a deadline that near. The last step is higher than all that habits can add.
@@ -13,7 +12,7 @@ DEADLINE_STEPS = ((24, 120), (72, 70), (NEVER, 15))
 MOST_FOR_HABITS = 6
 
 
-@frozen
+@dataclass(frozen=True)
 class Leanings:
     """What the user has been doing: their current project, and shares from 0 to 1 of what they take up at this hour."""
 

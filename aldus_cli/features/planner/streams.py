@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import Result
 from aldus_cli.text.similarity import topics
 
 
-@frozen
+@dataclass(frozen=True)
 class Stream(Result):
     project: str | None
     topic: str | None

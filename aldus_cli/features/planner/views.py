@@ -1,22 +1,21 @@
 """What the planner returns."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from aldus_cli.features.calendars.events import Event
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import NOT_IN_JSON, Result
 
 
-@frozen
+@dataclass(frozen=True)
 class Now(Result):
     commitment: Commitment | None
     reason: str
     next_event: Event | None = None  # today's
 
 
-@frozen
+@dataclass(frozen=True)
 class Entry(Result):
     start: datetime
     end: datetime
@@ -25,14 +24,14 @@ class Entry(Result):
     event: Event | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Risk(Result):
     commitment: Commitment
     reason: str
     way_out: str
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Day(Result):
     date: date
     at: datetime
@@ -51,7 +50,7 @@ class Day(Result):
     is_abridged: bool = field(default=False, metadata=NOT_IN_JSON)  # its lists end early: see `Planner.today`
 
 
-@frozen
+@dataclass(frozen=True)
 class Glance(Result):
     """A day whose longer lists may hold only their first entries, with their whole lengths."""
 
@@ -60,7 +59,7 @@ class Glance(Result):
     unscheduled: int
 
 
-@frozen
+@dataclass(frozen=True)
 class DayLoad(Result):
     date: date
     working: bool
@@ -70,7 +69,7 @@ class DayLoad(Result):
     commitments: tuple[int, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Week(Result):
     days: tuple[DayLoad, ...]
     risks: tuple[Risk, ...]

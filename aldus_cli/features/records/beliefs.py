@@ -1,14 +1,13 @@
 """The memory gate: whether a memory is new, a repeat or a contradiction, and whether it is active or waits."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
 from aldus_cli.features.records import links, projects, scopes, store
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import AGENTS, Actor, LinkKind, Memory, MemoryKind, MemoryState, Record
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
@@ -24,7 +23,7 @@ FROM_A_DECISION, FROM_BEHAVIOUR = "inferred from a decision", "inferred from wha
 _RULES = (MemoryKind.PRINCIPLE, MemoryKind.CONSTRAINT)
 
 
-@frozen
+@dataclass(frozen=True)
 class Source(Result):
     input_id: int
     at: datetime

@@ -1,12 +1,11 @@
 """Changing the fields of a record. Only the fields that an edit names are written."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from aldus_cli.features.records import links, projects, repeating, store, values
 from aldus_cli.model.errors import Forbidden, InvalidInput, Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import (
     NORMAL_IMPORTANCE,
     Actor,
@@ -37,7 +36,7 @@ OWN_FIELDS = {
 _SHARED_FIELDS = ("title", "project", "tags", "drop_tags", "private", "scope")
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Edit:
     """None leaves a field alone, and "none" clears it. Times and lengths may be written as in a capture."""
 

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from aldus_cli.model.errors import NotFound, Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
@@ -36,7 +35,7 @@ TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follo
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
 
 
-@frozen
+@dataclass(frozen=True)
 class FieldChange(Result):
     record: int | None  # None for a project
     field: str
@@ -44,7 +43,7 @@ class FieldChange(Result):
     new: Any
 
 
-@frozen
+@dataclass(frozen=True)
 class Changeset(Result):
     id: int
     at: datetime

@@ -1,9 +1,9 @@
 """Links between records. A link to a deleted record is as good as gone."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from aldus_cli.features.records import store
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import LinkKind, Memory, MemoryState, Record, RecordType
 from aldus_cli.model.results import Result
 from aldus_cli.store import tables as m
@@ -19,7 +19,7 @@ _SEEN_FROM_TARGET = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Link(Result):
     relation: str
     id: int

@@ -4,14 +4,13 @@ The exception is a twin: an agent that files under a name which is hidden from i
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from peewee import fn
 
 from aldus_cli.features.records import folders, scopes
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import AGENTS, Actor, Project
 from aldus_cli.model.text import checked, excerpt, is_blank
 from aldus_cli.store import tables as m
@@ -36,7 +35,7 @@ SELECT id FROM project WHERE (SELECT private FROM record WHERE record.project = 
 """
 
 
-@frozen
+@dataclass(frozen=True)
 class ProjectSummary(Project):
     open_commitments: int = 0
     folders: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 """What can be done to a record of any type."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -11,7 +11,6 @@ from aldus_cli.features.records.thinking import add_note
 from aldus_cli.features.records.timers import stop_timer
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
@@ -33,13 +32,13 @@ WHERE input.number = ? AND provider IS NOT NULL AND NOT coalesce(undone, 0)
 """
 
 
-@frozen
+@dataclass(frozen=True)
 class Note(Result):
     at: datetime
     text: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Details(Result):
     record: r.Record
     input: str | None

@@ -1,9 +1,9 @@
 """Each time that a memory changed what Aldus did."""
 
+from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import Memory, Record
 from aldus_cli.model.results import Result
 from aldus_cli.store.workspace import Workspace
@@ -13,7 +13,7 @@ Purpose = Literal["plan", "capture", "context"]
 _USES = "SELECT day, purpose, number FROM use LEFT JOIN record ON record.id = record WHERE memory = ? ORDER BY day DESC"
 
 
-@frozen
+@dataclass(frozen=True)
 class Use(Result):
     day: date
     purpose: Purpose

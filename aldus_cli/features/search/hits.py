@@ -1,10 +1,9 @@
 """What a search returns, and where in it the words were found."""
 
 from collections.abc import Set
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.store import codec
@@ -18,7 +17,7 @@ _NEAR = 60
 _BEFORE, _SNIPPET = 24, 120
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Hit(Result):
     id: int
     type: RecordType

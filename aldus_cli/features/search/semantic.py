@@ -1,6 +1,7 @@
 """Search by meaning: turning it on and off, and keeping a vector for each record."""
 
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,6 @@ from aldus_cli.features.search.extra import ModelUnusable
 from aldus_cli.features.search.model_files import Progress, unreported
 from aldus_cli.features.search.scope import Scope
 from aldus_cli.model.errors import InvalidInput, StorageError
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.results import Result
 from aldus_cli.store import state
 from aldus_cli.store.files import storage_errors
@@ -26,7 +26,7 @@ _STATE = "semantic"
 Choice = dict[str, Any]  # `name`, `folder` for one of the user's own, and the `stamp` of its files
 
 
-@frozen
+@dataclass(frozen=True)
 class SemanticStatus(Result):
     on: bool
     installed: bool  # the extra

@@ -3,12 +3,11 @@
 import hashlib
 import hmac
 import json
-from dataclasses import asdict, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from aldus_cli.model.errors import NewerFormat, VaultDamaged
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.settings import KeyStore
 from aldus_cli.store.files import storage_errors, write_atomically
 
@@ -18,7 +17,7 @@ FORMAT = 1
 _MAX_BYTES = 64 * 1024
 
 
-@frozen
+@dataclass(frozen=True)
 class RecoverySlot:
     """The vault's key, sealed to a key pair of its own, so that a rotation can seal the next without the passphrase."""
 
@@ -32,7 +31,7 @@ class RecoverySlot:
         return hmac.new(key, f"aldus recovery slot {content}".encode(), "sha256").hexdigest()
 
 
-@frozen
+@dataclass(frozen=True)
 class Header:
     id: str
     key_store: KeyStore

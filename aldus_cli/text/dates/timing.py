@@ -1,13 +1,13 @@
 """Joins the mentions of one clause into the times of one piece of work."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.times import Repeat, Role, TimeMention, When, day_of
 
 
-@frozen
+@dataclass(frozen=True)
 class Timing:
     """The times of one piece of work."""
 

@@ -1,10 +1,9 @@
 """A stretch of the text with its words and times, which is what the reader's steps hand each other."""
 
 from bisect import bisect_left
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from aldus_cli.model.frozen import frozen
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.dates import find_times
 from aldus_cli.text.reader.classifier import Scores, score
@@ -17,7 +16,7 @@ DATING = (Role.DEADLINE, Role.WINDOW, Role.IMPOSSIBLE)
 _ATTRIBUTES = "due: wait: sched: schedule: scheduled: recur: until: dep: depend: depends:".split()
 
 
-@frozen
+@dataclass(frozen=True)
 class Passage:
     """Positions count from the start of `source`, the whole input. A time is one word, and a mark is none."""
 
