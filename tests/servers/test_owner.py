@@ -15,7 +15,7 @@ from tests.support.serving import Place
 
 FOR_ASSISTANTS = {"propose", "gate.withdraw"}
 # They spare a screen a wait, draw a bar, take loaded records, or guard against a key that is held down.
-ONLY_IN_PROCESS = {"replan", "brief", "deliberate", "progress", "of"}
+ONLY_IN_PROCESS = {"discreet", "replan", "brief", "deliberate", "progress", "of"}
 
 
 def methods(client):

@@ -4,9 +4,11 @@ import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -110,7 +112,10 @@ class Shell(Driver):
     def terminal(self, *args, size=(24, 80)):
         env = {"TERM": "xterm", **self.env}
         arguments = [*COMMAND[1:], *map(str, args)]
-        return pexpect.spawn(COMMAND[0], arguments, env=env, dimensions=size, encoding="utf-8", timeout=60)
+        # A test run in the background ignores SIGINT, and so would its children.
+        hears_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        options = {"dimensions": size, "encoding": "utf-8", "timeout": 60, "preexec_fn": hears_ctrl_c}
+        return pexpect.spawn(COMMAND[0], arguments, env=env, **options)
 
     def screen(self, *args, size=(24, 80)):
         with self.terminal(*args, size=size) as child:

@@ -44,6 +44,8 @@ def memory_of(megabytes):
 )
 def test_it_is_refused_with_its_cause(sh, command, name, head, piece, count, cause):
     file = written(sh, name, head + piece * count)
+    if name.endswith(".jsonl"):
+        sh("list")  # a transcript makes no vault
     outcome = sh.attempt(command, str(file), preexec_fn=memory_of(600))
     file.unlink()
     assert outcome.code in (1, 2)
