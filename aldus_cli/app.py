@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.llm.answering import Reply
     from aldus_cli.features.llm.redacting import Redaction
     from aldus_cli.features.memory.brief import Brief
-    from aldus_cli.features.planner.views import Day, Glance, Now
+    from aldus_cli.features.planner.views import Day, Now
     from aldus_cli.features.search.hits import Hit
     from aldus_cli.features.search.scope import Bound
     from aldus_cli.installation import Installation
@@ -209,12 +209,6 @@ class Aldus(Groups):
 
     def today(self) -> Day:
         return self.planner.today()
-
-    def glance(self) -> Glance | None:
-        """The head of the day, at once. Only a list so long that planning takes a moment has one."""
-        from aldus_cli.features.planner import glancing
-
-        return glancing.recall(self._ws) or glancing.sketch(self._ws, lambda: self.planner.today(brief=True))
 
     def now(self) -> Now:
         return self.planner.now()

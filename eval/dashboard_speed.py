@@ -13,7 +13,6 @@ from zoneinfo import ZoneInfo
 
 import pexpect
 
-from aldus_cli.store import state
 from eval.harness import ZONE, Bench, bench
 from eval.plan_speed import fill
 
@@ -52,16 +51,10 @@ def last_output(child: pexpect.spawn, quiet: float) -> float:
 
 
 def first_frames(opened: Bench) -> None:
-    seconds: dict[str, list[float]] = {
-        "empty Textual app": [],
-        "planned earlier today": [],
-        "first plan of the day": [],
-    }
+    seconds: dict[str, list[float]] = {"empty Textual app": [], "the dashboard": []}
     for _ in range(RUNS):
         for name, found in seconds.items():
             opened.aldus.today()
-            if name == "first plan of the day":
-                state.drop(opened.aldus._ws.vault, state.GLANCE)
             with started(opened, ["-c", EMPTY_APP] if name.startswith("empty") else ALDUS) as (_, took):
                 found.append(took)
     empty = statistics.median(seconds["empty Textual app"])

@@ -7,8 +7,6 @@ from aldus_cli.store import tables as m
 from aldus_cli.store.codec import as_json
 from aldus_cli.store.database import Vault
 
-# The last plan of a long list. It quotes titles and memories, so erasing drops it.
-GLANCE = "glance"
 # A migration sets the first, for records that no guard has seen. The second is what the user has yet to hear of that.
 UNSCREENED, NEWLY_PRIVATE = "unscreened", "newly_private"
 # The records whose privacy has changed, until that has reached what lies outside the vault.

@@ -94,7 +94,6 @@ def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ())
     vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
     # A slot's reason may quote a memory. The next plan writes it again.
     vault.run("UPDATE slot SET reason = ''")
-    state.drop(vault, state.GLANCE)
     drop_changesets(vault, "verb NOT IN ('forgot', 'purged') AND number NOT IN (SELECT changeset FROM change)")
     state.put(vault, UNSCRUBBED, True)
 

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from aldus_cli.features.planner import habits, replanning
-from aldus_cli.features.planner.gathering import coming_events
+from aldus_cli.features.planner import habits, replanning, shortlist
 from aldus_cli.features.planner.presenting import Presenter
-from aldus_cli.features.planner.views import Day, Now, Week
-from aldus_cli.features.records import repeating, store
+from aldus_cli.features.planner.views import Day, Glance, Now, Week
+from aldus_cli.features.records import agenda, repeating, store
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
 from aldus_cli.store.workspace import Feature, Workspace
@@ -30,6 +29,15 @@ class Planner(Feature):
     def today(self, *, brief: bool = False) -> Day:
         """With `brief`, a long list has only its nearest risks and its foremost unscheduled work, and comes at once."""
         return self._day(by_user=False, brief=brief)
+
+    def glance(self) -> Glance | None:
+        """A brief day with the whole day's counts, to show at once. A short list has none, and needs none."""
+        vault = self._ws.vault
+        if agenda.size(vault) <= shortlist.LONG_LIST:
+            return None
+        day = self.today(brief=True)
+        slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}
+        return Glance(day, vault.value("SELECT count(*) FROM risk"), agenda.awake(vault, day.date) - len(slotted))
 
     def now(self, *, discreet: bool = False) -> Now:
         """With `discreet`, as for a status bar, it holds no word of anything private."""
@@ -78,15 +86,8 @@ class Planner(Feature):
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
 
     def _day(self, *, by_user: bool, brief: bool = False) -> Day:
-        from aldus_cli.features.planner import glancing
-
-        # One transaction, so that a `forget` cannot come between the plan and the keeping of its reasons.
-        events = coming_events(self._ws)
-        with self._ws.vault.transaction():
-            plan = replanning.replan(self._ws, events, by_user=by_user, brief=brief)
-            day = Presenter(self._ws, plan).day()
-            if not day.is_abridged:
-                glancing.keep(self._ws, day)
+        plan = replanning.replan(self._ws, by_user=by_user, brief=brief)
+        day = Presenter(self._ws, plan).day()
         if by_user:
             announce_plan(self._ws, plan)
         return day

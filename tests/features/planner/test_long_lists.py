@@ -84,6 +84,6 @@ def test_a_long_history_still_sizes_work(aldus, monkeypatch):
 
 
 def test_a_glance_before_the_first_plan_of_the_day_has_its_slots_and_its_count(long):
-    glance, whole = long.glance(), long.today()
+    glance, whole = long.planner.glance(), long.today()
     assert glance.day.is_abridged
     assert (placed(glance.day), glance.unscheduled) == (placed(whole), len(whole.unscheduled))

@@ -63,7 +63,7 @@ class HomeView(DetailedView):
 
     def reader(self, *, quick: bool) -> Job[Home | None]:
         def read(aldus: Aldus) -> Home | None:
-            glance = aldus.glance() if quick else _whole(aldus)
+            glance = aldus.planner.glance() if quick else _whole(aldus)
             if glance is None:
                 return None
             day, waiting = glance.day, aldus.inbox.waiting(replan=False)
