@@ -2,27 +2,30 @@
 
 from typing import Annotated
 
+import typer
+
 from aldus_cli import settings
 from aldus_cli.cli import output
+from aldus_cli.cli.family import Json, family, option
+from aldus_cli.cli.free_text import SentenceCommand
 from aldus_cli.cli.opening import opened
-from aldus_cli.cli.quick import Commands, Flag, Json, Words
 from aldus_cli.cli.receipts import receipt_lines
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.errors import KeyMissing, VaultLocked, WaitInterrupted
 from aldus_cli.model.records import stated_type
 from aldus_cli.text.voice import Voice
 
-commands = Commands()
+app = family()
 
 
-@commands.add("add", takes="sentence", short_help="The same as capture.")
-@commands.add("capture", takes="sentence")
+@app.command("add", cls=SentenceCommand, short_help="The same as capture.")
+@app.command("capture", cls=SentenceCommand)
 def capture(
-    words: Annotated[list[str] | None, Words("[TEXT]...")] = None,
-    kind: Annotated[str | None, Flag("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
-    literal: Annotated[bool, Flag("--literal", None, "Read no dates, projects or tags out of it.")] = False,
-    dry_run: Annotated[bool, Flag("--dry-run", None, "Show what would be filed, and keep nothing.")] = False,
-    private: Annotated[bool, Flag("--private", None, "Mark what is filed as private.")] = False,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
+    kind: Annotated[str | None, option("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
+    literal: Annotated[bool, typer.Option("--literal", help="Read no dates, projects or tags out of it.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be filed, and keep nothing.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Mark what is filed as private.")] = False,
     as_json: Json = False,
 ) -> None:
     """File what a text says.

@@ -1,22 +1,20 @@
 """today, now and plan."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from aldus_cli import settings
+import typer
+
 from aldus_cli.cli import output
+from aldus_cli.cli.day_view import day_lines, now_line, now_lines, plan_lines
+from aldus_cli.cli.family import Json, family
 from aldus_cli.cli.opening import opened
-from aldus_cli.cli.prompts import Notices
-from aldus_cli.cli.quick import Commands, Flag, Json
 
-if TYPE_CHECKING:
-    from aldus_cli.app import Aldus
+app = family()
 
-commands = Commands()
-
-Everything = Annotated[bool, Flag("--all", None, "Leave nothing out, however long it gets.")]
+Everything = Annotated[bool, typer.Option("--all", help="Leave nothing out, however long it gets.")]
 
 
-@commands.add("today")
+@app.command()
 def today(everything: Everything = False, as_json: Json = False) -> None:
     """Show Now, the timeline, risks and unscheduled work.
 
@@ -24,8 +22,6 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
     aldus today
     aldus today --json | jq '.risks[].reason'
     """
-    from aldus_cli.cli.day_view import day_lines
-
     with opened() as aldus:
         day = aldus.planner.today(brief=not everything and not as_json)
         output.report(as_json, day, lambda: day_lines(day, aldus.voice(), everything=everything))
@@ -33,9 +29,11 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
         aldus.notices()
 
 
-@commands.add("now")
+@app.command()
 def now(
-    line: Annotated[bool, Flag("--line", None, "One short line for a status bar, with no private title.")] = False,
+    line: Annotated[
+        bool, typer.Option("--line", help="One short line for a status bar, with no private title.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Name the one commitment to do now, and why.
@@ -44,25 +42,13 @@ def now(
     aldus now
     tmux set -g status-right '#(aldus now --line | tr -d "##")'
     """
-    if line and not as_json:
-        from aldus_cli.cli.status import status_line
-
-        output.show([status_line(settings.load(), Notices(), _now_line)])
-        return
-    from aldus_cli.cli.day_view import now_lines
-
     with opened(asking=not line) as aldus:
         result = aldus.planner.now(discreet=line)
-        output.report(as_json, result, lambda: now_lines(result, aldus.voice()))
+        say = aldus.voice()
+        output.report(as_json, result, lambda: [now_line(result, say)] if line else now_lines(result, say))
 
 
-def _now_line(aldus: "Aldus") -> str:
-    from aldus_cli.cli.day_view import now_line
-
-    return now_line(aldus.planner.now(discreet=True), aldus.voice())
-
-
-@commands.add("plan")
+@app.command()
 def plan(everything: Everything = False, as_json: Json = False) -> None:
     """Sort the day into core, optional and deferred work.
 
@@ -71,8 +57,6 @@ def plan(everything: Everything = False, as_json: Json = False) -> None:
     \b
     aldus plan
     """
-    from aldus_cli.cli.day_view import plan_lines
-
     with opened() as aldus:
         day = aldus.planner.plan()
         output.report(as_json, day, lambda: plan_lines(day, aldus.voice(), everything=everything))

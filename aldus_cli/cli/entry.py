@@ -5,7 +5,7 @@ import os
 import sys
 
 from aldus_cli import settings
-from aldus_cli.cli import output, quick
+from aldus_cli.cli import output
 from aldus_cli.model.errors import AldusError
 
 _INTERRUPTED = 130
@@ -21,9 +21,6 @@ def main() -> None:
         from aldus_cli.cli import safeguard
 
         safeguard.after(sys.argv[1:], code)
-    if len(sys.argv) > 1 and sys.argv[1] in quick.MODULES:
-        # The vault is closed and the output flushed. Unloading the modules would only add to the wait.
-        os._exit(code)
     gc.freeze()
     sys.exit(code)
 
@@ -39,8 +36,6 @@ def run(arguments: list[str]) -> int:
             from aldus_cli.cli.dashboard import open_dashboard
 
             return open_dashboard()
-        if not settings.wants_completion() and quick.run(arguments):
-            return 0
         from aldus_cli.cli.main import parse_and_run
 
         return parse_and_run(arguments)

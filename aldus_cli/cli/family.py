@@ -1,14 +1,11 @@
 """What the command modules share: their Typer set-up and common parameters."""
 
 import re
-from collections.abc import Callable, Iterable
-from types import FunctionType
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
 
-from aldus_cli.cli import quick
-from aldus_cli.cli.free_text import SentenceCommand
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.text import excerpt
 
@@ -17,7 +14,7 @@ Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Such as 3 5, 3,5 or 3-5.", show_default=False)]
 
 # For a filter or a query, where "-phone" is a term. They have no short options, so none is picked out of it.
-_TERMS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+TERMS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _LONGEST_RANGE = 10_000
 
 
@@ -34,27 +31,6 @@ def family(**options: Any) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
         **options,
     )
-
-
-def from_quick(commands: quick.Commands) -> typer.Typer:
-    app = family()
-    for name, command in commands.items():
-        parsing: Any = {"sentence": {"cls": SentenceCommand}, "terms": {"context_settings": _TERMS}, None: {}}
-        app.command(name, short_help=command.short_help, **parsing[command.takes])(_in_typers_terms(command))
-    return app
-
-
-def _in_typers_terms(command: quick.Command) -> Callable[..., None]:
-    function: Any = command.function
-    twin = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
-    twin.__annotations__ = {name: Annotated[kind, _parameter(kind, mark)] for name, kind, mark in command.parameters()}
-    return twin
-
-
-def _parameter(kind: Any, mark: quick.Flag | quick.Words) -> Any:
-    if isinstance(mark, quick.Words):
-        return typer.Argument(metavar=mark.metavar, show_default=False)
-    return typer.Option(mark.name, metavar=mark.metavar, help=mark.help, min=1 if kind in (int, int | None) else None)
 
 
 def one_id(word: str) -> int:

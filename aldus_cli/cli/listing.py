@@ -3,26 +3,30 @@
 import sys
 from typing import Annotated
 
+import typer
+
 from aldus_cli.cli import output
+from aldus_cli.cli.family import TERMS, Json, family, option
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Line
-from aldus_cli.cli.quick import Commands, Flag, Json, Words
 from aldus_cli.cli.rows import record_table
 
-commands = Commands()
+app = family()
 
 
-@commands.add("list", takes="terms")
+@app.command("list", context_settings=TERMS)
 def list_records(
-    terms: Annotated[list[str] | None, Words("[FILTER]...")] = None,
-    everything: Annotated[bool, Flag("--all", None, "Also what is snoozed, completed or cancelled.")] = False,
-    kind: Annotated[str, Flag("--type", "TYPE", "commitment, thought or decision.")] = "commitment",
-    project: Annotated[list[str] | None, Flag("--project", "NAME", "The same as +NAME.")] = None,
-    tag: Annotated[list[str] | None, Flag("--tag", "TAG", "The same as tag:TAG.")] = None,
-    status: Annotated[list[str] | None, Flag("--status", "STATUS", "The same as status:STATUS.")] = None,
-    first: Annotated[str | None, Flag("--from", "WHEN", "The same as from:WHEN.")] = None,
-    last: Annotated[str | None, Flag("--to", "WHEN", "The same as to:WHEN.")] = None,
-    limit: Annotated[int | None, Flag("--limit", "N", "Show only the first N.")] = None,
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[FILTER]...", show_default=False)] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Also what is snoozed, completed or cancelled.")] = False,
+    kind: Annotated[
+        str, typer.Option("--type", metavar="TYPE", help="commitment, thought or decision.")
+    ] = "commitment",
+    project: Annotated[list[str] | None, option("--project", "NAME", "The same as +NAME.")] = None,
+    tag: Annotated[list[str] | None, option("--tag", "TAG", "The same as tag:TAG.")] = None,
+    status: Annotated[list[str] | None, option("--status", "STATUS", "The same as status:STATUS.")] = None,
+    first: Annotated[str | None, option("--from", "WHEN", "The same as from:WHEN.")] = None,
+    last: Annotated[str | None, option("--to", "WHEN", "The same as to:WHEN.")] = None,
+    limit: Annotated[int | None, typer.Option("--limit", metavar="N", help="Show only the first N.", min=1)] = None,
     as_json: Json = False,
 ) -> None:
     """List open commitments, soonest first.

@@ -7,8 +7,8 @@ import typer
 from typer.core import TyperGroup
 
 from aldus_cli import __version__, settings
-from aldus_cli.cli import output, quick
-from aldus_cli.cli.family import family, from_quick
+from aldus_cli.cli import output
+from aldus_cli.cli.family import family
 
 # Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
 FAMILIES = {
@@ -55,8 +55,7 @@ class LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _MODULES and cmd_name not in self.commands:
             module = import_module(f"aldus_cli.cli.{_MODULES[cmd_name]}")
-            found = from_quick(module.commands) if cmd_name in quick.MODULES else module.app
-            self.commands.update(typer.main.get_group(found).commands)
+            self.commands.update(typer.main.get_group(module.app).commands)
         return self.commands.get(cmd_name)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:

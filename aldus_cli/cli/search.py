@@ -4,30 +4,32 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Annotated
 
+import typer
+
 from aldus_cli.cli import output
+from aldus_cli.cli.family import TERMS, Json, family, option
 from aldus_cli.cli.layout import GAP, cut, width
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Cell, Line, Styled
-from aldus_cli.cli.quick import Commands, Flag, Json, Words
 from aldus_cli.features.search.hits import Hit, Span
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.text import visible
 
-commands = Commands()
+app = family()
 
 _NARROWEST_TEXT = 24
 
 
-@commands.add("search", takes="terms")
+@app.command("search", context_settings=TERMS)
 def search(
-    words: Annotated[list[str] | None, Words("QUERY...")] = None,
-    kind: Annotated[str | None, Flag("--type", "TYPE", "commitment, thought, decision or memory.")] = None,
-    project: Annotated[str | None, Flag("--project", "NAME", "Only in this project.")] = None,
-    first: Annotated[str | None, Flag("--from", "WHEN", "Captured on this day or later.")] = None,
-    last: Annotated[str | None, Flag("--to", "WHEN", "Captured on this day or earlier.")] = None,
-    limit: Annotated[int, Flag("--limit", "N", "Show the best N.")] = 10,
-    rebuild: Annotated[bool, Flag("--rebuild", None, "Make the index anew from the records.")] = False,
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY...", show_default=False)] = None,
+    kind: Annotated[str | None, option("--type", "TYPE", "commitment, thought, decision or memory.")] = None,
+    project: Annotated[str | None, option("--project", "NAME", "Only in this project.")] = None,
+    first: Annotated[str | None, option("--from", "WHEN", "Captured on this day or later.")] = None,
+    last: Annotated[str | None, option("--to", "WHEN", "Captured on this day or earlier.")] = None,
+    limit: Annotated[int, typer.Option("--limit", metavar="N", help="Show the best N.", min=1)] = 10,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Make the index anew from the records.")] = False,
     as_json: Json = False,
 ) -> None:
     """Find records by their words and their notes, the best match first.

@@ -46,8 +46,13 @@ def lost_logs(folder: Path) -> list[Path]:
 
 
 def unerasable(folder: Path) -> list[Path]:
-    """Lost logs, and what a kill left while a replaced file was being kept."""
-    return [*lost_logs(folder), *(folder / COPIES).glob(f".{REPLACED}*")]
+    """Lost logs, status lines, and what a kill left while a replaced file was being kept."""
+    return [*lost_logs(folder), *status_lines(folder), *(folder / COPIES).glob(f".{REPLACED}*")]
+
+
+def status_lines(folder: Path) -> list[Path]:
+    """Release 0.1.0 kept the last line of `now --line`, which holds a title."""
+    return list(folder.glob("vault.line.*"))
 
 
 def conflicts(folder: Path) -> list[Path]:

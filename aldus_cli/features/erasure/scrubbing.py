@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aldus_cli.features.erasure import erasing, journal, leftovers, mirrored
 from aldus_cli.model.errors import AldusError
-from aldus_cli.store import copies, kept_line, migrations, state
+from aldus_cli.store import copies, migrations, state
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import remove_database, storage_errors
 from aldus_cli.store.reach import LISTED, ids, reach
@@ -18,7 +18,6 @@ def finish(ws: Workspace) -> None:
     """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill."""
     folder = ws.settings.data_dir
     with storage_errors(folder), copies.undisturbed(folder):
-        kept_line.discard(folder)
         # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
         for path in copies.before_migrations(folder):
             remove_database(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aldus_cli.model.errors import VaultDamaged, VaultLocked
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
-from aldus_cli.store import copies, kept_line
+from aldus_cli.store import copies
 from aldus_cli.store.files import move_into_place, remove_database, remove_journals, set_aside, sync_folder
 from aldus_cli.store.keys import boxes, header, key_stores, places, rekeying
 from aldus_cli.store.keys.header import HEADER, ROTATED, VAULT, Header
@@ -47,7 +47,6 @@ def _finish_rotation(folder: Path, prompts: Prompts, former_key: str, key: bytes
     if (folder / ROTATED).exists():
         remove_journals(folder / VAULT)
         move_into_place(folder / ROTATED, folder / VAULT)
-    kept_line.discard(folder)
     for old in boxes.unseal_keys(former_key, key):
         for path in (*copies.before_migrations(folder), *copies.kept(folder)):
             try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlcipher3 import dbapi2
 
 from aldus_cli.model.errors import NewerFormat, VaultDamaged
+from aldus_cli.store import copies
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import exclusive
 
@@ -26,6 +27,8 @@ def upgrade(vault: Vault, scripts: Sequence[Path] = SCRIPTS) -> None:
     if found < len(scripts):
         with exclusive(vault.path.parent):
             if (found := version(vault)) < len(scripts):
+                for line in copies.status_lines(vault.path.parent):
+                    line.unlink(missing_ok=True)
                 vault.copy_to(vault.path.with_name(f"{vault.path.name}.schema-{found}"))
                 apply(vault, scripts)
 
