@@ -1,4 +1,4 @@
-"""Write the files that follow from the code: docs/commands.md, docs/settings.md and completions/."""
+"""Write the files that follow from the code: docs/commands.md, docs/settings.md, completions/ and the catalogue."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +8,7 @@ import typer
 
 from aldus_cli.cli.completing import Shell, script
 from aldus_cli.cli.main import app
-from eval import settings_page
+from eval import catalogue, settings_page
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = {"bash": "aldus.bash", "zsh": "_aldus", "fish": "aldus.fish"}
@@ -31,3 +31,5 @@ def _sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
 if __name__ == "__main__":
     for path, content in files().items():
         path.write_text(content, encoding="utf-8")
+    for path, data in catalogue.files().items():
+        path.write_bytes(data)

@@ -1,13 +1,25 @@
-"""Sentences, dates and lengths of time in the user's language. The English text is the key to the Chinese."""
+"""Sentences, dates and lengths of time in the user's language.
 
+The English text is the key to a gettext catalogue in locale/, which `make generated` updates and compiles.
+"""
+
+import gettext
 from dataclasses import dataclass
 from datetime import MAXYEAR, date, datetime, time, timedelta
+from functools import cache
+from pathlib import Path
 
 from aldus_cli.model.settings import Language
 from aldus_cli.model.times import When, day_of
 
-_WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+CATALOGUES = Path(__file__).with_name("locale")
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+@cache
+def _catalogue(language: Language) -> gettext.NullTranslations:
+    return gettext.NullTranslations() if language == "en" else gettext.translation("aldus", CATALOGUES, [language])
 
 
 @dataclass(frozen=True)
@@ -19,25 +31,20 @@ class Voice:
         return self.phrase(template).format(**values)
 
     def phrase(self, text: str) -> str:
-        """For text with no blanks to fill. One that has no Chinese stays as it is."""
-        if self.language == "en":
-            return text
-        from aldus_cli.text.voice_zh import PHRASES
+        """For text with no blanks to fill. One that has no translation stays as it is."""
+        # gettext answers an empty text with the catalogue's header.
+        return text and _catalogue(self.language).gettext(text)
 
-        return PHRASES.get(text, text)
-
-    def count(self, number: int, one: str, many: str) -> str:
-        return self(one if number == 1 and self.language == "en" else many, n=number)
+    def count(self, number: int, one: str, many: str, /, **values: object) -> str:
+        return _catalogue(self.language).ngettext(one, many, number).format(n=number, **values)
 
     def day(self, day: date) -> str:
         if day.year == MAXYEAR:  # how Taskwarrior and others write "someday"
             return self("someday")
-        other_year = day.year != self.today.year
-        if self.language == "zh":
-            return (
-                f"{f'{day.year}年' if other_year else ''}{day.month}月{day.day}日 周{'一二三四五六日'[day.weekday()]}"
-            )
-        return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]}{f' {day.year}' if other_year else ''}"
+        parts = {"weekday": self(_WEEKDAYS[day.weekday()]), "day": day.day, "month": self(_MONTHS[day.month - 1])}
+        if day.year == self.today.year:
+            return self("{weekday} {day} {month}", **parts)
+        return self("{weekday} {day} {month} {year}", **parts, year=day.year)
 
     def when(self, when: When) -> str:
         return f"{self.day(when.date())} {when:%H:%M}" if isinstance(when, datetime) else self.day(when)

@@ -1,31 +1,30 @@
-import ast
 import re
-from pathlib import Path
+from datetime import date
 
-import aldus_cli
-from aldus_cli.model import records
-from aldus_cli.text.voice_zh import PHRASES
-
-
-def phrases_in(node):
-    if isinstance(node, ast.IfExp):
-        return phrases_in(node.body) + phrases_in(node.orelse)
-    return [node.value] if isinstance(node, ast.Constant) else []
+from aldus_cli.text.voice import Voice
+from eval import catalogue
 
 
 def test_every_phrase_has_its_chinese_with_the_same_blanks():
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in Path(aldus_cli.__file__).parent.rglob("*.py"))
-    calls = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func) == "say"]
-    said = {phrase for call in calls for phrase in phrases_in(call.args[0])}
-    names = {
-        name.replace("_", " ")
-        for kind in (records.RecordType, records.ThoughtKind, records.MemoryState)
-        for name in kind
-    }
-    assert len(said) > 30
-    assert (said | names) - set(PHRASES) == set()
-    for english, chinese in PHRASES.items():
+    messages = [message for message in catalogue.updated() if message.id]
+    assert len(messages) > 30
+    for message in messages:
+        english, chinese = (message.id[1], message.string[0]) if message.pluralizable else (message.id, message.string)
+        assert chinese and not message.fuzzy, f"translate “{english}” in {catalogue.SOURCE}"
         assert set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", chinese))
+
+
+def test_the_catalogue_is_current_and_compiled():
+    for path, content in catalogue.files().items():
+        assert path.read_bytes() == content, "run `make generated`"
+
+
+def test_each_language_has_its_own_plurals_and_dates():
+    english, chinese = (Voice(language, date(2026, 3, 10)) for language in ("en", "zh"))
+    assert [english.count(n, "{n} note", "{n} notes") for n in (0, 1, 2)] == ["0 notes", "1 note", "2 notes"]
+    assert [chinese.count(n, "{n} note", "{n} notes") for n in (1, 2)] == ["1 篇笔记", "2 篇笔记"]
+    assert [say.day(date(2027, 5, 2)) for say in (english, chinese)] == ["Sun 2 May 2027", "2027年5月2日 周日"]
+    assert [chinese.phrase(text) for text in ("", "{not a phrase}")] == ["", "{not a phrase}"]
 
 
 def test_the_locale_picks_chinese_and_the_config_overrules_it(cli):
