@@ -14,7 +14,7 @@ from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Line, Styled
 from aldus_cli.cli.rows import record_table
 from aldus_cli.cli.text_input import text_from
-from aldus_cli.features.llm.enriching import Enriched
+from aldus_cli.features.llm.jobs import Enriched
 from aldus_cli.features.llm.outcomes import NEVER_SENT, Outcome
 from aldus_cli.text.voice import Voice
 

@@ -11,7 +11,7 @@ from aldus_cli.cli.family import Json, family, option
 from aldus_cli.cli.layout import table, wrapped
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Cell, Line, Styled
-from aldus_cli.features.llm.enriching import Backlog
+from aldus_cli.features.llm.jobs import Backlog
 from aldus_cli.features.llm.ledger import Usage
 from aldus_cli.features.llm.outcomes import MEANINGS, Outcome
 from aldus_cli.features.llm.policy import Route

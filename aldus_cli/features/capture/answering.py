@@ -34,7 +34,9 @@ _WHAT_NOW = {
 }
 
 
-class Answering:
+class Settlement:
+    """Carries out the answer to one question."""
+
     def __init__(self, ws: Workspace, changes: Changes, question: r.Question) -> None:
         self._ws, self._changes, self._question = ws, changes, question
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.records import beliefs, store
+from aldus_cli.features.records.deferring import FOLLOW_UP_AFTER
 from aldus_cli.model import records as r
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.times import day_of
@@ -79,8 +80,6 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
 
 
 def _follow_up(ws: Workspace, part: Part) -> date:
-    from aldus_cli.features.records.deferring import FOLLOW_UP_AFTER
-
     named = part.timing and (part.timing.window_start or part.timing.deadline)
     return day_of(named) if named else ws.now().date() + FOLLOW_UP_AFTER
 

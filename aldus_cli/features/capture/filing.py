@@ -3,12 +3,14 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import drafting, questions
+from aldus_cli.features.capture import drafting, questions, updating
 from aldus_cli.features.capture.earlier import Earlier
 from aldus_cli.features.capture.inputs import Input
+from aldus_cli.features.capture.matching import meant_by
 from aldus_cli.features.capture.placing import Placing
 from aldus_cli.features.capture.receipt import Filed
-from aldus_cli.features.records import agenda, links, projects, store
+from aldus_cli.features.capture.reversal import taken_back_by
+from aldus_cli.features.records import agenda, editing, links, projects, store, uses
 from aldus_cli.features.records.beliefs import STATED, Beliefs
 from aldus_cli.model import records as r
 from aldus_cli.store import tables as m
@@ -37,7 +39,7 @@ class Filing:
         self._secret: set[tuple[int, int]] = set()  # the spans of the parts that a credential makes private
         self._hidden: list[int | None] = []
         self._beliefs = Beliefs(ws)
-        self._placing = Placing(ws, context.projects)
+        self._project_finder = Placing(ws, context.projects)
 
     def file(self, reading: Reading) -> Filed:
         earlier = Earlier(self._ws, reading.parts)
@@ -85,8 +87,6 @@ class Filing:
             self._add(question, part, mention=False)
 
     def _note_reversal(self, new: r.Decision) -> None:
-        from aldus_cli.features.capture.reversal import taken_back_by
-
         if old := taken_back_by(self._ws, new):
             say = self._ws.voice()
             self._filed.notes.append(
@@ -140,15 +140,11 @@ class Filing:
             new["importance"] = repeat.importance
         if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
             return first
-        from aldus_cli.features.records import editing
-
         editing.apply(self._ws, self._changes, first, editing.Edit(**new))
         return store.fresh(self._ws, [first])[0]
 
     def _update(self, part: Part, update: Update) -> bool:
         """Whether nothing of the part is left to file."""
-        from aldus_cli.features.capture.matching import meant_by
-
         candidates, clear = meant_by(self._ws, update)
         if any(one.title.casefold() == part.text.casefold() for one in candidates):
             return False  # "let Zoe know it is cancelled", said twice
@@ -168,8 +164,6 @@ class Filing:
         return is_told
 
     def _apply(self, part: Part, update: Update, commitment: r.Commitment) -> None:
-        from aldus_cli.features.capture import updating
-
         self._verbs.add(updating.verb(commitment, update))
         self._cite(updated := updating.apply(self._ws, self._changes, commitment, update), part, "update")
         timing = update.timing if update.action == "move" else None
@@ -177,7 +171,11 @@ class Filing:
             self._add(question, part, mention=False)
 
     def _draft(self, part: Part) -> r.Record:
-        part = part if part.project or self._context.literal else part._replace(project=self._placing.project_of(part))
+        part = (
+            part
+            if part.project or self._context.literal
+            else part._replace(project=self._project_finder.project_of(part))
+        )
         known = projects.find(self._context.projects, part.project) if part.project else None
         if part.project and (known is None or known.archived):
             say = self._ws.voice()
@@ -200,11 +198,9 @@ class Filing:
             project = projects.ensure(self._changes, record.project).uuid if record.project else None
             record = store.add(self._changes, record, source=self._source.uuid, project=project)
             drafting.hold(self._changes, record)
-        if mention and (memory := self._placing.reason_for(part)):
+        if mention and (memory := self._project_finder.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:
-                from aldus_cli.features.records import uses
-
                 uses.log(self._ws, memory, "capture", record)
         if mention and part.span in self._secret:
             self._hidden.append(record.id)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from aldus_cli.features.capture import batches, refiling
+from aldus_cli.features.capture.answering import Settlement, yes_or_no
 from aldus_cli.features.records import asking, store
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
@@ -42,8 +44,6 @@ class Inbox(Feature):
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
-        from aldus_cli.features.capture.answering import Answering
-
         if self._question(id).kind == asking.NOTE_CUT:
             return self._settle_note(id, checked(choice, "The answer").strip())
         with self._ws.change("answered a question about") as changes:
@@ -54,14 +54,12 @@ class Inbox(Feature):
             if subject is None or not asking.applies(self._ws, question, subject):
                 raise Refused(f"Question {question.id} no longer applies: {question.about} has changed since.")
             changes.about(subject.uuid)
-            record = Answering(self._ws, changes, question).settle(subject, checked(choice, "The answer").strip())
+            record = Settlement(self._ws, changes, question).settle(subject, checked(choice, "The answer").strip())
             changes.update(m.Question, question.uuid, answer=choice.strip())
             return Answered(store.fresh(self._ws, [question])[0], store.get(self._ws, record.id or 0))
 
     def refile(self, id: int, type: str) -> r.Record:
         """Change a record's type. A similar text is filed that way from then on."""
-        from aldus_cli.features.capture import refiling
-
         kind = r.stated_type(type)
         with self._ws.change("refiled") as changes:
             record = store.get(self._ws, id)
@@ -74,8 +72,6 @@ class Inbox(Feature):
 
     def _settle_note(self, id: int, choice: str) -> Answered:
         """The mirror carries the answer out, and only if the file is still the one that was asked about."""
-        from aldus_cli.features.capture.answering import yes_or_no
-
         with self._ws.change("answered") as changes:
             question = self._question(id)
             changes.about(question.uuid)
@@ -86,8 +82,6 @@ class Inbox(Feature):
         return Answered(answered, store.get(self._ws, made or question.about or question.id or 0))
 
     def _pick(self, changes: Changes, question: r.Question, choice: str) -> Answered:
-        from aldus_cli.features.capture import batches
-
         changes.verb = "answered"
         changes.about(question.uuid)
         picked = batches.settle(self._ws, changes, question, choice)

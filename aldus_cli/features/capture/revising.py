@@ -38,7 +38,7 @@ ORDER BY position
 _TIMING = (*DATES, "rule", "series")
 
 
-class Loose(NamedTuple):
+class Untouched(NamedTuple):
     """A record that is still exactly as the offline reader filed it."""
 
     record: r.Record
@@ -46,7 +46,7 @@ class Loose(NamedTuple):
     evidence: str
 
 
-class Standing:
+class FiledRecords:
     """What has become of an input's records."""
 
     def __init__(self, ws: Workspace, source: Input) -> None:
@@ -64,43 +64,45 @@ class Standing:
         # A type that the user stated or taught is their word too.
         ruled = [part.span for part in reader.read(source.text, context_of(ws, source)).parts if part.taught]
         ruled += [row["span"] for row in own if not self.stated_type and _has_a_prefix(source.text, row["span"])]
-        self.loose: list[Loose] = []
+        self.untouched: list[Untouched] = []
         self.fixed: list[Span] = []
         for row in own:
             is_untouched = row["role"] == "source" and row["filed_in"] and row["changed_in"] == row["filed_in"]
             is_free = is_untouched and not row["is_built_on"] and row["type"] != "memory" and row["span"] not in ruled
             if record := store.by_uuid(ws, row["uuid"]) if is_free and row["quote"] else None:
-                self.loose.append(Loose(record, row["span"], row["evidence"]))
+                self.untouched.append(Untouched(record, row["span"], row["evidence"]))
             else:
                 self.fixed.append(row["span"])
         self.is_worth_reading = not self.was_revised and bool(
-            self.loose or (own and len(self.memory_spans) == len(own))
+            self.untouched or (own and len(self.memory_spans) == len(own))
         )
 
 
 class Revision(Filing):
-    def __init__(self, ws: Workspace, source: Input, context: Context, changes: Changes, standing: Standing) -> None:
+    def __init__(
+        self, ws: Workspace, source: Input, context: Context, changes: Changes, filed_records: FiledRecords
+    ) -> None:
         super().__init__(ws, replace(source, actor=r.Actor.MODEL), context, changes)
-        self._writes, self._standing = changes, standing
-        self._over: Loose | None = None  # the record that the part being filed takes the place of
+        self._writes, self._filed_records = changes, filed_records
+        self._over: Untouched | None = None  # the record that the part being filed takes the place of
         self._touched: list[int] = []
         self._spans: list[Span] = []
 
     def revise(self, reading: Reading) -> list[r.Record]:
         """Returns the records that it made or changed. One that the reading leaves out stays."""
-        loose, fixed = self._standing.loose, self._standing.fixed
+        untouched, fixed = self._filed_records.untouched, self._filed_records.fixed
         parts = [part for part in reading.parts if not any(_overlap(part.span, span) for span in fixed)]
-        pairs, self._spans = _paired(parts, loose), [part.span for part in parts]
-        earlier = Earlier(self._ws, parts, apart_from={one.record.id for one in loose})
+        pairs, self._spans = _paired(parts, untouched), [part.span for part in parts]
+        earlier = Earlier(self._ws, parts, apart_from={one.record.id for one in untouched})
         for place, part in enumerate(parts):
             self._over = pairs.get(place)
-            around = self._over or next((one for one in loose if _overlap(one.span, part.span)), None)
+            around = self._over or next((one for one in untouched if _overlap(one.span, part.span)), None)
             if self._over and self._over.record.type == part.type == r.RecordType.DECISION:
                 # Its memory has been proposed already.
                 self._add(self._draft(_inheriting(part, around)), part)
             else:
                 self._file(_inheriting(part, around), earlier)
-        for one in loose:
+        for one in untouched:
             if one not in pairs.values() and any(_absorbs(parts[place], one) for place in pairs):
                 self._writes.remove(m.Record, one.record.uuid)
                 links.withdraw_proposals(self._ws, self._writes, one.record)
@@ -115,7 +117,7 @@ class Revision(Filing):
             return record
         return cast(R, self._overwrite(self._over, record, part))
 
-    def _overwrite(self, over: Loose, new: r.Record, part: Part) -> r.Record:
+    def _overwrite(self, over: Untouched, new: r.Record, part: Part) -> r.Record:
         changes, old = self._writes, over.record
         if isinstance(old, r.Commitment) and isinstance(new, r.Commitment):
             # A model that names no date has not said that there is none, unless it has split the text up.
@@ -139,7 +141,7 @@ class Revision(Filing):
             self._touched.append(old.id or 0)
         return replace(new, id=old.id, uuid=old.uuid)
 
-    def _is_split(self, over: Loose) -> bool:
+    def _is_split(self, over: Untouched) -> bool:
         return sum(bool(_overlap(over.span, span)) for span in self._spans) > 1
 
     def _is_asked(self, question: r.Question) -> bool:
@@ -155,10 +157,10 @@ def _overlap(one: Span, other: Span) -> int:
     return max(min(one[1], other[1]) - max(one[0], other[0]), 0)
 
 
-def _paired(parts: Sequence[Part], loose: Sequence[Loose]) -> dict[int, Loose]:
+def _paired(parts: Sequence[Part], untouched: Sequence[Untouched]) -> dict[int, Untouched]:
     """By a part's place, the record that it is another reading of. The closest pairs are made first."""
     scored = []
-    for number, one in enumerate(loose):
+    for number, one in enumerate(untouched):
         shares = [_overlap(part.span, one.span) / max(one.span[1] - one.span[0], 1) for part in parts]
         # A long note of which a model has picked out one line is still a note.
         if one.record.type != r.RecordType.THOUGHT or sum(shares) >= 0.5:
@@ -167,21 +169,21 @@ def _paired(parts: Sequence[Part], loose: Sequence[Loose]) -> dict[int, Loose]:
                 for place, (part, share) in enumerate(zip(parts, shares, strict=True))
                 if share
             ]
-    pairs: dict[int, Loose] = {}
+    pairs: dict[int, Untouched] = {}
     for _, place, number in sorted(scored, key=lambda entry: -entry[0]):
-        if place not in pairs and loose[number] not in pairs.values():
-            pairs[place] = loose[number]
+        if place not in pairs and untouched[number] not in pairs.values():
+            pairs[place] = untouched[number]
     return pairs
 
 
-def _inheriting(part: Part, around: Loose | None) -> Part:
+def _inheriting(part: Part, around: Untouched | None) -> Part:
     """A mark or a folder may have given the whole sentence its project and tags."""
     if around is None:
         return part
     return part._replace(project=around.record.project or part.project, tags=around.record.tags or part.tags)
 
 
-def _absorbs(part: Part, one: Loose) -> bool:
+def _absorbs(part: Part, one: Untouched) -> bool:
     """Whether the reader had split off something that this part now says in full."""
     is_inside = part.span[0] <= one.span[0] and one.span[1] <= part.span[1] + 1
     is_dated = isinstance(one.record, r.Commitment) and any(getattr(one.record, name) for name in _TIMING)

@@ -23,7 +23,7 @@ _OVERHEAD, _LEAST_ROOM = 900, 60
 _PASSING = NEVER_SENT | {Outcome.TOO_LONG, Outcome.REFUSED, Outcome.CUT_OFF, Outcome.MALFORMED}
 
 
-class Consulting:
+class ModelReader:
     def __init__(self, ws: Workspace, context: Context, *, private: bool) -> None:
         self._ws, self._context, self._private = ws, context, private
         self.gateway = Gateway(ws)

@@ -10,12 +10,12 @@ from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.workspace import Workspace
 
 
-class Keeping:
+class Quotes:
     def __init__(self, ws: Workspace, changes: Changes, origin: str, *, private: bool) -> None:
         self._ws, self._changes, self._origin, self.private = ws, changes, origin, private
         self._kept: dict[str, Input] = {}
 
-    def words(self, text: str, read_by: tuple[str, str] | None = None) -> Input:
+    def keep(self, text: str, read_by: tuple[str, str] | None = None) -> Input:
         """As an import's, which the background worker leaves alone."""
         if text not in self._kept:
             source = Input(text, self._changes.now, Actor.IMPORT, private=self.private, uuid=new_id())
@@ -31,7 +31,7 @@ class Keeping:
     def draft(self, text: str) -> Input:
         return Input(text, self._changes.now, Actor.IMPORT, private=self.private)
 
-    def finding(self, found: Found, record: str, source: Input | None, stamp: str | None = None) -> None:
+    def add_finding(self, found: Found, record: str, source: Input | None, stamp: str | None = None) -> None:
         self._changes.insert(
             m.Finding,
             origin=self._origin,

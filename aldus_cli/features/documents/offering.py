@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from aldus_cli.features.capture import batches
 from aldus_cli.features.capture.batches import Offer
 from aldus_cli.features.documents.filing import FileFiling
-from aldus_cli.features.documents.keeping import Keeping
-from aldus_cli.features.documents.origins import Known, amend
+from aldus_cli.features.documents.keeping import Quotes
+from aldus_cli.features.documents.origins import KnownFile, amend
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
@@ -16,9 +16,9 @@ from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import fingerprint
 
 
-class Offering:
-    def __init__(self, ws: Workspace, changes: Changes, known: Known, filing: FileFiling, keeping: Keeping) -> None:
-        self._ws, self._changes, self._known, self._filing, self._keeping = ws, changes, known, filing, keeping
+class CommitmentBatch:
+    def __init__(self, ws: Workspace, changes: Changes, known: KnownFile, filing: FileFiling, quotes: Quotes) -> None:
+        self._ws, self._changes, self._known, self._filing, self._quotes = ws, changes, known, filing, quotes
 
     def offer(self, found: Sequence[Found], name: str) -> r.Question | None:
         """A list that changes gets a new id, so that numbers read off the old one cannot pick from it."""
@@ -31,16 +31,16 @@ class Offering:
             return None
         if waiting:
             self._changes.remove(m.Record, waiting.uuid)
-        sources = [self._keeping.words(one.quote, one.read_by) for one in new]
+        sources = [self._quotes.keep(one.quote, one.read_by) for one in new]
         offers += [Offer(source.uuid or "", one.part) for one, source in zip(new, sources, strict=True)]
-        question = batches.ask(self._ws, self._changes, offers, name, private=self._keeping.private) if offers else None
+        question = batches.ask(self._ws, self._changes, offers, name, private=self._quotes.private) if offers else None
         for old in (one for one in self._known.findings if waiting and one.record == waiting.uuid):
             if question and old.input in staying:
                 amend(self._changes, old, record=question.uuid)
             else:
                 self._changes.remove(m.Finding, old.uuid)
         for one, source in zip(new, sources, strict=True):
-            self._keeping.finding(one, question.uuid if question else "", source)
+            self._quotes.add_finding(one, question.uuid if question else "", source)
         return question
 
     def _waiting(self) -> r.Question | None:

@@ -68,7 +68,7 @@ class Finding(NamedTuple):
     has_left: bool
 
 
-class Known:
+class KnownFile:
     """As of now. It is loaded once to choose what to read, and again to file it."""
 
     def __init__(self, ws: Workspace, document: Document) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from aldus_cli.features.documents import origins
 from aldus_cli.features.documents.filing import EDITED, LEFT, FileFiling
-from aldus_cli.features.documents.keeping import Keeping
-from aldus_cli.features.documents.origins import Finding, Known, amend
+from aldus_cli.features.documents.keeping import Quotes
+from aldus_cli.features.documents.origins import Finding, KnownFile, amend
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.features.documents.sifting import INFERRED_CONFIDENCE
 from aldus_cli.features.records import links, store
@@ -35,9 +35,9 @@ WHERE record = ?1 AND deleted_at IS NULL AND NOT has_left AND id NOT IN (SELECT 
 """
 
 
-class Revision:
-    def __init__(self, ws: Workspace, changes: Changes, known: Known, filing: FileFiling, keeping: Keeping) -> None:
-        self._ws, self._changes, self._filing, self._keeping = ws, changes, filing, keeping
+class FileRevision:
+    def __init__(self, ws: Workspace, changes: Changes, known: KnownFile, filing: FileFiling, quotes: Quotes) -> None:
+        self._ws, self._changes, self._filing, self._quotes = ws, changes, filing, quotes
         self._gone = [one for one in known.gone if one.type != r.RecordType.QUESTION]
         self._gone_ids = [one.uuid for one in self._gone]
         self.filed: list[r.Record] = []
@@ -75,12 +75,12 @@ class Revision:
             self._add(found)
 
     def _add(self, found: Found) -> r.Record:
-        source = self._keeping.words(found.quote, found.read_by)
+        source = self._quotes.keep(found.quote, found.read_by)
         filed = self._filing.file_one(found.part, source)
         record = (filed.source or filed.repeat)[0]
         (self.filed if filed.source else self.repeated).append(record)
         self.notes += filed.notes
-        self._keeping.finding(found, record.uuid, source, self._stamp(record) if filed.source else None)
+        self._quotes.add_finding(found, record.uuid, source, self._stamp(record) if filed.source else None)
         return record
 
     def _add_over(self, found: Found, old: r.Record) -> None:
@@ -89,9 +89,9 @@ class Revision:
 
     def _cite_again(self, found: Found, before: Finding, record: r.Record) -> None:
         """Reworded, and still the same statement."""
-        source = self._keeping.words(found.quote, found.read_by)
+        source = self._quotes.keep(found.quote, found.read_by)
         self.repeated += self._filing.file_one(found.part, source).repeat
-        self._keeping.finding(found, record.uuid, source, before.stamp)
+        self._quotes.add_finding(found, record.uuid, source, before.stamp)
         self._changes.remove(m.Finding, before.uuid)
 
     def _new_version(self, found: Found, before: Finding, old: r.Record) -> None:
@@ -125,7 +125,7 @@ class Revision:
         self.kept.append(old)
 
     def _hold(self, found: Found, record: str) -> None:
-        self._keeping.finding(found, record, None)
+        self._quotes.add_finding(found, record, None)
         self.kept += filter(None, [store.by_uuid(self._ws, record)])
 
     def _retire(self, finding: Finding) -> None:

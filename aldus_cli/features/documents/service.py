@@ -12,10 +12,10 @@ from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.service import context_of
 from aldus_cli.features.documents import origins, passages, sifting
 from aldus_cli.features.documents.document import Document
-from aldus_cli.features.documents.origins import Known, Source
+from aldus_cli.features.documents.origins import KnownFile, Source
 from aldus_cli.features.documents.passages import Read
 from aldus_cli.features.documents.result import Lesson
-from aldus_cli.features.documents.settling import Settling, Study
+from aldus_cli.features.documents.settling import FileReading, LearnTransaction
 from aldus_cli.features.llm import policy
 from aldus_cli.features.records import projects
 from aldus_cli.model import records as r
@@ -50,34 +50,34 @@ class Learning(Feature):
     ) -> Lesson:
         ws, document = self._ws, Document.of(file, name)
         with ws.vault.snapshot():
-            known, context = Known(ws, document), context_of(ws, Input("", ws.now(), r.Actor.IMPORT))
+            known, context = KnownFile(ws, document), context_of(ws, Input("", ws.now(), r.Actor.IMPORT))
             has_model = policy.load(ws.vault).is_on
-        study = Study(
+        reading = FileReading(
             document,
             context,
             commitments=commitments or document.kind != "chat",
             private=private or bool(known.origin.get("private")),
             project=known.origin.get("project_name") if project is None else _project(project, context),
         )
-        self._read(study, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
+        self._read(reading, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
         if not dry_run:
             with ws.change("learned") as changes:
-                return Settling(ws, changes, study).settle()
-        lesson = self._rehearse(study)
+                return LearnTransaction(ws, changes, reading).run()
+        lesson = self._rehearse(reading)
         unsent = [ws.voice()("A dry run sends nothing, so this is the offline reading.")] * (has_model and not offline)
         # No id that a note names will exist.
         notes = [note for note in lesson.notes if "aldus memory confirm" not in note]
         return replace(lesson, notes=(*notes, *unsent))
 
-    def _read(self, study: Study, known: Known, progress: Progress, *, model: bool) -> None:
-        is_due = partial(known.is_due, commitments=study.commitments, model=model)
-        due = list(passages.to_read(study.document.blocks, is_due))
+    def _read(self, reading: FileReading, known: KnownFile, progress: Progress, *, model: bool) -> None:
+        is_due = partial(known.is_due, commitments=reading.commitments, model=model)
+        due = list(passages.to_read(reading.document.blocks, is_due))
         if model and due:
-            from aldus_cli.features.documents.consulting import Consulting
+            from aldus_cli.features.documents.consulting import ModelReader
 
-            study.consulting = Consulting(self._ws, study.context, private=study.private)
-            due = [piece for passage in due for piece in study.consulting.fitting(passage)]
-        done, total = 0, len(due) * (2 if study.consulting else 1)
+            reading.model_reader = ModelReader(self._ws, reading.context, private=reading.private)
+            due = [piece for passage in due for piece in reading.model_reader.fitting(passage)]
+        done, total = 0, len(due) * (2 if reading.model_reader else 1)
 
         def advance(steps: int) -> None:
             nonlocal done
@@ -86,15 +86,15 @@ class Learning(Feature):
         remembered = {name for one in known.findings if one.type == r.RecordType.MEMORY for name in one.sentences}
         for passage in due:
             hidden = [one.span for one in passage.sentences if one.digest in remembered]
-            study.reads.append(Read(passage, sifting.read_offline(passage, study.context), hidden))
+            reading.reads.append(Read(passage, sifting.read_offline(passage, reading.context), hidden))
             advance(1)
-        if study.consulting:
-            study.consulting.read(study.reads, advance)
+        if reading.model_reader:
+            reading.model_reader.read(reading.reads, advance)
 
-    def _rehearse(self, study: Study) -> Lesson:
+    def _rehearse(self, reading: FileReading) -> Lesson:
         try:
             with self._ws.change("learned") as changes:
-                lesson = Settling(self._ws, changes, study).settle()
+                lesson = LearnTransaction(self._ws, changes, reading).run()
                 raise _DryRun
         except _DryRun:
             return replace(

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, TypeVar
 from aldus_cli.features.documents import sifting
 from aldus_cli.features.documents.document import Document
 from aldus_cli.features.documents.filing import FileFiling
-from aldus_cli.features.documents.keeping import Keeping
-from aldus_cli.features.documents.offering import Offering
-from aldus_cli.features.documents.origins import OWED_TO_A_MODEL, WITHOUT_COMMITMENTS, Known, amend
+from aldus_cli.features.documents.keeping import Quotes
+from aldus_cli.features.documents.offering import CommitmentBatch
+from aldus_cli.features.documents.origins import OWED_TO_A_MODEL, WITHOUT_COMMITMENTS, KnownFile, amend
 from aldus_cli.features.documents.passages import Found, Read, key
 from aldus_cli.features.documents.result import Fallback, Lesson
-from aldus_cli.features.documents.revising import Revision
+from aldus_cli.features.documents.revising import FileRevision
 from aldus_cli.features.llm.outcomes import MEANINGS, NEVER_SENT, Outcome
 from aldus_cli.features.records import projects, store
 from aldus_cli.model import records as r
@@ -27,7 +27,7 @@ from aldus_cli.text.credentials import given_away
 from aldus_cli.text.reading import Context
 
 if TYPE_CHECKING:
-    from aldus_cli.features.documents.consulting import Consulting
+    from aldus_cli.features.documents.consulting import ModelReader
 
 R = TypeVar("R", bound=r.Record)
 
@@ -41,7 +41,7 @@ UNION SELECT record FROM finding JOIN question ON question.id = record WHERE ori
 
 
 @dataclass
-class Study:
+class FileReading:
     """A file, and what was read in it."""
 
     document: Document
@@ -50,39 +50,39 @@ class Study:
     private: bool
     project: str | None
     reads: list[Read] = field(default_factory=list)
-    consulting: Consulting | None = None
+    model_reader: ModelReader | None = None
 
 
-class Settling:
-    def __init__(self, ws: Workspace, changes: Changes, study: Study) -> None:
-        self._ws, self._changes, self._study = ws, changes, study
-        self._known = Known(ws, study.document)
+class LearnTransaction:
+    def __init__(self, ws: Workspace, changes: Changes, reading: FileReading) -> None:
+        self._ws, self._changes, self._reading = ws, changes, reading
+        self._known = KnownFile(ws, reading.document)
         self._origin: str = self._known.origin.get("id") or new_id()
-        private = study.private or bool(self._known.origin.get("private"))
-        self._keeping = Keeping(ws, changes, self._origin, private=private)
+        private = reading.private or bool(self._known.origin.get("private"))
+        self._quotes = Quotes(ws, changes, self._origin, private=private)
 
-    def settle(self) -> Lesson:
-        ws, changes, study, known = self._ws, self._changes, self._study, self._known
+    def run(self) -> Lesson:
+        ws, changes, reading, known = self._ws, self._changes, self._reading, self._known
         self._discard_if_forbidden()
-        known.widen_erased(changes, study.document)
+        known.widen_erased(changes, reading.document)
         reads, found = self._within_the_limit()
         name = self._put_origin(has_news=bool(found))
         for one in (one for one in known.standing if one.has_left):
             amend(changes, one, has_left=False)
-        filing = FileFiling(ws, self._keeping.draft(name), study.context, changes)
-        revision = Revision(ws, changes, known, filing, self._keeping)
+        filing = FileFiling(ws, self._quotes.draft(name), reading.context, changes)
+        revision = FileRevision(ws, changes, known, filing, self._quotes)
         revision.file([one for one in found if one.part.type != r.RecordType.COMMITMENT])
         tasks = [one for one in found if one.part.type == r.RecordType.COMMITMENT]
-        question = Offering(ws, changes, known, filing, self._keeping).offer(tasks, name)
+        question = CommitmentBatch(ws, changes, known, filing, self._quotes).offer(tasks, name)
         withheld = self._put_pass(reads, name)
-        provider, model = (study.consulting and study.consulting.read_by) or ("offline", None)
+        provider, model = (reading.model_reader and reading.model_reader.read_by) or ("offline", None)
         has_subjects = revision.filed or revision.repeated or revision.left or question
         changes.verb = "learned from a file:" if has_subjects else "learned from a file"
         changes.reason = model and f"read by {model}"
         filed = self._now(revision.filed)
         return Lesson(
             source=name,
-            kind=study.document.kind,
+            kind=reading.document.kind,
             unchanged=not (changes.count or reads),
             passages=len(reads),
             provider=provider,
@@ -95,7 +95,7 @@ class Settling:
             left=self._now(revision.left),
             kept=self._now(revision.kept),
             withheld=withheld,
-            postponed=len(study.reads) - len(reads),
+            postponed=len(reading.reads) - len(reads),
             read_offline=_fallbacks(reads),
             notes=(*dict.fromkeys(revision.notes), *self._skipped(reads)),
         )
@@ -106,19 +106,19 @@ class Settling:
         return [say("Passages skipped, since they seem to hold a credential: {n}.", n=len(blocks))] if blocks else []
 
     def _discard_if_forbidden(self) -> None:
-        consulting = self._study.consulting
-        if consulting and not consulting.gateway.is_current():
-            consulting.withheld, consulting.read_by = [], None
-            for one in (one for one in self._study.reads if one.by_model is not None):
+        model_reader = self._reading.model_reader
+        if model_reader and not model_reader.gateway.is_current():
+            model_reader.withheld, model_reader.read_by = [], None
+            for one in (one for one in self._reading.reads if one.by_model is not None):
                 one.by_model, one.outcome = None, Outcome.DISCARDED
 
     def _put_origin(self, *, has_news: bool) -> str:
         """A copy of a known file is that file, and keeps its name. An erased name comes back only with news."""
-        study, known, changes = self._study, self._known.origin, self._changes
-        document, private = study.document, self._keeping.private
+        reading, known, changes = self._reading, self._known.origin, self._changes
+        document, private = reading.document, self._quotes.private
         is_named = known and not (self._known.is_unnamed and has_news)
         names = {} if is_named else {"address": document.address, "name": document.name}
-        project = projects.ensure(changes, study.project).uuid if study.project else None
+        project = projects.ensure(changes, reading.project).uuid if reading.project else None
         fields = {"kind": document.kind, "project": project, "private": private}
         changes.put(m.Origin, self._origin, **names, **fields)
         if known and private and not known["private"]:
@@ -128,39 +128,39 @@ class Settling:
         return document.name if self._known.is_unnamed else str(known.get("name", document.name))
 
     def _within_the_limit(self) -> tuple[list[Read], list[Found]]:
-        study, found = self._study, list[Found]()
+        reading, found = self._reading, list[Found]()
         taken = {(name, one.type == r.RecordType.QUESTION) for one in self._known.standing for name in one.sentences}
-        for count, read in enumerate(study.reads):
+        for count, read in enumerate(reading.reads):
             if len(found) >= MOST_FOUND:
-                return study.reads[:count], found
+                return reading.reads[:count], found
             found += [
                 one
-                for one in sifting.sifted(read.found, commitments=study.commitments, project=study.project)
+                for one in sifting.worth_filing(read.found, commitments=reading.commitments, project=reading.project)
                 if self._known.erased.isdisjoint(one.sentences)
                 and not any(map(self._known.is_forgotten, (one.quote, one.part.text)))
                 and not any(given_away(words, one.block.text) for words in (one.quote, one.part.text))
                 and not any((name, one.part.type == r.RecordType.COMMITMENT) in taken for name in one.sentences)
             ]
-        return study.reads, found
+        return reading.reads, found
 
     def _put_pass(self, reads: list[Read], name: str) -> int:
         """Returns how many memories were withheld."""
-        known, study = self._known, self._study
+        known, reading = self._known, self._reading
         how: dict[str, str | None] = dict.fromkeys(known.read.keys() - known.keys)
         for read in reads:
-            flags = WITHOUT_COMMITMENTS * (not study.commitments) + OWED_TO_A_MODEL * _will_retry(read.outcome)
+            flags = WITHOUT_COMMITMENTS * (not reading.commitments) + OWED_TO_A_MODEL * _will_retry(read.outcome)
             how |= {key(read.passage.block, one): flags for one in read.passage.sentences}
         how = {sentence: flags for sentence, flags in how.items() if known.read.get(sentence) != flags}
         is_forgotten = any(one.digest in known.erased for read in reads for one in read.passage.sentences)
-        withheld = study.consulting.withheld if study.consulting and not is_forgotten else []
-        source = self._keeping.words(name) if withheld else None
+        withheld = reading.model_reader.withheld if reading.model_reader and not is_forgotten else []
+        source = self._quotes.keep(name) if withheld else None
         if source:
             from aldus_cli.features.llm import checking
 
             checking.keep(self._ws, source, withheld)
-        if how or source or self._changes.count or known.origin.get("digest") != study.document.digest:
+        if how or source or self._changes.count or known.origin.get("digest") != reading.document.digest:
             made = {"made_at": self._changes.now, "sentences": codec.as_json(how), "input": source and source.uuid}
-            self._changes.insert(m.Pass, origin=self._origin, digest=study.document.digest, **made)
+            self._changes.insert(m.Pass, origin=self._origin, digest=reading.document.digest, **made)
         return len(withheld)
 
     def _now(self, records: Iterable[R]) -> tuple[R, ...]:

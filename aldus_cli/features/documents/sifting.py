@@ -61,7 +61,7 @@ _OWED = re.compile(
 
 
 def read_offline(passage: Passage, context: Context) -> list[Found]:
-    """Every part, before any is sifted out, since what the reader takes for a memory is hidden from a model."""
+    """Every part, before any is left out, since what the reader takes for a memory is hidden from a model."""
     text, hint = passage.text, passage.block.hint
     named = _NAMED.match(text) if passage.block.speaker == Speaker.DOCUMENT else None
     named = named if named and text[named.end() :] else None
@@ -98,7 +98,7 @@ def _attributed(part: Part, label: re.Match[str] | None) -> Part:
     return part._replace(text=text, span=(part.span[0] + label.end(), part.span[1] + label.end()))
 
 
-def sifted(found: Iterable[Found], *, commitments: bool, project: str | None) -> Iterator[Found]:
+def worth_filing(found: Iterable[Found], *, commitments: bool, project: str | None) -> Iterator[Found]:
     """Of two that overlap the first is kept, so that forgetting one leaves none of its words in another."""
     kept: list[Found] = []
     for one in found:

@@ -15,7 +15,7 @@ from aldus_cli.model.times import day_of
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import dates
 
-_MOST_FOUND, _MOST_DATED, _MOST_SHOWN = 16, 16, 5
+_MOST_FOUND, _MOST_DATED, MOST_SHOWN = 16, 16, 5
 _OF_THE_SORT, _ON_THE_DAYS = 1.6, 1.5
 # Of the best score. With no model to weigh them, weaker records would pass for evidence.
 _WORTH_SHOWING = 0.4
@@ -36,7 +36,7 @@ class Reply(Result):
 def offline(ws: Workspace, question: str) -> Reply:
     scored = _scored(ws, question)
     shown = [record for score, record in scored if score >= _WORTH_SHOWING * scored[0][0]]
-    return Reply(question, None, (), tuple(shown[:_MOST_SHOWN])) if shown else unanswered(ws, question)
+    return Reply(question, None, (), tuple(shown[:MOST_SHOWN])) if shown else unanswered(ws, question)
 
 
 def unanswered(ws: Workspace, question: str) -> Reply:

@@ -7,6 +7,7 @@ from aldus_cli.features.llm import policy
 from aldus_cli.features.llm.policy import BASE_URLS, KEY_VARIABLES, Route
 from aldus_cli.model.errors import InvalidInput, VaultLocked
 from aldus_cli.model.settings import Prompts, Settings
+from aldus_cli.store.keys import keychain
 
 
 class Source(NamedTuple):
@@ -27,8 +28,6 @@ def find(settings: Settings, route: Route, prompts: Prompts) -> str | None:
     variable, account = source(route)
     if variable and (key := settings.api_keys.get(variable)):
         return key
-    from aldus_cli.store.keys import keychain
-
     with suppress(VaultLocked):
         return keychain.fetch(settings, account, prompts) if account else None
     return None
@@ -36,8 +35,6 @@ def find(settings: Settings, route: Route, prompts: Prompts) -> str | None:
 
 def keep(settings: Settings, owner: str, key: str | None, prompts: Prompts) -> None:
     """The owner is a provider, or the address of another endpoint. None removes its key."""
-    from aldus_cli.store.keys import keychain
-
     account = _account(_checked_owner(owner))
     if key is not None and not is_well_formed(key.strip()):
         raise InvalidInput("An API key is one word of plain characters.")

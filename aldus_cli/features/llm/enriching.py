@@ -1,70 +1,27 @@
 """The worker: it has a model read each waiting input again, and files the difference."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from aldus_cli.features.capture import inputs
-from aldus_cli.features.capture.revising import Revision, Standing
+from aldus_cli.features.capture.revising import FiledRecords, Revision
 from aldus_cli.features.capture.service import context_of
-from aldus_cli.features.llm import jobs, policy
+from aldus_cli.features.llm import checking, jobs, policy, reading
+from aldus_cli.features.llm.gateway import Gateway
+from aldus_cli.features.llm.jobs import Enriched
 from aldus_cli.features.llm.ledger import LEASE
-from aldus_cli.features.llm.outcomes import MEANINGS, NoAnswer, Outcome
+from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.features.llm.reading import Proposal
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Actor, Record
-from aldus_cli.model.results import Result
-from aldus_cli.store import codec
 from aldus_cli.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from aldus_cli.features.llm.gateway import Gateway
-    from aldus_cli.features.llm.reading import Proposal
 
 # After one of these, the next input would fare no better.
 _STOPS_THE_RUN = frozenset(
     {Outcome.OVER_BUDGET, Outcome.BUSY, Outcome.NO_KEY, Outcome.RATE_LIMITED, Outcome.OUTAGE, Outcome.DENIED}
 )
-_UNFINISHED = """
-SELECT status, outcome, count(*) AS inputs, nullif(min(not_before), '') AS next_try FROM enrichment
-WHERE status IN ('waiting', 'running', 'failed') GROUP BY status, outcome ORDER BY status DESC, outcome
-"""
-
-
-@dataclass(frozen=True)
-class Backlog(Result):
-    status: str
-    outcome: str | None
-    why: str | None
-    inputs: int
-    next_try: datetime | None
-
-
-@dataclass(frozen=True)
-class Enriched(Result):
-    read: int
-    records: tuple[Record, ...]  # made or changed
-    withheld: int
-    outcomes: dict[str, int]  # of the inputs that were not read
-    problems: tuple[str, ...]
-    backlog: tuple[Backlog, ...]
-
-
-def backlog(ws: Workspace) -> tuple[Backlog, ...]:
-    return tuple(
-        Backlog(
-            row["status"],
-            row["outcome"],
-            MEANINGS.get(row["outcome"]),
-            row["inputs"],
-            codec.optional_instant(row["next_try"], ws.zone) if row["status"] == "waiting" else None,
-        )
-        for row in ws.vault.rows(_UNFINISHED)
-    )
 
 
 class Worker:
@@ -89,7 +46,9 @@ class Worker:
                 if failure.outcome in _STOPS_THE_RUN:
                     break
             progress(1)
-        return Enriched(self._read, tuple(self._records), self._withheld, dict(outcomes), tuple(problems), backlog(ws))
+        return Enriched(
+            self._read, tuple(self._records), self._withheld, dict(outcomes), tuple(problems), jobs.backlog(ws)
+        )
 
     def _next(self) -> jobs.Job | None:
         if not policy.load(self._ws.vault).is_on:
@@ -98,23 +57,20 @@ class Worker:
         return jobs.claim(self._ws)
 
     def _enrich(self, job: jobs.Job) -> None:
-        from aldus_cli.features.llm import reading
-        from aldus_cli.features.llm.gateway import Gateway
-
         ws = self._ws
         with ws.vault.snapshot():
             gateway, source = Gateway(ws), inputs.get(ws, job.input)
-            standing = source and jobs.holds(ws.vault, job) and Standing(ws, source)
-        if not source or not standing or not standing.is_worth_reading:
-            jobs.update(ws, job, status="done" if standing and standing.was_revised else "skipped", outcome=None)
+            filed = source and jobs.holds(ws.vault, job) and FiledRecords(ws, source)
+        if not source or not filed or not filed.is_worth_reading:
+            jobs.update(ws, job, status="done" if filed and filed.was_revised else "skipped", outcome=None)
             return
-        hidden = [] if gateway.policy.shows_memories else standing.memory_spans
+        hidden = [] if gateway.policy.shows_memories else filed.memory_spans
 
         def between_calls() -> None:
             self._still_wanted(job, gateway, source, hidden)
             jobs.update(ws, job, not_before=ws.now() + LEASE)
 
-        context = context_of(ws, source)._replace(stated_type=standing.stated_type)
+        context = context_of(ws, source)._replace(stated_type=filed.stated_type)
         self._file(
             job,
             gateway,
@@ -126,32 +82,30 @@ class Worker:
     def _file(
         self, job: jobs.Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]], proposal: Proposal
     ) -> None:
-        from aldus_cli.features.llm import checking
-
         ws = self._ws
         with ws.vault.transaction():
-            standing = self._still_wanted(job, gateway, source, hidden)
+            filed = self._still_wanted(job, gateway, source, hidden)
             try:
                 with ws.change("enriched") as changes:
                     changes.reason = f"read by {proposal.model}"
-                    records = Revision(ws, source, context_of(ws, source), changes, standing).revise(proposal.reading)
+                    records = Revision(ws, source, context_of(ws, source), changes, filed).revise(proposal.reading)
             except (Refused, InvalidInput, ArithmeticError, ValueError):
                 raise NoAnswer(Outcome.MALFORMED) from None
             checking.keep(ws, source, proposal.withheld)
             named = {"provider": proposal.reading.provider, "model": proposal.model}
             jobs.update(
-                ws, job, status="done", outcome=Outcome.OK, changeset=changes.number, follows=standing.filed_in, **named
+                ws, job, status="done", outcome=Outcome.OK, changeset=changes.number, follows=filed.filed_in, **named
             )
         self._records += records
         self._read, self._withheld = self._read + 1, self._withheld + len(proposal.withheld)
 
     def _still_wanted(
         self, job: jobs.Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]]
-    ) -> Standing:
+    ) -> FiledRecords:
         ws = self._ws
         if not (jobs.holds(ws.vault, job) and gateway.is_current() and inputs.get(ws, job.input) == source):
             raise NoAnswer(Outcome.DISCARDED)
-        standing = Standing(ws, source)
-        if not gateway.policy.shows_memories and standing.memory_spans != hidden:
+        filed = FiledRecords(ws, source)
+        if not gateway.policy.shows_memories and filed.memory_spans != hidden:
             raise NoAnswer(Outcome.DISCARDED)
-        return standing
+        return filed

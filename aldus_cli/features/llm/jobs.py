@@ -1,11 +1,14 @@
 """The queue of inputs that wait for a model, and the lease on each."""
 
 import json
+from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from aldus_cli.features.llm.ledger import LEASE
-from aldus_cli.features.llm.outcomes import NEVER_SENT, WORTH_RETRYING, Outcome
+from aldus_cli.features.llm.outcomes import MEANINGS, NEVER_SENT, WORTH_RETRYING, Outcome
+from aldus_cli.model.records import Record
+from aldus_cli.model.results import Result
 from aldus_cli.store import codec
 from aldus_cli.store.changes import new_id
 from aldus_cli.store.database import Vault
@@ -20,6 +23,42 @@ _NEXT = f"""
 SELECT input, status, attempts FROM enrichment JOIN input ON input.id = input
 WHERE {_OPEN} AND not_before <= ? AND filed ORDER BY number LIMIT 1
 """
+_UNFINISHED = """
+SELECT status, outcome, count(*) AS inputs, nullif(min(not_before), '') AS next_try FROM enrichment
+WHERE status IN ('waiting', 'running', 'failed') GROUP BY status, outcome ORDER BY status DESC, outcome
+"""
+
+
+@dataclass(frozen=True)
+class Backlog(Result):
+    status: str
+    outcome: str | None
+    why: str | None
+    inputs: int
+    next_try: datetime | None
+
+
+@dataclass(frozen=True)
+class Enriched(Result):
+    read: int
+    records: tuple[Record, ...]  # made or changed
+    withheld: int
+    outcomes: dict[str, int]  # of the inputs that were not read
+    problems: tuple[str, ...]
+    backlog: tuple[Backlog, ...]
+
+
+def backlog(ws: Workspace) -> tuple[Backlog, ...]:
+    return tuple(
+        Backlog(
+            row["status"],
+            row["outcome"],
+            MEANINGS.get(row["outcome"]),
+            row["inputs"],
+            codec.optional_instant(row["next_try"], ws.zone) if row["status"] == "waiting" else None,
+        )
+        for row in ws.vault.rows(_UNFINISHED)
+    )
 
 
 class Job(NamedTuple):

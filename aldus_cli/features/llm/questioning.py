@@ -29,7 +29,6 @@ _FIELDS = (
     "reason",
     "project",
 )
-_MOST_SHOWN = 5
 
 
 class Response(Form):
@@ -55,7 +54,7 @@ def ask(ws: Workspace, question: str, *, private: bool) -> Reply:
         question,
         re.sub(r"[^\S\n]+", " ", answer.masker.restore(said.answer)).strip() if is_known else None,
         cited if is_known else (),
-        tuple(record for record in found if record.id in cited) if is_known else tuple(found[:_MOST_SHOWN]),
+        tuple(record for record in found if record.id in cited) if is_known else tuple(found[: answering.MOST_SHOWN]),
         answer.provider,
         answer.model,
         len(found) - len(sent),

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.trust import only_the_user
-from aldus_cli.features.llm import api_keys, enriching, jobs, ledger, policy
-from aldus_cli.features.llm.enriching import Backlog, Enriched
+from aldus_cli.features.llm import answering, api_keys, jobs, ledger, policy
+from aldus_cli.features.llm.answering import Reply
+from aldus_cli.features.llm.jobs import Backlog, Enriched
 from aldus_cli.features.llm.policy import LIMITS, OFFLINE, Limits, Route
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Actor
@@ -19,8 +21,6 @@ from aldus_cli.store import codec
 from aldus_cli.store.workspace import Feature
 
 if TYPE_CHECKING:
-    from aldus_cli.features.capture.receipt import Receipt
-    from aldus_cli.features.llm.answering import Reply
     from aldus_cli.features.llm.greeting import Check
     from aldus_cli.features.llm.redacting import Redaction
 
@@ -52,6 +52,8 @@ class WithheldMemory(Result):
 
 
 class Models(Feature):
+    """What calls a model or masks a text is imported on first use, since pydantic and the masker load slowly."""
+
     def status(self) -> ModelStatus:
         ws, rules = self._ws, policy.load(self._ws.vault)
         if rules.is_on:
@@ -59,7 +61,7 @@ class Models(Feature):
         name, spent = rules.main.provider if rules.main else OFFLINE, ledger.spent_today(ws)
         advice = tuple(filter(None, map(self._key_advice, (rules.main, rules.private))))
         return ModelStatus(
-            name, rules.main, rules.private, rules.limits, rules.shows_memories, spent, enriching.backlog(ws), advice
+            name, rules.main, rules.private, rules.limits, rules.shows_memories, spent, jobs.backlog(ws), advice
         )
 
     def use(
@@ -144,12 +146,14 @@ class Models(Feature):
         self, *, earlier: bool = False, retry: bool = False, progress: Callable[[int], object] = lambda _: None
     ) -> Enriched:
         """`earlier` takes in what was typed before the model was on, and `retry` what failed or waits for a retry."""
+        from aldus_cli.features.llm.enriching import Worker
+
         self._need_one()
         if earlier:
             jobs.take_in_earlier(self._ws.vault)
         if retry:
             jobs.retry(self._ws.vault)
-        return enriching.Worker(self._ws).run(progress)
+        return Worker(self._ws).run(progress)
 
     def preview(self, text: str) -> Receipt:
         """What the model's reading of a text would file. Nothing is kept but the call's entry in the log."""
@@ -159,8 +163,6 @@ class Models(Feature):
         return preview(replace(self._ws, actor=Actor.MODEL), checked(text))
 
     def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
-        from aldus_cli.features.llm import answering
-
         rules = policy.load(self._ws.vault)
         if offline or rules.route(private=private) is None:
             return answering.offline(self._ws, checked(question, "The question"))

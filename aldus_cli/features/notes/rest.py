@@ -6,6 +6,7 @@ from hashlib import blake2s
 from pathlib import Path
 
 from aldus_cli.features.erasure import mirrored
+from aldus_cli.features.gate.service import Gate
 from aldus_cli.store import state
 from aldus_cli.store.workspace import Workspace
 
@@ -24,7 +25,7 @@ WHERE changeset.number > ? AND (
 _AWAITS_A_DECISION = "SELECT 1 FROM mirrored WHERE device = ? AND asked IS NOT NULL"
 
 
-class Rest:
+class Fingerprint:
     """Made before a run, so that whatever changes during the run is seen by the next."""
 
     def __init__(self, ws: Workspace, root: Path) -> None:
@@ -35,7 +36,7 @@ class Rest:
         facts = str(root), files, str(ws.zone), str(ws.now().date()), sorted(mirrored.erased(ws))
         self._mark = blake2s(ascii((facts, _waiting(ws))).encode()).hexdigest()
 
-    def is_unbroken(self) -> bool:
+    def is_unchanged(self) -> bool:
         vault = self._ws.vault
         mark, seen = state.get(vault, self._name, (None, None))
         number = vault.value(_NUMBER, [seen]) if seen else 0
@@ -51,8 +52,6 @@ def _waiting(ws: Workspace) -> list[int | None]:
     """A proposal to archive can be rejected or expire without a changeset, and its note then comes back."""
     if not ws.vault.value(_AWAITS_A_DECISION, [ws.settings.device]):
         return []
-    from aldus_cli.features.gate.service import Gate
-
     return [action.id for action in Gate(ws).waiting()]
 
 

@@ -9,7 +9,7 @@ from aldus_cli.features.gate.trust import only_the_user
 from aldus_cli.features.notes import ledger
 from aldus_cli.features.notes.doubts import Doubts
 from aldus_cli.features.notes.report import Health, Stopped, Synced
-from aldus_cli.features.notes.rest import Rest
+from aldus_cli.features.notes.rest import Fingerprint
 from aldus_cli.features.notes.syncing import Run
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.store.files import storage_errors
@@ -43,14 +43,14 @@ class Mirror(Feature):
             return None
         only_the_user(self._ws, "mirror the vault")
         with note_files.locked(self._ws):
-            if (root := self.folder()) is None or (rest := Rest(self._ws, root)).is_unbroken():
+            if (root := self.folder()) is None or (fingerprint := Fingerprint(self._ws, root)).is_unchanged():
                 return None
             run = Run(self._ws, root, attended=False)
             if not run.has_a_mirror:
                 return None
             done = run.sync()
             if run.is_at_rest:
-                rest.keep()
+                fingerprint.keep()
             return done
 
     def taken_in(self) -> dict[int, str]:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from aldus_cli.features.capture.inbox import Answered, Waiting
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.trust import Autonomy, Permission
-from aldus_cli.features.llm.enriching import Enriched
+from aldus_cli.features.llm.jobs import Enriched
 from aldus_cli.features.llm.service import ModelStatus
 from aldus_cli.features.planner.streams import Stream
 from aldus_cli.features.planner.views import Day, Now, Week

@@ -9,7 +9,7 @@ from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.capture.typed import Typed
 from aldus_cli.features.formats.json_export import Export
 from aldus_cli.features.llm.answering import Reply
-from aldus_cli.features.llm.enriching import Enriched
+from aldus_cli.features.llm.jobs import Enriched
 from aldus_cli.features.llm.redacting import Redaction
 from aldus_cli.features.llm.service import ModelStatus
 from aldus_cli.features.search.hits import Hit
