@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
-from aldus_cli.model.records import Record, RecordType
 from aldus_cli.model.results import plain
 from aldus_cli.model.settings import HOOK_MARK, Event, Hooks
 from aldus_cli.model.text import excerpt
@@ -19,11 +18,6 @@ from aldus_cli.store.workspace import Workspace
 _KEPT_BYTES, _SHOWN_CHARACTERS = 4096, 300
 # A job that the hook left running holds the pipe open, so its end is not waited for.
 _DRAINING_SECONDS = 0.2
-
-
-def may_see(record: Record) -> bool:
-    """A hook may post what it gets anywhere. A question may quote any record."""
-    return not record.private and record.type not in (RecordType.MEMORY, RecordType.QUESTION)
 
 
 def announce(ws: Workspace, event: Event, data: Callable[[], Any]) -> None:

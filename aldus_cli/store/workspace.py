@@ -8,6 +8,8 @@ from datetime import datetime, tzinfo
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Event, Prompts, Settings
+from aldus_cli.model.visibility import OWNER, Audience
+from aldus_cli.store import visibility
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
 from aldus_cli.text.voice import Voice
@@ -34,6 +36,10 @@ class Workspace:
     def is_veiled(self) -> bool:
         """Whether nothing that is hidden from the actor may bear on what comes of a call."""
         return self.actor == Actor.ASSISTANT or self.is_answered
+
+    def audience(self) -> Audience:
+        """Whose sight bounds what may bear on a call."""
+        return visibility.audience_of(self.vault, self.actor) if self.is_veiled else OWNER
 
     def now(self) -> datetime:
         now = self.settings.clock()

@@ -67,7 +67,7 @@ BY_NAME: dict[str, Source] = {
     "TYPE": _types,
     "KIND": _memory_kinds,
     "STATE": fixed(("active", "candidate", "superseded", "archived", "rejected", "all")),
-    "SCOPE": listed_in("features.records.scopes", "SCOPES"),
+    "SCOPE": listed_in("model.visibility", "SCOPES"),
     **dict.fromkeys(("WHEN", "DAY"), s.days),
     **dict.fromkeys(("FILE", "PATH"), s.files),
     **dict.fromkeys(("DIR", "FOLDER"), s.folders),

@@ -8,10 +8,9 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from aldus_cli.features.calendars.events import Event
-from aldus_cli.features.records import scopes
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import codec
+from aldus_cli.store import codec, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row
 from aldus_cli.store.workspace import Workspace
@@ -31,7 +30,7 @@ def calendars(ws: Workspace) -> list[Row]:
 def events(ws: Workspace, first: date, last: date) -> list[Event]:
     """From every calendar, without touching the network. An event that two calendars share comes once."""
     found: dict[object, Event] = {}
-    for calendar in calendars(ws) if scopes.is_granted(ws.vault, "calendar.read") else ():
+    for calendar in calendars(ws) if visibility.is_granted(ws.vault, "calendar.read") else ():
         for event in _events_of(ws, _current(ws, calendar), first, last):
             key = (event.uid, event.title, codec.stored(event.start), codec.stored(event.end))
             found[key] = found[key] if key in found and found[key].busy else event

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from aldus_cli.features.calendars import cache
 from aldus_cli.features.calendars.events import Event
-from aldus_cli.features.records import scopes, values
+from aldus_cli.features.records import values
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.store import codec
+from aldus_cli.store import codec, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row
 from aldus_cli.store.workspace import Feature
@@ -105,7 +105,7 @@ class Calendars(Feature):
         return self._calendar(self._row(name))
 
     def _check_allowed(self) -> None:
-        if not scopes.is_granted(self._ws.vault, "calendar.read"):
+        if not visibility.is_granted(self._ws.vault, "calendar.read"):
             raise Refused("Reading calendars is not allowed. To allow it: aldus permissions grant calendar.read")
 
     def _row(self, name: str) -> Row:

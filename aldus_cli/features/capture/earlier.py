@@ -40,13 +40,14 @@ class Earlier:
         if kind not in self._known:
             self._known[kind] = {}
             sets = [probes(part.text) for part in self._parts] if len(self._parts) <= _MOST_PROBES else []
+            audience = self._ws.audience()
             is_task = kind == r.RecordType.COMMITMENT
             for record in (
                 store.open_commitments(self._ws, agenda.holding(*sets))
                 if is_task
                 else store.load(self._ws, store.CLASSES[kind], *_holding(sets), *_recent(new))
             ):
-                if record.is_open and record.id not in self._apart_from and not (record.private and self._ws.is_veiled):
+                if record.is_open and record.id not in self._apart_from and audience.allows(record):
                     self.add(record)
         return self._known[kind]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from aldus_cli.features.records import folders, scopes, store
+from aldus_cli.features.records import folders, store
 from aldus_cli.model.records import Memory, MemoryKind, MemoryState, Project, RecordType
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
@@ -64,12 +64,10 @@ class Placing:
         }
         current = {project.name for project in self._projects if not project.archived}
         people: list[tuple[str, str, Memory]] = []
-        if self._ws.is_veiled and not scopes.may_read_memories(self._ws.vault, self._ws.actor):
-            return people
         about_people = m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
-        for memory in store.load(self._ws, Memory, *about_people, m.Record.text.contains(word)):
-            if memory.private and self._ws.is_veiled:
-                continue
+        for memory in self._ws.audience().among(
+            store.load(self._ws, Memory, *about_people, m.Record.text.contains(word))
+        ):
             if (project := details.project(memory.text, self._projects) or memory.project) in current:
                 names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES
                 people += [(name, project or "", memory) for name in names if not lexicon.english(name).classes]

@@ -13,6 +13,7 @@ from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import AldusError, InvalidInput, Refused, StorageError, VaultDamaged
 from aldus_cli.model.records import Actor, RecordType, stated_type
 from aldus_cli.model.text import checked
+from aldus_cli.model.visibility import HOOK
 from aldus_cli.store import tables as m
 from aldus_cli.store.live import VaultReplaced
 from aldus_cli.store.workspace import Workspace
@@ -36,7 +37,7 @@ def _announce(ws: Workspace, receipt: Receipt) -> None:
     from aldus_cli.features import hooks
 
     lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
-    seen = replace(receipt, **{name: tuple(filter(hooks.may_see, getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
+    seen = replace(receipt, **{name: tuple(HOOK.among(getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
     # Times may come from the words that are withheld, and notes may quote any memory.
     hooks.announce(ws, "capture", lambda: replace(seen, notes=(), times=seen.times if seen == receipt else ()))
 

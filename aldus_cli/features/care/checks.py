@@ -10,11 +10,10 @@ from typing import Literal, Protocol
 from aldus_cli.features.calendars import cache
 from aldus_cli.features.care import conflicts, integrity, local_copies, projections
 from aldus_cli.features.care.backup import last_backup
-from aldus_cli.features.records import scopes
 from aldus_cli.model.errors import AldusError, VaultDamaged
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.settings import Settings
-from aldus_cli.store import codec, state
+from aldus_cli.store import codec, state, visibility
 from aldus_cli.store.copies import COPIES
 from aldus_cli.store.index import keeping
 from aldus_cli.store.workspace import Workspace
@@ -90,7 +89,7 @@ def index(ws: Workspace) -> Check:
 
 
 def feeds(ws: Workspace) -> Check:
-    if not scopes.is_granted(ws.vault, "calendar.read"):
+    if not visibility.is_granted(ws.vault, "calendar.read"):
         return Check("feeds", "skipped", "Reading calendars is not allowed.")
     calendars = [cache.reread(ws, row) for row in cache.calendars(ws)]
     if failing := [f"{row['name']}: {row['error']}" for row in calendars if row["error"]]:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection, Iterator
 from hashlib import sha256
 
-from aldus_cli.features.records.projects import ADDED
 from aldus_cli.model.text import excerpt
 from aldus_cli.store.database import Vault
 from aldus_cli.store.reach import LISTED, ids
+from aldus_cli.store.visibility import ADDED
 
 GONE = "[forgotten]"
 # What stands for the address of a file whose name was erased starts with this.

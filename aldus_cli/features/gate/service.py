@@ -10,11 +10,10 @@ from aldus_cli.features.gate.actions import Action, action_of
 from aldus_cli.features.gate.executors import EXECUTORS, graded_type, pinned_down
 from aldus_cli.features.gate.grading import Risk
 from aldus_cli.features.gate.trust import autonomy, only_the_user
-from aldus_cli.features.records import scopes
 from aldus_cli.features.records.history import History
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound, Refused, StorageError
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import codec, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import new_id
 from aldus_cli.store.database import Row
@@ -162,7 +161,7 @@ class Gate(Feature):
         risk = grading.risk_of(what["type"])
         standing: Row = {"status": "running", "lease": running.lease(ws), "untold": int(risk != Risk.LOW)}
         # However far it is trusted, an agent's words become an active memory unasked only with memory.write.
-        lacks_scope = what["type"] == "supersede_memory" and not scopes.is_granted(ws.vault, "memory.write")
+        lacks_scope = what["type"] == "supersede_memory" and not visibility.is_granted(ws.vault, "memory.write")
         if lacks_scope or not grading.runs_unasked(risk, autonomy(ws).level):
             standing = {"status": "waiting", "number": ws.vault.next_number("record")}
         ids_and_times = {"id": new_id(), "serial": ws.vault.next_number("action"), "created_at": codec.stored(ws.now())}

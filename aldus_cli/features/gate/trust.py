@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from aldus_cli.features.gate import grading
-from aldus_cli.features.records import scopes
 from aldus_cli.model.errors import Forbidden, InvalidInput
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
+from aldus_cli.model.visibility import SCOPES
+from aldus_cli.store import codec, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -47,7 +47,7 @@ def only_the_user(ws: Workspace, deed: str) -> None:
 
 def autonomy(ws: Workspace) -> Autonomy:
     counts = ws.vault.rows(_DECISIONS, [codec.stored(ws.now() - COUNTED_FOR)])[0]
-    earned, ceiling = grading.earned(**counts), scopes.stored(ws.vault, _CEILING) or grading.STARTING_LEVEL
+    earned, ceiling = grading.earned(**counts), visibility.permission(ws.vault, _CEILING) or grading.STARTING_LEVEL
     level = grading.in_force(earned, ceiling)
     following = level + 1 if level + 1 in grading.LEVELS else None
     to_next = following and (
@@ -77,13 +77,13 @@ class Trust(Feature):
 
     def permissions(self) -> list[Permission]:
         return [
-            Permission(name, scopes.is_granted(self._ws.vault, name), scope.allows)
-            for name, scope in scopes.SCOPES.items()
+            Permission(name, visibility.is_granted(self._ws.vault, name), scope.allows)
+            for name, scope in SCOPES.items()
         ]
 
     def grant(self, scope: str, *, granted: bool = True) -> list[Permission]:
-        if scope not in scopes.SCOPES:
-            raise InvalidInput(f"“{excerpt(scope)}” is not a scope. Choose from: {', '.join(scopes.SCOPES)}.")
+        if scope not in SCOPES:
+            raise InvalidInput(f"“{excerpt(scope)}” is not a scope. Choose from: {', '.join(SCOPES)}.")
         self._put(scope, granted, f"{'granted' if granted else 'revoked'} {scope}")
         return self.permissions()
 

@@ -16,7 +16,7 @@ from aldus_cli.features.jobs.suggesting import suggest
 from aldus_cli.features.llm import policy
 from aldus_cli.features.planner.service import Planner, announce_plan
 from aldus_cli.features.planner.views import Day
-from aldus_cli.features.records import repeating, scopes, store
+from aldus_cli.features.records import repeating, store
 from aldus_cli.features.search.extra import ModelUnusable
 from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.model.errors import AldusError, Refused
@@ -24,7 +24,8 @@ from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, last_instant
-from aldus_cli.store import codec, state
+from aldus_cli.model.visibility import ONLOOKER
+from aldus_cli.store import codec, state, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
@@ -119,7 +120,7 @@ def _copy_problems(ws: Workspace) -> list[str]:
 
 
 def _refreshed(ws: Workspace) -> list[Calendar]:
-    return Calendars(ws).refresh(older_than=REFRESH_EVERY) if scopes.is_granted(ws.vault, "calendar.read") else []
+    return Calendars(ws).refresh(older_than=REFRESH_EVERY) if visibility.is_granted(ws.vault, "calendar.read") else []
 
 
 def _send_once(ws: Workspace, reminder: Reminder) -> bool:
@@ -176,4 +177,8 @@ def _is_near(ws: Workspace, deadline: When, *, is_morning: bool) -> bool:
 
 def _title(commitment: Commitment, say: Voice) -> str:
     """A notification can be seen over a shoulder, or pass through another service."""
-    return say("private commitment {id}", id=commitment.id) if commitment.private else excerpt(commitment.title, 120)
+    return (
+        excerpt(commitment.title, 120)
+        if ONLOOKER.allows(commitment)
+        else say("private commitment {id}", id=commitment.id)
+    )

@@ -2,9 +2,10 @@
 
 from aldus_cli.features.llm.request import Piece
 from aldus_cli.features.records import projects, store
-from aldus_cli.features.records.sight import private_projects
 from aldus_cli.features.search.service import Searching
 from aldus_cli.model.records import Memory, MemoryState, Project
+from aldus_cli.model.visibility import ONLOOKER
+from aldus_cli.store import visibility
 from aldus_cli.store.workspace import Workspace
 
 MOST_MEMORIES = 12
@@ -13,7 +14,7 @@ _LONGEST_QUERY = 2000
 
 def project_pieces(ws: Workspace, text: str) -> list[Piece]:
     """Those that the text names come first."""
-    private = private_projects(ws.vault)
+    private = visibility.unseen_projects(ws.vault, ONLOOKER)
     current = (project for project in projects.load(ws.vault) if not project.archived)
     folded = text.casefold()
     ordered = sorted(current, key=lambda project: project.name.casefold() not in folded)

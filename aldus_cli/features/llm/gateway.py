@@ -11,6 +11,7 @@ from aldus_cli.features.llm.policy import NEVER_LEAVES, OFFLINE, Route
 from aldus_cli.features.llm.providers import Completion, Prompt, Provider, provider_for
 from aldus_cli.features.llm.redacting import masker_for
 from aldus_cli.features.llm.request import Answer, F, Piece, Request, Sections
+from aldus_cli.model.visibility import of_language_model
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import Masker, holds_secret
 
@@ -109,9 +110,10 @@ class Gateway:
         return value
 
     def _objection(self, piece: Piece, route: Route) -> Outcome | None:
-        if piece.private and not route.local:
+        audience = of_language_model(is_local=route.local, shows_memories=self.policy.shows_memories)
+        if piece.private and not audience.sees_private:
             return Outcome.PRIVATE
-        if piece.is_memory and not self.policy.shows_memories:
+        if piece.is_memory and not audience.sees_memories:
             return Outcome.MEMORY
         return Outcome.SECRET if any(map(holds_secret, piece.texts)) or self._has_a_secret_source(piece) else None
 

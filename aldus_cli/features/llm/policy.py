@@ -7,11 +7,10 @@ from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import urlsplit
 
-from aldus_cli.features.records import scopes
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import codec, visibility
 from aldus_cli.store.database import Vault
 
 Task = Literal["fast", "strong"]
@@ -83,7 +82,7 @@ def load(vault: Vault) -> Policy:
     stored = {row["name"]: json.loads(row["value"]) for row in vault.rows("SELECT * FROM policy")}
     main, private = (Route(**stored[name]) if name in stored else None for name in ("main", "private"))
     limits = Limits(**{name: stored[name] for name in LIMITS if name in stored})
-    return Policy(main, private, limits, scopes.is_granted(vault, "memory.ai_assist"), stored.get("revision", 0))
+    return Policy(main, private, limits, visibility.is_granted(vault, "memory.ai_assist"), stored.get("revision", 0))
 
 
 def put(vault: Vault, name: str, value: Route | int | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from aldus_cli.features.memory.digests import digests
-from aldus_cli.features.records import folders, projects, scopes, store, uses, values
+from aldus_cli.features.records import folders, projects, store, uses, values
 from aldus_cli.features.records.sight import outside_hidden_folders
 from aldus_cli.features.search.service import Searching
 from aldus_cli.model import records as r
@@ -13,6 +13,7 @@ from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
 from aldus_cli.model.value import STANDING
+from aldus_cli.store import visibility
 from aldus_cli.store.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
@@ -78,7 +79,7 @@ def _material(
     hits = (hit for kind in _SEARCHED for hit in searching.search(query, _MOST_HITS, type=kind)) if query else None
     scores = None if hits is None else {hit.id: hit.score for hit in hits}
     with ws.vault.snapshot():
-        memories = _shown(ws, r.Memory, reader) if scopes.may_read_memories(ws.vault, reader) else []
+        memories = _shown(ws, r.Memory, reader)
         decisions, work = _shown(ws, r.Decision, reader), _shown(ws, r.Commitment, reader)
     active = [memory for memory in memories if memory.state == r.MemoryState.ACTIVE]
     others = (memory for memory in active if not memory.pinned and not _is_a_decision(memory, decisions))
@@ -99,9 +100,7 @@ def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:
 
 
 def _shown(ws: Workspace, kind: type[R], reader: r.Actor) -> list[R]:
-    return [
-        record for record in store.load(ws, kind) if record.is_open and (reader == r.Actor.USER or not record.private)
-    ]
+    return [record for record in visibility.audience_of(ws.vault, reader).among(store.load(ws, kind)) if record.is_open]
 
 
 def _ranked(records: Sequence[R], scores: Mapping[int, float] | None, project: str | None) -> list[R]:

@@ -9,6 +9,7 @@ from aldus_cli.features.notes.report import Taken
 from aldus_cli.features.records import asking, store
 from aldus_cli.model.records import Actor, Question, Record
 from aldus_cli.model.text import excerpt
+from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import state
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
@@ -64,7 +65,7 @@ class Doubts:
     def _answer(self, content: bytes, record: Record | None, text: str, options: dict[str, str]) -> Answer | None:
         """None until there is one. A private record's note has to go, so nothing is asked about it."""
         mark = _mark(content, record)
-        if record and record.private:
+        if record and not ONLOOKER.allows(record):
             return "vault"
         if uuid := self._now.get(mark) or self._before.get(mark):
             self._now[mark] = uuid

@@ -12,6 +12,7 @@ from aldus_cli.features.notes.survey import Survey
 from aldus_cli.features.records import asking, store
 from aldus_cli.model.records import Memory, Question
 from aldus_cli.model.text import excerpt
+from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 
@@ -50,7 +51,7 @@ def take_in(ws: Workspace, found: Survey, records: dict[str, Noted], entries: di
 
 
 def _is_current(record: Noted | None) -> bool:
-    return record is not None and record.is_open and not record.private
+    return record is not None and record.is_open and ONLOOKER.allows(record)
 
 
 def _was_seen(record: Noted, entry: Entry) -> bool:

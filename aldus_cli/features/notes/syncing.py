@@ -16,6 +16,7 @@ from aldus_cli.features.notes.notes import Note
 from aldus_cli.features.notes.report import Health, Problem, Synced, Taken
 from aldus_cli.features.notes.survey import survey
 from aldus_cli.features.notes.writing import Writer
+from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store.files import storage_errors
 from aldus_cli.store.workspace import Workspace
 
@@ -59,7 +60,7 @@ class Run:
             if not self._is_remembered:
                 ledger.remember(ws, self._files.root)
             taken, gone, records = self._take_in(all_new)
-            shown = Library(ws, [record for record in records.values() if not record.private])
+            shown = Library(ws, ONLOOKER.among(records.values()))
             leaving = self._leaving(records)
         found, writer = self._found, Writer(self._files, self._found, dry_run=self._dry_run)
         known = self._entries if self._dry_run else ledger.entries(ws)
@@ -115,10 +116,10 @@ class Run:
         """The notes of records that are private, deleted or of another type now. Those of unknown ones are held."""
         found, leaving = self._found, []
         for uuid, path in list(found.held.items()):
-            if uuid in records and records[uuid].private and path in found.listing.notes:
+            if uuid in records and not ONLOOKER.allows(records[uuid]) and path in found.listing.notes:
                 found.write_again(uuid, path)
         for uuid, note in list(found.notes.items()):
-            if uuid in records and not records[uuid].private:
+            if uuid in records and ONLOOKER.allows(records[uuid]):
                 continue
             if not self._ws.vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]):
                 why = "This vault has no record with its id. Remove it, or its aldus_id line to make it a new note."

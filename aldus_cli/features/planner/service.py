@@ -12,6 +12,7 @@ from aldus_cli.features.planner.views import Day, Glance, Now, Week
 from aldus_cli.features.records import agenda, repeating, store
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
+from aldus_cli.model.visibility import HOOK, ONLOOKER
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Planner(Feature):
         from aldus_cli.features.planner import veiling
 
         now = Presenter(self._ws, veiling.discreet(plan, say)).now()
-        return replace(now, reason=say("private")) if now.commitment and now.commitment.private else now
+        return replace(now, reason=say("private")) if now.commitment and not ONLOOKER.allows(now.commitment) else now
 
     def week(self, days: int = 7) -> Week:
         return Presenter(self._ws, replanning.replan(self._ws)).week(days)
@@ -100,7 +101,7 @@ def announce_plan(ws: Workspace, plan: replanning.Plan | None = None) -> None:
         from aldus_cli.features.planner.veiling import veiled
 
         def day() -> Day:
-            seen = veiled(plan or replanning.replan(ws), hooks.may_see, ws.voice())
+            seen = veiled(plan or replanning.replan(ws), HOOK.allows, ws.voice())
             # The notes that are for the user alone may quote private records.
             return Presenter(replace(ws, actor=Actor.ASSISTANT), seen).day()
 

@@ -7,13 +7,14 @@ from aldus_cli.features.planner.reasons import Reasons
 from aldus_cli.features.planner.replanning import Plan
 from aldus_cli.features.planner.warning import dangers
 from aldus_cli.model.records import Record
+from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.text.voice import Voice
 
 
 def discreet(plan: Plan, say: Voice) -> Plan:
     """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
     bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None}
-    blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if one.private}  # type: ignore[arg-type]
+    blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if not ONLOOKER.allows(one)}  # type: ignore[arg-type]
     world = replace(plan.world, commitments=plan.world.commitments | blank)
     return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from aldus_cli.features.records import links, projects, scopes, store
-from aldus_cli.features.records.sight import Sight
+from aldus_cli.features.records import links, projects, store
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import AGENTS, Actor, LinkKind, Memory, MemoryKind, MemoryState, Record
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
 from aldus_cli.model.value import GATE, STANDING
-from aldus_cli.store import codec
+from aldus_cli.store import codec, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.workspace import Workspace
@@ -57,7 +56,7 @@ class Beliefs:
 
     @cached_property
     def _may_see(self) -> Callable[[Memory], bool]:
-        return Sight(self._ws).allows if self._ws.is_veiled else lambda _: True
+        return self._ws.audience().allows
 
     def add(self, memory: Memory) -> None:
         self._known.append(memory)
@@ -80,7 +79,7 @@ class Beliefs:
 
     def gated(self, memory: Memory, actor: Actor = Actor.USER, *, contradicts: int | None = None) -> Memory:
         """An agent's memory waits, whatever its scores, unless the user has granted memory.write."""
-        may_write = actor not in AGENTS or scopes.is_granted(self._ws.vault, "memory.write")
+        may_write = actor not in AGENTS or visibility.is_granted(self._ws.vault, "memory.write")
         memory = replace(memory, conflicts_with=contradicts or memory.conflicts_with)
         memory = replace(memory, conflicts_with=next((old.id for old, _ in self.rivals(memory)), None))
         passes = may_write and passes_gate(memory)
@@ -145,7 +144,7 @@ def _foremost(same: list[Memory]) -> Memory | None:
 def as_if_alone(ws: Workspace, memory: Memory) -> Memory:
     """What an agent that may read no memories is told of one that it has filed."""
     alone = replace(memory, conflicts_with=None, repeats=None)
-    passes = scopes.is_granted(ws.vault, "memory.write") and passes_gate(alone)
+    passes = visibility.is_granted(ws.vault, "memory.write") and passes_gate(alone)
     return replace(alone, state=MemoryState.ACTIVE if passes else MemoryState.CANDIDATE)
 
 

@@ -9,30 +9,19 @@ from pathlib import Path
 
 from peewee import fn
 
-from aldus_cli.features.records import folders, scopes
+from aldus_cli.features.records import folders
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.records import AGENTS, Actor, Project
 from aldus_cli.model.text import checked, excerpt, is_blank
+from aldus_cli.model.visibility import ONLOOKER, OWNER
 from aldus_cli.store import tables as m
+from aldus_cli.store import visibility
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Feature
 from aldus_cli.text.credentials import credentials_in
 
 MAX_NAME_LENGTH = 100
-
-ADDED = "EXISTS (SELECT 1 FROM change JOIN changeset ON number = changeset WHERE owner = project.id AND verb = 'added')"
-_ITS = "SELECT 1 FROM record WHERE record.project = project.id"
-# A name that only hidden records have used comes from them. So may that of an empty project, whose records were moved,
-# unless the user added or described it.
-_HIDDEN = f"""
-SELECT id FROM project WHERE NOT EXISTS ({_ITS} AND NOT private AND (? OR type <> 'memory'))
-    AND NOT ((brief IS NOT NULL OR {ADDED}) AND (EXISTS ({_ITS} AND NOT private) OR NOT EXISTS ({_ITS})))
-"""
-# One record in the open makes a project visible. That must not show what the user wrote about it in private.
-_BEGUN_IN_PRIVATE = """
-SELECT id FROM project WHERE (SELECT private FROM record WHERE record.project = project.id ORDER BY number LIMIT 1)
-"""
 
 
 @dataclass(frozen=True)
@@ -52,16 +41,10 @@ def load(vault: Vault) -> list[Project]:
     return sorted(found, key=lambda project: project.name.casefold())
 
 
-def hidden(vault: Vault, *, with_memories: bool = True) -> set[str]:
-    """The UUIDs of those that are hidden from an agent which may, or may not, read memories."""
-    return {row["id"] for row in vault.rows(_HIDDEN, [with_memories])}
-
-
 def seen_by(vault: Vault, reader: Actor) -> list[Project]:
-    if reader not in AGENTS:
+    if (audience := visibility.audience_of(vault, reader)) == OWNER:
         return load(vault)
-    unseen = hidden(vault, with_memories=scopes.may_read_memories(vault, reader))
-    bare = {row["id"] for row in vault.rows(_BEGUN_IN_PRIVATE)}
+    unseen, bare = visibility.unseen_projects(vault, audience), visibility.projects_begun_in_private(vault)
     found = (one for one in load(vault) if one.uuid not in unseen)
     found = (replace(one, brief=None) if credentials_in(one.brief or "") else one for one in found)
     return [replace(one, aliases=(), brief=None) if one.uuid in bare else one for one in found]
@@ -96,7 +79,7 @@ def _begin(changes: Changes, name: str) -> Project:
     vault, twin = changes.vault, None
     if changes.actor in AGENTS and (holders := named(load(vault), name)):
         # One that only memories use will do, if nothing tells it from a new one.
-        private = hidden(vault)
+        private = visibility.unseen_projects(vault, ONLOOKER)
         for one in holders:
             if one == Project(name, uuid=one.uuid) and one.uuid not in private and not folders.has_any(vault, one.uuid):
                 return one

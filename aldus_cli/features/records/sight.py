@@ -6,20 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
-from aldus_cli.features.records import folders, projects, scopes, store
+from aldus_cli.features.records import folders, projects, store
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Forbidden, NotFound
-from aldus_cli.store import codec
-from aldus_cli.store.database import Vault
+from aldus_cli.store import visibility
 from aldus_cli.store.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
 
 _MEMORY_NAMED = re.compile(r"you confirmed (\d+),")
-
-
-def private_projects(vault: Vault) -> set[str]:
-    return projects.hidden(vault)
 
 
 def outside_hidden_folders(ws: Workspace, reader: r.Actor) -> Workspace:
@@ -36,12 +31,11 @@ class Sight:
 
     def __init__(self, ws: Workspace, reader: r.Actor | None = None) -> None:
         self._ws = ws
-        self.reads_memories = scopes.may_read_memories(ws.vault, reader or ws.actor)
-        # A question is for the user, and may quote any record.
-        self._hidden_types = ["question", *([] if self.reads_memories else ["memory"])]
+        self._audience = visibility.audience_of(ws.vault, reader or ws.actor)
+        self.reads_memories = self._audience.sees_memories
 
     def allows(self, record: r.Record) -> bool:
-        return not record.private and record.type not in self._hidden_types
+        return self._audience.allows(record)
 
     def of(self, records: Iterable[R]) -> list[R]:
         return [self.shown(record) for record in records if self.allows(record)]
@@ -57,17 +51,9 @@ class Sight:
             memory = replace(memory, retired="you replaced it")
         return cast(R, memory)
 
-    def unseen(self) -> frozenset[int]:
-        """The ids of all that it may not see."""
-        query = "SELECT number FROM record WHERE private OR type IN (SELECT value FROM json_each(?))"
-        return frozenset(row["number"] for row in self._ws.vault.rows(query, [codec.as_json(self._hidden_types)]))
-
     def among(self, numbers: Iterable[int]) -> set[int]:
         """Those of the ids that it may see, deleted or not."""
-        query = """SELECT number FROM record WHERE number IN (SELECT value FROM json_each(?))
-            AND NOT private AND type NOT IN (SELECT value FROM json_each(?))"""
-        rows = self._ws.vault.rows(query, [codec.as_json(list(numbers)), codec.as_json(self._hidden_types)])
-        return {row["number"] for row in rows}
+        return visibility.seen(self._ws.vault, self._audience, numbers)
 
     def get(self, number: int) -> r.Record:
         """A record that is hidden is as one that never was."""

@@ -6,6 +6,7 @@ from aldus_cli.features.records import repeating, routines, store
 from aldus_cli.features.records.timers import RUNNING, stop_timer
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Actor, Commitment, Status
+from aldus_cli.model.visibility import HOOK
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Feature, Workspace
@@ -85,7 +86,7 @@ def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Com
     if status == Status.COMPLETED and ws.has_hook("done") and changes.actor != Actor.IMPORT:
         from aldus_cli.features import hooks
 
-        if seen := store.fresh(ws, (one for one in touched if one and hooks.may_see(one))):
+        if seen := store.fresh(ws, (one for one in touched if one and HOOK.allows(one))):
             hooks.announce(ws, "done", lambda: seen)
 
 

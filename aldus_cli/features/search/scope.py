@@ -8,10 +8,11 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from aldus_cli.features.records import projects, values
-from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import AGENTS, Actor, stated_type
+from aldus_cli.model.records import Actor, stated_type
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
+from aldus_cli.model.visibility import OWNER
+from aldus_cli.store import visibility
 from aldus_cli.store.codec import stored
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.index import facets
@@ -68,7 +69,8 @@ def all_of(expressions: Iterable[str]) -> str:
 
 
 def read(ws: Workspace, reader: Actor, type: str | None, project: str | None, first: Bound, last: Bound) -> Scope:
-    unseen = Sight(ws, reader).unseen() if reader in AGENTS else frozenset()
+    audience = visibility.audience_of(ws.vault, reader)
+    unseen = frozenset() if audience == OWNER else visibility.unseen(ws.vault, audience)
     wanted: list[tuple[str, ...]] = [(facets.of_type(stated_type(type)),)] if type else []
     wanted += [_in_project(ws.vault, project, reader)] if project else []
     if first is None and last is None:
