@@ -23,6 +23,8 @@ def stored(value: Any) -> Any:
             return value.isoformat()
         case Repeat() | Series():
             return as_json(asdict(value))
+        case list() | tuple() | dict():
+            return as_json(value)
     return value
 
 

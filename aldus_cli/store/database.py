@@ -4,8 +4,9 @@ import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import tzinfo
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import peewee
 from playhouse.sqlcipher_ext import SqlCipherDatabase
@@ -13,12 +14,15 @@ from sqlcipher3 import dbapi2
 
 from aldus_cli.model.errors import AldusError, Refused, StorageError, VaultDamaged
 from aldus_cli.store import write_log
+from aldus_cli.store.columns import reading_in
 from aldus_cli.store.files import create_private, disk_full, storage_errors
 from aldus_cli.store.keys.header import VAULT
 
 Row = dict[str, Any]
 Query = peewee.Node | str
 Parameters = Sequence[object]
+M = TypeVar("M", bound=peewee.Model)
+T = TypeVar("T")
 
 BUSY_SECONDS = 30
 _ROOMY_KIB = 256 * 1024
@@ -100,11 +104,38 @@ class Vault:
             path.stat()
         return Vault(path, self._key)
 
+    def all(self, query: "peewee.ModelSelect[M]", zone: tzinfo | None = None) -> list[M]:
+        """Model instances. Instants are given in `zone`, without which none can be read."""
+        return self._typed(query, zone)
+
+    def first(self, query: "peewee.ModelSelect[M]", zone: tzinfo | None = None) -> M | None:
+        return next(iter(self.all(query.limit(1), zone)), None)
+
+    def tuples(self, query: peewee.BaseQuery, zone: tzinfo | None = None) -> list[tuple[Any, ...]]:
+        """The typed values of the columns that are selected or returned."""
+        return self._typed(query.tuples(), zone)
+
+    def scalars(self, query: peewee.BaseQuery, zone: tzinfo | None = None) -> list[Any]:
+        return [values[0] for values in self.tuples(query, zone)]
+
+    def scalar(self, query: peewee.BaseQuery, zone: tzinfo | None = None) -> Any:
+        return next(iter(self.scalars(query, zone)), None)
+
+    def exists(self, query: peewee.Select) -> bool:
+        return bool(self.rows(query.columns(peewee.SQL("1")).limit(1)))
+
+    def count(self, query: peewee.Select) -> int:
+        return int(self.value(peewee.Select([query.alias("counted")], [peewee.SQL("count(*)")])))
+
     def rows(self, query: Query, parameters: Parameters = ()) -> list[Row]:
-        with self._guarded():
+        """Values as they are stored, for plain SQL and for work on whole tables."""
+
+        def fetch() -> list[Row]:
             cursor = self._execute(query, parameters)
             names = [column[0] for column in cursor.description or ()]
             return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
+
+        return self._fetched(query, fetch)
 
     def row(self, query: Query, parameters: Parameters = ()) -> Row | None:
         return next(iter(self.rows(query, parameters)), None)
@@ -218,6 +249,16 @@ class Vault:
                     for statement in ("ROLLBACK TO nested", "RELEASE nested") if nested else ("ROLLBACK",):
                         self.run(statement)
                 raise
+
+    def _typed(self, query: peewee.BaseQuery, zone: tzinfo | None) -> list[Any]:
+        # A clone, since peewee keeps a query's results with it.
+        with reading_in(zone):
+            return self._fetched(query, lambda: list(query.clone().iterator(self._database)))
+
+    def _fetched(self, query: Query, fetch: Callable[[], T]) -> T:
+        """Every query passes through here."""
+        with self._guarded():
+            return fetch()
 
     def _execute(self, query: Query, parameters: Parameters) -> Any:
         if isinstance(query, str):

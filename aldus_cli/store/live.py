@@ -10,7 +10,7 @@ import peewee
 from aldus_cli.model.errors import AldusError, NewerFormat, StorageError, VaultDamaged
 from aldus_cli.model.settings import Clock
 from aldus_cli.store import copies, migrations, state, write_log
-from aldus_cli.store.database import Parameters, Query, Row, Vault
+from aldus_cli.store.database import Query, T, Vault
 from aldus_cli.store.files import flush, move_into_place, remove_database, storage_errors
 
 _WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE|REPLACE|CREATE|DROP|ALTER)\b", re.IGNORECASE)
@@ -53,18 +53,18 @@ class OpenVault(Vault):
                 self._reopen()
             return self._openings
 
-    def rows(self, query: Query, parameters: Parameters = ()) -> list[Row]:
+    def _fetched(self, query: Query, fetch: Callable[[], T]) -> T:
         with self._lock:
             if not self._is_watching:
-                return super().rows(query, parameters)
+                return super()._fetched(query, fetch)
             if not _writes(query):
                 self._require_current()
-                found = super().rows(query, parameters)
+                found = super()._fetched(query, fetch)
                 if self._pair and isinstance(query, str) and query == "VACUUM":
                     self._pair.record()
                 return found
         with self.transaction():
-            return super().rows(query, parameters)
+            return super()._fetched(query, fetch)
 
     @contextmanager
     def _all_or_nothing(self, begin: str) -> Iterator[None]:

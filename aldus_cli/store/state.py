@@ -1,6 +1,5 @@
 """Small values that the planner and `tick` keep between runs. Losing them changes no record."""
 
-import json
 from typing import Any
 
 from aldus_cli.store import tables as m
@@ -15,8 +14,8 @@ _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 W
 
 
 def get(vault: Vault, name: str, default: Any = None) -> Any:
-    text = vault.value(m.State.select(m.State.value).where(m.State.name == name))
-    return default if text is None else json.loads(text)
+    found = vault.first(m.State.select().where(m.State.name == name))
+    return found.value if found else default
 
 
 def put(vault: Vault, name: str, value: Any) -> None:
@@ -25,4 +24,4 @@ def put(vault: Vault, name: str, value: Any) -> None:
 
 
 def drop(vault: Vault, name: str) -> None:
-    vault.run("DELETE FROM state WHERE name = ?", [name])
+    vault.run(m.State.delete().where(m.State.name == name))

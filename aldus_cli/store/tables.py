@@ -1,9 +1,13 @@
-"""The tables as peewee models, for building queries. The schema itself, with its constraints, is in migrations/.
+"""The tables as peewee models. The schema itself, with its constraints, is in migrations/.
 
 No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
 """
 
-from peewee import BlobField, FloatField, IntegerField, Model, TextField
+from peewee import BlobField, BooleanField, FloatField, IntegerField, Model, TextField
+
+from aldus_cli.model import records as r
+from aldus_cli.store import codec
+from aldus_cli.store.columns import DayField, EnumField, InstantField, JsonField, WhenField
 
 
 class Table(Model):
@@ -11,7 +15,7 @@ class Table(Model):
 
 
 class Removable(Table):
-    deleted_at = TextField(null=True)
+    deleted_at = InstantField(null=True)
 
 
 class Keyless(Model):
@@ -22,21 +26,21 @@ class Keyless(Model):
 class Input(Table):
     number = IntegerField()
     text = TextField()
-    captured_at = TextField()
+    captured_at = InstantField()
     zone = TextField(null=True)
-    actor = TextField()
-    stated_type = TextField(null=True)
-    literal = IntegerField()
-    private = IntegerField()
-    filed = IntegerField()
+    actor = EnumField(r.Actor)
+    stated_type = EnumField(r.RecordType, null=True)
+    literal = BooleanField()
+    private = BooleanField()
+    filed = BooleanField()
 
 
 class Project(Removable):
     name = TextField()
     brief = TextField(null=True)
-    archived = IntegerField()
+    archived = BooleanField()
     twin = IntegerField()
-    created_at = TextField()
+    created_at = InstantField()
 
 
 class Alias(Removable):
@@ -52,49 +56,49 @@ class Folder(Removable):
 
 class Record(Removable):
     number = IntegerField()
-    type = TextField()
+    type = EnumField(r.RecordType)
     text = TextField()
     input = TextField(null=True)
     project = TextField(null=True)
-    private = IntegerField()
-    created_at = TextField()
+    private = BooleanField()
+    created_at = InstantField()
 
 
 class Commitment(Table):
     state = TextField()
-    deadline = TextField(null=True)
-    window_start = TextField(null=True)
-    window_end = TextField(null=True)
+    deadline = WhenField(null=True)
+    window_start = WhenField(null=True)
+    window_end = WhenField(null=True)
     minutes = IntegerField(null=True)
     importance = IntegerField()
-    repeat = TextField(null=True)
-    closed_at = TextField(null=True)
-    snoozed_until = TextField(null=True)
+    repeat = JsonField(codec.repeat, null=True)
+    closed_at = InstantField(null=True)
+    snoozed_until = DayField(null=True)
     waiting_on = TextField(null=True)
-    follow_up = TextField(null=True)
+    follow_up = DayField(null=True)
     slips = IntegerField()
     misses = IntegerField()
-    series = TextField(null=True)
+    series = JsonField(codec.series, null=True)
 
 
 class Thought(Table):
-    kind = TextField()
-    state = TextField()
+    kind = EnumField(r.ThoughtKind)
+    state = EnumField(r.ThoughtState)
 
 
 class Decision(Table):
     reason = TextField(null=True)
-    decided_at = TextField()
-    state = TextField()
+    decided_at = WhenField()
+    state = EnumField(r.DecisionState)
 
 
 class Memory(Table):
-    kind = TextField()
-    state = TextField()
+    kind = EnumField(r.MemoryKind)
+    state = EnumField(r.MemoryState)
     confidence = FloatField()
     importance = FloatField()
     why = TextField()
-    pinned = IntegerField()
+    pinned = BooleanField()
     conflicts_with = TextField(null=True)
     repeats = TextField(null=True)
     retired = TextField(null=True)
@@ -103,7 +107,7 @@ class Memory(Table):
 class Question(Table):
     kind = TextField()
     about = TextField(null=True)
-    options = TextField()
+    options = JsonField()
     answer = TextField(null=True)
 
 
@@ -123,47 +127,47 @@ class Tag(Removable):
 class Note(Removable):
     record = TextField()
     text = TextField()
-    created_at = TextField()
+    created_at = InstantField()
 
 
 class Work(Removable):
     record = TextField()
-    started_at = TextField()
-    stopped_at = TextField(null=True)
+    started_at = InstantField()
+    stopped_at = InstantField(null=True)
 
 
 class Link(Removable):
     record = TextField()
-    kind = TextField()
+    kind = EnumField(r.LinkKind)
     target = TextField()
 
 
 class Correction(Removable):
     record = TextField()
     text = TextField()
-    read_as = TextField()
-    meant = TextField()
-    created_at = TextField()
+    read_as = EnumField(r.RecordType)
+    meant = EnumField(r.RecordType)
+    created_at = InstantField()
 
 
 class Calendar(Removable):
     name = TextField()
     me = TextField(null=True)
-    all_day_busy = IntegerField()
-    created_at = TextField()
+    all_day_busy = BooleanField()
+    created_at = InstantField()
 
 
 class Source(Table):
     address = TextField()
-    is_feed = IntegerField()
+    is_feed = BooleanField()
     shown = TextField()
     signature = TextField(null=True)
-    tried_at = TextField()
-    refreshed_at = TextField()
+    tried_at = InstantField()
+    refreshed_at = InstantField()
     error = TextField(null=True)
-    skipped = TextField()
-    first = TextField()
-    last = TextField()
+    skipped = JsonField()
+    first = DayField()
+    last = DayField()
     zone = TextField()
 
 
@@ -176,16 +180,16 @@ class Document(Keyless):
 class Event(Keyless):
     calendar = TextField()
     title = TextField()
-    start = TextField()
-    stop = TextField()
-    busy = IntegerField()
+    start = WhenField()
+    stop = WhenField()
+    busy = BooleanField()
     uid = TextField()
 
 
 class Slot(Keyless):
     record = TextField()
-    start = TextField()
-    stop = TextField()
+    start = InstantField()
+    stop = InstantField()
     reason = TextField()
 
 
@@ -195,14 +199,14 @@ class Risk(Keyless):
 
 class Use(Keyless):
     memory = TextField()
-    day = TextField()
+    day = DayField()
     purpose = TextField()
     record = TextField()
 
 
 class State(Keyless):
     name = TextField()
-    value = TextField()
+    value = JsonField()
 
 
 class Action(Table):
@@ -211,21 +215,21 @@ class Action(Table):
     type = TextField()
     risk = TextField()
     status = TextField()
-    actor = TextField()
+    actor = EnumField(r.Actor)
     client = TextField(null=True)
     reason = TextField(null=True)
-    targets = TextField()
-    details = TextField()
+    targets = JsonField()
+    details = JsonField()
     seen = IntegerField()
     key = TextField(null=True)
     approvals = IntegerField()
-    created_at = TextField()
+    created_at = InstantField()
     decision = TextField(null=True)
-    decided_at = TextField(null=True)
+    decided_at = InstantField(null=True)
     lease = TextField(null=True)
     changeset = IntegerField(null=True)
     error = TextField(null=True)
-    untold = IntegerField()
+    untold = BooleanField()
 
 
 class Permission(Removable):
@@ -237,14 +241,14 @@ class Origin(Removable):
     name = TextField()
     kind = TextField()
     project = TextField(null=True)
-    private = IntegerField()
+    private = BooleanField()
 
 
 class Pass(Removable):
     origin = TextField()
-    made_at = TextField()
+    made_at = InstantField()
     digest = TextField()
-    sentences = TextField()
+    sentences = JsonField()
     input = TextField(null=True)
 
 
@@ -253,22 +257,22 @@ class Finding(Removable):
     record = TextField()
     input = TextField(null=True)
     quote = TextField()
-    sentences = TextField()
+    sentences = JsonField()
     stamp = TextField(null=True)
-    has_left = IntegerField()
+    has_left = BooleanField()
 
 
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
-    actor = TextField()
+    actor = EnumField(r.Actor)
     device = TextField()
-    made_at = TextField()
+    made_at = InstantField()
     verb = TextField()
     reason = TextField(null=True)
-    subjects = TextField()
+    subjects = JsonField()
     target = TextField(null=True)
-    undone = IntegerField()
+    undone = BooleanField()
     client = TextField(null=True)
 
 
@@ -278,8 +282,8 @@ class Change(Keyless):
     table_name = TextField()
     row_id = TextField()
     owner = TextField()
-    old = TextField(null=True)
-    new = TextField()
+    old = JsonField(null=True)
+    new = JsonField()
 
 
 # The tables whose every write is in the change log, by name.

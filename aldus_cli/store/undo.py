@@ -1,6 +1,5 @@
 """Taking a changeset back, and making it again. Both append to the log; neither rewrites it."""
 
-import json
 from typing import Any
 
 from aldus_cli.model.records import Actor
@@ -20,7 +19,7 @@ def last_undone(vault: Vault, actor: Actor) -> Row | None:
     """What `redo` would make again. As in an editor, a new command ends the chance."""
     own = _by(actor)
     commands = m.Changeset.select(m.Changeset.number).where(own, m.Changeset.kind == "command")
-    since = vault.value(commands.order_by(m.Changeset.number.desc()).limit(1)) or 0
+    since = vault.scalar(commands.order_by(m.Changeset.number.desc()).limit(1)) or 0
     target = m.Changeset.alias()
     return vault.row(
         m.Changeset.select(target)
@@ -37,53 +36,53 @@ def blocker(vault: Vault, changeset: Row) -> int | None:
     created: set[str] = set()
     for change in changes_of(vault, changeset["number"]):
         fields |= _fields(change)
-        if change["old"] is None:
-            created.add(change["row_id"])
+        if change.old is None:
+            created.add(change.row_id)
     later = (
         m.Change.select()
         .join(m.Changeset, on=m.Change.changeset == m.Changeset.number)
-        .where(_IN_FORCE, m.Changeset.actor != Actor.PLANNER.value, m.Change.changeset > changeset["number"])
+        .where(_IN_FORCE, m.Changeset.actor != Actor.PLANNER, m.Change.changeset > changeset["number"])
         .order_by(m.Change.changeset.desc())
     )
-    for change in vault.rows(later):
-        touched = {change["row_id"], change["owner"], *json.loads(change["new"]).values()}
+    for change in vault.all(later):
+        touched = {change.row_id, change.owner, *change.new.values()}
         if fields & _fields(change) or created & touched:
-            return int(change["changeset"])
+            return change.changeset
     return None
 
 
 def take_back(changes: Changes, changeset: Row) -> None:
     for change in reversed(changes_of(changes.vault, changeset["number"])):
-        table = m.LOGGED[change["table_name"]]
-        if change["old"] is not None:
-            changes.update(table, change["row_id"], **json.loads(change["old"]))
+        table = m.LOGGED[change.table_name]
+        if change.old is not None:
+            changes.update(table, change.row_id, **change.old)
         elif issubclass(table, m.Removable):
-            changes.remove(table, change["row_id"])
+            changes.remove(table, change.row_id)
     _mark(changes, changeset, undone=True)
 
 
 def make_again(changes: Changes, changeset: Row) -> None:
     for change in changes_of(changes.vault, changeset["number"]):
-        table, values = m.LOGGED[change["table_name"]], json.loads(change["new"])
-        if change["old"] is None and issubclass(table, m.Removable):
+        table, values = m.LOGGED[change.table_name], change.new
+        if change.old is None and issubclass(table, m.Removable):
             values["deleted_at"] = None
-        changes.update(table, change["row_id"], **values)
+        changes.update(table, change.row_id, **values)
     _mark(changes, changeset, undone=False)
 
 
-def changes_of(vault: Vault, number: int) -> list[Row]:
-    return vault.rows(m.Change.select().where(m.Change.changeset == number).order_by(m.Change.position))
+def changes_of(vault: Vault, number: int) -> list[m.Change]:
+    return vault.all(m.Change.select().where(m.Change.changeset == number).order_by(m.Change.position))
 
 
 def _by(actor: Actor) -> Any:
     """An import is a command of the user's."""
-    return m.Changeset.actor.in_([actor.value, *([Actor.IMPORT.value] if actor == Actor.USER else [])])
+    return m.Changeset.actor.in_([actor, Actor.IMPORT] if actor == Actor.USER else [actor])
 
 
-def _fields(change: Row) -> set[tuple[str, str, str]]:
-    return {(change["table_name"], change["row_id"], name) for name in json.loads(change["new"])}
+def _fields(change: m.Change) -> set[tuple[str, str, str]]:
+    return {(change.table_name, change.row_id, name) for name in change.new}
 
 
 def _mark(changes: Changes, changeset: Row, *, undone: bool) -> None:
     changes.kind, changes.target = "undo" if undone else "redo", changeset["id"]
-    changes.vault.run(m.Changeset.update(undone=int(undone)).where(m.Changeset.id == changeset["id"]))
+    changes.vault.run(m.Changeset.update(undone=undone).where(m.Changeset.id == changeset["id"]))
