@@ -138,7 +138,12 @@ class UnlockDialog:
             self._ready(caller, "", self._gcr.gcr_secret_exchange_begin(self._exchange))
         elif method == "PerformPrompt":
             self._gcr.gcr_secret_exchange_receive(self._exchange, message.body[3].encode())
-            self._asking = caller
+            if message.body[1] == "confirm":  # some builds doubt a new password's strength, and ask once more
+                self._ready(
+                    caller, "yes", self._gcr.gcr_secret_exchange_send(self._exchange, None, ctypes.c_ssize_t(0))
+                )
+            else:
+                self._asking = caller
         else:
             self._bus.send(new_method_call(caller, "PromptDone"))
 
