@@ -66,9 +66,10 @@ def set_key(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")], as
     aldus config set on_done ~/bin/log-done
     """
     if key.startswith(config_file.BINDING):
-        from aldus_tui.keymap import displaced, keys_of
+        from aldus_tui.actions import ACTIONS, displaced
+        from aldus_tui.keymap import keys_of
 
-        for other in displaced(key.removeprefix(config_file.BINDING), keys=keys_of(key, value)):
+        for other in displaced(key.removeprefix(config_file.BINDING), keys=keys_of(key, value, ACTIONS)):
             output.notice(f"By default that is the key of {other}, which gives way. Give it another with keys.{other}.")
     if key.startswith(config_file.FILTER):
         _check_filter(key, value)

@@ -10,7 +10,7 @@ from unittest import mock
 from aldus_tui.actions import ACTIONS
 from aldus_tui.app import Dashboard
 from aldus_tui.backend import Backend
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS
 from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key

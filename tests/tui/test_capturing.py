@@ -1,4 +1,4 @@
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS
 
 
 def inputs(aldus):

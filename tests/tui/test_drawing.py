@@ -1,7 +1,7 @@
 """Odd text and odd sizes."""
 
 import pytest
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS
 from rich.cells import cell_len
 
 from tests.support.days import meeting, with_meetings

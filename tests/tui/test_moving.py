@@ -1,7 +1,7 @@
 """Getting about: screens, panes, rows and filters, by key and by mouse."""
 
 from aldus_tui.actions import ACTIONS
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS
 
 from aldus_cli import config
 from tests.tui.driving import drives

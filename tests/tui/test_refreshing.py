@@ -5,7 +5,7 @@ import threading
 
 from aldus_tui import keyboard
 from aldus_tui.drawing import records
-from aldus_tui.views import SCREENS, TALL_FROM, WIDE_FROM
+from aldus_tui.ui import SCREENS, TALL_FROM, WIDE_FROM
 
 from aldus_cli.store.database import Vault
 

@@ -1,7 +1,7 @@
 """Whole frames as plain text. After a change of wording or layout: pytest tests/tui --snapshot-update"""
 
 import pytest
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from tests.store.custody import stocked

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from aldus_cli.app import Aldus
 from aldus_cli.model.errors import Refused
 from aldus_tui.backend import Job
-from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
+from aldus_tui.refreshing import Host, Refresher
 
 # It returns what to tell the user. With None, that is the log's own sentence for what it did.
 Write = Job[str | None]
@@ -21,8 +17,8 @@ _FINAL = ("forgot", "purged")
 
 
 class Changer:
-    def __init__(self, ui: Dashboard) -> None:
-        self._ui = ui
+    def __init__(self, ui: Host, refresher: Refresher) -> None:
+        self._ui, self._refresher = ui, refresher
         # How to take back each change made here, so that undo means the last notice even when another process has
         # written since. Only the vault's thread touches it.
         self._ways_back: list[Job[str]] = []
@@ -31,7 +27,7 @@ class Changer:
     def send(self, write: Write, *, hide: Collection[int] = ()) -> None:
         """The keys go on meanwhile. The records in `hide` leave the screen at once."""
         writing = self._begin(write)
-        for pane in self._ui.view.query(Rows) if hide else ():
+        for pane in self._ui.view.panes if hide else ():
             pane.hide(hide)
         self._ui.spawn(self._finish(writing))
 
@@ -76,7 +72,7 @@ class Changer:
         return f"{aldus.history.undo(number).summary}. ({self._ui.keymap.shown('redo')} redoes)"
 
     def _begin(self, write: Write) -> asyncio.Future[str]:
-        self._ui.refresher.outdate()
+        self._refresher.outdate()
         self._pending.add(writing := self._ui.backend.run(lambda aldus: self._write(aldus, write)))
         return writing
 
@@ -85,7 +81,7 @@ class Changer:
             self._ui.notice.say(await writing)
         finally:
             self._pending.discard(writing)
-            self._ui.refresher.reload()
+            self._refresher.reload()
 
     def _write(self, aldus: Aldus, write: Write) -> str:
         before, depth = aldus.history.last_made, len(self._ways_back)

@@ -5,31 +5,61 @@ from __future__ import annotations
 import asyncio
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from aldus_cli.app import Aldus
 from aldus_cli.model.errors import AldusError
-from aldus_tui.backend import Job
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
-    from aldus_tui.views.base import View
+from aldus_tui.backend import Backend, Job
+from aldus_tui.keyboard import Keyboard
+from aldus_tui.keymap import Keymap
+from aldus_tui.widgets.bars import Notice
+from aldus_tui.widgets.rows import Rows
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.4
-# When planning takes longer than this, a view is first shown as the last plan left it.
+# When planning takes longer than this, a view is first shown in brief.
 _SLOW_SECONDS = 0.2
 # With nothing changed, the day is planned again every minute, or less often if that would cost more than this share.
 _IDLE_SHARE = 0.0015
 
 
+class Shown(Protocol):
+    """A screen, as far as reading for it and writing from it go."""
+
+    plans: bool
+    panes: list[Rows]
+
+    def reader(self, *, quick: bool) -> Job[Any]: ...
+    def show(self, data: Any) -> None: ...
+    def tick(self, *, new_minute: bool) -> None: ...
+    def unmark(self) -> bool: ...
+
+
+class Host(Protocol):
+    """The app, as far as reading and writing go."""
+
+    backend: Backend
+    keyboard: Keyboard
+    keymap: Keymap
+    notice: Notice
+
+    @property
+    def view(self) -> Shown: ...
+    @property
+    def pane(self) -> Rows | None: ...
+    def now(self) -> datetime: ...
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None: ...
+    def fail(self, error: Exception) -> None: ...
+    def update_bars(self) -> None: ...
+
+
 class Refresher:
-    def __init__(self, ui: Dashboard) -> None:
+    def __init__(self, ui: Host) -> None:
         self._ui = ui
-        self.on_screen = asyncio.Event()
         self.view_shown = asyncio.Event()  # since it was switched to
         self._is_wanted = False
         self._loading: asyncio.Future[None] | None = None
@@ -39,7 +69,7 @@ class Refresher:
         self._revision: object = None
         self._latest: dict[str, asyncio.Future[Any]] = {}
         self._is_started = False
-        self._shown: tuple[View, int] | None = None
+        self._shown: tuple[Shown, int] | None = None
 
     @cached_property
     def first_shown(self) -> asyncio.Future[None]:
@@ -102,8 +132,6 @@ class Refresher:
                 self._is_wanted, self._loaded_at, view = False, self._ui.now(), self._ui.view
                 if view.plans and (self._cost is None or self._cost > _SLOW_SECONDS):
                     await self._load(view, quick=True)
-                if self.first_shown.done():
-                    await self.on_screen.wait()
                 if not self._is_wanted or not self.first_shown.done():
                     await self._load(view, quick=False)
         finally:
@@ -111,7 +139,7 @@ class Refresher:
             self.view_shown.set()
             done.set_result(None)
 
-    async def _load(self, view: View, *, quick: bool) -> None:
+    async def _load(self, view: Shown, *, quick: bool) -> None:
         read, writes = view.reader(quick=quick), self._writes
 
         def job(aldus: Aldus) -> Any:

@@ -1,11 +1,20 @@
 """Everything that the dashboard can be told to do. The footer, the help, the palette and the config all read this."""
 
-from importlib import import_module
-
-from aldus_tui.actions.registry import ACTIONS, Action
-
-__all__ = ["ACTIONS", "Action"]
+from aldus_tui.actions import commitments, deciding, general, knowledge, moving, records
+from aldus_tui.ui import Action, On
 
 # In the order of the help.
-for _module in ("general", "moving", "commitments", "records", "knowledge", "deciding"):
-    import_module(f"aldus_tui.actions.{_module}")
+_GROUPS = (general.action, moving.action, commitments.action, records.action, knowledge.action, deciding.action)
+ACTIONS = {action.name: action for group in _GROUPS for action in group.members}
+
+
+def displaced(name: str, *, keys: tuple[str, ...]) -> list[str]:
+    """The actions that would lose a key of theirs, somewhere, to this binding."""
+    own = ACTIONS[name].applies
+
+    def meets(other: Action) -> bool:
+        return not (isinstance(own, On) and isinstance(other.applies, On)) or bool(
+            {*own.kinds} & {*other.applies.kinds}
+        )
+
+    return [one.name for one in ACTIONS.values() if one.name != name and {*keys} & {*one.keys} and meets(one)]

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from aldus_cli.app import Aldus
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.times import day_of
 from aldus_cli.wording.records import in_short
-from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
-
-if TYPE_CHECKING:
-    from aldus_cli.app import Aldus
-    from aldus_tui.app import Dashboard
+from aldus_tui.actions.registry import Group, ask, named, subjects, take_ids
+from aldus_tui.ui import UI, On
 
 action = Group("Commitments")
 _KIND = ("commitment",)
@@ -28,17 +25,17 @@ def _with_next(aldus: Aldus, verb: str, touched: list[Commitment]) -> str | None
 
 
 @action("d", "Complete it", _OPEN, rank=10)
-async def done(ui: Dashboard) -> None:
+async def done(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.send(lambda aldus: _with_next(aldus, "Completed", aldus.work.done(*ids)), hide=ids)
 
 
-def _timing(ui: Dashboard) -> str:
+def _timing(ui: UI) -> str:
     return "stop" if any(one.started_at for one in subjects(ui)) else "start"
 
 
 @action("s", "Start its timer, or stop it", On(_KIND, _OPEN.test, several=False), rank=11, label=_timing)
-async def start(ui: Dashboard) -> None:
+async def start(ui: UI) -> None:
     [number] = take_ids(ui)
 
     def write(aldus: Aldus) -> None:
@@ -58,7 +55,7 @@ def _day(aldus: Aldus, text: str) -> str:
 
 
 @action("m", "Move it to another day or time", _OPEN, rank=12)
-async def move(ui: Dashboard) -> None:
+async def move(ui: UI) -> None:
     title, ids = f"Move {named(ui)} to", [one.id for one in subjects(ui)]
 
     def write(aldus: Aldus, when: str) -> str | None:
@@ -76,7 +73,7 @@ async def move(ui: Dashboard) -> None:
 
 
 @action("z", "Snooze it until a day", _OPEN, rank=13)
-async def snooze(ui: Dashboard) -> None:
+async def snooze(ui: UI) -> None:
     title, ids = f"Snooze {named(ui)} until", [one.id for one in subjects(ui)]
 
     def write(aldus: Aldus, when: str) -> str | None:
@@ -94,25 +91,25 @@ async def snooze(ui: Dashboard) -> None:
 
 
 @action("x", "Drop it: you will not do it", _OPEN, rank=14)
-async def drop(ui: Dashboard) -> None:
+async def drop(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.work.cancel(*ids), hide=ids)
 
 
 @action("S", "Skip this occurrence of a repeat", On(_KIND, lambda one: one.is_open and one.repeat), rank=30)
-async def skip(ui: Dashboard) -> None:
+async def skip(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.send(lambda aldus: _with_next(aldus, "Skipped", aldus.work.skip(*ids)), hide=ids)
 
 
 @action("w", "Wait on a person, for a week", _OPEN)
-async def wait(ui: Dashboard) -> None:
+async def wait(ui: UI) -> None:
     ids = [one.id for one in subjects(ui)]
     await ask(ui, f"{named(ui)} waits on", "A name", lambda aldus, name: aldus.deferring.wait(*ids, on=name))
 
 
 @action("B", "Block it until other work is done", _OPEN)
-async def block(ui: Dashboard) -> None:
+async def block(ui: UI) -> None:
     ids = [one.id for one in subjects(ui)]
 
     def write(aldus: Aldus, text: str) -> None:
@@ -124,6 +121,6 @@ async def block(ui: Dashboard) -> None:
 
 
 @action("W", "Stop it waiting", On(_KIND, lambda one: one.is_open and (one.blocked_by or one.waiting_on)), rank=30)
-async def unblock(ui: Dashboard) -> None:
+async def unblock(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.deferring.unblock(*ids))

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from aldus_cli.app import Aldus
+from aldus_cli.features.gate.actions import Action
 from aldus_cli.model.errors import InvalidInput
-from aldus_tui.actions.registry import Group, On, ask, subjects
-
-if TYPE_CHECKING:
-    from aldus_cli.app import Aldus
-    from aldus_cli.features.gate.actions import Action
-    from aldus_tui.app import Dashboard
+from aldus_tui.actions.registry import Group, ask, subjects
+from aldus_tui.drawing.row import BLANK, paragraph
+from aldus_tui.ui import UI, On
 
 action = Group("The gate, trust and activity")
 _WAITING = On(("action",), lambda one: one.status == "waiting", several=False)
 
 
 @action("y", "Approve an action", _WAITING, rank=10)
-async def approve(ui: Dashboard) -> None:
+async def approve(ui: UI) -> None:
     [waiting] = subjects(ui)
     if waiting.risk == "critical" and waiting.approvals:
         await _approve_by_word(ui, waiting)
@@ -25,9 +22,7 @@ async def approve(ui: Dashboard) -> None:
         ui.changer.send(lambda aldus: _approved(ui, aldus.gate.approve(waiting.ref, deliberate=False)))
 
 
-async def _approve_by_word(ui: Dashboard, waiting: Action) -> None:
-    from aldus_tui.drawing.row import BLANK, paragraph
-
+async def _approve_by_word(ui: UI, waiting: Action) -> None:
     def write(aldus: Aldus, word: str) -> str:
         if word.strip().lower() != waiting.type:
             raise InvalidInput(f"Type the word {waiting.type} to go on, or leave with esc. Nothing was erased.")
@@ -37,7 +32,7 @@ async def _approve_by_word(ui: Dashboard, waiting: Action) -> None:
     await ask(ui, "This cannot be undone", f"Type {waiting.type} to go on", write, about=about)
 
 
-def _approved(ui: Dashboard, done: Action) -> str:
+def _approved(ui: UI, done: Action) -> str:
     if done.status == "waiting":
         return f"One approval is given. The second, on {ui.keymap.shown('approve')}, asks you to type “{done.type}”."
     if done.risk == "critical":
@@ -48,7 +43,7 @@ def _approved(ui: Dashboard, done: Action) -> str:
 
 
 @action("n", "Reject an action", _WAITING, rank=11)
-async def reject(ui: Dashboard) -> None:
+async def reject(ui: UI) -> None:
     [waiting] = subjects(ui)
 
     def write(aldus: Aldus) -> str:
@@ -62,7 +57,7 @@ async def reject(ui: Dashboard) -> None:
 @action(
     "x", "Take back an action that ran", On(("action",), lambda one: one.status == "done"), rank=10, label="take back"
 )
-async def revoke(ui: Dashboard) -> None:
+async def revoke(ui: UI) -> None:
     [done] = subjects(ui)
 
     def write(aldus: Aldus) -> str:
@@ -74,9 +69,7 @@ async def revoke(ui: Dashboard) -> None:
 
 
 @action("y", "Answer a question", On(("question",), lambda question: question.is_open, several=False), rank=10)
-async def answer(ui: Dashboard) -> None:
-    from aldus_tui.drawing.row import paragraph
-
+async def answer(ui: UI) -> None:
     question = ui.pane.selected.subject if ui.pane and ui.pane.selected else subjects(ui)[0]
     await ask(
         ui,
@@ -92,7 +85,7 @@ _IN_FORCE = On(("change",), lambda change: change.kind == "command" and not chan
 
 
 @action("x", "Undo the change under the cursor", _IN_FORCE, rank=10, label="undo this one")
-async def undo_this(ui: Dashboard) -> None:
+async def undo_this(ui: UI) -> None:
     [change] = subjects(ui)
 
     def write(aldus: Aldus) -> str:
@@ -104,17 +97,17 @@ async def undo_this(ui: Dashboard) -> None:
 
 
 @action("space", "Set the ceiling on what runs unasked", On(("level",)), rank=10, label="set the ceiling")
-async def ceiling(ui: Dashboard) -> None:
+async def ceiling(ui: UI) -> None:
     [level] = subjects(ui)
     ui.changer.quietly(lambda aldus: aldus.trust.set_ceiling(level))
 
 
-def _permitting(ui: Dashboard) -> str:
+def _permitting(ui: UI) -> str:
     return "revoke" if subjects(ui)[0].granted else "grant"
 
 
 @action("space", "Grant a permission, or revoke it", On(("permission",)), rank=10, label=_permitting)
-async def permit(ui: Dashboard) -> None:
+async def permit(ui: UI) -> None:
     [shown] = subjects(ui)
 
     def write(aldus: Aldus) -> None:
@@ -125,7 +118,7 @@ async def permit(ui: Dashboard) -> None:
 
 
 @action("", "Erase everything, after two approvals")
-async def purge(ui: Dashboard) -> None:
+async def purge(ui: UI) -> None:
     def write(aldus: Aldus) -> str:
         waiting = aldus.gate.purge()
         ui.changer.then_undo_with(lambda aldus: f"Withdrew: {aldus.gate.revoke(waiting.ref).summary}.")

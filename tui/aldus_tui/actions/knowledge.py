@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
-
-if TYPE_CHECKING:
-    from aldus_cli.app import Aldus
-    from aldus_tui.app import Dashboard
+from aldus_cli.app import Aldus
+from aldus_tui.actions.registry import Group, ask, named, subjects, take_ids
+from aldus_tui.ui import UI, On
 
 action = Group("Memories, thoughts and decisions")
 _MEMORY, _THOUGHT, _DECISION = ("memory",), ("thought",), ("decision",)
 
 
-def _confirming(ui: Dashboard) -> str:
+def _confirming(ui: UI) -> str:
     first = subjects(ui)[0]
     return "replace the other" if first.conflicts_with else "confirm" if first.is_open else "bring back"
 
@@ -26,7 +22,7 @@ def _confirming(ui: Dashboard) -> str:
     rank=10,
     label=_confirming,
 )
-async def confirm(ui: Dashboard) -> None:
+async def confirm(ui: UI) -> None:
     ids = take_ids(ui)
 
     def write(aldus: Aldus) -> str | None:
@@ -37,25 +33,25 @@ async def confirm(ui: Dashboard) -> None:
 
 
 @action("Y", "Confirm a memory, and keep both", On(_MEMORY, lambda m: m.conflicts_with), rank=11, label="keep both")
-async def keep_both(ui: Dashboard) -> None:
+async def keep_both(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.memories.confirm(*ids, keep_both=True))
 
 
 @action("n", "Reject a waiting memory", On(_MEMORY, lambda m: m.state == "candidate"), rank=12, label="reject")
-async def disown(ui: Dashboard) -> None:
+async def disown(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.memories.reject(*ids), hide=ids)
 
 
-def _pinning(ui: Dashboard) -> str:
+def _pinning(ui: UI) -> str:
     return "unpin" if all(memory.pinned for memory in subjects(ui)) else "pin"
 
 
 @action(
     "p", "Pin a memory to every brief, or unpin it", On(_MEMORY, lambda m: m.state == "active"), rank=13, label=_pinning
 )
-async def pin(ui: Dashboard) -> None:
+async def pin(ui: UI) -> None:
     ids = take_ids(ui)
 
     def write(aldus: Aldus) -> None:
@@ -66,7 +62,7 @@ async def pin(ui: Dashboard) -> None:
 
 
 @action("x", "Archive a memory", On(_MEMORY, lambda m: m.state == "active"), rank=14, label="archive")
-async def archive_memory(ui: Dashboard) -> None:
+async def archive_memory(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.memories.archive(*ids), hide=ids)
 
@@ -78,7 +74,7 @@ async def archive_memory(ui: Dashboard) -> None:
     rank=10,
     label="commit to it",
 )
-async def convert(ui: Dashboard) -> None:
+async def convert(ui: UI) -> None:
     [number] = take_ids(ui)
     ui.changer.send(
         lambda aldus: f"Thought {number} is now commitment {aldus.thoughts.convert(number).id}.", hide=[number]
@@ -86,19 +82,19 @@ async def convert(ui: Dashboard) -> None:
 
 
 @action("E", "Mark a thought as being explored", On(_THOUGHT, lambda thought: thought.state == "open"), rank=11)
-async def explore(ui: Dashboard) -> None:
+async def explore(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.thoughts.explore(*ids))
 
 
 @action("x", "Archive a thought", On(_THOUGHT, lambda thought: thought.is_open), rank=14, label="archive")
-async def archive_thought(ui: Dashboard) -> None:
+async def archive_thought(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.thoughts.archive(*ids), hide=ids)
 
 
 @action("S", "Supersede a decision with a new one", On(_DECISION, lambda d: d.is_open, several=False), rank=10)
-async def supersede(ui: Dashboard) -> None:
+async def supersede(ui: UI) -> None:
     [old] = subjects(ui)
     await ask(
         ui,
@@ -110,6 +106,6 @@ async def supersede(ui: Dashboard) -> None:
 
 
 @action("x", "Retract a decision", On(_DECISION, lambda decision: decision.is_open), rank=14)
-async def retract(ui: Dashboard) -> None:
+async def retract(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.decisions.retract(*ids), hide=ids)

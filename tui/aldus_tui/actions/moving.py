@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from aldus_tui.actions.registry import Group, Run
+from aldus_tui.actions.registry import Group
 from aldus_tui.drawing.row import MARKABLE
-from aldus_tui.views import SCREENS
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
+from aldus_tui.ui import SCREENS, UI, Run
 
 action = Group("Moving")
 _IN_A_LIST = {
@@ -23,7 +20,7 @@ _IN_A_LIST = {
 
 
 def _navigating(name: str) -> Run:
-    async def run(ui: Dashboard) -> None:
+    async def run(ui: UI) -> None:
         if ui.pane is None:
             return
         # At the edge of a pane that has nothing further, the arrows go on to the one below or above.
@@ -34,7 +31,7 @@ def _navigating(name: str) -> Run:
 
 
 def _switching(name: str) -> Run:
-    async def run(ui: Dashboard) -> None:
+    async def run(ui: UI) -> None:
         await ui.switch_to(name)
         if name == "search":
             view: Any = ui.view
@@ -45,7 +42,7 @@ def _switching(name: str) -> Run:
 
 
 def _turning(way: int) -> Run:
-    async def run(ui: Dashboard) -> None:
+    async def run(ui: UI) -> None:
         names = list(SCREENS)
         await ui.switch_to(names[(names.index(ui.view.key) + way) % len(names)])
 
@@ -57,12 +54,12 @@ for _name, (_keys, _help) in _IN_A_LIST.items():
 
 
 @action("tab l right", "Go to the next pane", lambda ui: ui.view.has_panes, rank=15, label="pane")
-async def next_pane(ui: Dashboard) -> None:
+async def next_pane(ui: UI) -> None:
     ui.view.step(1)
 
 
 @action("shift+tab h left", "Go to the previous pane", lambda ui: ui.view.has_panes)
-async def previous_pane(ui: Dashboard) -> None:
+async def previous_pane(ui: UI) -> None:
     ui.view.step(-1)
 
 
@@ -72,24 +69,24 @@ action("]", "Go to the next screen", name="next_screen")(_turning(1))
 action("[", "Go to the previous screen", name="previous_screen")(_turning(-1))
 
 
-def _can_mark(ui: Dashboard) -> bool:
+def _can_mark(ui: UI) -> bool:
     return bool(ui.pane and ui.pane.selected and ui.pane.selected.kind in MARKABLE and len(ui.pane.rows) > 1)
 
 
 @action("space", "Mark a row, to act on several at once", _can_mark, rank=62)
-async def mark(ui: Dashboard) -> None:
+async def mark(ui: UI) -> None:
     if ui.pane and ui.pane.selected:
         ui.pane.set_marks(ui.pane.marks ^ {ui.pane.selected.key})
         ui.pane.move(1)
 
 
 @action("*", "Mark every row of the list, or none", _can_mark)
-async def mark_all(ui: Dashboard) -> None:
+async def mark_all(ui: UI) -> None:
     if ui.pane:
         ui.pane.set_marks(set() if ui.pane.marks else {row.key for row in ui.pane.rows if row.kind in MARKABLE})
 
 
 @action("escape", "Clear the marks, the filter or the notice")
-async def back(ui: Dashboard) -> None:
+async def back(ui: UI) -> None:
     if not ui.view.back():
         ui.notice.say("")

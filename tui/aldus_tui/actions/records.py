@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from aldus_tui.actions.registry import Group, On, ask, named, subjects, take_ids
-
-if TYPE_CHECKING:
-    from aldus_cli.app import Aldus
-    from aldus_tui.app import Dashboard
+from aldus_cli.app import Aldus
+from aldus_tui.actions.registry import Group, ask, named, subjects, take_ids
+from aldus_tui.ui import UI, On
 
 action = Group("Any record")
 _TYPES = ("commitment", "thought", "decision", "memory")
@@ -16,7 +14,7 @@ _FOR_SEVERAL = ("deadline", "window", "minutes", "importance", "project", "tags"
 
 
 @action("e", "Edit it", On(_TYPES), rank=20)
-async def edit(ui: Dashboard) -> None:
+async def edit(ui: UI) -> None:
     from aldus_tui.dialogs.form import Form
 
     records = list({record.id: record for record in subjects(ui)}.values())
@@ -40,7 +38,7 @@ async def edit(ui: Dashboard) -> None:
 
 
 @action("N", "Add a note", On(_TYPES, several=False), rank=68)
-async def note(ui: Dashboard) -> None:
+async def note(ui: UI) -> None:
     [record] = subjects(ui)
     await ask(
         ui, f"A note on {named(ui)}", "", lambda aldus, text: aldus.records.note(record.id, text), keeps_text=True
@@ -48,26 +46,26 @@ async def note(ui: Dashboard) -> None:
 
 
 @action("t", "Refile it as another type", On(_TYPES, several=False))
-async def refile(ui: Dashboard) -> None:
+async def refile(ui: UI) -> None:
     [record] = subjects(ui)
     others = [kind for kind in _TYPES if kind != record.type]
     await ask(ui, f"Refile {named(ui)} as", "", lambda aldus, kind: aldus.inbox.refile(record.id, kind), offered=others)
 
 
 @action("o", "Reopen it", On(_TYPES[:-1], lambda record: not record.is_open), rank=10)
-async def reopen(ui: Dashboard) -> None:
+async def reopen(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.records.reopen(*ids))
 
 
 @action("D delete", "Delete it", On((*_TYPES, "question")), rank=69)
-async def delete(ui: Dashboard) -> None:
+async def delete(ui: UI) -> None:
     ids = take_ids(ui)
     ui.changer.quietly(lambda aldus: aldus.records.delete(*ids), hide=ids)
 
 
 @action("F", "Forget it for good, after two approvals", On(_TYPES))
-async def forget(ui: Dashboard) -> None:
+async def forget(ui: UI) -> None:
     ids = take_ids(ui)
 
     def write(aldus: Aldus) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
@@ -14,13 +13,11 @@ from textual.widget import Widget
 from aldus_tui.drawing.text import line
 from aldus_tui.failures import explain
 from aldus_tui.hint import Hint
+from aldus_tui.keyboard import Typed
+from aldus_tui.ui import UI
 from aldus_tui.widgets.bars import KeyBar, Notice
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
-    from aldus_tui.keyboard import Typed
 
 CANCEL = Hint("esc", "cancel", "escape")
 _STEPS = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1}
@@ -31,7 +28,7 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     AUTO_FOCUS = "Field"
     closes_on_a_click_outside = True
 
-    def __init__(self, ui: Dashboard, title: str, hints: Sequence[Hint], *, centred: bool = False) -> None:
+    def __init__(self, ui: UI, title: str, hints: Sequence[Hint], *, centred: bool = False) -> None:
         super().__init__(classes="-centred" if centred else None)
         self.ui, self.problem, self.hints = ui, Notice(0, fades=False), KeyBar(hints)
         self.list: Rows | None = None  # what the arrows move in

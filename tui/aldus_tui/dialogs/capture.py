@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.widget import Widget
@@ -21,11 +20,9 @@ from aldus_tui.draft import Draft
 from aldus_tui.drawing.row import Row, label, paragraph
 from aldus_tui.drawing.text import fit, line, spread
 from aldus_tui.hint import Hint
+from aldus_tui.ui import UI
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 _KINDS = (None, "commitment", "thought", "decision", "memory")
 _LONGEST_PREVIEWED = 4000
@@ -39,7 +36,7 @@ _EXAMPLES = (
 class Capture(Dialog):
     """With `on_sealed` it is for a locked vault, and has no preview."""
 
-    def __init__(self, ui: Dashboard, *, on_sealed: Callable[[], None] | None = None) -> None:
+    def __init__(self, ui: UI, *, on_sealed: Callable[[], None] | None = None) -> None:
         super().__init__(ui, "Capture, to be filed once the vault opens" if on_sealed else "Capture", [])
         self.field, self.preview = Field(ui.draft.text, "Type a sentence"), Rows(gutter=False)
         self.preview.can_focus = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -12,10 +11,8 @@ from textual.widgets import Static
 from aldus_cli.app import Aldus
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.hint import Hint
+from aldus_tui.ui import UI
 from aldus_tui.widgets.field import Field, shown
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 _EXAMPLES = {
     "deadline": "friday 3pm",
@@ -36,7 +33,7 @@ class Form(Dialog):
     closes_on_a_click_outside = False
 
     def __init__(
-        self, ui: Dashboard, title: str, values: Mapping[str, str], save: Callable[[Aldus, dict[str, str]], object]
+        self, ui: UI, title: str, values: Mapping[str, str], save: Callable[[Aldus, dict[str, str]], object]
     ) -> None:
         super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), LATER])
         typed = {**values, **ui.unsent.pop(title, {})}

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.fuzzy import FuzzySearch
 from textual.widget import Widget
 
-from aldus_tui.actions import ACTIONS, Action
 from aldus_tui.dialogs.base import CANCEL, Dialog
 from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
 from aldus_tui.drawing.text import fit, line, marked, spread
 from aldus_tui.hint import Hint
+from aldus_tui.ui import UI, Action
 from aldus_tui.widgets.field import Field
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 _LONGEST_QUERY = 40
 
 
 class Palette(Dialog):
-    def __init__(self, ui: Dashboard) -> None:
+    def __init__(self, ui: UI) -> None:
         super().__init__(ui, "Do what?", [Hint("enter", "run", "enter"), Hint("↑↓", "choose", "down"), CANCEL])
         self.field, self._found = Field(placeholder="Type a few letters"), self.choices()
-        live = (action for action in ACTIONS.values() if action.applies(ui) and action.name != "palette")
+        live = (action for action in ui.actions.values() if action.applies(ui) and action.name != "palette")
         self._actions = sorted(live, key=lambda action: (not action.is_about_a_row, action.group == "Moving"))
         self._search = FuzzySearch()
 
@@ -63,7 +59,7 @@ class Palette(Dialog):
         )
 
 
-def help_rows(ui: Dashboard) -> Iterator[Row]:
+def help_rows(ui: UI) -> Iterator[Row]:
     """What applies to the selected row comes first."""
 
     def row(action: Action) -> Row:
@@ -73,8 +69,8 @@ def help_rows(ui: Dashboard) -> Iterator[Row]:
 
         return Row(draw)
 
-    groups = [(name, list(actions)) for name, actions in groupby(ACTIONS.values(), lambda action: action.group)]
-    here = [action for action in ACTIONS.values() if action.is_about_a_row and action.applies(ui)]
+    groups = [(name, list(actions)) for name, actions in groupby(ui.actions.values(), lambda action: action.group)]
+    here = [action for action in ui.actions.values() if action.is_about_a_row and action.applies(ui)]
     for name, actions in ([("On this row", here)] if here else []) + groups:
         yield from (heading(name), *map(row, actions), BLANK)
     yield paragraph("To change a key, use the name on the right: aldus config set keys.done x", "muted")

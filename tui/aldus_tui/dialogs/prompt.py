@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
@@ -13,11 +12,9 @@ from aldus_tui.dialogs.base import CANCEL, Dialog
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import line
 from aldus_tui.hint import Hint
+from aldus_tui.ui import UI
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 Answer = Callable[[Aldus, str], object]
 
@@ -27,7 +24,7 @@ class Prompt(Dialog):
 
     def __init__(
         self,
-        ui: Dashboard,
+        ui: UI,
         title: str,
         placeholder: str,
         answer: Answer,

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.widget import Widget
 
-from aldus_tui.actions import ACTIONS
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.row import Row
 from aldus_tui.hint import Hint
+from aldus_tui.keyboard import Typed
+from aldus_tui.ui import UI
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
-    from aldus_tui.keyboard import Typed
 
 _SCROLLING = ("down", "up", "page_down", "page_up", "top", "bottom")
 _CLOSING = ("quit", "back", "open", "help")
@@ -25,10 +21,10 @@ _CLOSING = ("quit", "back", "open", "help")
 class Reading(Dialog):
     """It scrolls by the dashboard's keys. If it is `about` a row, another key closes it and acts on that."""
 
-    def __init__(self, ui: Dashboard, title: str, rows: Sequence[Row], *, about: Row | None = None) -> None:
+    def __init__(self, ui: UI, title: str, rows: Sequence[Row], *, about: Row | None = None) -> None:
         passes_keys = about is not None and _is_the_target(ui, about)
         own = [Hint("esc", "close", "escape"), Hint("↑↓", "scroll", "down")]
-        theirs = [hint for hint in ui.keymap.hints(ui)[0] if ACTIONS[hint.action].is_about_a_row] if passes_keys else []
+        theirs = [hint for hint in ui.hints()[0] if ui.actions[hint.action].is_about_a_row] if passes_keys else []
         super().__init__(ui, title, [*own, *theirs], centred=True)
         self.list = self._text = Rows(gutter=False)
         self._text.can_focus = False
@@ -40,7 +36,7 @@ class Reading(Dialog):
         yield self._text
 
     async def handle(self, typed: Typed) -> None:
-        action = self.ui.keymap.action_for(typed, self.ui) if isinstance(typed, events.Key) else ACTIONS.get(str(typed))
+        action = self.ui.action_for(typed) if isinstance(typed, events.Key) else self.ui.actions.get(str(typed))
         if action and action.name in _SCROLLING:
             self._text.navigate(action.name)
         elif action and action.name in _CLOSING:
@@ -52,6 +48,6 @@ class Reading(Dialog):
             await super().handle(typed)
 
 
-def _is_the_target(ui: Dashboard, row: Row) -> bool:
+def _is_the_target(ui: UI, row: Row) -> bool:
     """Not while other rows are marked, nor once a change from elsewhere has moved it from under the cursor."""
     return ui.pane is not None and [target.key for target in ui.pane.targets] == [row.key]

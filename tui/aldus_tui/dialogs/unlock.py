@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
@@ -14,17 +13,15 @@ from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.row import BLANK, paragraph
 from aldus_tui.failures import explain
 from aldus_tui.hint import Hint
+from aldus_tui.ui import UI
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 
 class Unlock(Dialog):
     closes_on_a_click_outside = False
 
-    def __init__(self, ui: Dashboard, error: Exception, store: KeyStore | None) -> None:
+    def __init__(self, ui: UI, error: Exception, store: KeyStore | None) -> None:
         self._is_locked = isinstance(error, VaultLocked)
         self._asks = self._is_locked and store == KeyStore.PASSPHRASE
         hints = [Hint("enter", "unlock" if self._asks else "try again", "enter")]

@@ -1,18 +1,40 @@
 """The screens. Each loads when it is first shown."""
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
-    from aldus_tui.views.base import View
-
-WIDE_FROM, TALL_FROM = 120, 36
-SCREENS = {name: name.capitalize() for name in "home work week memory thoughts search activity trust".split()}
+from aldus_tui.ui import UI, View
 
 
-def make(name: str, ui: Dashboard) -> View:
-    view: View = getattr(import_module(f"aldus_tui.views.{name}"), f"{SCREENS[name]}View")(ui, name)
-    return view
+def make(name: str, ui: UI) -> View:
+    match name:
+        case "home":
+            from aldus_tui.views.home import HomeView
+
+            return HomeView(ui, name)
+        case "work":
+            from aldus_tui.views.work import WorkView
+
+            return WorkView(ui, name)
+        case "week":
+            from aldus_tui.views.week import WeekView
+
+            return WeekView(ui, name)
+        case "memory":
+            from aldus_tui.views.memory import MemoryView
+
+            return MemoryView(ui, name)
+        case "thoughts":
+            from aldus_tui.views.thoughts import ThoughtsView
+
+            return ThoughtsView(ui, name)
+        case "search":
+            from aldus_tui.views.search import SearchView
+
+            return SearchView(ui, name)
+        case "activity":
+            from aldus_tui.views.activity import ActivityView
+
+            return ActivityView(ui, name)
+        case "trust":
+            from aldus_tui.views.trust import TrustView
+
+            return TrustView(ui, name)
+    raise KeyError(name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -16,12 +16,9 @@ from aldus_tui.drawing.records import record_rows, risk_row
 from aldus_tui.drawing.row import BLANK, Row, label, paragraph
 from aldus_tui.drawing.text import line
 from aldus_tui.drawing.timeline import capacity_row, timeline_rows
-from aldus_tui.views import TALL_FROM
+from aldus_tui.ui import TALL_FROM, UI
 from aldus_tui.views.base import DetailedView
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 _RISKS_MEASURED, _NOTES_PINNED = 30, 2
 # The Gate pane and the Activity screen show what these notes point to.
@@ -39,7 +36,7 @@ class Home(NamedTuple):
 class HomeView(DetailedView):
     plans = True
 
-    def __init__(self, ui: Dashboard, key: str) -> None:
+    def __init__(self, ui: UI, key: str) -> None:
         super().__init__(ui, key)
         self.now, self.day, self.backlog = (
             Rows("Now", id="now"),

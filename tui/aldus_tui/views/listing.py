@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -14,13 +14,10 @@ from aldus_cli.app import Aldus
 from aldus_cli.model.errors import InvalidInput, NotFound
 from aldus_tui.backend import Job
 from aldus_tui.drawing.row import Row
-from aldus_tui.views import SCREENS
+from aldus_tui.ui import SCREENS, UI
 from aldus_tui.views.base import DetailedView
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 
 class Listed(NamedTuple):
@@ -35,7 +32,7 @@ class ListView(DetailedView):
     placeholder = ""  # of the filter; without one there is no filter
     details_when_narrow = False
 
-    def __init__(self, ui: Dashboard, key: str) -> None:
+    def __init__(self, ui: UI, key: str) -> None:
         super().__init__(ui, key)
         self.lists = [Rows(title) for title in self.titles]
         self.panes = [*self.lists, self.details]
@@ -81,7 +78,7 @@ class ListView(DetailedView):
         if not self.is_typing:
             return False
         before, is_passing, self.is_passing_through = self.field.value, self.is_passing_through, False
-        action = self.ui.keymap.action_for(event, self.ui) if is_passing and isinstance(event, events.Key) else None
+        action = self.ui.action_for(event) if is_passing and isinstance(event, events.Key) else None
         if action and action.name in SCREENS:
             return False
         if isinstance(event, events.Paste):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -12,17 +10,14 @@ from aldus_cli.wording.gate import MEANINGS, standing
 from aldus_tui.backend import Job
 from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
 from aldus_tui.drawing.text import fit, line, wrap
-from aldus_tui.views.base import View
+from aldus_tui.ui import UI, View
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 Trust = tuple[Autonomy, list[Permission]]
 
 
 class TrustView(View):
-    def __init__(self, ui: Dashboard, key: str) -> None:
+    def __init__(self, ui: UI, key: str) -> None:
         super().__init__(ui, key)
         self.levels, self.scopes = Rows("Trust"), Rows("Permissions")
         self.panes = [self.levels, self.scopes]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -22,12 +22,8 @@ from aldus_tui.backend import Job
 from aldus_tui.drawing.records import record_rows, risk_row, sign
 from aldus_tui.drawing.row import BLANK, Row, label
 from aldus_tui.drawing.text import bar, fit, line, wrap
-from aldus_tui.views import TALL_FROM
-from aldus_tui.views.base import View
+from aldus_tui.ui import TALL_FROM, UI, View
 from aldus_tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from aldus_tui.app import Dashboard
 
 _DAYS = 7
 _SIDE_BY_SIDE_FROM = 170
@@ -43,7 +39,7 @@ class Ahead(NamedTuple):
 class WeekView(View):
     plans = True
 
-    def __init__(self, ui: Dashboard, key: str) -> None:
+    def __init__(self, ui: UI, key: str) -> None:
         super().__init__(ui, key)
         self.load, self.risks = Rows("Load against capacity", id="load"), Rows("Risks", id="week-risks")
         self.days = [Rows("Day") for _ in range(_DAYS)]

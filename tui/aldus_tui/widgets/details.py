@@ -2,6 +2,7 @@
 
 from aldus_cli.app import Aldus
 from aldus_cli.model.errors import NotFound
+from aldus_tui.drawing.details import describe
 from aldus_tui.drawing.row import Row
 from aldus_tui.widgets.rows import Rows
 
@@ -9,7 +10,6 @@ HAS_DETAILS = frozenset({"commitment", "thought", "decision", "memory", "questio
 
 
 def details_of(aldus: Aldus, row: Row | None) -> tuple[str, list[Row]]:
-    from aldus_tui.drawing.details import describe
 
     try:
         return describe(aldus, row) if row and row.kind in HAS_DETAILS else ("Details", [])
