@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from aldus_cli.cli.completing import Shell, script
-from aldus_cli.cli.main import app
+from aldus_cli.cli.main import GROUPS, app
 from eval import catalogue, settings_page
 
 ROOT = Path(__file__).parent.parent
@@ -17,15 +17,29 @@ HEADING = "# Commands\n\nThis is each command's `--help`. `make generated` write
 
 def files() -> dict[Path, str]:
     scripts = {ROOT / "completions" / name: script(Shell(shell)) for shell, name in SCRIPTS.items()}
-    commands = HEADING + "".join(_sections(typer.main.get_group(app), "aldus"))
+    commands = HEADING + "".join(_commands())
     return {ROOT / "docs/commands.md": commands, ROOT / "docs/settings.md": settings_page.page(), **scripts}
 
 
-def _sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
-    context = command.make_context(name, [], parent=parent, resilient_parsing=True, terminal_width=100)
-    yield f"\n## {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
+def _commands() -> Iterator[str]:
+    root = typer.main.get_group(app)
+    context = _context(root, "aldus", None)
+    yield f"\n```\n{root.get_help(context)}\n```\n"
+    for heading, names in GROUPS.items():
+        yield f"\n## {heading}\n"
+        for name in names.split():
+            yield from _sections(root.get_command(context, name), name, context)
+
+
+def _sections(command: Any, name: str, parent: Any) -> Iterator[str]:
+    context = _context(command, name, parent)
+    yield f"\n### {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
     for child in command.list_commands(context) if hasattr(command, "list_commands") else ():
         yield from _sections(command.get_command(context, child), child, context)
+
+
+def _context(command: Any, name: str, parent: Any) -> Any:
+    return command.make_context(name, [], parent=parent, resilient_parsing=True, terminal_width=100)
 
 
 if __name__ == "__main__":

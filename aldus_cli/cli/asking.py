@@ -35,7 +35,7 @@ def enrich(
     retry: Annotated[bool, typer.Option("--retry", help="Try again now whatever failed or timed out.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Have the model read the inputs that wait for it. A background process or `tick` usually has.
+    """Have the language model read your latest captures. A background process or `tick` usually has.
 
     \b
     aldus enrich

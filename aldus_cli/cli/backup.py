@@ -39,7 +39,7 @@ def backup(
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Write the vault to one file that opens anywhere with a passphrase.
+    """Save everything to one file, locked with a passphrase.
 
     The passphrase is asked for twice, or taken from ALDUS_PASSPHRASE. The file is read back before it is kept.
 

@@ -28,7 +28,7 @@ def capture(
     private: Annotated[bool, typer.Option("--private", help="Mark what is filed as private.")] = False,
     as_json: Json = False,
 ) -> None:
-    """File what a text says.
+    """Write down a task, thought, decision or fact in your words.
 
     It may hold commitments, thoughts, decisions and memories. With `-` the text comes from stdin, and with none
     from your editor. Quote a text that holds ' " # ; & or $. Options go before or after the text. While the

@@ -22,7 +22,7 @@ app.add_typer(cron, name="cron")
 
 @cron.callback(invoke_without_command=True)
 def job(ctx: typer.Context, as_json: Json = False) -> None:
-    """Have cron, launchd or systemd run `tick`, and see how that goes.
+    """Run `tick` on a schedule, with cron, launchd or systemd.
 
     \b
     aldus cron install

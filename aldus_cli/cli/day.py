@@ -16,7 +16,7 @@ Everything = Annotated[bool, typer.Option("--all", help="Leave nothing out, howe
 
 @app.command()
 def today(everything: Everything = False, as_json: Json = False) -> None:
-    """Show Now, the timeline, risks and unscheduled work.
+    """Show today's plan, and what is at risk.
 
     \b
     aldus today
@@ -36,7 +36,7 @@ def now(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Name the one commitment to do now, and why.
+    """Name the one thing to do now, and why.
 
     \b
     aldus now
@@ -50,7 +50,7 @@ def now(
 
 @app.command()
 def plan(everything: Everything = False, as_json: Json = False) -> None:
-    """Sort the day into core, optional and deferred work.
+    """Plan the day again: what must happen, fits or can wait.
 
     Core must happen today, and optional work fits. Slots that still work stay where they are.
 

@@ -28,7 +28,7 @@ def approve(
     everything: Annotated[bool, typer.Option("--all", help="List recent actions in any status.")] = False,
     as_json: Json = False,
 ) -> None:
-    """List the actions that wait, or give one an approval.
+    """List the changes that need your approval, or approve one.
 
     \b
     aldus approve
@@ -47,7 +47,7 @@ def approve(
 
 @app.command()
 def reject(ref: Ref, as_json: Json = False) -> None:
-    """Refuse an action that waits. This is final.
+    """Refuse a change that needs your approval. This is final.
 
     \b
     aldus reject 52
@@ -58,7 +58,7 @@ def reject(ref: Ref, as_json: Json = False) -> None:
 
 @app.command()
 def revoke(ref: Ref, as_json: Json = False) -> None:
-    """Withdraw an action, undoing it if it ran. This is final.
+    """Take back a proposed or automatic change. This is final.
 
     \b
     aldus revoke 52
@@ -99,7 +99,7 @@ def autonomy(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Show how much may run unasked, and why.
+    """Show or limit what may be done without asking you.
 
     \b
     aldus autonomy
@@ -112,7 +112,7 @@ def autonomy(
 
 @permissions.callback(invoke_without_command=True)
 def list_permissions(ctx: typer.Context, as_json: Json = False) -> None:
-    """List, grant and revoke scopes.
+    """Choose what Aldus, models and assistants may use.
 
     \b
     aldus permissions
@@ -125,7 +125,7 @@ def list_permissions(ctx: typer.Context, as_json: Json = False) -> None:
 
 @permissions.command()
 def grant(scope: Scope, as_json: Json = False) -> None:
-    """Grant a scope.
+    """Grant a permission.
 
     \b
     aldus permissions grant memory.read
@@ -136,7 +136,7 @@ def grant(scope: Scope, as_json: Json = False) -> None:
 
 @permissions.command("revoke")
 def revoke_scope(scope: Scope, as_json: Json = False) -> None:
-    """Take a scope away.
+    """Take a permission away.
 
     \b
     aldus permissions revoke calendar.read

@@ -50,7 +50,7 @@ def undo(
 
 @app.command()
 def redo(as_json: Json = False) -> None:
-    """Make again what `undo` last took back.
+    """Put back what `undo` last took back.
 
     \b
     aldus redo

@@ -62,7 +62,7 @@ def refile(
     kind: Annotated[str, typer.Argument(metavar="TYPE", help="commitment, thought, decision or memory.")],
     as_json: Json = False,
 ) -> None:
-    """Change a record's type, and teach the reader.
+    """Correct a record's type. Aldus learns from it.
 
     \b
     aldus refile 41 thought
@@ -74,7 +74,7 @@ def refile(
 
 @learned.callback(invoke_without_command=True)
 def list_learned(ctx: typer.Context, as_json: Json = False) -> None:
-    """List or drop what your corrections taught the reader.
+    """List or drop what Aldus learned from your corrections.
 
     \b
     aldus learned

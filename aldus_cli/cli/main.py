@@ -10,7 +10,19 @@ from aldus_cli import __version__, settings
 from aldus_cli.cli import output
 from aldus_cli.cli.family import family
 
-# Each module's commands, in the order that help lists them. A module is imported only when one of them is used.
+# The commands by purpose, as the help and docs/commands.md list them.
+GROUPS = {
+    "Every day": "capture add today now done list show search undo",
+    "Work on something": "start stop edit note skip cancel reopen delete",
+    "Put something off": "move snooze wait block unblock",
+    "Plan and look back": "plan week review streams habits project calendar",
+    "Notes and memory": "thought decision memory context learn mirror",
+    "Answer and correct Aldus": "inbox answer refile learned approve reject revoke log redo",
+    "Models and assistants": "ask model enrich redact semantic mcp serve token permissions autonomy",
+    "Your data": "import export backup restore key forget purge",
+    "Set up": "tui demo config cron tick completion doctor",
+}
+# Each module's commands. A module is imported only when one of them is used.
 FAMILIES = {
     "capture": "capture add",
     "inbox": "inbox answer refile learned",
@@ -50,7 +62,15 @@ _HABITS = {"next": "now", "ls": "list", "modify": "edit", "mod": "edit", "annota
 
 class LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(_MODULES)
+        return " ".join(GROUPS.values()).split()
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _MODULES))
+        for heading, names in GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), self.get_command(ctx, name).get_short_help_str(200)) for name in names.split()]
+                )
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _MODULES and cmd_name not in self.commands:

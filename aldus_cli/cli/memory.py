@@ -218,7 +218,7 @@ def context(
     ] = MAX_CHARACTERS,
     as_json: Json = False,
 ) -> None:
-    """Print a Markdown brief: memories, decisions, open work.
+    """Sum up memories, decisions and open work in Markdown.
 
     \b
     aldus context

@@ -29,7 +29,7 @@ _RISKS_SHOWN = 4
 def week(
     days: Annotated[int, typer.Option(min=1, max=62, metavar="N", help="How many days.")] = 7, as_json: Json = False
 ) -> None:
-    """Show load against capacity for the days ahead.
+    """Show how full each of the coming days is.
 
     \b
     aldus week
@@ -58,7 +58,7 @@ def review(
     when: Annotated[list[str] | None, typer.Argument(metavar="[PERIOD]", help="This week, unless given.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show what was done, slipped, went stale or waits.
+    """Look back at what was done, put off or left waiting.
 
     \b
     aldus review
@@ -73,7 +73,7 @@ def review(
 def habits(
     reset: Annotated[bool, typer.Option("--reset", help="Start learning afresh.")] = False, as_json: Json = False
 ) -> None:
-    """Show or reset what the planner learned of your work.
+    """Show or reset what Aldus learned about how you work.
 
     \b
     aldus habits

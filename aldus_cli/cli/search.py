@@ -32,7 +32,7 @@ def search(
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Make the index anew from the records.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Find records by their words and their notes, the best match first.
+    """Find records by their words and notes, best match first.
 
     \b
     aldus search contract

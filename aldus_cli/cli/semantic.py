@@ -22,7 +22,7 @@ app.add_typer(semantic, name="semantic")
 
 @semantic.callback(invoke_without_command=True)
 def status(ctx: typer.Context, as_json: Json = False) -> None:
-    """Say whether search also goes by meaning; turn that on or off.
+    """Turn search by meaning on or off.
 
     \b
     aldus semantic

@@ -27,7 +27,7 @@ _EXTRAS = {"mcp": ("mcp",), "server": ("fastapi", "uvicorn")}
 def mcp(
     profile: Annotated[str, typer.Option(metavar="NAME", help=f"Which tools: {', '.join(PROFILES)}.")] = "full",
 ) -> None:
-    """Serve the vault to an assistant over stdio. The assistant's program starts this.
+    """Connect an AI assistant, by MCP over stdio. The assistant's program starts this.
 
     \b
     aldus mcp --profile memory

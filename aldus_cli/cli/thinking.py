@@ -81,7 +81,7 @@ def convert(
 
 @decision.callback(invoke_without_command=True)
 def decisions(ctx: typer.Context, as_json: Json = False) -> None:
-    """List decisions; supersede or retract one.
+    """List decisions; replace or withdraw one.
 
     \b
     aldus decision

@@ -61,7 +61,7 @@ def done(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
 
 @app.command()
 def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
-    """Pass over an occurrence of a repeat, and open the next.
+    """Skip a repeating task this time.
 
     \b
     aldus skip 41

@@ -3,7 +3,7 @@ import json
 import pytest
 import typer
 
-from aldus_cli.cli.main import app
+from aldus_cli.cli.main import FAMILIES, GROUPS, app
 from eval import generate
 
 NEVER_ON_A_HOT_PATH = {"textual", "anthropic", "mcp", "fastapi", "icalendar", "numpy", "pydantic", "rich.console"}
@@ -41,6 +41,15 @@ def test_hot_commands_import_only_what_they_use(sh, command):
     assert not loaded & (
         NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.cli.projects", "aldus_cli.features.hooks"}
     )
+
+
+def test_the_help_lists_each_command_once_under_its_purpose_and_on_one_line(sh):
+    sh.env["COLUMNS"] = "80"
+    listed = sh("--help").out.partition("\nEvery day:\n")[2]
+    lines = [line for line in listed.splitlines() if line.startswith(" ")]
+    assert [line.split()[0] for line in lines] == " ".join(GROUPS.values()).split()
+    assert sorted(line.split()[0] for line in lines) == sorted(" ".join(FAMILIES.values()).split())
+    assert "..." not in listed
 
 
 def test_generated_files_are_current():

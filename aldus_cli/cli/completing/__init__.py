@@ -24,7 +24,7 @@ def script(shell: Shell) -> str:
 
 @app.command()
 def completion(shell: Annotated[Shell, typer.Argument(show_default=False)], as_json: Json = False) -> None:
-    """Print the script that lets a shell complete commands, ids, projects and tags.
+    """Print the tab-completion script for your shell.
 
     \b
     aldus completion bash > ~/.local/share/bash-completion/completions/aldus
