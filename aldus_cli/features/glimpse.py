@@ -49,7 +49,7 @@ def glimpse(settings: Settings) -> Iterator["Glimpse"]:
     key = key_stores.fetch(found, settings, nobody)
     with presence.shared(folder), closing(Vault(folder / header.VAULT, key)) as vault:
         vault.run("PRAGMA query_only = ON")
-        if migrations.version(vault) != len(migrations.SCRIPTS):
+        if migrations.version(vault) != migrations.LATEST:
             raise VaultLocked("The vault is of another release.")
         yield Glimpse(Workspace(vault, settings, nobody))
 

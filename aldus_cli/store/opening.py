@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aldus_cli.model.errors import NotFound, StorageError, VaultDamaged, VaultLocked
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
-from aldus_cli.store import migrations, presence
+from aldus_cli.store import migrations, presence, state
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import create_private, exclusive, move_into_place, remove_journals, storage_errors
 from aldus_cli.store.keys import header, key_stores
@@ -119,11 +119,14 @@ def _is_made(folder: Path) -> bool:
 
 
 def _build(path: Path, key: bytes) -> None:
+    from aldus_cli.store.index import keeping
+
     remove_journals(path)
     create_private(path)
     vault = Vault(path, key)
     try:
         migrations.apply(vault)
+        state.put(vault, "index", keeping.VERSION)
         # Last, so that the whole schema is in the file that gets renamed and none of it in a log beside it.
         vault.run("PRAGMA journal_mode = WAL")
     finally:

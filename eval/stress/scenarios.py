@@ -51,7 +51,7 @@ class Scenario:
 
     def _judge(self, acknowledged: bool) -> tuple[bool, list[str]]:
         place, start = self.place, self.place.root / self.start / "home"
-        is_migrated = self.kind == "migration" and _version(place.home) == len(migrations.SCRIPTS)
+        is_migrated = self.kind == "migration" and _version(place.home) == migrations.LATEST
         if wrong := list(inspecting.unsound(place.home)):
             return False, wrong
         found = inspecting.contents(place.home)
@@ -151,19 +151,18 @@ def _import(place: Place, rng: Random, number: int) -> Command:
 
 def _migration(place: Place, rng: Random, number: int) -> Command:
     """The same rows, as far as an earlier schema has room for them."""
-    version = 1 if number == 0 else rng.randrange(1, len(migrations.SCRIPTS))
+    version = rng.randrange(migrations.BASELINE, migrations.LATEST)
     must("mirror", "--stop")
     shutil.rmtree(place.home / "vault.copies")
     create_private(older := place.home / "older")
     with inspecting.opened(place.home) as present, closing(Vault(older, inspecting.key_of(place.home))) as vault:
-        migrations.apply(vault, migrations.SCRIPTS[:version])
+        migrations.apply(vault, version)
         vault.run("PRAGMA foreign_keys = OFF")
         with vault.transaction():
             for table in inspecting.TABLES:
                 _copy_rows(present, vault, table)
         # The search index is not copied, so it must not be marked as built.
-        if vault.row("SELECT 1 FROM pragma_table_list('state')"):
-            vault.run("DELETE FROM state")
+        vault.run("DELETE FROM state")
         vault.run("PRAGMA journal_mode = WAL")
     older.replace(place.home / "vault.db")
     return ("log",)
@@ -172,8 +171,6 @@ def _migration(place: Place, rng: Random, number: int) -> Command:
 def _copy_rows(source: Vault, target: Vault, table: str) -> None:
     columns = [f'"{row["name"]}"' for row in target.rows("SELECT name FROM pragma_table_info(?)", [table])]
     rows = source.rows(f'SELECT {", ".join(columns)} FROM "{table}"') if columns else []
-    if table == "counter":
-        rows = [row for row in rows if target.row("SELECT 1 FROM counter WHERE name = ?", [row["name"]])]
     for row in rows:
         target.run(f'INSERT OR REPLACE INTO "{table}" VALUES ({", ".join("?" * len(row))})', list(row.values()))
 

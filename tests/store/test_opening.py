@@ -112,7 +112,7 @@ def test_damage_in_any_page_is_never_a_traceback_or_a_wrong_answer(cli):
 
 
 def test_a_newer_schema_is_refused_untouched(aldus, cli):
-    aldus._ws.vault.run(f"PRAGMA user_version = {len(migrations.SCRIPTS) + 1}")
+    aldus._ws.vault.run(f"PRAGMA user_version = {migrations.LATEST + 1}")
     aldus.close()
     before = contents(cli.home)
     assert "newer release" in cli.error("list", code=4)

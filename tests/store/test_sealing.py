@@ -125,16 +125,6 @@ def test_a_file_that_does_not_open_is_kept_and_named(cli):
     assert (texts(cli), sealed.waiting(cli.home)) == (["Buy ink"], [first])
 
 
-def test_an_older_header_gains_its_public_key_at_the_next_unlock(cli):
-    with locked(cli):
-        change_header(cli, public_key=None, public_check=None, owner=None)
-        assert "key file" in cli.error("capture", "Buy ink", code=3)
-    assert cli("list").err == ""
-    with locked(cli):
-        assert cli.json("capture", "Buy ink")["sealed"]
-    assert texts(cli) == ["Buy ink"]
-
-
 def test_an_altered_public_key_is_noticed_and_put_right(cli):
     cli("list")
     before = json.loads((cli.home / "vault.header").read_text())

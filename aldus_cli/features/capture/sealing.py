@@ -49,9 +49,9 @@ class Sealer:
     def _boxed(self, content: bytes) -> bytes:
         path = self._settings.data_dir / header.HEADER
         try:
-            return boxes.seal(content, bytes.fromhex(header.read(path).public_key or ""))
+            return boxes.seal(content, bytes.fromhex(header.read(path).public_key))
         except ValueError:
-            raise VaultDamaged(f"{path} has no public key to seal to. Unlock the vault once, and it will.") from None
+            raise VaultDamaged(f"{path} has a damaged public key. Unlock the vault once to put it right.") from None
 
 
 def take_in(ws: Workspace, key: bytes) -> None:

@@ -79,7 +79,7 @@ def read(path: Path) -> Archive | None:
     if not (named := re.fullmatch(_MAGIC + rb"([0-9]{1,9})\n", first)):
         return None
     if int(named[1]) > FORMAT:
-        raise newer(path)
+        raise NewerFormat(f"{path} comes from a newer release of Aldus. Upgrade Aldus; nothing was changed.")
     # Without the checksum, a flipped byte in the header would pass for a wrong passphrase.
     if checksum != _checksum(first + fields):
         raise damaged(path)
@@ -91,10 +91,6 @@ def read(path: Path) -> Archive | None:
 
 def damaged(path: Path) -> VaultDamaged:
     return VaultDamaged(f"{path} is cut off or damaged. Use another backup; nothing was changed.")
-
-
-def newer(path: Path) -> VaultDamaged:
-    return NewerFormat(f"{path} comes from a newer release of Aldus. Upgrade Aldus; nothing was changed.")
 
 
 def _head(size: int, keys: Keys, phrase: str, now: datetime) -> bytes:

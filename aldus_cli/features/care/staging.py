@@ -39,10 +39,9 @@ def unknown(file: Path) -> VaultDamaged:
 def bring_up_to_date(staged: Vault, file: Path) -> None:
     with _blaming(file):
         integrity.require_whole(staged)
-    if (found := migrations.version(staged)) > len(migrations.SCRIPTS):
-        raise archive.newer(file)
-    if found < 1:
+    if (found := migrations.version(staged)) < 1:
         raise archive.damaged(file)
+    migrations.require_known(found, file)
     migrations.apply(staged)
 
 

@@ -140,9 +140,10 @@ def _prepare(vault: Vault, version: Any, schema: Any) -> dict[str, set[str]]:
     """Returns the columns of each table."""
     if type(version) is not int or type(schema) is not int or schema < 1:
         raise damaged("Its version and its schema must be whole numbers, as Aldus wrote them.")
-    if version > VERSION or schema > len(migrations.SCRIPTS):
+    if version > VERSION:
         raise NewerFormat("That export comes from a newer release of Aldus. Upgrade Aldus to import it.")
-    migrations.apply(vault, migrations.SCRIPTS[:schema])
+    migrations.require_known(schema, "That export")
+    migrations.apply(vault, schema)
     query = "SELECT name FROM pragma_table_info(?)"
     return {table: {row["name"] for row in vault.rows(query, [table])} for table in TABLES}
 

@@ -37,10 +37,10 @@ class Header:
     key_store: KeyStore
     key_check: str
     wrapped_key: dict[str, Any] | None = None
-    public_key: str | None = None
-    public_check: str | None = None
+    public_key: str = ""
+    public_check: str = ""
     account: str | None = None  # in the keychain, where it is not the id
-    owner: str | None = None  # a mark of the folder that the stored key was made for
+    owner: str = ""  # a mark of the folder that the stored key was made for
     former_seals: str | None = None  # the private sealing keys from before rotations, sealed
     former_key: str | None = None  # the last key, sealed, until its rotation is finished
     unused: dict[str, str] = field(default_factory=dict)  # places to clear, each with the check of the key in it
@@ -99,11 +99,11 @@ def read(path: Path) -> Header:
 
 
 def _header(fields: dict[str, Any]) -> Header:
-    names = ("public_key", "public_check", "account", "owner", "former_seals", "former_key", "proven_code")
-    texts = {name: str(fields[name]) for name in names if fields.get(name) is not None}
+    optional = (name for name in ("account", "former_seals", "former_key", "proven_code") if fields.get(name))
+    texts = {name: str(fields[name]) for name in ("public_key", "public_check", "owner", *optional)}
     for name in ("former_seals", "former_key"):
         bytes.fromhex(texts.get(name, ""))
-    store, unused = KeyStore(fields["key_store"]), dict(fields.get("unused", {}))
+    store, unused = KeyStore(fields["key_store"]), dict(fields["unused"])
     names_and_checks = (fields["id"], fields["key_check"], texts.get("account", ""), *unused, *unused.values())
     if not all(isinstance(text, str) and text.isascii() and text.isprintable() for text in names_and_checks):
         raise ValueError("text")
@@ -113,7 +113,7 @@ def _header(fields: dict[str, Any]) -> Header:
     )
 
 
-def _public_check(key: bytes, public_key: str | None) -> str:
+def _public_check(key: bytes, public_key: str) -> str:
     return hmac.new(key, f"aldus public key {public_key!a}".encode(), "sha256").hexdigest()
 
 

@@ -27,13 +27,12 @@ def settle(settings: Settings, prompts: Prompts, key: bytes) -> Header:
     if not rekeying.opens(folder / VAULT, key):
         return found
     _clear_unused(settings, prompts, found, key)
-    if found.public_key and not found.vouches_for_public_key(key):
+    if not found.vouches_for_public_key(key):
         prompts.notice(f"The public key in {folder / HEADER} was altered, and is now put right.")
     if not found.vouches_for_recovery(key):
         prompts.notice(f"The recovery passphrase in {folder / HEADER} was altered, and is dropped. See `aldus key`.")
     settled = replace(
         found.with_key(key),
-        owner=found.owner or key_stores.owner_mark(settings),
         former_key=None,
         unused={},
         recovery=found.recovery if found.vouches_for_recovery(key) else None,

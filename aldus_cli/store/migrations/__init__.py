@@ -1,6 +1,9 @@
-"""Numbered, forward-only schema changes: NNNN_name.sql brings a vault from version NNNN-1 to NNNN."""
+"""Numbered, forward-only schema changes.
 
-from collections.abc import Iterator, Sequence
+The first script makes a new vault with the schema of release 0.1.0. Each later NNNN_name.sql brings one to NNNN.
+"""
+
+from collections.abc import Iterator
 from pathlib import Path
 
 from sqlcipher3 import dbapi2
@@ -10,35 +13,49 @@ from aldus_cli.store import copies
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import exclusive
 
-SCRIPTS = tuple(sorted(Path(__file__).parent.glob("*.sql")))
+SCRIPTS = {int(path.name[:4]): path for path in sorted(Path(__file__).parent.glob("*.sql"))}
+BASELINE, LATEST = min(SCRIPTS), max(SCRIPTS)
 
 
 def version(vault: Vault) -> int:
     return int(vault.value("PRAGMA user_version"))
 
 
-def upgrade(vault: Vault, scripts: Sequence[Path] = SCRIPTS) -> None:
+def require_known(schema: int, source: object) -> None:
+    """`source` names the vault, backup or export that has this schema."""
+    if schema > LATEST:
+        raise NewerFormat(f"{source} comes from a newer release of Aldus. Upgrade Aldus; nothing was changed.")
+    if schema < BASELINE:
+        raise VaultDamaged(
+            f"{source} has schema {schema}, from before the first release of Aldus, so it cannot be read. "
+            "Use a later copy; nothing was changed."
+        )
+
+
+def upgrade(vault: Vault) -> None:
     """Bring an existing vault up to date, after copying it."""
-    found = version(vault)
-    if found > len(scripts):
-        raise NewerFormat(f"{vault.path} comes from a newer release of Aldus. Upgrade Aldus to open it.")
-    if found < 1:
+    if (found := version(vault)) < 1:
         raise VaultDamaged(f"The vault {vault.path} is empty or cut off. Put back a copy of it.")
-    if found < len(scripts):
+    require_known(found, vault.path)
+    if found < LATEST:
         with exclusive(vault.path.parent):
-            if (found := version(vault)) < len(scripts):
+            if (found := version(vault)) < LATEST:
                 for line in copies.status_lines(vault.path.parent):
                     line.unlink(missing_ok=True)
                 vault.copy_to(vault.path.with_name(f"{vault.path.name}.schema-{found}"))
-                apply(vault, scripts)
+                apply(vault)
 
 
-def apply(vault: Vault, scripts: Sequence[Path] = SCRIPTS) -> None:
+def apply(vault: Vault, up_to: int | None = None) -> None:
+    """An empty file is given the whole schema."""
     with vault.transaction():
-        for script in scripts[version(vault) :]:
-            for statement in _statements(script.read_text(encoding="utf-8")):
-                vault.run(statement)
-        vault.run(f"PRAGMA user_version = {len(scripts)}")
+        if found := version(vault):
+            require_known(found, vault.path)
+        for number, script in SCRIPTS.items():
+            if found < number <= (up_to or LATEST):
+                for statement in _statements(script.read_text(encoding="utf-8")):
+                    vault.run(statement)
+                vault.run(f"PRAGMA user_version = {number}")
 
 
 def _statements(script: str) -> Iterator[str]:

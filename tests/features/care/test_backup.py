@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 from aldus_cli.features.care import archive
 from tests.features.care.helpers import BACKED_UP, PHRASE, copies, flip, spoil_table, titles
@@ -28,13 +27,6 @@ def test_it_opens_on_a_new_machine(cli, file, tmp_path):
     assert other.json("restore", file, "--yes")["kept"] is None
     assert titles(other) == BACKED_UP
     assert other.ids("search", "quillon") == [2]
-
-
-def test_a_backup_of_the_first_format_still_opens(tmp_path):
-    other = new_machine(tmp_path)
-    other("restore", Path(__file__).parent / "fixtures" / "format-1.aldus", "--yes")
-    assert titles(other) == ["Send Dana the contract"]
-    assert [memory["text"] for memory in other.json("memory")] == ["I never take calls before 10"]
 
 
 def test_it_replaces_nothing_unasked(cli, file):

@@ -1,11 +1,12 @@
 import os
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
 from aldus_cli.features.care import archive
 from aldus_cli.store import migrations
-from tests.features.care.helpers import BACKED_UP, PRESENT, approved, copies, flip, opened, spoil_table, titles
+from tests.features.care.helpers import BACKED_UP, PHRASE, PRESENT, approved, copies, flip, opened, spoil_table, titles
 
 
 def test_without_yes_it_only_shows(cli, file):
@@ -79,13 +80,23 @@ def test_a_bad_local_copy_changes_nothing(cli, file):
 def test_an_older_schema_is_migrated(cli, file):
     (old := cli.root / "old.db").touch()
     with opened(cli) as vault, closing(vault.open_copy(old)) as copy:
-        migrations.apply(copy, migrations.SCRIPTS[:1])
+        migrations.apply(copy, migrations.BASELINE)
         copy.run(
             "INSERT INTO record VALUES ('a', 1, 'commitment', 'Old oak', NULL, NULL, 0, '2026-01-01T00:00Z', NULL)"
         )
         copy.run("INSERT INTO commitment (id) VALUES ('a')")
     cli("restore", old, "--yes")
     assert (titles(cli), cli.ids("search", "oak")) == (["Old oak"], [1])
+
+
+def test_a_backup_from_before_the_first_release_is_refused(cli, file):
+    with opened(cli) as vault:
+        vault.run(f"PRAGMA user_version = {migrations.BASELINE - 1}")
+        vault.clone_to(database := cli.root / "old.db", (keys := archive.Keys.new()).database).close()
+        vault.run(f"PRAGMA user_version = {migrations.LATEST}")
+    archive.write(file, database, keys, PHRASE, datetime.now(UTC))
+    assert "before the first release" in cli.error("restore", file, "--yes", code=4)
+    assert titles(cli) == PRESENT
 
 
 def test_no_scope_is_granted_and_no_action_waits_again(cli, file):

@@ -158,6 +158,11 @@ def test_an_export_from_a_newer_release_is_refused(cli):
     assert "newer release" in cli.error("import", file, code=4)
 
 
+def test_an_export_from_before_the_first_release_is_refused(cli):
+    file = written(cli, "x.json", json.dumps(cli.json("export") | {"schema": 11}))
+    assert "before the first release" in cli.error("import", file, code=4)
+
+
 def test_a_zip_holds_the_json_and_the_notes_and_imports(cli):
     lived_in(cli)
     cli("export", "-o", cli.root / "all.zip")

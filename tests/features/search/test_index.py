@@ -1,6 +1,5 @@
 import pytest
 
-from aldus_cli.store import migrations
 from aldus_cli.store.index import keeping
 
 
@@ -32,18 +31,6 @@ def test_a_record_and_its_entry_are_written_together_or_not_at_all(aldus, monkey
     with pytest.raises(ZeroDivisionError):
         aldus.records.edit(1, title="Buy a canoe")
     assert [hit.text for hit in aldus.search("zeppelin")] == ["Buy a zeppelin"]
-
-
-def test_a_vault_from_before_the_index_gets_one_on_its_first_search(aldus):
-    aldus.capture("Buy a zeppelin")
-    vault = aldus._ws.vault
-    for table in ("vocabulary", "entry", "vector"):
-        vault.run(f"DROP TABLE {table}")
-    for statement in ("DROP INDEX record_created", "DELETE FROM state", "PRAGMA user_version = 4"):
-        vault.run(statement)
-    migrations.apply(vault, migrations.SCRIPTS[:5])
-    aldus.capture("Paint the zeppelin's gondola")
-    assert len(aldus.search("zeppelin")) == 2
 
 
 def test_a_new_vault_needs_no_rebuild(aldus, monkeypatch):
