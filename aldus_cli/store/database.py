@@ -160,6 +160,9 @@ class Vault:
         for start in range(0, len(rows), 500):
             self.run(table.insert_many(rows[start : start + 500]))
 
+    def last_number(self, counter: str) -> int:
+        return int(self.value("SELECT value FROM counter WHERE name = ?", [counter]))
+
     def next_number(self, counter: str) -> int:
         return int(self.value("UPDATE counter SET value = value + 1 WHERE name = ? RETURNING value", [counter]))
 

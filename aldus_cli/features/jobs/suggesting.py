@@ -1,6 +1,5 @@
 """Proactive rules. Each proposes through the gate with its evidence, and about any one record only once."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +12,7 @@ from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.service import Gate
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Record, Status
-from aldus_cli.store import codec
+from aldus_cli.store import codec, plans
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import fingerprint
@@ -23,10 +22,6 @@ SLIPS_TO_DROP = 4
 CAPTURES_TO_REPEAT, CAPTURED_WITHIN = 3, timedelta(days=120)
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 GOAL_UNTOUCHED = timedelta(days=180)
-_TOUCHED = """
-SELECT 1 FROM change JOIN changeset ON changeset.number = change.changeset WHERE made_at >= ?1 AND actor <> 'planner'
-    AND (owner = ?2 OR owner IN (SELECT record FROM link WHERE target = ?2 AND deleted_at IS NULL))
-"""
 
 
 class Suggestion(NamedTuple):
@@ -39,12 +34,7 @@ class Suggestion(NamedTuple):
 def suggest(ws: Workspace) -> list[Action]:
     gate, made = Gate(replace(ws, actor=Actor.PLANNER)), []
     for one in (*_slipping(ws), *_chores(ws), *_goals(ws)):
-        earlier = ws.vault.rows(
-            m.Action.select(m.Action.targets).where(m.Action.type == one.type, m.Action.actor == "planner")
-        )
-        if {record.uuid for record in one.about}.isdisjoint(
-            uuid for row in earlier for uuid in json.loads(row["targets"])
-        ):
+        if plans.suggested_about(ws.vault, one.type).isdisjoint(record.uuid for record in one.about):
             made.append(
                 gate.propose(one.type, *(record.id or 0 for record in one.about), reason=one.reason, **one.details)
             )
@@ -82,14 +72,14 @@ def _rule(gap: int, latest: date) -> str:
 
 
 def _goals(ws: Workspace) -> Iterator[Suggestion]:
-    since = codec.stored(ws.now() - GOAL_UNTOUCHED)
+    since = ws.now() - GOAL_UNTOUCHED
     old = (
         m.Memory.kind == MemoryKind.GOAL.value,
         m.Memory.state == MemoryState.ACTIVE.value,
         m.Record.created_at < since,
     )
     for goal in store.load(ws, Memory, *old):
-        if not goal.pinned and not ws.vault.value(_TOUCHED, [since, goal.uuid]):
+        if not goal.pinned and not plans.is_touched_or_served(ws.vault, goal.uuid, since):
             yield Suggestion(
                 "archive_memory", [goal], f"nothing has touched or served it for {GOAL_UNTOUCHED.days} days", {}
             )

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
 from aldus_cli.features.planner.gathering import World
-from aldus_cli.store import codec, state
+from aldus_cli.model.times import day_of
+from aldus_cli.store import codec, plans, state
 from aldus_cli.store.workspace import Workspace
 
 USUAL, AFTER_ADDING = 5, 10
@@ -12,11 +13,6 @@ SITTING_TO_PAUSE = range(1, 4)
 # A plan made at ten has still sat a whole day by the next morning.
 _WHOLE_DAY_SHARE = 0.75
 _NAME = "allowance"
-_ADDED_BY_USER = """
-SELECT new ->> 'window_start' AS start FROM changeset CROSS JOIN change ON change.changeset = changeset.number
-WHERE made_at >= ? AND actor = 'user' AND kind = 'command' AND NOT undone AND table_name = 'commitment'
-    AND json_type(old, '$.window_start') = 'null' AND start IS NOT NULL
-"""
 
 
 @dataclass
@@ -38,7 +34,7 @@ def current(ws: Workspace, world: World, *, resume: bool) -> Allowance:
     is_same_day = kept.get("day") == str(now.date())
     sitting = [n for n in picks if n in world.tasks and not world.tasks[n].is_dated and not world.is_put_off(n)]
     picks = picks if is_same_day else {number: picks[number] for number in sitting[:USUAL]}
-    completed = codec.optional_instant(_last_completion(ws), ws.zone)
+    completed = plans.last_completion(ws)
     # A day on which something was completed does not count towards sitting.
     idle_from = completed and datetime.combine(completed.date() + timedelta(days=1), time.min, ws.zone)
     stale = [n for n in sitting if n in picks and _sat_a_day(ws, max(picks[n], idle_from or picks[n]), now)]
@@ -58,18 +54,9 @@ def save(ws: Workspace, allowance: Allowance) -> None:
     state.put(ws.vault, _NAME, {"day": allowance.day, "picks": picks, "raised": allowance.raised})
 
 
-def _last_completion(ws: Workspace) -> str | None:
-    query = (
-        "SELECT closed_at FROM commitment WHERE closed_at <= ? AND state = 'completed' ORDER BY closed_at DESC LIMIT 1"
-    )
-    return ws.vault.value(query, [codec.stored(ws.now())])  # type: ignore[no-any-return]
-
-
 def _user_added(ws: Workspace, now: datetime) -> bool:
     """Whether they moved undated work to today."""
-    midnight = codec.stored(datetime.combine(now.date(), time.min, now.tzinfo))
-    starts = ws.vault.rows(_ADDED_BY_USER, [midnight])
-    return any(codec.when(row["start"], ws.zone).isoformat()[:10] == str(now.date()) for row in starts)
+    return now.date() in map(day_of, plans.dated_by_user(ws, datetime.combine(now.date(), time.min, now.tzinfo)))
 
 
 def _sat_a_day(ws: Workspace, since: datetime, now: datetime) -> bool:

@@ -11,10 +11,10 @@ from aldus_cli.features.calendars.events import Event
 from aldus_cli.features.planner.rules import bindings
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Span, Timetable, minute
-from aldus_cli.features.records import agenda, links, store
+from aldus_cli.features.records import agenda, links, projects, store
 from aldus_cli.model.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.model.times import When, first_instant, last_instant
-from aldus_cli.store import state
+from aldus_cli.store import plans, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import lexicon
@@ -25,16 +25,6 @@ LEAST_SAMPLES, MOST_SAMPLES = 2, 50
 # From this many records on, the medians are worked out once a day.
 LONG_HISTORY = 3000
 _MEDIANS = "medians"
-_FINISHED = """
-SELECT project, coalesce((
-    SELECT nullif(sum(unixepoch(stopped_at) - unixepoch(started_at)) / 60, 0) FROM work
-    WHERE work.record = record.id AND work.deleted_at IS NULL
-), minutes) AS took
-FROM commitment JOIN record USING (id)
-WHERE project IS NOT NULL AND closed_at IS NOT NULL AND state = 'completed' AND record.deleted_at IS NULL
-    AND took IS NOT NULL
-ORDER BY closed_at
-"""
 
 
 @dataclass(frozen=True)
@@ -82,20 +72,19 @@ def span_of(ws: Workspace, event: Event) -> Span:
 
 def medians(ws: Workspace) -> dict[str, float]:
     """By project: the time its finished work took by the timer, or else was said to take."""
-    if ws.vault.value("SELECT value FROM counter WHERE name = 'record'") < LONG_HISTORY:
+    if ws.vault.last_number("record") < LONG_HISTORY:
         by_uuid = _medians(ws)
     else:
         today, (day, by_uuid) = str(ws.now().date()), state.get(ws.vault, _MEDIANS, [None, {}])
         if day != today:
             state.put(ws.vault, _MEDIANS, [today, by_uuid := _medians(ws)])
-    named = ws.vault.rows("SELECT id, name FROM project WHERE deleted_at IS NULL") if by_uuid else []
-    return {row["name"]: by_uuid[row["id"]] for row in named if row["id"] in by_uuid}
+    return {one.name: by_uuid[one.uuid] for one in (projects.load(ws.vault) if by_uuid else ()) if one.uuid in by_uuid}
 
 
 def _medians(ws: Workspace) -> dict[str, float]:
     took: dict[str, list[int]] = defaultdict(list)
-    for row in ws.vault.rows(_FINISHED):
-        took[row["project"]].append(row["took"])
+    for project, minutes in plans.minutes_taken(ws.vault):
+        took[project].append(minutes)
     recent = {name: sorted(values[-MOST_SAMPLES:]) for name, values in took.items() if len(values) >= LEAST_SAMPLES}
     return {name: (values[len(values) // 2] + values[~(len(values) // 2)]) / 2 for name, values in recent.items()}
 

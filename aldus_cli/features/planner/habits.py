@@ -10,7 +10,7 @@ from aldus_cli.features.planner.scoring import Leanings
 from aldus_cli.features.planner.tasks import SMALL, size_of
 from aldus_cli.features.records import folders
 from aldus_cli.model.results import Result
-from aldus_cli.store import codec, state
+from aldus_cli.store import codec, plans, state
 from aldus_cli.store.workspace import Workspace
 
 DAYS = 15
@@ -18,16 +18,6 @@ LEAST_SAMPLES = 3
 _NEAR_HOURS = 1
 _CURRENT_FOR = timedelta(hours=4)
 _RESET = "habits reset"
-# Work is taken up when its timer first starts or, with no timer, when it is completed.
-_TAKEN_UP = """
-SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
-FROM (
-    SELECT record AS id, started_at AS at FROM work WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
-    UNION ALL SELECT id, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
-) CROSS JOIN record USING (id) CROSS JOIN commitment USING (id)
-LEFT JOIN project ON project.id = record.project
-WHERE record.deleted_at IS NULL GROUP BY record.id ORDER BY last, record.number
-"""
 
 
 class Sample(NamedTuple):
@@ -49,14 +39,8 @@ class Habits(Result):
 
 
 def samples(ws: Workspace, since: datetime) -> list[Sample]:
-    rows = ws.vault.rows(_TAKEN_UP, [codec.stored(since), codec.stored(ws.now())])
     return [
-        Sample(
-            row["project"],
-            size_of(row["minutes"] or SMALL),
-            *(codec.instant(row[n], ws.zone) for n in ("first", "last")),
-        )
-        for row in rows
+        Sample(one.project, size_of(one.minutes or SMALL), one.first, one.last) for one in plans.taken_up(ws, since)
     ]
 
 

@@ -17,9 +17,7 @@ from aldus_cli.features.planner.tasks import Task
 from aldus_cli.features.planner.timetable import Span, minute, without
 from aldus_cli.features.planner.warning import Danger, dangers
 from aldus_cli.features.records import repeating, uses
-from aldus_cli.store import codec, state
-from aldus_cli.store import tables as m
-from aldus_cli.store.database import Row, listed
+from aldus_cli.store import plans, state
 from aldus_cli.store.workspace import Workspace
 
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
@@ -57,7 +55,7 @@ def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = 
     # Before the write lock is taken, since a changed calendar file has to be parsed.
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
-        stored = ws.vault.rows(m.Slot.select())
+        stored = plans.slots(ws)
         repeating.replace_missed(ws)
         slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
         leanings = habits.leanings(ws)
@@ -73,10 +71,10 @@ def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = 
     return plan
 
 
-def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
+def _slipped(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> set[str]:
     """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
     now = ws.now()
-    passed = {row["record"] for row in stored if row["stop"] <= codec.stored(now)} | set(
+    passed = {slot.record for slot in stored if minute(slot.stop) <= minute(now)} | set(
         state.get(ws.vault, _PASSED, [])
     )
     counts_now = by_user or not is_planned(ws)
@@ -85,7 +83,12 @@ def _slipped(ws: Workspace, stored: list[Row], *, by_user: bool) -> set[str]:
 
 
 def _request(
-    ws: Workspace, world: World, tasks: list[Task], leanings: Leanings, stored: list[Row], allowed: allowance.Allowance
+    ws: Workspace,
+    world: World,
+    tasks: list[Task],
+    leanings: Leanings,
+    stored: list[plans.Slot],
+    allowed: allowance.Allowance,
 ) -> Request:
     midnight = datetime.combine(world.now.date(), time.min, ws.zone)
     return Request(
@@ -109,38 +112,31 @@ def _plan(ws: Workspace, world: World, request: Request, *, is_paused: bool, is_
     return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), is_paused, is_abridged)
 
 
-def _earlier(ws: Workspace, world: World, stored: list[Row]) -> dict[int, list[Span]]:
+def _earlier(ws: Workspace, world: World, stored: list[plans.Slot]) -> dict[int, list[Span]]:
     numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
     earlier = defaultdict(list)
     # Slots that a rule had pushed aside should not stay there once it is lifted.
     is_freed = not set(state.get(ws.vault, _RULES, [])) <= set(world.memories)
     state.put(ws.vault, _RULES, sorted(world.memories))
-    for row in stored:
-        start, end = (minute(codec.instant(row[name], ws.zone)) for name in ("start", "stop"))
+    for slot in stored:
+        start, end = minute(slot.start), minute(slot.stop)
         is_kept = start <= world.timetable.now or not is_freed
-        if row["record"] in numbers and end > world.timetable.now and is_kept:
-            earlier[numbers[row["record"]]].append((start, end))
+        if slot.record in numbers and end > world.timetable.now and is_kept:
+            earlier[numbers[slot.record]].append((start, end))
     return {number: sorted(spans) for number, spans in earlier.items()}
 
 
-def _save(ws: Workspace, plan: Plan, stored: list[Row]) -> None:
+def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
     """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
     vault, world = ws.vault, plan.world
     slots = [
-        {"record": world.commitments[number].uuid, "reason": reason}
-        | {name: codec.stored(world.local(at)) for name, at in zip(("start", "stop"), span, strict=True)}
-        for span, number, reason in plan.slots
+        plans.Slot(world.commitments[number].uuid, world.local(start), world.local(stop), reason)
+        for (start, stop), number, reason in plan.slots
     ]
     if slots != stored:
-        vault.run(m.Slot.delete())
-        vault.insert_all(m.Slot, slots)
-    at_risk = {world.commitments[number].uuid for number, _, _ in plan.risks}
-    judged = m.Risk.select()
-    if plan.is_abridged:
-        judged = judged.where(m.Risk.record.in_(listed(one.uuid for one in world.commitments.values())))
-    if at_risk != (before := {row["record"] for row in vault.rows(judged)}):
-        vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
-        vault.run("INSERT INTO risk SELECT value FROM json_each(?)", [codec.as_json(at_risk - before)])
+        plans.replace_slots(vault, slots)
+    judged = (one.uuid for one in world.commitments.values()) if plan.is_abridged else None
+    plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, judged)
     for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
         for rule in plan.reasons.steering(world.tasks[number]):
             uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])

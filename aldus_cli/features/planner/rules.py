@@ -7,15 +7,12 @@ from typing import NamedTuple
 from aldus_cli.features.planner.steering import Rule
 from aldus_cli.features.records import agenda, store
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
-from aldus_cli.store import state
+from aldus_cli.store import plans, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 
 _NEVER_RULES = (MemoryKind.EXPERIENCE, MemoryKind.GOAL, MemoryKind.REFERENCE)
 _RULING = "ruling memories"
-_CHANGED = """
-SELECT DISTINCT number FROM change CROSS JOIN record ON record.id = owner WHERE changeset > ? AND type = 'memory'
-"""
 
 
 class Binding(NamedTuple):
@@ -36,10 +33,10 @@ class Binding(NamedTuple):
 def bindings(ws: Workspace) -> list[Binding]:
     """Which memories set a rule is kept for the day, so only those and the ones changed since are read again."""
     basis = f"{ws.now().date()} {ws.settings.conventions}"
-    latest = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
+    latest = ws.vault.last_number("changeset")
     kept_basis, seen, numbers = state.get(ws.vault, _RULING, [None, 0, []])
     if kept_basis == basis and seen <= latest:
-        numbers += [row["number"] for row in ws.vault.rows(_CHANGED, [seen])]
+        numbers += plans.memories_changed(ws.vault, seen)
         memories = store.load(ws, Memory, agenda.among(numbers)) if numbers else []
     else:
         memories = store.load(ws, Memory, m.Memory.state == MemoryState.ACTIVE.value)

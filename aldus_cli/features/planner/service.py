@@ -13,6 +13,7 @@ from aldus_cli.features.records import agenda, repeating, store
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
+from aldus_cli.store import plans
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Planner(Feature):
             return None
         day = self.today(brief=True)
         slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}
-        return Glance(day, vault.value("SELECT count(*) FROM risk"), agenda.awake(vault, day.date) - len(slotted))
+        return Glance(day, plans.count_risks(vault), agenda.awake(vault, day.date) - len(slotted))
 
     def now(self, *, discreet: bool = False) -> Now:
         """With `discreet`, as for a status bar, it holds no word of anything private."""

@@ -10,7 +10,7 @@ from aldus_cli.features.records import agenda, store
 from aldus_cli.model.records import Actor, Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of, last_instant
-from aldus_cli.store import codec, state
+from aldus_cli.store import codec, plans, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
@@ -93,7 +93,7 @@ def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
     slips, say = commitment.slips + 1, ws.voice()
     changes.update(m.Commitment, commitment.uuid, slips=slips)
     changes.about(commitment.uuid)
-    if slips % SLIPS_BEFORE_ASKING == 0 and not _asked(ws, commitment, "slip"):
+    if slips % SLIPS_BEFORE_ASKING == 0 and not plans.is_asked(ws.vault, commitment.uuid, "slip", None):
         text = say("“{title}” has slipped {n} times. What now?", title=excerpt(commitment.title), n=slips)
         _ask(
             changes,
@@ -107,7 +107,8 @@ def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
 def _ask_if_missed(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
     say = ws.voice()
     when = say.window(commitment.window_start, commitment.window_end)
-    if not _asked(ws, commitment, "missed", since=commitment.fixed_at):
+    # One that the user deleted is not asked again about the same time.
+    if not plans.is_asked(ws.vault, commitment.uuid, "missed", commitment.fixed_at):
         text = say("“{title}” was set for {when}. What became of it?", title=excerpt(commitment.title), when=when)
         _ask(
             changes,
@@ -122,17 +123,6 @@ def _ask_if_missed(ws: Workspace, changes: Changes, commitment: Commitment) -> N
             },
         )
         changes.about(commitment.uuid)
-
-
-def _asked(ws: Workspace, commitment: Commitment, kind: str, since: datetime | None = None) -> bool:
-    """Whether such a question waits. One that the user deleted is not asked again about the same time."""
-    query = m.Question.select(m.Question.id).join(m.Record, on=m.Record.id == m.Question.id)
-    query = query.where(m.Question.about == commitment.uuid, m.Question.kind == kind, m.Question.answer.is_null())
-    return bool(
-        ws.vault.rows(
-            query.where(m.Record.created_at >= codec.stored(since) if since else m.Record.deleted_at.is_null())
-        )
-    )
 
 
 def _ask(changes: Changes, about: Commitment, kind: str, text: str, options: dict[str, str]) -> None:

@@ -1,17 +1,15 @@
 """The few hundred records worth scoring. The work is bounded, however common the words are."""
 
 import heapq
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from aldus_cli.features.search.query import Query
-from aldus_cli.features.search.scope import Scope, all_of, any_of, quoted
 from aldus_cli.store.database import Vault
 from aldus_cli.store.index import facets
+from aldus_cli.store.index.lookup import Scope, all_of, any_of, quoted
 
 POOL = 150
 # Of each term, only this many of the newest records are read. Older ones are reached by combining terms.
@@ -20,7 +18,6 @@ _PER_NARROWING = 25
 _MOST_COMPLETIONS = 8
 _SHORTEST_PREFIX = 3
 _COMPLETED = 0.5
-_NEWEST = "SELECT number FROM record WHERE number NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT 1"
 
 
 class Term(NamedTuple):
@@ -34,7 +31,7 @@ class Term(NamedTuple):
 
 def weigh(vault: Vault, query: Query, scope: Scope) -> list[Term]:
     """The terms that some record has, in the order written."""
-    total = vault.value(_NEWEST, [json.dumps(list(scope.unseen))]) or 0
+    total = scope.last_number(vault)
     weights = {**query.weights, **dict.fromkeys(query.dates, 1.0)}
     found = {name: term for name, weight in weights.items() if (term := _term(vault, scope, name, weight, total))}
     # Once two characters are known for a word, neither is looked for alone.
@@ -68,18 +65,10 @@ def _narrowings(terms: Sequence[Term]) -> Iterator[str]:
 
 
 def _term(vault: Vault, scope: Scope, term: str, weight: float, total: int) -> Term | None:
-    counts = _counts(vault, scope, "term = ?", [term])
+    counts = scope.counts(vault, term, 1)
     if not counts and len(term) >= _SHORTEST_PREFIX and term.isalpha():
-        counts = _counts(vault, scope, "term > ? AND term < ?", [term, f"{term}\U0010ffff"])
+        counts = scope.counts(vault, term, _MOST_COMPLETIONS, as_prefix=True)
         weight *= _COMPLETED
     records = min(sum(counts.values()), total)
     rarity = math.log(1 + (total - records + 0.5) / (records + 0.5))
     return Term(tuple(counts), weight * rarity) if counts else None
-
-
-def _counts(vault: Vault, scope: Scope, condition: str, parameters: list[str]) -> dict[str, int]:
-    """The first terms that meet the condition, each with how many records have it."""
-    query = f"SELECT term, doc FROM vocabulary WHERE {condition} LIMIT ?"
-    rows = vault.rows(query, [*parameters, -1 if scope.unseen else _MOST_COMPLETIONS])
-    counts = ((row["term"], scope.having(vault, row["term"]) if scope.unseen else row["doc"]) for row in rows)
-    return dict(islice((pair for pair in counts if pair[1]), _MOST_COMPLETIONS))

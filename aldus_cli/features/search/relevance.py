@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from aldus_cli.features.search import candidates
 from aldus_cli.features.search.candidates import Term
-from aldus_cli.features.search.scope import Scope
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.index import facets, keeping
+from aldus_cli.store.index.lookup import Scope
 
 _SATURATION = 0.7
 _LENGTH_MATTERS = 0.2

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.features.search import extra, model_files, vectors
+from aldus_cli.features.search import extra, model_files
 from aldus_cli.features.search.embedding import Embedder
 from aldus_cli.features.search.extra import ModelUnusable
 from aldus_cli.features.search.model_files import Progress, unreported
-from aldus_cli.features.search.scope import Scope
 from aldus_cli.model.errors import InvalidInput, StorageError
 from aldus_cli.model.results import Result
 from aldus_cli.store import state
 from aldus_cli.store.files import storage_errors
-from aldus_cli.store.index import keeping
+from aldus_cli.store.index import keeping, vectors
+from aldus_cli.store.index.lookup import Scope
 from aldus_cli.store.workspace import Feature, Workspace
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher, get_close_matches
 from itertools import islice
 
 from aldus_cli.features.search import candidates, query
-from aldus_cli.features.search.scope import Scope, quoted
 from aldus_cli.store.database import Vault
-from aldus_cli.store.index import documents, terms
+from aldus_cli.store.index import documents, lookup, terms
+from aldus_cli.store.index.lookup import Scope, quoted
 
 _SHORTEST, _LONGEST, _MOST_WORDS = 4, 30, 4
 _TERMS_TRIED, _RECORDS_READ = 8, 20
@@ -19,7 +19,7 @@ def respelled(vault: Vault, text: str, scope: Scope) -> str | None:
     spans = [(start, end) for start, end, is_unspaced in terms.runs(text[:500]) if not is_unspaced]
     wanted = query.parse(text).weights
     unknown = [(start, end) for start, end in spans if _is_unknown(vault, scope, text[start:end], wanted)][:_MOST_WORDS]
-    known = [row["term"] for row in vault.rows("SELECT term FROM vocabulary WHERE term >= 'a'")] if unknown else []
+    known = lookup.words(vault) if unknown else []
     mended = text
     for start, end in reversed(unknown):
         word = terms.folded(text[start:end])

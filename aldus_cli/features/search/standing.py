@@ -1,13 +1,12 @@
 """What settles a near tie: a record's level, freshness and value, and whether it is still current."""
 
-import json
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from aldus_cli.model import value
 from aldus_cli.model.records import MemoryKind
-from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.index import facets, keeping
+from aldus_cli.store.database import Vault
+from aldus_cli.store.index import facets, keeping, lookup
 from aldus_cli.store.index.documents import Document
 
 # The most that standing takes off a score, which is how near a tie must be.
@@ -16,12 +15,6 @@ _CLOSED = 0.6
 _RUNNERS_UP = 25
 _KINDS = {"decision": MemoryKind.DECISION, "commitment": MemoryKind.PROJECT_CONTEXT, "thought": MemoryKind.EXPERIENCE}
 _PLAIN_SCORE = 0.5
-_MEMORIES = """
-    SELECT r.number, m.kind, m.confidence, m.importance, count(e.id) AS times_said, max(i.captured_at) AS last_said
-    FROM record r JOIN memory m ON m.id = r.id
-        LEFT JOIN evidence e ON e.record = r.id AND e.deleted_at IS NULL LEFT JOIN input i ON i.id = e.input
-    WHERE r.number IN (SELECT value FROM json_each(?)) GROUP BY r.number
-"""
 
 
 def contenders(vault: Vault, scores: Mapping[int, float], limit: int) -> list[int]:
@@ -36,24 +29,29 @@ def contenders(vault: Vault, scores: Mapping[int, float], limit: int) -> list[in
 
 def factors(vault: Vault, documents: Sequence[Document], now: datetime) -> dict[int, float]:
     """What to multiply each record's relevance by. None is over 1."""
-    numbers = json.dumps([document.number for document in documents if document.type == "memory"])
-    memories = {row["number"]: row for row in vault.rows(_MEMORIES, [numbers])}
+    memories = lookup.support(vault, UTC, [document.number for document in documents if document.type == "memory"])
     return {
         document.number: (1 if document.is_current else _CLOSED)
-        * (1 - MARGIN * (1 - _worth(document, memories.get(document.number, {}), now)))
+        * (1 - MARGIN * (1 - _worth(document, memories.get(document.number), now)))
         for document in documents
     }
 
 
-def _worth(document: Document, memory: Row, now: datetime) -> float:
+def _worth(document: Document, memory: lookup.Support | None, now: datetime) -> float:
     """Any other record is valued as the kind of memory that it is most like."""
-    kind = MemoryKind(memory["kind"]) if memory else _KINDS[document.type]
-    said = datetime.fromisoformat(memory.get("last_said") or document.created_at)
+    kind, confidence, importance, times_said, said = memory or (
+        _KINDS[document.type],
+        _PLAIN_SCORE,
+        _PLAIN_SCORE,
+        1,
+        None,
+    )
+    said = said or datetime.fromisoformat(document.created_at)
     worth = value.value(
         kind,
-        confidence=memory.get("confidence", _PLAIN_SCORE),
-        importance=memory.get("importance", _PLAIN_SCORE),
-        times_said=memory.get("times_said", 1),
+        confidence=confidence,
+        importance=importance,
+        times_said=times_said,
         is_global=document.project is None,
         days_since_said=(now - said).total_seconds() / 86400,
     )

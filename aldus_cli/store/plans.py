@@ -1,0 +1,165 @@
+"""The day's stored slots and risks, and what the planner asks of past work."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from peewee import JOIN, Function, ModelSelect, Node, fn
+
+from aldus_cli.model.records import Actor, RecordType
+from aldus_cli.model.times import When
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.database import Vault, listed
+from aldus_cli.store.workspace import Workspace
+
+_COMPLETED = m.Commitment.state == "completed"
+_SECONDS = fn.unixepoch(m.Work.stopped_at) - fn.unixepoch(m.Work.started_at)
+# Work is taken up when its timer first starts or, with no timer, when it is completed. CROSS JOIN fixes the order.
+_TAKEN_UP = """
+SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
+FROM (
+    SELECT record AS id, started_at AS at FROM work WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
+    UNION ALL SELECT id, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
+) CROSS JOIN record USING (id) CROSS JOIN commitment USING (id)
+LEFT JOIN project ON project.id = record.project
+WHERE record.deleted_at IS NULL GROUP BY record.id ORDER BY last, record.number
+"""
+
+
+class Slot(NamedTuple):
+    record: str
+    start: datetime
+    stop: datetime
+    reason: str
+
+
+class TakenUp(NamedTuple):
+    project: str | None
+    minutes: int | None
+    first: datetime
+    last: datetime
+
+
+def slots(ws: Workspace) -> list[Slot]:
+    return [Slot(one.record, one.start, one.stop, one.reason) for one in ws.vault.all(m.Slot.select(), ws.zone)]
+
+
+def replace_slots(vault: Vault, new: Sequence[Slot]) -> None:
+    vault.run(m.Slot.delete())
+    vault.insert_all(m.Slot, [slot._asdict() for slot in new])
+
+
+def count_risks(vault: Vault) -> int:
+    return vault.count(m.Risk.select())
+
+
+def set_risks(vault: Vault, at_risk: set[str], judged: Iterable[str] | None) -> None:
+    """Records that were not `judged` keep their risk; None judges all. Only what differs is written."""
+    query = m.Risk.select(m.Risk.record)
+    before = set(vault.scalars(query if judged is None else query.where(m.Risk.record.in_(listed(judged)))))
+    if at_risk != before:
+        vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
+        vault.insert_all(m.Risk, [{"record": uuid} for uuid in at_risk - before])
+
+
+def taken_up(ws: Workspace, since: datetime) -> list[TakenUp]:
+    rows = ws.vault.rows(_TAKEN_UP, [codec.stored(since), codec.stored(ws.now())])
+    return [
+        TakenUp(row["project"], row["minutes"], *(codec.instant(row[end], ws.zone) for end in ("first", "last")))
+        for row in rows
+    ]
+
+
+def minutes_taken(vault: Vault) -> list[tuple[str, int]]:
+    """Each finished commitment's project, and its time by the timer or else as stated. The last closed comes last."""
+    timed = m.Work.select(fn.nullif(fn.sum(_SECONDS) / 60, 0))
+    took = fn.coalesce(timed.where(m.Work.record == m.Record.id, m.Work.deleted_at.is_null()), m.Commitment.minutes)
+    query = m.Commitment.select(m.Record.project, took).join(m.Record, on=m.Record.id == m.Commitment.id)
+    closed = m.Commitment.closed_at.is_null(False)
+    query = query.where(m.Record.project.is_null(False), closed, _COMPLETED, m.Record.deleted_at.is_null())
+    return [(project, took) for project, took in vault.tuples(query.order_by(m.Commitment.closed_at)) if took]
+
+
+def last_completion(ws: Workspace) -> datetime | None:
+    closed = m.Commitment.closed_at
+    query = m.Commitment.select(closed).where(closed <= ws.now(), _COMPLETED).order_by(closed.desc()).limit(1)
+    found: datetime | None = ws.vault.scalar(query, ws.zone)
+    return found
+
+
+def seconds_worked(ws: Workspace, opens: datetime, closes: datetime) -> dict[str | None, int]:
+    """By the name of the project."""
+    first, last = codec.stored(opens), codec.stored(closes)
+    stopped = fn.coalesce(m.Work.stopped_at, codec.stored(ws.now()))
+    seconds = fn.unixepoch(fn.min(stopped, last)) - fn.unixepoch(fn.max(m.Work.started_at, first))
+    query = (
+        m.Work.select(m.Project.name, fn.sum(seconds))
+        .join(m.Record, on=m.Record.id == m.Work.record)
+        .join(m.Project, JOIN.LEFT_OUTER, on=m.Project.id == m.Record.project)
+        .where(m.Work.deleted_at.is_null(), m.Record.deleted_at.is_null(), m.Work.started_at < closes, stopped > first)
+        .group_by(m.Project.name)
+    )
+    return dict(ws.vault.tuples(query))
+
+
+def dated_by_user(ws: Workspace, since: datetime) -> list[When]:
+    """The starts that the user has given to work which had none."""
+    start = _field(m.Change.new, "window_start")
+    query = _changes(since, start).where(
+        m.Changeset.actor == Actor.USER,
+        m.Changeset.kind == "command",
+        ~m.Changeset.undone,
+        m.Change.table_name == "commitment",
+        fn.json_type(m.Change.old, "$.window_start") == "null",
+    )
+    return [codec.when(text, ws.zone) for text in ws.vault.scalars(query) if text]
+
+
+def slipped(vault: Vault, opens: datetime, closes: datetime) -> set[str]:
+    """The UUIDs of those that slipped or missed an occurrence."""
+    slips, misses = (_field(m.Change.new, name) > _field(m.Change.old, name) for name in ("slips", "misses"))
+    query = _changes(opens, m.Change.owner).where(m.Changeset.made_at < closes, m.Change.table_name == "commitment")
+    return set(vault.scalars(query.where(slips | misses)))
+
+
+def touched(vault: Vault, since: datetime) -> set[str]:
+    """The UUIDs of the records that anyone but the planner has changed."""
+    return set(vault.scalars(_changes(since, m.Change.owner).where(m.Changeset.actor != Actor.PLANNER).distinct()))
+
+
+def is_touched_or_served(vault: Vault, goal: str, since: datetime) -> bool:
+    serving = m.Link.select(m.Link.record).where(m.Link.target == goal, m.Link.deleted_at.is_null())
+    query = m.Change.select().join(m.Changeset, on=m.Changeset.number == m.Change.changeset)
+    is_its = (m.Change.owner == goal) | m.Change.owner.in_(serving)
+    return vault.exists(query.where(is_its, m.Changeset.made_at >= since, m.Changeset.actor != Actor.PLANNER))
+
+
+def memories_changed(vault: Vault, after: int) -> list[int]:
+    """The ids of those that a later changeset than this one touched."""
+    owners = m.Change.select(m.Change.owner).where(m.Change.changeset > after)
+    query = m.Record.select(m.Record.number).where(m.Record.id.in_(owners), m.Record.type == RecordType.MEMORY)
+    return vault.scalars(query)
+
+
+def is_asked(vault: Vault, about: str, kind: str, since: datetime | None) -> bool:
+    """Whether such a question waits. With `since`, one that the user has deleted counts too."""
+    query = m.Question.select(m.Question.id).join(m.Record, on=m.Record.id == m.Question.id)
+    query = query.where(m.Question.about == about, m.Question.kind == kind, m.Question.answer.is_null())
+    return vault.exists(query.where(m.Record.created_at >= since if since else m.Record.deleted_at.is_null()))
+
+
+def suggested_about(vault: Vault, action_type: str) -> set[str]:
+    """The UUIDs of the records for which the planner has ever proposed this."""
+    query = m.Action.select(m.Action.targets).where(m.Action.type == action_type, m.Action.actor == Actor.PLANNER)
+    return {uuid for targets in vault.scalars(query) for uuid in targets}
+
+
+def _changes(since: datetime, column: Node) -> "ModelSelect[m.Changeset]":
+    """CROSS makes SQLite begin with the few recent changesets."""
+    query = m.Changeset.select(column).join(m.Change, JOIN.CROSS)
+    return query.where(m.Change.changeset == m.Changeset.number, m.Changeset.made_at >= since)
+
+
+def _field(column: Node, name: str) -> Function:
+    return fn.json_extract(column, f"$.{name}").coerce(False)
