@@ -1,12 +1,17 @@
-"""What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows."""
+"""What Aldus keeps, as frozen values. `id` is the number a user sees; `uuid` is what joins rows.
+
+An attribute that is annotated with a `Field` is stored. The others are worked out when the record is loaded.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Any, ClassVar
+from functools import cache
+from typing import Annotated, Any, ClassVar, cast
 from zlib import crc32
 
 from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.fields import Editable, Field, Reach, Type, declared, per_class
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.series import Series
 from aldus_cli.model.text import excerpt
@@ -111,12 +116,21 @@ class Record(Result):
     type: ClassVar[RecordType]
 
     id: int | None = None
-    text: str
-    project: str | None = None
-    tags: tuple[str, ...] = ()
+    text: Annotated[
+        str, Field(Type.TEXT, edit=Editable("Its title or text, taken as written.", name="title"), carried=True)
+    ]
+    project: Annotated[
+        str | None, Field(Type.PROJECT, "Project", Editable("Its project; a new name makes one."), carried=True)
+    ] = None
+    tags: Annotated[tuple[str, ...], Field(Type.TAGS, "Tags", Editable("Add a tag."), carried=True)] = ()
     input_id: int | None = None
-    private: bool = False
-    created_at: datetime | None = None
+    private: Annotated[
+        bool,
+        Field(
+            Type.FLAG, "Private", Editable("Keep it from assistants, remote models and the mirror.", reach=Reach.USER)
+        ),
+    ] = False
+    created_at: Annotated[datetime | None, Field(Type.INSTANT)] = None
     uuid: str = field(default="", metadata=NOT_IN_JSON)
 
     @property
@@ -131,26 +145,47 @@ class Record(Result):
 class Commitment(Record):
     type = RecordType.COMMITMENT
 
-    status: Status = Status.CAPTURED
-    deadline: When | None = None
-    window_start: When | None = None
-    window_end: When | None = None
+    status: Annotated[Status, Field(Type.STATUS, "Status", column="state")] = Status.CAPTURED
+    deadline: Annotated[
+        When | None, Field(Type.DEADLINE, "Deadline", Editable("When it must be done by.", "friday 3pm"))
+    ] = None
+    window_start: Annotated[
+        When | None,
+        Field(Type.PERIOD, "Window", Editable("When it may be done: a day, period or time.", "next week", "window")),
+    ] = None
+    window_end: Annotated[When | None, Field(Type.WHEN)] = None
     slot_start: datetime | None = None
     slot_end: datetime | None = None
-    minutes: int | None = None
-    importance: int = NORMAL_IMPORTANCE
-    repeat: str | None = None
-    rule: Repeat | None = field(default=None, metadata=NOT_IN_JSON)
+    minutes: Annotated[
+        int | None,
+        Field(Type.MINUTES, "Takes", Editable("How long it takes: 45, 90m, 2h.", "45, 90m or 2h"), carried=True),
+    ] = None
+    importance: Annotated[
+        int,
+        Field(
+            Type.IMPORTANCE, "Importance", Editable("1 to 5, or low, normal, high.", "1 to 5, or high"), carried=True
+        ),
+    ] = NORMAL_IMPORTANCE
+    repeat: str | None = None  # the rule in words
+    rule: Annotated[
+        Repeat | None,
+        Field(
+            Type.REPEAT,
+            "Repeats",
+            Editable("Such as 'every tuesday'.", "every tuesday", "repeat", Reach.AGENT),
+            column="repeat",
+        ),
+    ] = field(default=None, metadata=NOT_IN_JSON)
     started_at: datetime | None = None  # while its timer runs
     worked_minutes: int = 0
-    closed_at: datetime | None = None
-    snoozed_until: date | None = None  # while that day is still to come
+    closed_at: Annotated[datetime | None, Field(Type.INSTANT, "Closed", logged=False)] = None
+    snoozed_until: Annotated[date | None, Field(Type.DAY, "Snoozed until", kept=True, lapses=True)] = None
     blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
-    waiting_on: str | None = None
-    follow_up: date | None = None
-    slips: int = 0
-    misses: int = 0  # occurrences that were missed and replaced by this one
-    series: Series | None = field(default=None, metadata=NOT_IN_JSON)
+    waiting_on: Annotated[str | None, Field(Type.TEXT, kept=True)] = None
+    follow_up: Annotated[date | None, Field(Type.DAY, kept=True)] = None
+    slips: Annotated[int, Field(Type.COUNT, "Slips", kept=True)] = 0
+    misses: Annotated[int, Field(Type.COUNT, kept=True)] = 0  # missed occurrences that this one replaced
+    series: Annotated[Series | None, Field(Type.SERIES, logged=False)] = field(default=None, metadata=NOT_IN_JSON)
 
     @property
     def title(self) -> str:
@@ -173,12 +208,16 @@ class Commitment(Record):
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
 
 
+_KIND = Field(Type.CHOICE, "Kind", Editable("A thought's or memory's kind.", reach=Reach.AGENT))
+_STATE = Field(Type.CHOICE, "State")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Thought(Record):
     type = RecordType.THOUGHT
 
-    kind: ThoughtKind = ThoughtKind.OBSERVATION
-    state: ThoughtState = ThoughtState.OPEN
+    kind: Annotated[ThoughtKind, _KIND] = ThoughtKind.OBSERVATION
+    state: Annotated[ThoughtState, _STATE] = ThoughtState.OPEN
 
     @property
     def is_open(self) -> bool:
@@ -189,9 +228,9 @@ class Thought(Record):
 class Decision(Record):
     type = RecordType.DECISION
 
-    reason: str | None = None
-    decided_at: When
-    state: DecisionState = DecisionState.ACTIVE
+    reason: Annotated[str | None, Field(Type.TEXT, "Why", Editable("A decision's reason.", reach=Reach.USER))] = None
+    decided_at: Annotated[When, Field(Type.WHEN, "Decided")]
+    state: Annotated[DecisionState, _STATE] = DecisionState.ACTIVE
 
     @property
     def is_open(self) -> bool:
@@ -202,18 +241,21 @@ class Decision(Record):
 class Memory(Record):
     type = RecordType.MEMORY
 
-    kind: MemoryKind
-    state: MemoryState
+    kind: Annotated[MemoryKind, _KIND]
+    state: Annotated[MemoryState, _STATE]
     evidence: str = ""
-    confidence: float
-    importance: float
-    basis: str = field(metadata=NOT_IN_JSON)  # how it came to be believed
-    conflicts_with: int | None = None  # until it is confirmed, while the other is active
-    repeats: int | None = field(default=None, metadata=NOT_IN_JSON)  # one that its writer could not see
-    pinned: bool = False
+    confidence: Annotated[float, Field(Type.SCORE)]
+    importance: Annotated[float, Field(Type.SCORE)]
+    # How it came to be believed.
+    basis: Annotated[str, Field(Type.TEXT, column="why")] = field(metadata=NOT_IN_JSON)
+    # Until it is confirmed, while the other is active.
+    conflicts_with: Annotated[int | None, Field(Type.RECORD, "Conflicts with", logged=False)] = None
+    # One that its writer could not see.
+    repeats: Annotated[int | None, Field(Type.RECORD, logged=False)] = field(default=None, metadata=NOT_IN_JSON)
+    pinned: Annotated[bool, Field(Type.FLAG, "Pinned")] = False
     times_said: int = 1
     value: float = 0.0
-    retired: str | None = None  # why it is no longer active
+    retired: Annotated[str | None, Field(Type.TEXT, "Because", logged=False)] = None  # why it is no longer active
 
     @property
     def needs_no_answer(self) -> bool:
@@ -242,16 +284,34 @@ class Memory(Record):
 class Question(Record):
     type = RecordType.QUESTION
 
-    kind: str
-    options: tuple[str, ...] = ()
+    kind: Annotated[str, Field(Type.TEXT)]
+    options: Annotated[tuple[str, ...], Field(Type.OPTIONS, "Options")] = ()
     # What each option stands for, in the same order. Labels follow the user's language; these do not.
     values: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)
-    about: int | None = None
-    answer: str | None = None
+    about: Annotated[int | None, Field(Type.RECORD, "About")] = None
+    answer: Annotated[str | None, Field(Type.TEXT, "Answer")] = None
 
     @property
     def is_open(self) -> bool:
         return self.answer is None
+
+
+CLASSES: dict[RecordType, type[Record]] = {
+    kind.type: kind for kind in (Commitment, Thought, Decision, Memory, Question)
+}
+
+
+@per_class
+def own_fields(kind: type[Record]) -> dict[str, Field]:
+    """The stored fields that not every record has. They are the columns of the type's own table."""
+    return {name: one for name, one in declared(kind).items() if name not in declared(Record)}
+
+
+@cache
+def field_in(table: str, column: str) -> Field | None:
+    """The field that a column holds, in `record` or the table of a type."""
+    kind = Record if table == "record" else CLASSES.get(cast(RecordType, table))
+    return next((one for one in declared(kind).values() if one.column == column), None) if kind else None
 
 
 @dataclass(frozen=True)

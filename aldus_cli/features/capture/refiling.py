@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from aldus_cli.features.capture import corrections, drafting, inputs
 from aldus_cli.features.records import beliefs, links, store
-from aldus_cli.features.records.timers import stop_timer
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
 from aldus_cli.text.reading import Context, Correction

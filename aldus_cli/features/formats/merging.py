@@ -11,12 +11,12 @@ from aldus_cli.features.formats import lineage, occurrences, tally
 from aldus_cli.features.formats.lineage import Newer
 from aldus_cli.features.formats.result import Imported
 from aldus_cli.features.records import projects
-from aldus_cli.features.records.timers import stop_timer
 from aldus_cli.model.records import LinkKind, RecordType
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import BrokenConstraint, Row, Vault
 from aldus_cli.store.statements import insert_rows, pages
+from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
 
 _PARTS = ("evidence", "tag", "note", "work", "link", "correction")

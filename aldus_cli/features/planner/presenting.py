@@ -14,10 +14,10 @@ from aldus_cli.features.planner.timetable import DayRoom, Span, length, up, with
 from aldus_cli.features.planner.views import Day, DayLoad, Entry, Now, Risk, Week
 from aldus_cli.features.planner.week import loads
 from aldus_cli.features.records import asking
-from aldus_cli.features.records.loading import open_status
 from aldus_cli.model.records import Actor, Commitment, Status
 from aldus_cli.model.times import day_of
 from aldus_cli.store import codec
+from aldus_cli.store.loading import open_status
 from aldus_cli.store.workspace import Workspace
 
 _FULL_SHARE = 0.9

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from aldus_cli.features.records import links, repeating, store, values
-from aldus_cli.features.records.timers import stop_timer
 from aldus_cli.features.records.work import get_open
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment, LinkKind
@@ -14,6 +13,7 @@ from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
 Target = Literal["deadline", "window"]

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from aldus_cli.features.records import agenda, beliefs, drafts, editing, filters, links, repeating, store, uses
 from aldus_cli.features.records.history import Changeset, History
 from aldus_cli.features.records.thinking import add_note
-from aldus_cli.features.records.timers import stop_timer
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
@@ -17,6 +16,7 @@ from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
 R = TypeVar("R", bound=r.Record)

@@ -1,46 +1,66 @@
-"""Finding records, and storing new ones."""
+"""Finding records, storing new ones and changing their fields. `criteria` says how records are chosen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar, cast
 
-from aldus_cli.features.records import agenda, loading
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import NotFound, Refused
-from aldus_cli.store import codec
+from aldus_cli.model.fields import Type, declared
+from aldus_cli.store import codec, loading
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.database import Row
+from aldus_cli.store.criteria import Span, as_sql, column_of, stored
+from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
 
-CLASSES: dict[r.RecordType, type[r.Record]] = {
-    kind.type: kind for kind in (r.Commitment, r.Thought, r.Decision, r.Memory, r.Question)
-}
+CLASSES = r.CLASSES
 _LARGEST_ID = 2**63 - 1
+_IN_AGENDA = ("text", "project", "importance", "deadline", "window_start", "window_end", "snoozed_until", "follow_up")
+_NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
 
 
 def load(ws: Workspace, kind: type[R], *conditions: Any) -> list[R]:
-    """The records of one type that are not deleted, oldest first. Conditions may name `Record` and its own table."""
-    return cast(list[R], loading.records(ws, kind.type, conditions))
+    return loading.select(ws, kind, *ws.vault.as_sql(conditions, [m.Record, m.LOGGED[kind.type], m.Project, m.Input]))
 
 
-def open_commitments(ws: Workspace, *conditions: Any) -> list[r.Commitment]:
-    """A condition from `agenda` spares reading the others."""
-    return load(ws, r.Commitment, *(conditions or [agenda.where()]), m.Commitment.closed_at.is_null())
+def find(ws: Workspace, of: type[R], /, **criteria: Any) -> list[R]:
+    """The records of one type that meet all the criteria and are not deleted, oldest first."""
+    return loading.select(ws, of, *as_sql(of, criteria))
+
+
+def each(ws: Workspace, kind: type[R]) -> Iterator[R]:
+    """As `find`, without holding them all in memory."""
+    last = 0
+    while page := ws.vault.rows(_NUMBERS, [last, kind.type.value]):
+        yield from find(ws, kind, id=Span(last + 1, (last := page[-1]["number"]) + 1))
+
+
+def open_commitments(ws: Workspace, *conditions: Any, **criteria: Any) -> list[r.Commitment]:
+    """They are chosen in the agenda where it can be done, which spares reading the others."""
+    if conditions:
+        return load(ws, r.Commitment, *conditions, m.Commitment.closed_at.is_null())
+    if criteria.keys() & {"id", "uuid"}:
+        return find(ws, r.Commitment, **criteria, closed_at=None)
+    narrow = {name: criteria.pop(name) for name in list(criteria) if column_of(r.Commitment, name) in _IN_AGENDA}
+    (chosen, parameters), (rest, more) = as_sql(r.Commitment, narrow, "agenda"), as_sql(r.Commitment, criteria)
+    condition = f"record.number IN (SELECT number FROM agenda WHERE {chosen}) AND {rest}"
+    return loading.select(ws, r.Commitment, condition, [*parameters, *more])
 
 
 def get(ws: Workspace, number: int) -> r.Record:
-    row = ws.vault.row(m.Record.select().where(m.Record.number == number)) if 0 < number <= _LARGEST_ID else None
+    query = "SELECT type, deleted_at FROM record WHERE number = ?"
+    row = ws.vault.row(query, [number]) if 0 < number <= _LARGEST_ID else None
     if row is None and 0 < number <= _LARGEST_ID and ws.vault.row(m.Action.select().where(m.Action.number == number)):
         raise NotFound(f"{number} is an action, not a record. `aldus approve --all` shows it.")
     if row is None:
         raise NotFound(f"There is no record {number}. `aldus list` shows the ids.")
     if row["deleted_at"]:
         raise NotFound(f"Record {number} was deleted. `aldus log {number}` shows the change to undo.")
-    return load(ws, CLASSES[row["type"]], m.Record.number == number)[0]
+    return find(ws, r.CLASSES[row["type"]], id=number)[0]
 
 
 def get_all(ws: Workspace, numbers: Iterable[int], *kinds: type[R]) -> list[R]:
@@ -57,9 +77,23 @@ def by_uuid(ws: Workspace, uuid: str) -> r.Record | None:
     return get(ws, row["number"]) if row else None
 
 
+def uuid_of(vault: Vault, number: int | None) -> str | None:
+    """Of a deleted record too."""
+    is_possible = number is not None and 0 < number <= _LARGEST_ID
+    return vault.value("SELECT id FROM record WHERE number = ?", [number]) if is_possible else None
+
+
+def project_uuid(vault: Vault, record: r.Record) -> str | None:
+    return cast(str | None, vault.value("SELECT project FROM record WHERE id = ?", [record.uuid]))
+
+
+def input_uuid(vault: Vault, record: r.Record) -> str | None:
+    return cast(str | None, vault.value("SELECT input FROM record WHERE id = ?", [record.uuid]))
+
+
 def fresh(ws: Workspace, records: Iterable[R]) -> list[R]:
     """As they are after a change. The plan has not caught up with it yet, so its slots and risks are left out."""
-    found = (load(ws, type(record), m.Record.id == record.uuid)[0] for record in records)
+    found = (find(ws, type(record), uuid=record.uuid)[0] for record in records)
     return [
         cast(R, with_status(one, ws, ws.now())) if isinstance(one, r.Commitment) and one.is_open else one
         for one in found
@@ -90,9 +124,35 @@ def add(changes: Changes, record: R, *, source: str | None, project: str | None)
 
 def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
     """Store a new record that shares another's input, project, tags and privacy."""
-    row = changes.vault.rows(m.Record.select().where(m.Record.id == origin.uuid))[0]
     shared = replace(record, project=origin.project, tags=origin.tags, private=origin.private, input_id=origin.input_id)
-    return add(changes, shared, source=row["input"], project=row["project"])
+    return add(changes, shared, source=input_uuid(changes.vault, origin), project=project_uuid(changes.vault, origin))
+
+
+def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
+    """Set declared fields by name, and return whether any changed. `project` is a UUID, and another record a number."""
+    kind, before = type(record), changes.count
+    tags = fields.pop("tags", None)
+    own = {name: fields.pop(name) for name in list(fields) if name in r.own_fields(kind)}
+    if fields:
+        changes.update(m.Record, record.uuid, **_columns(changes.vault, kind, fields))
+    if tags is not None:
+        set_tags(changes, record, tags)
+    if own:
+        changes.update(m.LOGGED[kind.type], record.uuid, **_columns(changes.vault, kind, own))
+    return changes.count != before
+
+
+def rewrite(changes: Changes, old: r.Record, new: r.Record, **shared: Any) -> None:
+    """`old` keeps its ids, and takes the type, the text and the own fields of `new`, which its words now read as."""
+    changes.update(m.Record, old.uuid, type=new.type, text=new.text, **shared)
+    unsaid = {one.column for name, one in r.own_fields(type(new)).items() if one.kept and not getattr(new, name)}
+    columns = {column: value for column, value in details(changes, new).items() if column not in unsaid}
+    changes.put(m.LOGGED[new.type], old.uuid, **columns)
+
+
+def remove(changes: Changes, record: r.Record) -> None:
+    """Leaves a tombstone, so `undo` brings it back."""
+    changes.remove(m.Record, record.uuid)
 
 
 def set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
@@ -107,23 +167,10 @@ def set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
 
 def details(changes: Changes, record: r.Record) -> Row:
     """The columns of the type's own table."""
-    match record:
-        case r.Commitment():
-            state = "open" if record.is_open else record.status
-            names = "deadline window_start window_end minutes importance closed_at series"
-            return {"state": state, "repeat": record.rule, **_picked(record, names)}
-        case r.Thought():
-            return _picked(record, "kind state")
-        case r.Decision():
-            return _picked(record, "reason decided_at state")
-        case r.Question():
-            options = codec.as_json(zip(record.values, record.options, strict=True))
-            return {"about": _uuid(changes, record.about), "options": options, **_picked(record, "kind answer")}
-        case r.Memory():
-            fields = _picked(record, "kind state confidence importance pinned retired")
-            others = {name: _uuid(changes, getattr(record, name)) for name in ("conflicts_with", "repeats")}
-            return {"why": record.basis, **others, **fields}
-    raise TypeError(type(record))
+    fields = {name: getattr(record, name) for name in r.own_fields(type(record))}
+    if isinstance(record, r.Question):
+        fields["options"] = codec.as_json(zip(record.values, record.options, strict=True))
+    return _columns(changes.vault, type(record), fields)
 
 
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
@@ -132,9 +179,9 @@ def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Com
     return replace(commitment, status=status, slot_start=None, slot_end=None)
 
 
-def _uuid(changes: Changes, number: int | None) -> str | None:
-    return changes.vault.value(m.Record.select(m.Record.id).where(m.Record.number == number)) if number else None
-
-
-def _picked(record: r.Record, names: str) -> Row:
-    return {name: getattr(record, name) for name in names.split()}
+def _columns(vault: Vault, kind: type[r.Record], values: Mapping[str, Any]) -> Row:
+    fields = declared(kind)
+    return {
+        fields[name].column: uuid_of(vault, value) if fields[name].type == Type.RECORD else stored(value)
+        for name, value in values.items()
+    }

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from aldus_cli.features.records import repeating, routines, store
-from aldus_cli.features.records.timers import RUNNING, stop_timer
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Actor, Commitment, Status
 from aldus_cli.model.visibility import HOOK
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import RUNNING, stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
 

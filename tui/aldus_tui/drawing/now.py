@@ -9,8 +9,8 @@ from rich.text import Text
 from textual.renderables.digits import Digits
 
 from aldus_cli.features.planner.views import Day
-from aldus_cli.features.records.timers import FORGOTTEN_AFTER
 from aldus_cli.model.records import Commitment
+from aldus_cli.store.timers import FORGOTTEN_AFTER
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import in_short
 from aldus_tui.drawing.row import Row

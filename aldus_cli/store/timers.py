@@ -1,15 +1,25 @@
-"""Time worked."""
+"""Time worked: each spell of a commitment's timer."""
 
 from datetime import datetime, time, timedelta
 
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Workspace
 
 RUNNING = m.Work.stopped_at.is_null() & m.Work.deleted_at.is_null()
 FORGOTTEN_AFTER = timedelta(hours=12)
 _AT_LEAST = timedelta(hours=1)
+
+
+def running(vault: Vault) -> list[str]:
+    """The UUIDs of the records whose timers run."""
+    return [row["record"] for row in vault.rows(m.Work.select(m.Work.record).where(RUNNING))]
+
+
+def start_timer(changes: Changes, uuid: str) -> None:
+    changes.insert(m.Work, record=uuid, started_at=changes.now)
 
 
 def counted_until(ws: Workspace, start: datetime, now: datetime) -> datetime:

@@ -1,0 +1,166 @@
+"""Records from rows: each declared field by its type, and then what is worked out from other tables and the clock."""
+
+import json
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, tzinfo
+from functools import partial
+from typing import Any, TypeVar
+
+from aldus_cli.model import records as r
+from aldus_cli.model.fields import Field, Type, declared, per_class
+from aldus_cli.model.times import last_instant
+from aldus_cli.model.value import value
+from aldus_cli.store import codec
+from aldus_cli.store.database import Row
+from aldus_cli.store.timers import counted_until
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import repeats
+
+R = TypeVar("R", bound=r.Record)
+
+# Plain SQL, since peewee takes longer to build this than SQLite takes to run it.
+_ITS = "its.record = record.id AND its.deleted_at IS NULL"
+_EXTRAS = {
+    r.RecordType.COMMITMENT: f""",
+        (SELECT json_group_array(json_array(started_at, stopped_at)) FROM work AS its WHERE {_ITS}) AS work,
+        (
+            SELECT group_concat(other.number) FROM link AS its
+            JOIN record AS other ON other.id = its.target JOIN commitment AS blocker ON blocker.id = its.target
+            WHERE {_ITS} AND its.kind = 'blocked_by'
+                AND other.deleted_at IS NULL AND other.type = 'commitment' AND blocker.state = 'open'
+        ) AS blockers,
+        (SELECT min(start || stop) FROM slot WHERE slot.record = record.id) AS slot,
+        (SELECT 1 FROM risk WHERE risk.record = record.id) AS at_risk
+    """,
+    r.RecordType.MEMORY: f""",
+        (SELECT quote FROM evidence AS its WHERE {_ITS} ORDER BY rowid LIMIT 1) AS evidence,
+        (SELECT count(*) FROM evidence AS its WHERE {_ITS}) AS times_said,
+        (
+            SELECT other.number FROM record AS other JOIN memory AS rival USING (id)
+            WHERE other.id = memory.conflicts_with
+                AND other.deleted_at IS NULL AND other.type = 'memory' AND rival.state = 'active'
+        ) AS rival,
+        (
+            SELECT other.number FROM record AS other JOIN memory AS said USING (id)
+            WHERE other.id = memory.repeats AND other.deleted_at IS NULL AND other.type = 'memory'
+                AND said.state IN ('active', 'candidate', 'rejected')
+        ) AS original,
+        (
+            SELECT max(said.captured_at) FROM evidence AS its JOIN input AS said ON said.id = its.input WHERE {_ITS}
+        ) AS last_said
+    """,
+}
+# Ordered by the bare column, SQLite would walk every record in that order and use no other index.
+_SELECT = """
+SELECT record.number AS id, record.id AS uuid, input.number AS input_id, {fields} {extras}
+FROM record JOIN {kind} ON {kind}.id = record.id
+LEFT JOIN project ON project.id = record.project LEFT JOIN input ON input.id = record.input
+WHERE record.type = '{kind}' AND record.deleted_at IS NULL AND {condition}
+ORDER BY record.number + 0
+"""
+_SELECTED = {
+    Type.PROJECT: "project.name",
+    Type.TAGS: f"(SELECT coalesce(group_concat(name, ' '), '') FROM tag AS its WHERE {_ITS})",
+    Type.RECORD: "(SELECT number FROM record AS other WHERE other.id = {})",
+}
+_READERS: dict[Type, Callable[[Any], Any]] = {
+    Type.FLAG: bool,
+    Type.DAY: date.fromisoformat,
+    Type.REPEAT: codec.repeat,
+    Type.SERIES: codec.series,
+    Type.OPTIONS: json.loads,
+    Type.TAGS: lambda names: tuple(sorted(names.split(" "))) if names else (),
+}
+
+
+def reader(field: Field, zone: tzinfo) -> Callable[[Any], Any] | None:
+    """What turns a stored value, other than None, into the field's. Text and numbers need nothing."""
+    if field.type in (Type.INSTANT, Type.WHEN, Type.DEADLINE, Type.PERIOD):
+        return partial(codec.when, zone=zone)
+    return field.choices if field.type == Type.CHOICE else _READERS.get(field.type)
+
+
+def select(ws: Workspace, kind: type[R], condition: str, parameters: Sequence[Any]) -> list[R]:
+    extras = _EXTRAS.get(kind.type, "")
+    query = _SELECT.format(kind=kind.type, fields=_columns(kind), extras=extras, condition=condition)
+    rows, fields = ws.vault.rows(query, parameters), declared(kind)
+    now, complete = ws.now(), _COMPLETIONS.get(kind.type)
+    for name, field in fields.items():
+        if read := reader(field, ws.zone):
+            for row in rows:
+                if row[name] is not None:
+                    row[name] = read(row[name])
+                    if field.lapses and row[name] <= now.date():
+                        row[name] = None
+    if complete:
+        for row in rows:
+            complete(row, ws, now)
+    return [kind(**row) for row in rows]
+
+
+@per_class
+def _columns(kind: type[r.Record]) -> str:
+    def selected(field: Field) -> str:
+        table = kind.type if field.name in r.own_fields(kind) else "record"
+        return _SELECTED.get(field.type, "{}").format(f'{table}."{field.column}"')
+
+    return ", ".join(f'{selected(field)} AS "{name}"' for name, field in declared(kind).items())
+
+
+def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
+    at_risk, slot, blockers, rule = row.pop("at_risk"), row.pop("slot"), row.pop("blockers"), row["rule"]
+    row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
+    row["blocked_by"] = tuple(sorted(map(int, blockers.split(",")))) if blockers else ()
+    row["repeat"] = rule and repeats.describe(rule, ws.settings.language)
+    row["series"] = rule and row["series"]
+    if row["status"] != "open":
+        row["status"] = r.Status(row["status"])
+        return
+    row["slot_start"], row["slot_end"] = _slot(slot, ws, now)
+    status = r.Status.RISK if at_risk else open_status(row["deadline"], row["window_start"], ws, now)
+    row["status"] = r.Status.SCHEDULED if row["slot_start"] and status != r.Status.RISK else status
+
+
+def _slot(slot: str | None, ws: Workspace, now: datetime) -> tuple[datetime | None, datetime | None]:
+    """Its first slot, if the stored plan is today's."""
+    if not slot:
+        return None, None
+    start, end = (codec.instant(f"{text}Z", ws.zone) for text in slot.split("Z")[:2])
+    return (start, end) if start.date() <= now.date() <= end.date() else (None, None)
+
+
+def open_status(deadline: Any, window_start: Any, ws: Workspace, now: datetime) -> r.Status:
+    if deadline and last_instant(deadline, ws.zone) <= now:
+        return r.Status.RISK
+    return r.Status.PLANNED if window_start else r.Status.CAPTURED
+
+
+def _time_worked(spells: str, ws: Workspace, now: datetime) -> tuple[datetime | None, int]:
+    running_since, seconds = None, 0.0
+    for started, stopped in json.loads(spells) if spells != "[]" else ():
+        start, stop = codec.instant(started, ws.zone), codec.optional_instant(stopped, ws.zone)
+        seconds += max((stop or counted_until(ws, start, now)).timestamp() - start.timestamp(), 0)
+        running_since = running_since if stop else start
+    return running_since, round(seconds / 60)
+
+
+def _memory(row: Row, ws: Workspace, now: datetime) -> None:
+    state, rival, original, last_said = row["state"], row.pop("rival"), row.pop("original"), row.pop("last_said")
+    is_unsettled = state == r.MemoryState.CANDIDATE or (state == r.MemoryState.ACTIVE and row["basis"] != r.CONFIRMED)
+    row["conflicts_with"], row["repeats"] = (rival, original) if is_unsettled else (None, None)
+    row["evidence"], row["times_said"] = row["evidence"] or row["text"], max(row["times_said"], 1)
+    age = now - max(codec.optional_instant(last_said, ws.zone) or row["created_at"], row["created_at"])
+    scores = {name: row[name] for name in ("confidence", "importance", "times_said")}
+    row["value"] = value(row["kind"], **scores, is_global=not row["project"], days_since_said=age.days)
+
+
+def _question(row: Row, ws: Workspace, now: datetime) -> None:
+    pairs = row["options"]
+    row["values"], row["options"] = tuple(value for value, _ in pairs), tuple(label for _, label in pairs)
+
+
+_COMPLETIONS: dict[r.RecordType, Callable[[Row, Workspace, datetime], None]] = {
+    r.RecordType.COMMITMENT: _commitment,
+    r.RecordType.MEMORY: _memory,
+    r.RecordType.QUESTION: _question,
+}
