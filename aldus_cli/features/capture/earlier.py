@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from functools import reduce
 from typing import Any
 
-from aldus_cli.features.records import agenda, store
+from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import When, day_of
+from aldus_cli.store import agenda
 from aldus_cli.store import tables as m
 from aldus_cli.store.codec import stored
 from aldus_cli.store.workspace import Workspace

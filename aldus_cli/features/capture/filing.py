@@ -10,9 +10,10 @@ from aldus_cli.features.capture.matching import meant_by
 from aldus_cli.features.capture.placing import Placing
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.reversal import taken_back_by
-from aldus_cli.features.records import agenda, editing, links, projects, store, uses
+from aldus_cli.features.records import editing, links, projects, store, uses
 from aldus_cli.features.records.beliefs import STATED, Beliefs
 from aldus_cli.model import records as r
+from aldus_cli.store import agenda
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.privacy import marking

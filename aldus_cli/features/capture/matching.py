@@ -1,8 +1,9 @@
 """The open commitments that an update may mean, and what it does to one."""
 
-from aldus_cli.features.records import agenda, store
+from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import day_of
+from aldus_cli.store import agenda
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import fitting

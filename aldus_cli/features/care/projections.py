@@ -2,7 +2,7 @@
 
 from aldus_cli.features.calendars import cache
 from aldus_cli.features.planner.service import Planner
-from aldus_cli.features.records import agenda
+from aldus_cli.store import agenda
 from aldus_cli.store.database import Vault
 from aldus_cli.store.index import documents, keeping, terms
 from aldus_cli.store.workspace import Workspace

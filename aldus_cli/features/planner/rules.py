@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from aldus_cli.features.planner.steering import Rule
-from aldus_cli.features.records import agenda, store
+from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
-from aldus_cli.store import plans, state
+from aldus_cli.store import agenda, plans, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 

@@ -3,9 +3,8 @@
 from datetime import timedelta
 
 from aldus_cli.features.planner import allowance
-from aldus_cli.features.records import agenda
-from aldus_cli.features.records.agenda import AWAKE
-from aldus_cli.store import codec
+from aldus_cli.store import agenda, codec
+from aldus_cli.store.agenda import AWAKE
 from aldus_cli.store.workspace import Workspace
 
 LONG_LIST = 500

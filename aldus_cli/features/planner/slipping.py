@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from aldus_cli.features.planner.gathering import DEFAULT_MINUTES
-from aldus_cli.features.records import agenda, store
+from aldus_cli.features.records import store
 from aldus_cli.model.records import Actor, Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of, last_instant
-from aldus_cli.store import codec, plans, state
+from aldus_cli.store import agenda, codec, plans, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from aldus_cli.features.records import agenda, links, store
+from aldus_cli.features.records import links, store
 from aldus_cli.model.records import Actor, Commitment, LinkKind
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.times import Repeat, day_of, last_instant
-from aldus_cli.store import codec
+from aldus_cli.store import agenda, codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import BrokenConstraint

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from aldus_cli.features.records import agenda, beliefs, drafts, editing, filters, links, repeating, store, uses
+from aldus_cli.features.records import beliefs, drafts, editing, filters, links, repeating, store, uses
 from aldus_cli.features.records.history import Changeset, History
 from aldus_cli.features.records.thinking import add_note
 from aldus_cli.model import records as r
@@ -13,7 +13,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import codec
+from aldus_cli.store import agenda, codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from aldus_cli.features.planner import gathering, shortlist
-from aldus_cli.features.records import agenda
+from aldus_cli.store import agenda
 from eval.harness import Bench
 from eval.lives import live
 
