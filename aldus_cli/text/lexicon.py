@@ -4,6 +4,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from aldus_cli.text import stems
+
 DATA = Path(__file__).parent / "data"
 PEOPLE = frozenset({"kin", "service", "role", "party"})
 TASK_VERBS = frozenset({"verb", "verb-noun"})
@@ -20,10 +22,10 @@ class Entry(NamedTuple):
 
 
 class Table:
-    def __init__(self, content: str) -> None:
+    def __init__(self, content: str, irregular: dict[str, str]) -> None:
         sections = (section.partition("]") for section in content.split("\n[")[1:])
         self._classes = {name: frozenset(listed.split()) for name, _, listed in sections}
-        self._irregular = dict(pair.split("=") for pair in self._classes.pop("past", ()))
+        self._irregular = irregular
         self.words = frozenset(self._irregular).union(*self._classes.values())
         self._entries: dict[str, Entry] = {}
 
@@ -37,7 +39,8 @@ class Table:
 
 @cache
 def table(language: str) -> Table:
-    return Table((DATA / f"lexicon-{language}.txt").read_text(encoding="utf-8"))
+    content = (DATA / f"lexicon-{language}.txt").read_text(encoding="utf-8")
+    return Table(content, stems.PAST if language == "en" else {})
 
 
 @lru_cache(maxsize=8192)
@@ -46,19 +49,11 @@ def english(word: str) -> Entry:
     entries = table("en")
     if listed := entries.get(word):
         return listed
-    for ending in ("ing", "ed", "s"):
-        if word.endswith(ending) and len(word) > len(ending) + 2 - (ending == "ed") and not word.endswith("ss"):
-            for base in _bases(word.removesuffix(ending), ending):
-                known = entries.get(base)
-                if known and not known.ending and (ending == "s" or known.is_verb):
-                    return Entry(base, known.classes, ending)
-            return Entry(word.removesuffix(ending), (), ending)
+    if ending := stems.ending(word):
+        for base in stems.bases(word):
+            known = entries.get(base)
+            if known and not known.ending and (ending == "s" or known.is_verb):
+                return Entry(base, known.classes, ending)
+        return Entry(word.removesuffix(ending), (), ending)
     root = entries.get(word[2:].lstrip("-")) if word.startswith(("re", "un")) and len(word) > 5 else None
     return Entry(word, ("verb",) if root and root.is_verb and not root.ending else ())
-
-
-def _bases(stem: str, ending: str) -> list[str]:
-    if ending == "s":
-        return [stem, stem.removesuffix("e"), stem.removesuffix("ie") + "y"]
-    undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
-    return [stem + "e", stem, undoubled, stem.removesuffix("i") + "y"]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from aldus_cli.text.stems import without_e
 from aldus_cli.text.words import Word, is_han, words
 
 EMPTY = frozenset(
@@ -65,8 +66,7 @@ def gist(text: str) -> Gist:
 
 def stem(word: Word) -> str:
     base = word.text if word.text in _SAME else word.entry.base
-    base = _SAME.get(base, base)
-    return base.removesuffix("e") if base.isalpha() and len(base) > 3 else base
+    return without_e(_SAME.get(base, base))
 
 
 def fingerprint(text: str) -> tuple[str, ...]:

@@ -47,7 +47,7 @@ class Word(NamedTuple):
 
     @property
     def is_preposition(self) -> bool:
-        """The lexicon takes "Ines" for a plural of "in"."""
+        """The lexicon takes "Tills" for a plural of "till"."""
         return self.tag == "preposition" and not self.entry.ending
 
     @property

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from hashlib import sha256
 from itertools import pairwise
 
-from aldus_cli.store.index.stemming import stem
-from aldus_cli.text.words import Word, is_han, words
+from aldus_cli.text.stems import stem
+from aldus_cli.text.words import Word, words
 
 _LONGEST = 2000
 _FILLERS = re.compile(
@@ -72,7 +72,7 @@ def _read(text: str) -> tuple[str, dict[str, list[str]]]:
     text = re.sub("|".join(_ALIKE), lambda found: _ALIKE[found[0]], _FILLERS.sub(" ", text))
     found = [word for word in words(re.sub("([\u3400-\u9fff])", r" \1 ", text)) if not word.is_punctuation]
     kept = [word for word in found if word.text not in _EMPTY]
-    stems = [_ROLES.get(word.text) or _stem(word) for word in kept]
+    stems = [_ROLES.get(word.text) or stem(word.text) for word in kept]
     roles: dict[str, list[str]] = {}
     for own, following in pairwise(stems):
         if own in _ROLES.values() and following not in _ROLES.values():
@@ -82,7 +82,7 @@ def _read(text: str) -> tuple[str, dict[str, list[str]]]:
     # A negation is known by what it denies, and "not to go" denies the same as "to not go".
     content = [one for one in stems if one not in _UNCOUNTED]
     roles["not"] = [after for one, after in pairwise(content) if one == "not"]
-    verbs = {_stem(word) for word in kept if word.entry.is_verb}
+    verbs = {stem(word.text) for word in kept if word.entry.is_verb}
     roles["to"] = [one for one in roles.get("to", ()) if one not in verbs]
     if len(names := list(_names(text, found))) > 1:
         roles[" ".join(sorted(names))] = [" ".join(names)]
@@ -100,12 +100,6 @@ def _names(text: str, found: list[Word]) -> Iterator[str]:
         is_paired = bool(after) and after[0] in _JOINED and not names.isdisjoint(after[1:])
         if word.text in names and word.text not in _EMPTY and not is_placed and not is_paired:
             yield word.text
-
-
-def _stem(word: Word) -> str:
-    if is_han(word.text[0]):
-        return word.text
-    return stem(word.entry.base if word.entry.classes else word.text).removesuffix("e") or word.text
 
 
 def _hash(*parts: str) -> str:

@@ -10,7 +10,7 @@ from aldus_cli.store.index import documents, facets, terms
 from aldus_cli.store.index.documents import Document
 
 # Raise it when a text would give other terms than before. The next search then builds the index anew.
-VERSION = 1
+VERSION = 2
 _BATCH = 2000
 _BRIEF_TERMS = 4
 _LISTED = "(SELECT value FROM json_each(?))"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from aldus_cli.store.index.stemming import stem
+from aldus_cli.text.stems import stem
 
 _LONGEST_TERM = 64
 # Thai, Lao, kana, Han and Hangul, where spaces do not mark off words.

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import chain
 
-from aldus_cli.text import lexicon
+from aldus_cli.text import lexicon, stems
 from aldus_cli.text.claims.lists import listed, pattern, sections
 
 _WORD = r"[a-z0-9]+(?:[-:][a-z0-9]+)*"
@@ -11,7 +12,7 @@ _MOST_WORDS = 2
 
 
 def named(word: str) -> str | None:
-    return _names().get(word)
+    return next(filter(None, map(_names().get, _forms(word))), None)
 
 
 def read(phrase: str) -> str:
@@ -20,12 +21,12 @@ def read(phrase: str) -> str:
     words = pattern(f"{_chinese_names()}|{_WORD}|{filler}|[\u3400-\u9fff]| ").findall(phrase)
     kinds = [word for word in words if named(word)]
     spaced = "".join(" " if named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words)
-    others = [_stem(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
+    others = [_noun(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
     # "Write emails" is email, "code review" a review, and "run migrations" no exercise.
-    if not kinds or (others and kinds[-1] in _forms("run")):
+    if not kinds or (others and "run" in _forms(kinds[-1])):
         return " ".join(others[:_MOST_WORDS])
     return " ".join(
-        [_names()[kinds[-1]], *(word for word in others if word not in listed("schedule", "generic"))][:_MOST_WORDS]
+        [named(kinds[-1]) or "", *(word for word in others if word not in listed("schedule", "generic"))][:_MOST_WORDS]
     )
 
 
@@ -42,7 +43,7 @@ def _is_small(word: str) -> bool:
     )
 
 
-def _stem(word: str) -> str:
+def _noun(word: str) -> str:
     entry = lexicon.english(word)
     return entry.base if entry.classes or entry.ending == "s" else word
 
@@ -50,7 +51,7 @@ def _stem(word: str) -> str:
 @cache
 def _names() -> dict[str, str]:
     names = reversed(sections("activities"))
-    return {form: name for name in names for word in listed("activities", name) for form in _forms(word.lstrip("^"))}
+    return {word.lstrip("^"): name for name in names for word in listed("activities", name)}
 
 
 @cache
@@ -58,11 +59,10 @@ def _chinese_names() -> str:
     return "|".join(sorted((word for word in _names() if not word.isascii()), key=len, reverse=True))
 
 
-def _forms(word: str) -> set[str]:
-    if not word.isascii():
-        return {word}
-    stems = {word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i"}
-    return {word, word + "s"} | {stem + ending for stem in stems for ending in ("es", "ed", "ing")}
+@lru_cache(maxsize=16384)
+def _forms(word: str) -> tuple[str, ...]:
+    """The word, and all that it may be a form of."""
+    return word, *stems.bases(word)
 
 
 @lru_cache(maxsize=256)
@@ -73,25 +73,21 @@ def matcher(activity: frozenset[str]) -> Callable[[str], bool]:
 
     def matches(title: str) -> bool:
         words = split(title)
-        for tests in choices:
-            for test in tests:
-                if not test(title, words):
-                    break
-            else:
-                return True
-        return False
+        return any(all(test(title, words) for test in tests) for tests in choices)
 
     return matches
 
 
 def _test(term: str) -> Callable[[str, list[str]], bool]:
     said = listed("activities", term) | {term} if term in sections("activities") else _ways(term)
-    anywhere = frozenset(form for word in said if word[0] != "^" or word == "^" for form in _forms(word))
-    opening = frozenset(form for word in said if word[0] == "^" and word[1:] for form in _forms(word[1:]))
+    anywhere = frozenset(word for word in said if word[0] != "^")
+    opening = frozenset(word[1:] for word in said if word[0] == "^")
     chinese = [word for word in said if not word.isascii()]
 
     def test(title: str, words: list[str]) -> bool:
-        if words and (words[0] in opening or not anywhere.isdisjoint(words)):
+        if words and not opening.isdisjoint(_forms(words[0])):
+            return True
+        if not anywhere.isdisjoint(chain.from_iterable(map(_forms, words))):
             return True
         return not title.isascii() and any(map(title.__contains__, chinese))
 
@@ -100,6 +96,5 @@ def _test(term: str) -> Callable[[str, list[str]], bool]:
 
 def _ways(term: str) -> frozenset[str]:
     """ "Gardening" is also "garden", and "mum" "mother"."""
-    root = term.removesuffix("ing") if len(term) > 6 else lexicon.english(term).base
     kin = next((line.split() for line in sections("schedule")["kin"] if term in line.split()), [])
-    return frozenset({term, root, *kin, *([root + "e"] if root != term else [])})
+    return frozenset({*_forms(term), lexicon.english(term).base, *kin})

@@ -8,6 +8,7 @@ from aldus_cli.text.claims.clauses import is_word
 from aldus_cli.text.claims.lists import listed, sections
 from aldus_cli.text.claims.sameness import do_alike, is_swapped
 from aldus_cli.text.claims.terms import read
+from aldus_cli.text.stems import without_e
 
 _PREFIXES = ("un", "dis", "in", "im", "il", "ir", "non")
 _SHORTEST_STEM = 3
@@ -56,13 +57,8 @@ def _fears_what_pleases(afraid: Claim, other: Claim) -> bool:
 def _negates(word: str, other: str) -> bool:
     if word in _false_friends():
         return False
-    stem = _stem(other)
-    return len(stem) >= _SHORTEST_STEM and any(_stem(word) == prefix + stem for prefix in _PREFIXES)
-
-
-def _stem(word: str) -> str:
-    """An unknown word has lost the "e" that a known one keeps."""
-    return word.removesuffix("e")
+    stem = without_e(other)
+    return len(stem) >= _SHORTEST_STEM and any(without_e(word) == prefix + stem for prefix in _PREFIXES)
 
 
 @cache

@@ -7,6 +7,7 @@ from aldus_cli.text.claims.claim import PERIODS, Claim, Set
 from aldus_cli.text.claims.clauses import is_verb
 from aldus_cli.text.claims.lists import listed
 from aldus_cli.text.claims.sameness import do_alike, is_swapped
+from aldus_cli.text.stems import stem
 
 _HABITUAL = frozenset({"start", "first", "breakfast", "lunch", "dinner", "cup", "home", "work"})
 _AT_WORK = frozenset({"employer", "colleague", "team", "manager", "lead"})
@@ -197,8 +198,8 @@ def _ends_pursuit(negative: Claim, positive: Claim) -> bool:
     """All that is said to be over is part of what the same person does, whatever else is said of it."""
     if "ENDED" not in negative.marks or "LEFT" in negative.marks or negative.likes or positive.likes:
         return False
-    ended = {paraphrase.root(word) for word in negative.words - listed("words", "forms")}
-    topic = frozenset(word for word in positive.words if paraphrase.root(word) in ended)
+    ended = {stem(word) for word in negative.words - listed("words", "forms")}
+    topic = frozenset(word for word in positive.words if stem(word) in ended)
     people = listed("words", "people")
     if len(topic) < len(ended) or paraphrase.weight(topic - positive.subject - listed("words", "vague")) < 1:
         return False

@@ -4,14 +4,14 @@ Claims about different things tend to swap one word for another in the same plac
 logs"), or to add a person, a condition or a modifier. Words that a paraphrase adds fall elsewhere.
 """
 
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from aldus_cli.text.claims import vocabulary
 from aldus_cli.text.claims.claim import Claim, Set
 from aldus_cli.text.claims.clauses import is_person, is_verb
-from aldus_cli.text.claims.lists import listed, pattern
+from aldus_cli.text.claims.lists import listed
+from aldus_cli.text.stems import stem
 
 _APART = frozenset({"wish", "maybe", "spring", "summer", "autumn", "winter", "public-holiday"})
 _SETTINGS = frozenset({"work", "home", "house", "company", "team", "家"})
@@ -58,10 +58,10 @@ def weight(words: Set | tuple[str, ...]) -> float:
 def overlap(a: Claim, b: Claim, values: Set = frozenset()) -> Overlap | None:
     """None when the claims are plainly about different things. `values` are the words that are known to differ."""
     first, second = a.words | a.beaten, b.words | b.beaten
-    roots = {*map(root, first - a.names)} & {*map(root, second - b.names)}
+    roots = {*map(stem, first - a.names)} & {*map(stem, second - b.names)}
     if not roots and first.isdisjoint(second):
         return None
-    shared = first & second | {word for word in first | second if root(word) in roots}
+    shared = first & second | {word for word in first | second if stem(word) in roots}
     ours, theirs = (words - shared - values - _vague(claim) for claim, words in ((a, first), (b, second)))
     ours, theirs = _with_settings(ours, first - shared, theirs), _with_settings(theirs, second - shared, ours)
     if (ours | theirs) & _APART or _has_own_scope(a, ours, shared) or _has_own_scope(b, theirs, shared):
@@ -88,14 +88,6 @@ def _with_settings(extra: Set, unshared: Set, other_extra: Set) -> Set:
 def _has_topic(found: Overlap) -> bool:
     """Sharing a person is not enough."""
     return found.size >= 1 and not all(is_person(word) or word == "first" for word in found.shared)
-
-
-@lru_cache(maxsize=16384)
-def root(word: str) -> str:
-    """One for "retire" and "retirement"."""
-    return pattern(
-        r"(?<=[a-z]{4})(?:ption|be|abl|e?ment|ation|sion|tion|ion|ness|ance|ence|ful|ly|al|ery|er|or|y|e|t)$"
-    ).sub("", word)
 
 
 def _vague(claim: Claim) -> Set:

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from aldus_cli.text.claims import vocabulary
 from aldus_cli.text.claims.claim import Set, claims
 from aldus_cli.text.claims.lists import listed, pattern, plain, sections
-from aldus_cli.text.claims.paraphrase import root
 from aldus_cli.text.claims.terms import read
+from aldus_cli.text.stems import stem
 
 _TOKEN = r"[a-z\u00df-\u024f][a-z0-9\u00df-\u024f]*[+#]*|[^\x00-\u024f]|[$£€¥%°]"
 # Words that parsing supplies for another term.
@@ -67,9 +67,9 @@ def _phrase_terms() -> dict[str, set[str]]:
 
 @lru_cache(maxsize=16384)
 def _of_term(term: str) -> Set:
-    """The term, its root, its rivals, and what it covers or rules out."""
+    """The term, its stem, its rivals, and what it covers or rules out."""
     if term.isascii() and term.isupper():
         return frozenset()
     rivals = (min(kind.members) for kind in vocabulary.kinds(term))
     work = ["work"] if term in listed("words", "scheduling") else []  # "my day off" is about work
-    return vocabulary.covered(term).union(vocabulary.ruled_out(term), rivals, work, [root(term)])
+    return vocabulary.covered(term).union(vocabulary.ruled_out(term), rivals, work, [stem(term)])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from aldus_cli.text import lexicon
+from aldus_cli.text import lexicon, stems
 from aldus_cli.text.claims.lists import listed, pattern, plain
 from aldus_cli.text.claims.vocabulary import is_known, lemma, longest, readings
 from aldus_cli.text.words import Word, is_han, words
@@ -11,8 +11,7 @@ from aldus_cli.text.words import Word, is_han, words
 _MOST = 4
 _LONGEST_CHINESE = 4
 _NAME, _THING, _ACTION, _ANY = range(4)
-_IRREGULAR = {"children": "child", "people": "person", "men": "man", "women": "woman", "feet": "foot", "teeth": "tooth"}
-_NOT_PLURAL = tuple("ss us is ics news series atlas canvas postgres kubernetes windows glasses diabetes".split())
+_NOT_PLURAL = tuple("ics series atlas canvas postgres kubernetes windows glasses diabetes".split())
 _NOUNS = frozenset(
     "kin pet service role party gathering paper chore food goods place pastime metric widget weather trait".split()
 )
@@ -72,11 +71,8 @@ def _rank(word: Word, before: Word | None) -> int:
 
 
 def _singular(word: str) -> str:
-    if not word.endswith("s") or len(word) < 4 or word.endswith(_NOT_PLURAL):
-        return _IRREGULAR.get(word, word)
-    if word.endswith(("ies", "oes")) and len(word) > 5 and not is_known(word[:-1]):
-        return word[:-3] + "y" if word.endswith("ies") else word[:-2]
-    return word[:-2] if word.endswith(("shes", "ches", "xes", "sses")) else word[:-1]
+    is_plural = stems.ending(word) == "s" and not word.endswith(_NOT_PLURAL)
+    return stems.base(word, is_known) if is_plural else stems.PLURALS.get(word, word)
 
 
 def _chinese(run: str) -> Iterator[tuple[str, int]]:

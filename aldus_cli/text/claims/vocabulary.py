@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from aldus_cli.text import lexicon
+from aldus_cli.text import lexicon, stems
 from aldus_cli.text.claims.lists import listed, sections
 
 Words = tuple[str, ...]
@@ -102,23 +102,7 @@ def lemma(word: str) -> str:
     """A known word's dictionary form; any other loses its ending, so that its forms still agree."""
     if not word.isascii() or not word.isalpha() or (word,) in readings():
         return word
-    bases = list(_bases(word))
-    if known := next((base for base in bases if (base,) in readings()), None) or next(filter(is_known, bases), None):
-        return known
-    if not bases and is_known(word):
-        return lexicon.english(word).base
-    stem = bases[-1] if bases else word
-    return stem.removesuffix("e") if len(stem) > 3 else stem
-
-
-def _bases(word: str) -> Iterator[str]:
-    if word.endswith("s") and len(word) > 3 and not word.endswith(("ss", "us", "is")) and word != "news":
-        yield word[:-1]
-        if word.endswith(("ies", "oes", "shes", "ches", "xes", "sses")):
-            yield word[:-3] + "y" if word.endswith("ies") else word[:-2]
-    elif word.endswith(("ing", "ed")) and len(word) > 3 + 2 * word.endswith("g") and not word.endswith("eed"):
-        stem = word.removesuffix("ed") if word.endswith("ed") else word[:-3]
-        yield stem + "e"
-        yield stem
-        if stem[-1] == "i" or (stem[-1] == stem[-2] and stem[-1] not in "ls"):
-            yield stem[:-1] + "y" * (stem[-1] == "i")
+    base = stems.base(word, lambda form: (form,) in readings(), is_known)
+    if not is_known(base):
+        return stems.without_e(base)
+    return lexicon.english(word).base if base == word else base
