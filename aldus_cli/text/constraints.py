@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from aldus_cli.model.times import Conventions
 from aldus_cli.text.claims import activities
-from aldus_cli.text.claims.hours import DAY, NOON, WEEK, Phrase, phrases
 from aldus_cli.text.claims.lists import listed, pattern, plain, sections
-
-if TYPE_CHECKING:
-    from aldus_cli.model.times import Conventions
+from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON
+from aldus_cli.text.dates.weekly import Phrase, phrases
 
 Spans = tuple[tuple[int, int], ...]
 
 _APPOINTMENT_MINUTES = 60
+_WEEK = frozenset(range(7))
 _DAWN = 360
 _MOST_PARTS = 4
 _DAY_KINDS = frozenset({"days", "workdays", "weekend"})
 _RUN_OF_DAYS = "[- 到至~]"
-_WHOLE_DAY = ((0, DAY),)
+_WHOLE_DAY = ((0, MIDNIGHT),)
 
 
 class Constraint(NamedTuple):
@@ -49,7 +49,7 @@ class _Clause(NamedTuple):
         return {time.kind for time in self.times}
 
 
-def read_constraint(text: str, conventions: "Conventions") -> Constraint | None:
+def read_constraint(text: str, conventions: Conventions) -> Constraint | None:
     """None unless the text says when its writer does, or does not do, something. Of two rules, the first."""
     found = (_read(_clause(wording), conventions) for wording in _wordings(plain(text).lower()))
     return next(filter(None, found), None)
@@ -100,14 +100,14 @@ def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
     return before.kind == time.kind != "at" and bool(rival) and not pattern(_cue("except")).search(gap)
 
 
-def _read(clause: _Clause, conventions: "Conventions") -> Constraint | None:
+def _read(clause: _Clause, conventions: Conventions) -> Constraint | None:
     stance = _stance(clause) if clause.times and not clause.says("no-rule", "other") and _is_own(clause) else None
     if stance is None or _is_one_off(clause):
         return None
     days, spans = _days(clause, conventions), _spans(clause, avoid=stance.avoid)
-    if not days or not spans or (days == WEEK and spans == _WHOLE_DAY):
+    if not days or not spans or (days == _WEEK and spans == _WHOLE_DAY):
         return None
-    weekdays = frozenset() if days == WEEK else days
+    weekdays = frozenset() if days == _WEEK else days
     return Constraint(stance.hard and not clause.says("soft"), stance.avoid, weekdays, spans, stance.activity)
 
 
@@ -167,10 +167,10 @@ def _activity(clause: _Clause) -> frozenset[str] | None:
     return found if found or clause.says("work") else None
 
 
-def _days(clause: _Clause, conventions: "Conventions") -> frozenset[int]:
-    named = {"workdays": conventions.workdays, "weekend": WEEK - conventions.workdays}
+def _days(clause: _Clause, conventions: Conventions) -> frozenset[int]:
+    named = {"workdays": conventions.workdays, "weekend": _WEEK - conventions.workdays}
     kept, excepted = (frozenset().union(*(named.get(t.kind, t.days) for t in times)) for times in _split(clause))
-    return (kept or WEEK) - excepted
+    return (kept or _WEEK) - excepted
 
 
 def _split(clause: _Clause) -> tuple[list[Phrase], list[Phrase]]:
@@ -218,13 +218,13 @@ def _span(time: Phrase, *, avoid: bool) -> Spans:
     if time.kind in ("part", "between"):
         # To keep out of the morning is also to keep out of the hours before it.
         first = 0 if time.kind == "part" and avoid and time.first <= _DAWN else time.first
-        return ((first, time.last),) if first < time.last else ((0, time.last), (first, DAY))
+        return ((first, time.last),) if first < time.last else ((0, time.last), (first, MIDNIGHT))
     if time.kind == "at":
-        return ((time.first, min(time.first + _APPOINTMENT_MINUTES, DAY)),)
+        return ((time.first, min(time.first + _APPOINTMENT_MINUTES, MIDNIGHT)),)
     if time.kind == "after":
-        return ((0, _DAWN),) if time.first == DAY else ((time.first, DAY if time.first >= _DAWN else _DAWN),)
+        return ((0, _DAWN),) if time.first == MIDNIGHT else ((time.first, MIDNIGHT if time.first >= _DAWN else _DAWN),)
     if time.kind == "until" and not avoid and time.first < _DAWN:  # the day runs on into the small hours
-        return ((0, time.first), (_DAWN, DAY))
+        return ((0, time.first), (_DAWN, MIDNIGHT))
     return ((0, time.first),)
 
 
@@ -238,5 +238,5 @@ def _union(groups: Iterable[Spans]) -> Spans:
 
 
 def _outside(spans: Spans) -> Spans:
-    edges = [0, *(edge for span in spans for edge in span), DAY]
+    edges = [0, *(edge for span in spans for edge in span), MIDNIGHT]
     return _union([tuple(zip(edges[::2], edges[1::2], strict=True))])

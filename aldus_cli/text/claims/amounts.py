@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from aldus_cli.text.claims.claim import PERIODS, Claim, Set
-from aldus_cli.text.claims.hours import NOON
 from aldus_cli.text.claims.lists import listed
+from aldus_cli.text.dates.meaning.hours import NOON
 
 _SAME_OCCASION_MINUTES = 300
 _WIDEST_RATIO = 50

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from aldus_cli.text.claims import hours
 from aldus_cli.text.claims.lists import listed, pattern, plain, sections
 from aldus_cli.text.claims.vocabulary import Words, is_known, lemma, longest, readings
+from aldus_cli.text.dates.meaning.hours import NOON
+from aldus_cli.text.dates.weekly import Phrase, phrases
 
 _MEASURES = "个只条次岁天周年月号日点分小块元杯公斤米人位辆台套本页字度层楼口遍倍成片粒份件间晚行"
 _TOKEN = (
@@ -65,16 +66,16 @@ def _with_times(text: str) -> str:
         return text
     kept = [match.span() for match in pattern(_NOT_TIMES).finditer(text)]
     pieces, end = [], 0
-    for phrase in hours.phrases(text):
+    for phrase in phrases(text):
         if not any(start <= phrase.start < stop for start, stop in kept):
             pieces += [text[end : phrase.start], f" {_time_terms(phrase)} "]
             end = phrase.end
     return "".join([*pieces, text[end:]])
 
 
-def _time_terms(phrase: hours.Phrase) -> str:
+def _time_terms(phrase: Phrase) -> str:
     if phrase.kind == "part":
-        return "@p0" if phrase.first < hours.NOON and phrase.last <= hours.NOON else f"@p{min(phrase.first, 1080)}"
+        return "@p0" if phrase.first < NOON and phrase.last <= NOON else f"@p{min(phrase.first, 1080)}"
     if days := {"workdays": range(5), "weekend": range(5, 7)}.get(phrase.kind, phrase.days):
         return " ".join(f"@d{day}" for day in sorted(days))
     if phrase.kind == "between":
@@ -130,8 +131,20 @@ def _unlisted(token: str) -> str:
         scale = {"k": 1000, "千": 1000, "万": 10000}.get(token[-1])
         return token if "(at)" in token else f"={float(digits) * scale:.0f}" if scale else f"={digits}"
     if token[0] in "一二两三四五六七八九十":
-        return f"={hours.whole_number(token)}"
+        return f"={_chinese_number(token)}"
     return {"、": "AND", ":": "BE"}.get(token, "," if token[0] in ",;.!?( —" else token)
+
+
+def _chinese_number(numeral: str) -> int:
+    total = digit = unit = 0
+    for character in numeral.replace("两", "二"):
+        if size := {"十": 10, "百": 100, "千": 1000, "万": 10000}.get(character):
+            total = (total + digit or 1) * size if size == 10000 else total + (digit or 1) * size
+            digit, unit = 0, size
+        else:
+            digit = max("零一二三四五六七八九".find(character), 0)
+            unit = unit if digit else 0
+    return total + digit * max(unit // 10, 1)
 
 
 def _with_units(terms: list[str]) -> list[str]:

@@ -1,10 +1,10 @@
 """Reads the value of a flag, where the whole text is known to be a time."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from aldus_cli.model.times import Conventions, Repeat, TimeMention
 from aldus_cli.text.dates.finder import has_chinese
-from aldus_cli.text.dates.values import Context, Length, Moment
+from aldus_cli.text.dates.values import ANY_TIME, Context, Length, Moment
 
 _LONGEST = 400
 _FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
@@ -79,7 +79,5 @@ def read_repeat(text: str, now: datetime, conventions: Conventions) -> TimeMenti
 def read_minutes(text: str) -> int | None:
     from aldus_cli.text.dates.meaning.lengths import work_minutes
 
-    any_time = datetime(2000, 1, 1, tzinfo=UTC)
-    context = Context(any_time, any_time.date(), Conventions())
-    readings = _whole(text.replace(":", "h"), context) + _whole(f"{text} minutes", context)
+    readings = _whole(text.replace(":", "h"), ANY_TIME) + _whole(f"{text} minutes", ANY_TIME)
     return next((work_minutes(value) for value, _ in readings if isinstance(value, Length)), None)

@@ -1,6 +1,6 @@
 """The values that rules pass to one another, before one becomes a mention."""
 
-from datetime import date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from typing import NamedTuple
 
 from aldus_cli.model.times import Conventions, When, day_of
@@ -36,6 +36,10 @@ class Context(NamedTuple):
     today: date
     conventions: Conventions
     lean: str = ""  # "am", "pm" or "day", when a word nearby ("dinner") says which
+
+
+# For what reads the same on any day: a length, or the hours of a rule.
+ANY_TIME = Context(datetime(2000, 1, 1, tzinfo=UTC), date(2000, 1, 1), Conventions())
 
 
 class Moment(NamedTuple):

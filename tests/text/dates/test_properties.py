@@ -100,5 +100,4 @@ find_times("ring Ife by Friday 3pm", datetime(2026, 3, 11, tzinfo=UTC), Conventi
 print(*sys.modules)
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not [name for name in loaded if name.endswith((".repeats", ".schedules"))]
     assert not {"holidays", "parsedatetime", "dateutil", "aldus_cli.text.dates.chinese"} & set(loaded)

@@ -1,18 +1,15 @@
 """The Chinese grammar. Traditional characters are read as their simplified forms."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from aldus_cli.model.times import TimeMention
 from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.chart import Entry, Grammar
+from aldus_cli.text.dates.chart import Column, Entry, Grammar
 from aldus_cli.text.dates.chinese import clocks, dates, numbers, repeats, settings
 from aldus_cli.text.dates.mentions import Candidate, Value, candidates, choose
 from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import Context
-
-GRAMMAR = Grammar(space="")
-for _module in (numbers, dates, clocks, repeats):
-    _module.teach(GRAMMAR)
 
 _PAIRS = """後后 週周 禮礼 個个 這这 點点 時时 鐘钟 鍾钟 號号 兩两 來来 內内 間间 從从 當当 過过 現现 節节
     農农 曆历 歷历 陰阴 陽阳 臘腊 聖圣 誕诞 國国 慶庆 勞劳 動动 婦妇 兒儿 親亲 師师 萬万 復复 雙双 樹树
@@ -45,18 +42,30 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
     return [(value, setting.bond) for value, setting in tied if (setting.start, setting.stop) == (0, len(tokens))]
 
 
+@cache
+def _grammar() -> Grammar:
+    grammar = Grammar(space="")
+    for module in (numbers, dates, clocks, repeats):
+        module.teach(grammar)
+    return grammar
+
+
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
-    columns = GRAMMAR.parse(_seeds(tokens, context))
-    return candidates(columns, lambda start, stop, _: "之间" not in "".join(tokens.words[stop : stop + 2]))
+    found = columns(_grammar(), tokens, context)
+    return candidates(found, lambda start, stop, _: "之间" not in "".join(tokens.words[stop : stop + 2]))
 
 
-def _seeds(tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:
+def columns(grammar: Grammar, tokens: Tokens, context: Context) -> Iterator[tuple[int, Column]]:
+    return grammar.parse(_seeds(grammar, tokens, context))
+
+
+def _seeds(grammar: Grammar, tokens: Tokens, context: Context) -> Iterator[tuple[int, list[Entry], Context]]:
     words = tokens.words
     pairs = enumerate(map(str.__add__, words, words[1:]))
     leans = {at + step: _LEANS[pair] for at, pair in pairs if pair in _LEANS for step in _LEAN_REACH}
     for at in reversed(range(len(words))):
         word = words[at]
-        entries = GRAMMAR.phrases_at(words, at, word) if GRAMMAR.knows(word) else []
+        entries = grammar.phrases_at(words, at, word) if grammar.knows(word) else []
         if "0" <= word[0] <= "9":
             entries += [(symbol, at + 1, value) for symbol, value in digits.readings(context, word)]
         elif word in numbers.NUMERALS:

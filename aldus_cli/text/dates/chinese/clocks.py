@@ -36,8 +36,8 @@ _ZONES = {
 
 
 def teach(grammar: Grammar) -> None:
-    _teach_clocks(grammar)
-    _teach_times(grammar)
+    teach_clocks(grammar)
+    teach_times(grammar)
     _teach_points(grammar)
 
 
@@ -45,7 +45,7 @@ def _past(_: Context, hour: Hours, minute: int = 0, guess: str = SURE) -> Hours 
     return hour._replace(start=hour.start + minute, guess=guess) if 0 <= minute < 60 else None
 
 
-def _teach_clocks(grammar: Grammar) -> None:
+def teach_clocks(grammar: Grammar) -> None:
     grammar.add("OCLOCK", partial(hours.clock, guess=HOUR), "NUM:hour 点|时")
     grammar.define("QUARTERS", {"半": 30, "一刻|1刻": 15, "三刻|3刻": 45})
     grammar.alias("MINUTES", "QUARTERS 钟?", "NUM 分|分钟", "MM 分", "NUM 分 SECONDS")
@@ -60,7 +60,7 @@ def _teach_clocks(grammar: Grammar) -> None:
     grammar.add("BAREHOUR", hours.bare_hour, "NUM:hour")
 
 
-def _teach_times(grammar: Grammar) -> None:
+def teach_times(grammar: Grammar) -> None:
     grammar.define("PART", _PARTS)
     grammar.define("SHORT", SHORT_PARTS)
     grammar.define("PLACE", _ZONES)

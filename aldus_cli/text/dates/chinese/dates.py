@@ -11,6 +11,7 @@ from aldus_cli.text.dates.values import SURE, Context, Length, Moment
 
 TO = "到|至|-|~|--|直到|一直到"
 WEEK = "周|星期|礼拜"
+WEEKDAYS = [*"一二三四五六", "日|天"]
 _OFFSETS = {
     "今天|今日|今儿|今儿个|本日": 0,
     "明天|明日|明儿|明儿个|次日|翌日": 1,
@@ -67,8 +68,7 @@ def _near_year(context: Context, yy: int) -> int | None:
 
 
 def _teach_words(grammar: Grammar) -> None:
-    grammar.define("DAYNAME", {f"{name}|{number + 1}": number for number, name in enumerate("一二三四五六")})
-    grammar.define("DAYNAME", {"日|天|七|7": 6})
+    grammar.define("DAYNAME", {f"{names}|{number + 1}": number for number, names in enumerate(WEEKDAYS)} | {"七": 6})
     grammar.alias("WEEKDAY", f"{WEEK} DAYNAME")
     grammar.define("OFFSET", _OFFSETS)
     grammar.define("SHIFT", _SHIFTS)

@@ -5,19 +5,13 @@ from functools import cache
 
 from aldus_cli.model.times import Repeat, TimeMention
 from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.chart import Entry, Grammar
-from aldus_cli.text.dates.english import clocks, dates, numbers, settings, ties, vetting
+from aldus_cli.text.dates.chart import Column, Entry, Grammar
+from aldus_cli.text.dates.english import clocks, dates, numbers, repeats, settings, ties, vetting
 from aldus_cli.text.dates.english.neighbours import DAY_PARTS, VERBS, Place
 from aldus_cli.text.dates.mentions import Candidate, Value, candidates, choose
 from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import Context, Moment
 
-# Every repeat and every list of days has one of these words or endings, or two weekdays.
-_REPEAT_WORDS = frozenset(
-    """every each ev evry everyday once twice thrice times x alternate alternating mwf after from since
-    and & + / ,""".split()
-)
-_REPEAT_ENDINGS = ("ly", "days", "ends", "ings", "noons", "nights")
 _WEEKDAYS = frozenset("|".join(dates.WEEKDAYS).split("|"))
 _LEANS = dict.fromkeys(
     "dinner supper restaurant table drinks pub party concert movie cinema film gig bed bedtime".split(), "pm"
@@ -47,26 +41,20 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
 
 
 @cache
-def _grammar(*, with_repeats: bool) -> Grammar:
+def _grammar() -> Grammar:
     grammar = Grammar(space=" ")
-    for module in (numbers, dates, clocks):
+    for module in (numbers, dates, clocks, repeats):
         module.teach(grammar)
-    if with_repeats:
-        from aldus_cli.text.dates.english import repeats
-
-        repeats.teach(grammar)
     return grammar
 
 
-def _may_repeat(words: list[str]) -> bool:
-    cued = any(word in _REPEAT_WORDS or word.endswith(_REPEAT_ENDINGS) for word in words)
-    return cued or sum(word in _WEEKDAYS for word in words) > 1
+def columns(grammar: Grammar, tokens: Tokens, context: Context) -> Iterator[tuple[int, Column]]:
+    return grammar.parse(_seeds(grammar, tokens, context))
 
 
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
-    grammar = _grammar(with_repeats=_may_repeat(tokens.words))
-    columns = grammar.parse(_seeds(grammar, tokens, context))
-    found = candidates(columns, lambda start, stop, guess: vetting.is_unheld(Place(tokens, start, stop), guess))
+    parsed = columns(_grammar(), tokens, context)
+    found = candidates(parsed, lambda start, stop, guess: vetting.is_unheld(Place(tokens, start, stop), guess))
     if firsts := {at for at in range(1, len(tokens) - 2) if tokens[at + 1] in _UP_TO and _opens_hours(tokens, at)}:
         found = _as_hours(found, firsts)
     read = {(start, stop) for start, stop, _ in found}

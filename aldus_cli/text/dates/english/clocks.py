@@ -64,7 +64,7 @@ _AT = "at|@|around|at_around|at_about|about|~|at_approx|at_approximately|at_exac
 
 
 def teach(grammar: Grammar) -> None:
-    _teach_clocks(grammar)
+    teach_clocks(grammar)
     _teach_zones(grammar)
     _teach_times(grammar)
     _teach_points(grammar)
@@ -92,7 +92,7 @@ def _continental(context: Context, hour: int, minute: int = 0) -> Hours | None:
     return hours.bare_hour(context, hour, minute) if hour >= 7 else None
 
 
-def _teach_clocks(grammar: Grammar) -> None:
+def teach_clocks(grammar: Grammar) -> None:
     grammar.define("MERIDIEM", {"am|a m|a m .|^a": 0, "pm|p m|p m .|^p": NOON})
     grammar.define(
         "CLOCK",
