@@ -8,6 +8,7 @@ from aldus_cli.text import stems
 
 DATA = Path(__file__).parent / "data"
 PEOPLE = frozenset({"kin", "service", "role", "party"})
+THINGS = PEOPLE | frozenset("pet gathering paper chore food goods place pastime metric widget".split())
 TASK_VERBS = frozenset({"verb", "verb-noun"})
 
 

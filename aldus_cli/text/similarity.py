@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from aldus_cli.text.lexicon import THINGS
 from aldus_cli.text.stems import without_e
 from aldus_cli.text.words import Word, is_han, words
 
@@ -29,12 +30,11 @@ _SAME = {
     )
     for word in group
 }
-_THINGS = frozenset("kin pet service role party gathering paper chore food goods place pastime metric widget".split())
 _IDIOMS = {("pick", "up"): "buy", ("give", "call"): "call"}
 
 
 class Gist(NamedTuple):
-    """A text's content words in order, as stems, with synonyms made one."""
+    """A text's content words in order, as terms."""
 
     verbs: tuple[str, ...]
     things: tuple[str, ...]
@@ -65,6 +65,7 @@ def gist(text: str) -> Gist:
 
 
 def stem(word: Word) -> str:
+    """The dictionary form, with synonyms made one."""
     base = word.text if word.text in _SAME else word.entry.base
     return without_e(_SAME.get(base, base))
 
@@ -95,7 +96,7 @@ def probes(text: str) -> list[str]:
 
 
 def topics(text: str) -> dict[str, str]:
-    """What a text is about: its nouns and names, by stem, as they are written."""
+    """What a text is about: its nouns and names, by term, as they are written."""
     found = [word for word in words(text[:300]) if not word.is_punctuation]
     named = {stem(w): text[w.start : w.end] for w in found[1:] + found[:1] if _is_topic(w, opens=w is found[0])}
     pairs = (
@@ -106,11 +107,11 @@ def topics(text: str) -> dict[str, str]:
 
 def _is_topic(word: Word, *, opens: bool) -> bool:
     if is_han(word.text[0]):
-        return word.tag in _THINGS
+        return word.tag in THINGS
     return (
         len(word.text) > 2
         and not word.text[0].isdigit()
-        and (word.tag in _THINGS or not word.tag or (word.tag == "verb-noun" and not opens))
+        and (word.tag in THINGS or not word.tag or (word.tag == "verb-noun" and not opens))
     )
 
 
@@ -148,5 +149,5 @@ def _wording(text: str) -> frozenset[str]:
     return frozenset("0" if word.text[0].isdigit() else stem(word) for word in words(text) if not word.is_punctuation)
 
 
-def _weight(stems: Iterable[str]) -> float:
-    return sum(0.4 if name in EMPTY else 1.0 for name in stems)
+def _weight(terms: Iterable[str]) -> float:
+    return sum(0.4 if name in EMPTY else 1.0 for name in terms)

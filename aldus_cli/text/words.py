@@ -55,8 +55,8 @@ class Word(NamedTuple):
         return not self.text[-1].isalnum() and not self.text.startswith(("<", "http"))
 
 
-def is_han(character: str) -> bool:
-    return "\u3400" <= character <= "\u9fff"
+def is_han(word: str) -> bool:
+    return "\u3400" <= word[:1] <= "\u9fff"
 
 
 def has_han(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Sets the claims of one text against those of another."""
 
+from aldus_cli.model.times import Conventions
 from aldus_cli.text.claims import amounts, verdicts
 from aldus_cli.text.claims.antonyms import opposes
 from aldus_cli.text.claims.claim import Claim, claims
@@ -12,6 +13,7 @@ from aldus_cli.text.claims.replacement import replaces
 from aldus_cli.text.claims.reversal import reverses
 from aldus_cli.text.claims.sameness import is_same
 from aldus_cli.text.claims.verdicts import Relation
+from aldus_cli.text.constraints import read_constraint
 
 
 def compare(new: str, old: str) -> Relation | None:
@@ -35,9 +37,6 @@ def _set_one_constraint(new: str, old: str, ours: Claim, theirs: Claim) -> bool:
     timed = all(claim.times or amounts.clocks(claim) for claim in (ours, theirs))
     if not timed or not (ours.words ^ theirs.words) <= listed("words", "scheduling") or not is_whole(new + old):
         return False
-    from aldus_cli.model.times import Conventions
-    from aldus_cli.text.constraints import read_constraint
-
     constraint = read_constraint(new, Conventions())
     return constraint is not None and constraint == read_constraint(old, Conventions())
 

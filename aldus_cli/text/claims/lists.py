@@ -1,6 +1,7 @@
 """The word lists and patterns of this package, each loaded when it is first needed."""
 
 import re
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -31,8 +32,6 @@ def plain(text: str) -> str:
     """The opening of a text, with half-width punctuation, single spaces and simplified characters."""
     opening = text[:_LONGEST_TEXT].replace("\n", ". ")
     if not opening.isascii():
-        import unicodedata
-
         opening = unicodedata.normalize("NFKC", opening).translate(_simplified())
     return " ".join(opening.split())
 

@@ -12,9 +12,7 @@ _MOST = 4
 _LONGEST_CHINESE = 4
 _NAME, _THING, _ACTION, _ANY = range(4)
 _NOT_PLURAL = tuple("ics series atlas canvas postgres kubernetes windows glasses diabetes".split())
-_NOUNS = frozenset(
-    "kin pet service role party gathering paper chore food goods place pastime metric widget weather trait".split()
-)
+_NOUNS = lexicon.THINGS | {"weather", "trait"}
 
 
 def topics(text: str) -> tuple[str, ...]:

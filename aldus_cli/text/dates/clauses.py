@@ -7,6 +7,7 @@ from itertools import pairwise
 from aldus_cli.model.times import Role, TimeMention, day_of
 from aldus_cli.text.dates.timing import LastOfClause, is_dating
 from aldus_cli.text.dates.tokens import Tokens
+from aldus_cli.text.lexicon import english
 
 _CONJUNCTIONS = frozenset(["and", "then", "but", "&"])
 _LEAD_INS = frozenset(
@@ -67,8 +68,6 @@ def _starts_clause(gap: str) -> bool:
 
 
 def _is_verb(tokens: Tokens, at: int) -> bool:
-    from aldus_cli.text.lexicon import english
-
     if tokens[at] in _SAME_WORK or tokens.capital(at):
         return False
     entry = english(tokens[at])

@@ -3,12 +3,8 @@
 from datetime import datetime
 
 from aldus_cli.model.times import Conventions, TimeMention
-from aldus_cli.text.dates.tokens import is_han
 from aldus_cli.text.dates.values import Context
-
-
-def has_chinese(text: str) -> bool:
-    return not text.isascii() and any(map(is_han, text))
+from aldus_cli.text.words import has_han
 
 
 def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeMention]:
@@ -22,7 +18,7 @@ def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeM
 
 
 def _in_any_language(text: str, context: Context) -> list[TimeMention]:
-    if not has_chinese(text):
+    if not has_han(text):
         return _in_english(text, context)
     from aldus_cli.text.dates import chinese
 

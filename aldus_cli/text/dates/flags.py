@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from aldus_cli.model.times import Conventions, Repeat, TimeMention
-from aldus_cli.text.dates.finder import has_chinese
 from aldus_cli.text.dates.values import ANY_TIME, Context, Length, Moment
+from aldus_cli.text.words import has_han
 
 _LONGEST = 400
 _FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
@@ -15,7 +15,7 @@ def _whole(text: str, context: Context) -> list[tuple[Moment | Repeat | Length, 
     """The readings that take all of `text`, likeliest first, each with how its tying words bind."""
     if len(text) > _LONGEST:
         return []
-    if has_chinese(text):
+    if has_han(text):
         from aldus_cli.text.dates import chinese
 
         return chinese.whole(text, context)
@@ -36,14 +36,14 @@ def read_when(text: str, now: datetime, conventions: Conventions) -> TimeMention
 def _moment(text: str, context: Context) -> tuple[Moment, str] | None:
     readings = _whole(_spelled_out(text), context)
     if readings and isinstance(readings[0][0], Length):
-        readings = _whole(f"{text}后" if has_chinese(text) else f"in {text}", context)
+        readings = _whole(f"{text}后" if has_han(text) else f"in {text}", context)
     return next(((value, bond) for value, bond in readings if isinstance(value, Moment)), None)
 
 
 def _range(text: str, context: Context) -> tuple[Moment, str] | None:
     """`a..b`: as "a to b" where that reads, and otherwise from the start of one to the end of the other."""
     first, _, last = text.partition("..")
-    if joined := _moment(f"{first}到{last}" if has_chinese(text) else f"{first} to {last}", context):
+    if joined := _moment(f"{first}到{last}" if has_han(text) else f"{first} to {last}", context):
         return joined if joined[0].end or joined[0].impossible else None
     opening, closing = _moment(first, context), _moment(last, context)
     if not (opening and closing):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from aldus_cli.model.times import Repeat, Role, TimeMention, When
 from aldus_cli.text.dates.chart import Column
-from aldus_cli.text.dates.meaning import hours, lengths
+from aldus_cli.text.dates.meaning import hours, lengths, schedules
 from aldus_cli.text.dates.meaning.calendar import add_days
 from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import (
@@ -114,8 +114,6 @@ def occurrence(day: date, repeat: Repeat, now: datetime) -> When:
 
 
 def _repeat(context: Context, rule: Repeat, blank: TimeMention) -> TimeMention:
-    from aldus_cli.text.dates.meaning import schedules
-
     first = schedules.first_day(context, rule)
     if first is None:
         return replace(blank, role=Role.IMPOSSIBLE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from aldus_cli.model.times import Repeat, Role, TimeMention, When, day_of
+from aldus_cli.text.dates.joining import joined
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,4 @@ def _window_end(window: TimeMention) -> When | None:
 def _joined(clause: list[TimeMention], now: datetime) -> list[TimeMention]:
     if len(clause) < 2:
         return clause
-    from aldus_cli.text.dates.joining import joined
-
     return joined(clause, now)

@@ -20,10 +20,6 @@ _MAY_FOLLOW = frozenset(")]}\"'”`*,;:!?(|\n") | {"'s"}
 _JOINERS = frozenset("-./")
 
 
-def is_han(word: str) -> bool:
-    return "\u3400" <= word[:1] <= "\u9fff"
-
-
 class Tokens:
     """The words of a text in lower case. Positions count words; one out of range is the empty word."""
 

@@ -10,6 +10,7 @@ from aldus_cli.text.dates import Timing, find_times, read_repeat, read_when
 from aldus_cli.text.dates.meaning import calendar
 from aldus_cli.text.reader.marks import Mark
 from aldus_cli.text.reading import Context, Part
+from aldus_cli.text.repeats import next_day
 
 _ATTRIBUTE = re.compile(
     r"(?<!\S)(due|wait|sched(?:uled?)?|recur|until|dep(?:ends?)?):([^\s/]\S{0,59}?)(?=[.,;!?)]?(?:\s|$))", re.IGNORECASE
@@ -147,8 +148,6 @@ def with_attributes(part: Part, marks: Sequence[Mark], context: Context) -> Part
 
 def _repeating(timing: Timing, recur: TimeMention, until: TimeMention | None) -> Timing:
     """As in Taskwarrior, the series counts from the first date."""
-    from aldus_cli.text.repeats import next_day
-
     rule: Repeat = recur.repeat or Repeat("day")
     last = until and (until.end or until.start)
     rule = replace(rule, until=day_of(last)) if last else rule

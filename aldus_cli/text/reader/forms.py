@@ -1,9 +1,10 @@
-"""Forms of words that settle a type, where the classifier goes by the topic. None of them compiles a pattern."""
+"""Forms of words that settle a type, where the classifier goes by the topic."""
 
 from collections.abc import Sequence
 
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.times import Role
+from aldus_cli.text.reader import waits
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.words import ALSO_NAMES, Word
 
@@ -66,8 +67,6 @@ def by_form(passage: Passage) -> RecordType | None:
 def awaited(passage: Passage) -> str | None:
     if not any(word.text in ("waiting", "awaiting", "blocked", "owes") for word in passage.words[:8]):
         return None
-    from aldus_cli.text.reader import waits
-
     return waits.awaited(passage.source, passage.words)
 
 

@@ -7,6 +7,7 @@ from aldus_cli.model.records import RecordType
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.lexicon import TASK_VERBS, english
 from aldus_cli.text.reader.clauses import clauses, is_step, is_wish, only_qualifies
+from aldus_cli.text.reader.dumps import items
 from aldus_cli.text.reader.judging import Verdict, judge
 from aldus_cli.text.reader.marks import Mark, find_prefix
 from aldus_cli.text.reader.passage import Passage
@@ -71,8 +72,6 @@ def _of_sentence(sentence: Passage, context: Context, *, listed: bool) -> list[S
 def dumped(sentence: Passage, *, headed: bool = False) -> list[Passage]:
     if sentence.text.count(",") < 2:
         return []
-    from aldus_cli.text.reader.dumps import items
-
     return items(sentence, headed=headed)
 
 

@@ -4,6 +4,7 @@ import re
 
 from aldus_cli.model.records import MemoryKind, RecordType
 from aldus_cli.text.reader import details, forms, wording
+from aldus_cli.text.reader.attributes import with_attributes
 from aldus_cli.text.reader.dating import dating
 from aldus_cli.text.reader.grouping import Statement
 from aldus_cli.text.reader.judging import is_plainly_stated
@@ -53,8 +54,6 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         part = part._replace(text=title, waiting_on=person)
     own = [mark for mark in passage.marks if mark.is_attribute]
     if attributes := own or [m for m in statement.shared_marks if m.is_attribute and m.start >= passage.end]:
-        from aldus_cli.text.reader.attributes import with_attributes
-
         return with_attributes(part, attributes, context)
     return part
 

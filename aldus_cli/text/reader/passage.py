@@ -6,6 +6,7 @@ from functools import cached_property
 
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.dates import find_times
+from aldus_cli.text.reader.attributes import find_attributes
 from aldus_cli.text.reader.classifier import Scores, score
 from aldus_cli.text.reader.features import features, with_times
 from aldus_cli.text.reader.marks import Mark, find_marks
@@ -33,8 +34,6 @@ class Passage:
             return cls(source, start, end, tuple(words(source, start, end)), (), ())
         marks = find_marks(source, start, end)
         if ":" in source[start:end] and any(key in source[start:end].lower() for key in _ATTRIBUTES):
-            from aldus_cli.text.reader.attributes import find_attributes
-
             marks = tuple(sorted((*marks, *find_attributes(source, start, end, context)), key=lambda mark: mark.start))
         masked = list(source[start:end])
         for mark in marks:

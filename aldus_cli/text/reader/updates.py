@@ -9,6 +9,7 @@ from aldus_cli.text.dates import read_when, timing_of
 from aldus_cli.text.lexicon import TASK_VERBS
 from aldus_cli.text.reader import wording
 from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.reports import find_report
 from aldus_cli.text.reading import Context, Update
 from aldus_cli.text.words import has_han
 
@@ -150,8 +151,6 @@ def closing(passage: Passage) -> Update | None:
             return Update("done", text, retold=True)
     if not is_english or not _may_report(passage):
         return None
-    from aldus_cli.text.reader.reports import find_report
-
     return find_report(passage)
 
 

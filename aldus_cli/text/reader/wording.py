@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
 from aldus_cli.model.times import Role, TimeMention
@@ -28,6 +27,7 @@ _SOFT = (
     r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
     r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
 )
+_ENGLISH = rf"(?i)(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$)"
 _CHINESE = (
     r"(?:(?:另外|还有|顺便|然后|对了|同时|接着)[，,]?)?(?:请|麻烦)?你?(?:帮我|给我)?"
     r"(?P<explicit>(?:记得|記得)?提醒我?(?:一下)?[要去]?(?![他她你]|大家)(?<=[我下要去])"
@@ -37,11 +37,6 @@ _CHINESE = (
 )
 _COURTESY = r"(?i)(?:,? (?:please|pls|plz)|[,.!?] ?(?:thanks|thank you|thx|cheers)|[，,]谢谢)\W{0,3}$"
 _EDGES = " \t\r\n,;:，；：、。"
-_OPENINGS = frozenset(
-    """can could would will please pls plz remind set create make add give i we need a reminder note todo must do don
-    dont mustn mustnt remember put also really still just urgently definitely have got gotta should ought better be
-    forgot keep been time it its totally completely nearly almost""".split()
-)
 _FILLERS = frozenset(
     """and also then plus oh ooh ohh ok okay hey so but ugh ughh argh agh gah oops whoops actually ah aah hmm hm hmmm um
     umm uh btw yikes yeah yep omg damn dammit crap shit fuck ffs sigh anyway alright oof eek jeez welp""".split()
@@ -67,17 +62,10 @@ class LeadIn(NamedTuple):
     fillers_end: int = 0
 
 
-@cache
-def _lead_in() -> re.Pattern[str]:
-    return re.compile(rf"(?:(?P<explicit>{_EXPLICIT})|{_SOFT})(?:[ ,]+|$)", re.IGNORECASE)
-
-
 def lead_in(text: str) -> LeadIn:
     """What comes before the work itself, if anything does."""
     start = len(text) - len(rest := past_fillers(text))
-    # Most titles open with their verb, and so never pay for compiling the pattern.
-    opening = rest[:12].lower().replace("’", " ").replace("'", " ").partition(" ")[0].rstrip(",:")
-    found = re.match(_CHINESE, rest) if has_han(rest[:1]) else _lead_in().match(rest) if opening in _OPENINGS else None
+    found = re.match(_CHINESE if has_han(rest[:1]) else _ENGLISH, rest)
     return LeadIn(start + found.end(), bool(found["explicit"]), start) if found else LeadIn(start, False, start)
 
 

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from aldus_cli.text.dates.almanac.public import holiday_named
 from aldus_cli.text.dates.meaning.calendar import add_days, month_end, on_or_after, on_or_before
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -28,8 +29,6 @@ def _day(words: list[str], year: int, country: str | None) -> date | None:
 
 
 def _public(country: str | None, name: str, year: int) -> date | None:
-    from aldus_cli.text.dates.almanac.public import holiday_named
-
     return holiday_named(country, name, year) if country else None
 
 

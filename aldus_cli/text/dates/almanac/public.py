@@ -1,5 +1,6 @@
 """A country's public holidays, from the holidays library."""
 
+import warnings
 from datetime import date
 from functools import lru_cache
 
@@ -9,8 +10,6 @@ _STAND_INS = ("observed", "substituted", "in lieu")
 @lru_cache(maxsize=256)
 def public_holidays(country: str, year: int) -> dict[date, str]:
     """Names are in English and lower case. An unknown country has none."""
-    import warnings
-
     import holidays
 
     with warnings.catch_warnings():

@@ -4,7 +4,7 @@ from aldus_cli.model.times import Repeat
 from aldus_cli.text.dates.chinese import vetting
 from aldus_cli.text.dates.meaning.lengths import is_short
 from aldus_cli.text.dates.mentions import Candidate, Setting
-from aldus_cli.text.dates.tokens import Tokens, is_han
+from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import (
     AFTER,
     BEFORE,
@@ -18,6 +18,7 @@ from aldus_cli.text.dates.values import (
     Length,
     Moment,
 )
+from aldus_cli.text.words import is_han
 
 
 def _table(groups: dict[str, str]) -> dict[str, str]:

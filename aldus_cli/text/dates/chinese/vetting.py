@@ -1,8 +1,9 @@
 """Decides whether characters that could be a time are one here. Chinese has no spaces to go by."""
 
 from aldus_cli.text.dates.chinese.numbers import NUMERALS
-from aldus_cli.text.dates.tokens import Tokens, is_han
+from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import DIGITS, HOUR, HOURS, LOOSE, NOUN, ORDINAL, YEAR, Moment
+from aldus_cli.text.words import is_han
 
 # Words that begin before a time's first character, or go on after its last, and so own that character.
 _WORDS_INTO = frozenset(

@@ -6,7 +6,7 @@ from functools import cache
 from aldus_cli.model.times import Repeat, TimeMention
 from aldus_cli.text.dates import digits
 from aldus_cli.text.dates.chart import Column, Entry, Grammar
-from aldus_cli.text.dates.english import clocks, dates, numbers, repeats, settings, ties, vetting
+from aldus_cli.text.dates.english import clocks, dates, fallback, numbers, repeats, settings, ties, vetting
 from aldus_cli.text.dates.english.neighbours import DAY_PARTS, VERBS, Place
 from aldus_cli.text.dates.mentions import Candidate, Value, candidates, choose
 from aldus_cli.text.dates.tokens import Tokens
@@ -96,8 +96,6 @@ def _sum_goes_on(tokens: Tokens, stop: int) -> bool:
 
 
 def _from_fallback(tokens: Tokens, start: int, read: set[tuple[int, int]], context: Context) -> Candidate | None:
-    from aldus_cli.text.dates.english import fallback
-
     size = fallback.vetted_size(tokens.words[start : start + fallback.LONGEST])
     if not size or (start, start + size) in read:
         return None

@@ -1,6 +1,7 @@
 """Kinds of word whose presence beside a time says what it is."""
 
-from aldus_cli.text.dates.tokens import Tokens, is_han
+from aldus_cli.text.dates.tokens import Tokens
+from aldus_cli.text.words import is_han
 
 
 def words(text: str) -> frozenset[str]:

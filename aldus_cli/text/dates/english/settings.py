@@ -1,8 +1,8 @@
 """How a time sits in an English sentence: what it takes with it, and whether it dates the work."""
 
 from aldus_cli.model.times import Repeat
+from aldus_cli.text.dates.english import durations, purposes, ties, vetting
 from aldus_cli.text.dates.english import neighbours as near
-from aldus_cli.text.dates.english import ties, vetting
 from aldus_cli.text.dates.english.neighbours import Place, is_boundary, is_counted, is_noun_like, words
 from aldus_cli.text.dates.mentions import Candidate, Setting
 from aldus_cli.text.dates.tokens import Tokens
@@ -26,8 +26,6 @@ def judge(tokens: Tokens, candidate: Candidate, free: int) -> Setting | None:
         return None
     place = Place(tokens, start, stop)
     if isinstance(value, Length):
-        from aldus_cli.text.dates.english import durations
-
         return durations.judge(place, value, free)
     if isinstance(value, Repeat):
         return _repeat(place, value, free)
@@ -61,8 +59,6 @@ def _bond(place: Place, moment: Moment, setting: Setting) -> str:
     if setting.bond or moment.bond:
         return UNTIL if setting.bond in (DUE, BEFORE) and tie in _NOT_TODAY and moment.unit == "day" else setting.bond
     if place.follows(_PURPOSES, 12):
-        from aldus_cli.text.dates.english import purposes
-
         soon = moment.unit == "part" and (place.first == "this" or moment.clock is not None)
         if purposes.is_of_an_event(Place(place.tokens, setting.start, place.stop), in_a_part_of_today=soon):
             return BEFORE

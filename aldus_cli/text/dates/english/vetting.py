@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from aldus_cli.text.dates import values
+from aldus_cli.text.dates.english import amounts
 from aldus_cli.text.dates.english import neighbours as near
 from aldus_cli.text.dates.english.neighbours import Place, is_boundary, is_counted, is_noun_like, words
 from aldus_cli.text.dates.values import Moment
@@ -37,8 +38,6 @@ def is_time(place: Place, moment: Moment) -> bool:
     if moment.impossible and not _is_slip(place, moment):
         return False
     if moment.guess in (values.HOUR, values.HOURS, values.TAIL) and moment.unit in ("minute", "span"):
-        from aldus_cli.text.dates.english import amounts
-
         if amounts.is_amount(place, moment):
             return False
     return _CHECKS[moment.guess](place, moment) and _words_fit(place)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from aldus_cli.model.times import Conventions
+from aldus_cli.text.dates.almanac.public import public_holidays
 
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120}
 
@@ -45,8 +46,6 @@ def is_workday(day: date, conventions: Conventions) -> bool:
         return False
     if not conventions.country:
         return True
-    from aldus_cli.text.dates.almanac.public import public_holidays
-
     return day not in public_holidays(conventions.country, day.year)
 
 

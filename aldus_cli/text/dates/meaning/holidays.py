@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
+from aldus_cli.text.dates.almanac.feasts import day_in
+from aldus_cli.text.dates.almanac.public import holiday_names
 from aldus_cli.text.dates.meaning import periods
 from aldus_cli.text.dates.meaning.calendar import add_days
 from aldus_cli.text.dates.meaning.days import PAST
@@ -10,8 +12,6 @@ from aldus_cli.text.dates.values import FEAST, Context, Moment
 
 
 def _days(context: Context, feast: str, years: range) -> Iterator[date]:
-    from aldus_cli.text.dates.almanac.feasts import day_in
-
     return filter(None, (day_in(feast, year, context.conventions.country) for year in years))
 
 
@@ -43,8 +43,6 @@ def long_weekend(context: Context, holiday: Moment) -> Moment | None:
 
 def next_public(context: Context, name: str = "") -> Moment | None:
     """The next public holiday in the user's country whose name holds `name`."""
-    from aldus_cli.text.dates.almanac.public import holiday_names
-
     country, today = context.conventions.country, context.today
     years = (today.year, today.year + 1) if country else ()
     days = (day for year in years for day, known in holiday_names(country or "", year) if name in known)

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from aldus_cli.text.dates.almanac.zones import zone_named
 from aldus_cli.text.dates.meaning import days
 from aldus_cli.text.dates.meaning.calendar import add_days
 from aldus_cli.text.dates.values import (
@@ -54,8 +55,6 @@ def with_meridiem(_: Context, clock: Hours, meridiem: int) -> Hours | None:
 
 
 def in_zone(_: Context, time: Hours, zone: str) -> Hours | None:
-    from aldus_cli.text.dates.almanac.zones import zone_named
-
     found = zone_named(zone)
     return time._replace(zone=found, guess=SURE) if found and not time.zone and time.guess != NOUN else None
 
