@@ -37,9 +37,9 @@ def is_time(place: Place, moment: Moment) -> bool:
         return False
     if moment.impossible and not _is_slip(place, moment):
         return False
-    if moment.guess in (values.HOUR, values.HOURS, values.TAIL) and moment.unit in ("minute", "span"):
-        if amounts.is_amount(place, moment):
-            return False
+    is_clock = moment.guess in (values.HOUR, values.HOURS, values.TAIL) and moment.unit in ("minute", "span")
+    if is_clock and amounts.is_amount(place, moment):
+        return False
     return _CHECKS[moment.guess](place, moment) and _words_fit(place)
 
 
