@@ -18,6 +18,7 @@ from aldus_cli.features.memory.concepts import Concept
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Memory
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.records import basis, state
 
 app, memory = family(), family()
 app.add_typer(memory, name="memory")
@@ -25,7 +26,11 @@ app.add_typer(memory, name="memory")
 Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)]
 State = Annotated[
     str | None,
-    typer.Option("--state", metavar="STATE", help="active, candidate, superseded, archived, rejected or all."),
+    typer.Option(
+        "--state",
+        metavar="STATE",
+        help="active, candidate (unconfirmed), superseded, archived, rejected or all.",
+    ),
 ]
 Kind = Annotated[str | None, typer.Option("--kind", metavar="KIND", help="Such as preference, principle or goal.")]
 Project = Annotated[str | None, typer.Option("--project", metavar="NAME", help="A project, or none for global.")]
@@ -107,7 +112,7 @@ def confirm(
 
 @memory.command()
 def reject(words: Ids, as_json: Json = False) -> None:
-    """Say that memories are wrong. They are never inferred again.
+    """Say that memories are wrong. Aldus never suggests them again.
 
     \b
     aldus memory reject 42
@@ -243,8 +248,8 @@ def _way_on(added: Memory) -> list[Line]:
 def _chain_lines(chain: Sequence[Memory], say: Voice) -> Iterator[Line]:
     for version in chain:
         yield from table([[number(version), version.text]], main=1, whole=True)
-        since = f"{say.when(version.created_at)}, {version.basis}" if version.created_at else version.basis
-        facts = f"{since}; {version.state}{f': {version.retired}' if version.retired else ''}"
+        since = f"{say.when(version.created_at)}, {basis(version, say)}" if version.created_at else basis(version, say)
+        facts = f"{since}; {state(version.state, say)}{f': {version.retired}' if version.retired else ''}"
         yield from (Styled(line, "dim") for line in wrapped(facts, " " * (len(str(version.id)) + 4)))
 
 

@@ -14,6 +14,7 @@ from aldus_cli.cli.output import Cell, Line, Styled
 from aldus_cli.features.search.hits import Hit, Span
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.records import state
 from aldus_cli.wording.text import visible
 
 app = family()
@@ -70,7 +71,7 @@ def _hit_lines(hits: Sequence[Hit], say: Voice) -> Iterator[Line]:
 
 
 def _about(hit: Hit, say: Voice) -> str:
-    facts = [] if hit.state in ("open", "active") else [say(hit.state)]
+    facts = [] if hit.state in ("open", "active") else [state(hit.state, say)]
     facts += [say("private")] if hit.private else []
     return visible(" · ".join([*facts, say.day(hit.created_at.date()), *([f"+{hit.project}"] if hit.project else [])]))
 

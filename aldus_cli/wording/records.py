@@ -13,6 +13,24 @@ if TYPE_CHECKING:
     from aldus_cli.features.records.service import Details
     from aldus_cli.text.voice import Voice
 
+# What is stored, and what a person would call it.
+_STATES = {"candidate": "unconfirmed", "risk": "at risk"}
+_BASES = {
+    "inferred": "Aldus's guess",
+    "inferred from a decision": "taken from a decision",
+    "inferred from what you keep doing": "noticed in what you keep doing",
+    "written by an agent, through the action gate": "written by an assistant or a model",
+}
+
+
+def state(name: str, say: Voice) -> str:
+    return say.phrase(_STATES.get(name, str(name)))
+
+
+def basis(memory: r.Memory, say: Voice) -> str:
+    """Why Aldus believes it."""
+    return say.phrase(_BASES.get(memory.basis, memory.basis))
+
 
 def in_short(record: r.Record, say: Voice) -> str:
     """Dates come first, since a narrow screen cuts the end."""
@@ -51,14 +69,14 @@ def facts(record: r.Record, say: Voice) -> Iterator[str]:
             is_apart = record.reason and record.reason not in record.text
             yield say("why: {reason}", reason=record.reason) if is_apart else say.day(day_of(record.decided_at))
         case r.Memory():
-            yield say("{state}: {why}", state=say(record.state.value), why=say.phrase(record.basis))
+            yield say("{state}: {why}", state=state(record.state, say), why=basis(record, say))
             yield from [say("conflicts with {id}", id=record.conflicts_with)] if record.conflicts_with else []
             yield from [say("pinned")] if record.pinned else []
 
 
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if not commitment.is_open or commitment.status == r.Status.RISK:
-        yield say(commitment.status.value)
+        yield state(commitment.status, say)
     if commitment.started_at:
         yield say("started")
     if commitment.snoozed_until:
@@ -90,8 +108,11 @@ def _own_fields(record: r.Record, say: Voice) -> dict[str, object]:
         case r.Decision():
             return {"State": record.state, "Why": record.reason, "Decided": say.when(record.decided_at)}
         case r.Memory():
-            standing = {"Kind": record.kind, "State": record.state, "Because": record.retired, "Why": record.why}
-            return standing | {
+            return {
+                "Kind": record.kind,
+                "State": _STATES.get(record.state, record.state),
+                "Because": record.retired,
+                "Why": record.why.replace(record.basis, basis(record, say), 1),
                 "Conflicts with": record.conflicts_with,
                 "Pinned": record.pinned and "yes",
                 "Value": f"{record.value:.2f} of 1, by which memories are ranked",
@@ -103,14 +124,14 @@ def _own_fields(record: r.Record, say: Voice) -> dict[str, object]:
 
 def _commitment_fields(commitment: r.Commitment, say: Voice) -> dict[str, object]:
     return {
-        "Status": commitment.status,
+        "Status": _STATES.get(commitment.status, commitment.status),
         "Deadline": commitment.deadline and say.due(commitment.deadline),
         "Window": say.window(commitment.window_start, commitment.window_end),
-        "Slot": say.window(commitment.slot_start, commitment.slot_end),
+        "Planned for": say.window(commitment.slot_start, commitment.slot_end),
         "Repeats": commitment.repeat,
         "Missed": commitment.misses
         and say.count(commitment.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
-        "Slips": commitment.slips,
+        "Put off": commitment.slips and say.count(commitment.slips, "once", "{n} times"),
         "Snoozed until": commitment.snoozed_until and say.day(commitment.snoozed_until),
         "Waits on": commitment.follow_up and f"{commitment.waiting_on}; follow up {say.day(commitment.follow_up)}",
         "Takes": commitment.minutes and say.minutes(commitment.minutes),

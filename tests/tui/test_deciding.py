@@ -18,7 +18,7 @@ def granted(aldus):
 
 @drives("approve")
 def test_u_after_an_approval_revokes_it(ui, aldus):
-    ui.focus("Gate").go_to(ASKED).press("y")
+    ui.focus("Needs you").go_to(ASKED).press("y")
     assert (aldus.records.get(POST).deadline, statuses(aldus)) == (AS_ASKED, ["done"])
     assert "Approved" in ui.notice
     ui.press("u")
@@ -27,7 +27,7 @@ def test_u_after_an_approval_revokes_it(ui, aldus):
 
 @drives("reject")
 def test_u_after_a_rejection_does_not_undo_an_earlier_change(ui, aldus):
-    ui.press("d").focus("Gate").go_to(ASKED).press("n")
+    ui.press("d").focus("Needs you").go_to(ASKED).press("n")
     assert (aldus.records.get(POST).deadline, statuses(aldus)) == (AS_IT_WAS, ["rejected"])
     assert "Rejected" in ui.notice
     ui.press("u")
@@ -38,7 +38,7 @@ def test_u_after_a_rejection_does_not_undo_an_earlier_change(ui, aldus):
 
 
 def test_a_stale_action_is_a_notice_and_changes_nothing(ui, aldus):
-    ui.focus("Gate").go_to(ASKED)
+    ui.focus("Needs you").go_to(ASKED)
     aldus.records.edit(POST, deadline="friday")
     ui.press("y")
     assert "stale" in ui.notice
@@ -59,7 +59,7 @@ def test_an_action_that_ran_is_taken_back_from_the_activity(demo, aldus, dashboa
 
 @drives("answer")
 def test_a_question_is_answered_in_place(ui, aldus):
-    ui.focus("Gate").go_to("export button").press("y")
+    ui.focus("Needs you").go_to("export button").press("y")
     assert "Just a note" in ui.screen()
     ui.press("down", "enter")
     assert not aldus.inbox.waiting().questions
@@ -78,7 +78,7 @@ def test_forgetting_waits_at_the_gate_for_a_key_and_then_a_word(ui, aldus):
     assert [action.type for action in aldus.gate.waiting()][1:] == ["forget"]
     ui.press("u")
     assert len(aldus.gate.waiting()) == 1
-    ui.press("F").visit("home").focus("Gate").go_to("forget").press("y").press("y").type("forget", "enter")
+    ui.press("F").visit("home").focus("Needs you").go_to("forget").press("y").press("y").type("forget", "enter")
     assert not aldus.records.get_many([10])
     ui.press("u")
     assert "erased" in ui.notice
@@ -92,7 +92,7 @@ def test_a_held_key_cannot_purge_and_the_typed_word_does(ui, aldus):
     assert "Nothing is erased yet" in ui.notice
     ui.press("u")
     assert len(aldus.gate.waiting()) == 1
-    ui.press(":", *"purge", "enter").focus("Gate").go_to("purge").hold("y", 5)
+    ui.press(":", *"purge", "enter").focus("Needs you").go_to("purge").hold("y", 5)
     assert (ui.dialog, aldus.gate.waiting()[-1].approvals) == (None, 1)
     for key in ("y", "y", "y", "enter", "enter"):
         ui.press(key)

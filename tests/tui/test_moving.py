@@ -39,11 +39,11 @@ def test_vim_keys_and_arrows_move_the_cursor_and_keep_it_in_sight(ui):
 @drives("next_pane", "previous_pane", "backlog")
 def test_the_panes_of_home_are_reached_in_turn_and_unscheduled_work_is_one_key_away(ui):
     def panes(*keys):
-        return [ui.press(key).pane.split()[0] for key in keys]
+        return [ui.press(key).pane.split(" · ")[0] for key in keys]
 
-    assert panes("tab", "l", "right", "tab") == ["Timeline", "Risks", "Gate", "Now"]
-    assert panes("shift+tab", "h", "left", "h") == ["Gate", "Risks", "Timeline", "Now"]
-    assert panes("down", "tab", "down") == ["Timeline", "Risks", "Gate"]
+    assert panes("tab", "l", "right", "tab") == ["Timeline", "Risks", "Needs you", "Now"]
+    assert panes("shift+tab", "h", "left", "h") == ["Needs you", "Risks", "Timeline", "Now"]
+    assert panes("down", "tab", "down") == ["Timeline", "Risks", "Needs you"]
     assert "parking" not in ui.screen()
     assert (panes("b"), "parking" in ui.screen()) == (["Unscheduled"], True)
     assert panes("b", "b", "escape") == ["Timeline", "Unscheduled", "Timeline"]
@@ -58,7 +58,7 @@ def test_enter_opens_the_row_and_a_key_there_acts_on_it(ui, aldus):
     ui.press("enter", "d")
     assert (ui.dialog, aldus.records.get(18).is_open) == (None, False)
     assert "11:00–12:00" in ui.focus("Timeline").go_to("Design review").press("enter").screen()
-    assert "What would change" in ui.press("q").focus("Gate").press("enter").screen()
+    assert "What would change" in ui.press("q").focus("Needs you").press("enter").screen()
     ui.press("enter").visit("week").go_to("Sun 15").press("enter")
     assert (ui.pane, ui.listed) == ("Sun 15 Mar", ["water the plants"])
 
@@ -180,7 +180,7 @@ def test_the_footer_shows_only_the_keys_that_apply(ui):
     assert "? help" in ui.footer
     ui.resize((200, 24))
     assert hints() == {"d done", "b unscheduled"}
-    ui.focus("Gate")
+    ui.focus("Needs you")
     assert hints() == {"y approve", "n reject", "b unscheduled"}
     ui.press("down")
     assert hints() == {"y answer", "b unscheduled"}

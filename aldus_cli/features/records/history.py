@@ -22,8 +22,10 @@ _WHO = {
     Actor.PLANNER: "The planner",
     Actor.MODEL: "A model",
     Actor.ASSISTANT: "An assistant",
-    Actor.IMPORT: "An import",
+    Actor.IMPORT: "You",
 }
+# The planner's verbs are stored, and are part of the JSON. A sentence says them more plainly.
+_PLAINLY = {"counted a slip of": "carried over", "brought back": "rescheduled"}
 _SUBJECTS_NAMED = 3
 # An import makes tens of thousands of rows, and no entry of the log needs them all.
 _SHOWN = "SELECT * FROM change WHERE changeset = ? ORDER BY position LIMIT 1000"
@@ -63,6 +65,11 @@ def _who(changeset: Row) -> str:
     return _WHO[changeset["actor"]] + (f" ({changeset['client']})" if changeset["client"] else "")
 
 
+def _verb(changeset: Row) -> str:
+    verb: str = changeset["verb"]
+    return _PLAINLY.get(verb, verb) if changeset["actor"] == Actor.PLANNER else verb
+
+
 def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
@@ -85,7 +92,7 @@ class History(Feature):
                 named = vault.rows(_SUBJECTS, [about or row["subjects"]])
                 if seen := among(one["number"] for one in named):
                     names = _listed([self._name(one["id"]) for one in named if one["number"] in seen][:_SUBJECTS_NAMED])
-                    deed = f"{row['verb']}{' a change to' if about else ''} {names}"
+                    deed = f"{_verb(row)}{' a change to' if about else ''} {names}"
                     found.append(replace(self._entry(row, ""), summary=f"{_who(row)} {deed}", device=""))
                 if len(found) == limit:
                     break
@@ -195,14 +202,14 @@ class History(Feature):
     def _deed(self, row: Row) -> str:
         if row["target"]:
             target = self._ws.vault.rows(m.Changeset.select().where(m.Changeset.id == row["target"]))[0]
-            return f"{row['verb']} change {target['number']}, which {self._deed(target)}"
+            return f"{_verb(row)} change {target['number']}, which {self._deed(target)}"
         subjects = json.loads(row["subjects"])
         names = [self._name(uuid) for uuid in subjects[:_SUBJECTS_NAMED]]
         if row["verb"] == "merged":
             return f"merged {' into '.join(names)}"
         if len(subjects) > _SUBJECTS_NAMED:
             names.append(f"{len(subjects) - _SUBJECTS_NAMED} more")
-        return f"{row['verb']} {_listed(names)}".strip()
+        return f"{_verb(row)} {_listed(names)}".strip()
 
     def _name(self, uuid: str) -> str:
         if row := self._ws.vault.row(m.Record.select().where(m.Record.id == uuid)):

@@ -9,7 +9,7 @@ from aldus_tui.actions.registry import Group, ask, subjects
 from aldus_tui.drawing.row import BLANK, paragraph
 from aldus_tui.ui import UI, On
 
-action = Group("The gate, trust and activity")
+action = Group("Approvals, trust and activity")
 _WAITING = On(("action",), lambda one: one.status == "waiting", several=False)
 
 
@@ -96,7 +96,7 @@ async def undo_this(ui: UI) -> None:
     ui.changer.send(write)
 
 
-@action("space", "Set the ceiling on what runs unasked", On(("level",)), rank=10, label="set the ceiling")
+@action("space", "Limit what may be done without asking", On(("level",)), rank=10, label="set the ceiling")
 async def ceiling(ui: UI) -> None:
     [level] = subjects(ui)
     ui.changer.quietly(lambda aldus: aldus.trust.set_ceiling(level))
@@ -122,6 +122,6 @@ async def purge(ui: UI) -> None:
     def write(aldus: Aldus) -> str:
         waiting = aldus.gate.purge()
         ui.changer.then_undo_with(lambda aldus: f"Withdrew: {aldus.gate.revoke(waiting.ref).summary}.")
-        return f"Nothing is erased yet: action {waiting.ref} waits at the gate, on Home, for two approvals."
+        return f"Nothing is erased yet: action {waiting.ref} waits on Home for two approvals."
 
     ui.changer.send(write)

@@ -71,6 +71,6 @@ async def forget(ui: UI) -> None:
     def write(aldus: Aldus) -> str:
         waiting = aldus.gate.forget(*ids)
         ui.changer.then_undo_with(lambda aldus: f"Withdrew: {aldus.gate.revoke(waiting.ref).summary}.")
-        return f"Nothing is erased yet: action {waiting.ref} waits at the gate, on Home, for two approvals."
+        return f"Nothing is erased yet: action {waiting.ref} waits on Home for two approvals."
 
     ui.changer.send(write)

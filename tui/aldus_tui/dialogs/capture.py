@@ -138,4 +138,4 @@ def _told(receipt: Receipt, say: Voice) -> str:
     said = [f"Filed {named(new[0])}." if len(new) == 1 else f"{heading(receipt, say)}."] if new else []
     said += [f"Already filed as {named(record)}." for record in receipt.duplicates[:2]]
     said += [f"Updated {named(record)}." for record in receipt.updated[:2]]
-    return " ".join([*said, *(["A question waits at the gate."] if receipt.questions else [])])
+    return " ".join([*said, *(["A question waits on Home."] if receipt.questions else [])])

@@ -11,7 +11,7 @@ from rich.text import Text
 from aldus_cli.model.records import Memory, Record
 from aldus_cli.wording.changes import effects
 from aldus_cli.wording.gate import asked_by
-from aldus_cli.wording.records import in_full
+from aldus_cli.wording.records import basis, in_full
 from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
 from aldus_tui.drawing.text import fit, line, wrap
 
@@ -84,7 +84,7 @@ def _side_by_side(active: Memory, waiting: Memory, say: Voice, width: int) -> li
     half = max((width - 3) // 2, 4)
 
     def column(memory: Memory, title: str, tone: str) -> list[Text]:
-        said = f"{say.day(memory.created_at.date())}, {memory.basis}" if memory.created_at else memory.basis
+        said = f"{say.day(memory.created_at.date())}, {basis(memory, say)}" if memory.created_at else basis(memory, say)
         quote = [] if memory.evidence == memory.text else wrap(f"“{memory.evidence}”", half, "muted", most=4)
         return [
             line((f"{title} {memory.id}", tone)),

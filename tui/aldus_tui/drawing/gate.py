@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from aldus_cli.model.records import Memory, Question
+from aldus_cli.text.voice import Voice
 from aldus_cli.wording.gate import asked_by
+from aldus_cli.wording.records import basis
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import line, wrap
 
@@ -41,10 +43,10 @@ def question_row(question: Question) -> Row:
     return Row(draw, question.id, "question", question, None)
 
 
-def memory_row(memory: Memory) -> Row:
+def memory_row(memory: Memory, say: Voice) -> Row:
     def draw(width: int) -> list[Text]:
         lead = line(("◆ ", "good"), (f"{memory.id} ", "id"))
-        why = f"conflicts with {memory.conflicts_with}" if memory.conflicts_with else memory.basis
+        why = f"conflicts with {memory.conflicts_with}" if memory.conflicts_with else basis(memory, say)
         tone = "risk" if memory.conflicts_with else "muted"
         return [*wrap(memory.text, width, lead=lead, most=2), line((f"  memory · {why}", tone))]
 

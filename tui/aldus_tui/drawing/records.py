@@ -7,7 +7,7 @@ from rich.text import Text
 from aldus_cli.features.planner.views import Risk
 from aldus_cli.model import records as r
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.records import facts, marks
+from aldus_cli.wording.records import basis, facts, marks
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import Piece, fit, line, spread, wrap
 
@@ -77,7 +77,7 @@ def _facts(record: r.Record, say: Voice) -> list[str]:
     """A memory's state is the heading that it stands under."""
     if not isinstance(record, r.Memory):
         return list(facts(record, say))
-    return [*list(facts(record, say))[1:], record.kind.replace("_", " "), say.phrase(record.basis)]
+    return [*list(facts(record, say))[1:], record.kind.replace("_", " "), basis(record, say)]
 
 
 def _first_fact(record: r.Record, say: Voice, title: Piece, room: int) -> str:

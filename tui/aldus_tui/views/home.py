@@ -43,7 +43,7 @@ class HomeView(DetailedView):
             Rows("Timeline", id="day"),
             Rows("Unscheduled", id="backlog"),
         )
-        self.risks, self.gate = Rows("Risks", id="risks"), Rows("Gate", id="gate")
+        self.risks, self.gate = Rows("Risks", id="risks"), Rows("Needs you", id="gate")
         self.panes = [self.now, self.day, self.backlog, self.details, self.risks, self.gate]
         self._middle = Vertical(self.backlog, self.details, id="middle")
         self._waiting = Vertical(self.risks, self.gate, id="waiting")
@@ -71,7 +71,7 @@ class HomeView(DetailedView):
                 [
                     *map(gate.action_row, aldus.waiting_actions()),
                     *map(gate.question_row, waiting.questions),
-                    *map(gate.memory_row, waiting.memories),
+                    *(gate.memory_row(memory, aldus.voice()) for memory in waiting.memories),
                 ],
             )
 
@@ -86,9 +86,9 @@ class HomeView(DetailedView):
         self.backlog.show(data.unscheduled, empty=spelled("Everything open has a slot. Press {capture} to add more."))
         self.risks.retitle(_counted("Risks", glance.risks))
         self.risks.show(data.risks, empty=spelled("Nothing is at risk. Press {week} to see the week ahead."))
-        self.gate.retitle(_counted("Gate", len(data.waiting)))
+        self.gate.retitle(_counted("Needs you", len(data.waiting)))
         spaced = [one for row in data.waiting for one in (BLANK, row)][1:] if self.is_wide else data.waiting
-        self.gate.show(spaced, empty=spelled("Nothing waits for you. Press {trust} to see what may run unasked."))
+        self.gate.show(spaced, empty=spelled("Nothing waits for you. Press {trust} to see what needs no approval."))
         # The pane with more to say gets more of the column.
         self.risks.styles.height = f"{min(max(len(data.risks) * 3, 2), 9) + 2}fr"
         self.gate.styles.height = f"{min(max(len(data.waiting) * 4, 2), 12) + 2}fr"

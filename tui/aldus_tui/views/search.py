@@ -6,6 +6,7 @@ from aldus_cli.app import Aldus
 from aldus_cli.features.search.hits import Hit
 from aldus_cli.model.records import Record
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.records import state
 from aldus_tui.drawing.row import Row
 from aldus_tui.drawing.text import fit, line, marked, spread
 from aldus_tui.views.listing import Listed, ListView
@@ -31,7 +32,7 @@ def _row(hit: Hit, record: Record, say: Voice) -> Row:
     def draw(width: int) -> list[Text]:
         start = line((f"{hit.id:>4} ", "id"), fit((say(hit.type.value), "muted"), 11))
         text = marked(hit.text, hit.text_matches, "" if hit.current else "muted")
-        about = say.day(hit.created_at.date()) if hit.current else say(hit.state)
+        about = say.day(hit.created_at.date()) if hit.current else state(hit.state, say)
         passage = [line(" " * start.cell_len, marked(hit.snippet, hit.snippet_matches, "muted"))] if hit.snippet else []
         return [line(start, spread(text, (about, "muted"), width - start.cell_len)), *passage]
 
