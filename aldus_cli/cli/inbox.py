@@ -13,8 +13,8 @@ from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Line, Styled
 from aldus_cli.cli.receipts import question_lines
 from aldus_cli.cli.rows import record_table
-from aldus_cli.features.capture.corrections import Learned
 from aldus_cli.features.capture.inbox import Answered, Waiting
+from aldus_cli.store.corrections import Learned
 from aldus_cli.text.voice import Voice
 
 app, learned = family(), family()

@@ -21,8 +21,8 @@ from aldus_cli.model.records import MemoryState
 from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
-    from aldus_cli.features.documents.origins import Source
     from aldus_cli.features.documents.result import Lesson
+    from aldus_cli.store.learned_files import Source
 
 app = family()
 

@@ -3,11 +3,16 @@
 No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
 """
 
-from peewee import BlobField, BooleanField, FloatField, IntegerField, Model, TextField
+from peewee import AutoField, BlobField, BooleanField, Column, FloatField, IntegerField, Model, TextField
 
 from aldus_cli.model import records as r
 from aldus_cli.store import codec
 from aldus_cli.store.columns import DayField, EnumField, InstantField, JsonField, WhenField
+
+
+def rowid(table: type[Model]) -> Column:
+    """To order rows as they were written."""
+    return Column(table._meta.table, "rowid")
 
 
 class Table(Model):
@@ -284,6 +289,83 @@ class Change(Keyless):
     owner = TextField()
     old = JsonField(null=True)
     new = JsonField()
+
+
+class RetryKey(Keyless):
+    hash = TextField()
+    input = TextField()
+
+    class Meta:
+        table_name = "retry_key"
+
+
+class Policy(Keyless):
+    name = TextField()
+    value = JsonField()
+
+
+class Call(Model):
+    id = AutoField()
+    at = InstantField()
+    day = DayField()
+    purpose = TextField()
+    provider = TextField()
+    model = TextField()
+    level = IntegerField()
+    outcome = TextField()
+    charged = IntegerField()
+    input_tokens = IntegerField(null=True)
+    output_tokens = IntegerField(null=True)
+
+
+class Enrichment(Keyless):
+    input = TextField()
+    status = TextField()
+    generation = TextField(null=True)
+    not_before = InstantField()
+    attempts = IntegerField()
+    outcome = TextField(null=True)
+    provider = TextField(null=True)
+    model = TextField(null=True)
+    changeset = IntegerField(null=True)
+    follows = IntegerField(null=True)
+
+
+class Withheld(Model):
+    id = AutoField()
+    input = TextField()
+    at = InstantField()
+    text = TextField()
+    quote = TextField()
+    why = TextField()
+
+
+class Name(Keyless):
+    record = TextField()
+    type = TextField()
+    value = TextField()
+
+
+class Erased(Keyless):
+    digest = TextField()
+
+
+class Mirror(Keyless):
+    device = TextField()
+    folder = JsonField()
+
+
+class Mirrored(Keyless):
+    device = TextField()
+    record = TextField()
+    place = TextField()
+    stamp = TextField()
+    asked = IntegerField(null=True)
+
+
+class Counter(Keyless):
+    name = TextField()
+    value = IntegerField()
 
 
 # The tables whose every write is in the change log, by name.

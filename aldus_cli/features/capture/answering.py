@@ -11,7 +11,6 @@ from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import Role, day_of
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
@@ -69,7 +68,7 @@ class Settlement:
         if start != end or not dates:
             return deferring.move(self._ws, self._changes, commitment, start, end)
         shift = day_of(start) - doubted
-        self._changes.update(m.Commitment, record.uuid, **{name: when + shift for name, when in dates.items()})
+        store.update(self._changes, record, **{name: when + shift for name, when in dates.items()})
         return record
 
     def _date(self, record: r.Record, choice: str) -> r.Record:
@@ -92,7 +91,7 @@ class Settlement:
         if update is None or not re.fullmatch(r"#?[0-9]{1,18}", choice):
             raise _unclear(self._question, choice)
         [commitment] = get_open(self._ws, [int(choice.lstrip("#"))])
-        self._changes.update(m.Thought, record.uuid, state=r.ThoughtState.ARCHIVED)
+        store.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
         return updating.apply(self._ws, self._changes, commitment, update)
 
     def _what_now(self, record: r.Record, choice: str) -> r.Record:
@@ -102,7 +101,7 @@ class Settlement:
         if meant in ("done", "drop"):
             close(ws, changes, commitment, r.Status.COMPLETED if meant == "done" else r.Status.CANCELLED, go_on=True)
         elif meant == "do":
-            changes.update(m.Commitment, record.uuid, window_start=changes.now.date(), window_end=changes.now.date())
+            store.update(changes, record, window_start=changes.now.date(), window_end=changes.now.date())
         else:
             when = "next week" if meant else re.sub(r"(?i)^(?:move|do)(?: it)?(?: to)? ", "", choice)
             deferring.move(ws, changes, commitment, *values.period(ws, when))
@@ -118,7 +117,7 @@ class Settlement:
             self._retire(mine, "you kept the vault's wording")
             return next(iter(origins), mine)
         if isinstance(mine, r.Memory):
-            changes.update(m.Memory, mine.uuid, state=r.MemoryState.ACTIVE, conflicts_with=None)
+            store.update(changes, mine, state=r.MemoryState.ACTIVE, conflicts_with=None)
         for theirs in (one for one in origins if one.is_open and choice == "note"):
             if isinstance(theirs, r.Memory) and isinstance(mine, r.Memory):
                 beliefs.supersede(changes, theirs, mine, "you edited it in its note")
@@ -139,14 +138,14 @@ class Settlement:
             links.add(self._changes, successor, r.LinkKind.SUPERSEDES, record)
         if isinstance(record, r.Decision):
             state = r.DecisionState.SUPERSEDED if successor else r.DecisionState.RETRACTED
-            self._changes.update(m.Decision, record.uuid, state=state)
+            store.update(self._changes, record, state=state)
             for memory in (one for one in links.proposed_memories(self._ws, record) if one.is_open):
                 retired = f"decision {record.id} was {state}"
-                self._changes.update(m.Memory, memory.uuid, state=r.MemoryState.ARCHIVED, retired=retired)
+                store.update(self._changes, memory, state=r.MemoryState.ARCHIVED, retired=retired)
         elif isinstance(record, r.Memory):
-            self._changes.update(m.Memory, record.uuid, state=r.MemoryState.REJECTED, retired=why)
+            store.update(self._changes, record, state=r.MemoryState.REJECTED, retired=why)
         else:
-            self._changes.update(m.Thought, record.uuid, state=r.ThoughtState.ARCHIVED)
+            store.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
 
     def _as_typed(self, record: r.Record, stated: r.RecordType | None = r.RecordType.COMMITMENT) -> tuple[str, Context]:
         source, quote = inputs.behind(self._ws, record)

@@ -16,7 +16,6 @@ from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import codec
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
@@ -46,9 +45,7 @@ def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, 
     question = store.add(changes, question, source=None, project=None)
     # Through these, forgetting a commitment reaches the question that lists it.
     for source in filter(None, (inputs.get(ws, uuid) for uuid in dict.fromkeys(offer.input for offer in offers))):
-        changes.insert(
-            m.Evidence, record=question.uuid, input=source.uuid, role="source", quote=source.text, position=0
-        )
+        inputs.cite(changes, question, source, "source", (0, len(source.text)))
     changes.about(question.uuid)
     return question
 

@@ -10,8 +10,6 @@ from aldus_cli.model import records as r
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.times import day_of
 from aldus_cli.model.value import LEAST_CONFIDENCE
-from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
 from aldus_cli.text.reading import Part
@@ -42,14 +40,6 @@ def memory_of(decision: r.Decision, quote: str) -> r.Memory:
         importance=beliefs.importance_of(r.MemoryKind.DECISION),
         basis=beliefs.FROM_A_DECISION,
     )
-
-
-def hold(changes: Changes, record: r.Record) -> None:
-    """Store what a new commitment waits for, which is no part of its own details."""
-    if isinstance(record, r.Commitment):
-        held = {name: getattr(record, name) for name in ("waiting_on", "follow_up", "snoozed_until")}
-        if any(held.values()):
-            changes.update(m.Commitment, record.uuid, **held)
 
 
 def _typed(ws: Workspace, part: Part, source: Input) -> r.Record:

@@ -1,17 +1,12 @@
 """The earlier record that a part repeats."""
 
-import operator
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from functools import reduce
-from typing import Any
 
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import When, day_of
-from aldus_cli.store import agenda
-from aldus_cli.store import tables as m
-from aldus_cli.store.codec import stored
+from aldus_cli.store.criteria import Holding, Span
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.reading import Part
 from aldus_cli.text.similarity import fingerprint, is_rewording, probes
@@ -42,28 +37,21 @@ class Earlier:
             self._known[kind] = {}
             sets = [probes(part.text) for part in self._parts] if len(self._parts) <= _MOST_PROBES else []
             audience = self._ws.audience()
-            is_task = kind == r.RecordType.COMMITMENT
-            for record in (
-                store.open_commitments(self._ws, agenda.holding(*sets))
-                if is_task
-                else store.load(self._ws, store.CLASSES[kind], *_holding(sets), *_recent(new))
-            ):
+            for record in _candidates(self._ws, new, Holding(*sets)):
                 if record.is_open and record.id not in self._apart_from and audience.allows(record):
                     self.add(record)
         return self._known[kind]
 
 
-def _holding(sets: list[list[str]]) -> list[Any]:
-    if not sets or not all(sets):
-        return []
-    return [reduce(operator.or_, (m.Record.text.contains(pieces[0]) for pieces in sets))]
-
-
-def _recent(new: r.Record) -> list[Any]:
-    """Only a thought of the same day can be repeated, so the years before it are not read."""
-    if not isinstance(new, r.Thought) or new.created_at is None:
-        return []
-    return [m.Record.created_at.between(*(stored(new.created_at + timedelta(days=days)) for days in (-2, 2)))]
+def _candidates(ws: Workspace, new: r.Record, text: Holding) -> Sequence[r.Record]:
+    if isinstance(new, r.Commitment):
+        return store.open_commitments(ws, text=text)
+    text = Holding(*(pieces[:1] for pieces in text.sets))
+    if isinstance(new, r.Thought) and new.created_at:
+        # Only a thought of the same day can be repeated, so the years before it are not read.
+        around = Span(new.created_at - timedelta(days=2), new.created_at + timedelta(days=2))
+        return store.find(ws, r.Thought, text=text, created_at=around)
+    return store.find(ws, type(new), text=text)
 
 
 def _key(record: r.Record) -> object:

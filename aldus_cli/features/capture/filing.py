@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import drafting, questions, updating
+from aldus_cli.features.capture import drafting, inputs, questions, updating
 from aldus_cli.features.capture.earlier import Earlier
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.matching import meant_by
@@ -13,8 +13,6 @@ from aldus_cli.features.capture.reversal import taken_back_by
 from aldus_cli.features.records import editing, links, projects, store, uses
 from aldus_cli.features.records.beliefs import STATED, Beliefs
 from aldus_cli.model import records as r
-from aldus_cli.store import agenda
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.privacy import marking
 from aldus_cli.store.privacy.guard import must_be_private
@@ -95,7 +93,7 @@ class Filing:
             )
 
     def _blockers(self, part: Part) -> list[r.Commitment]:
-        found = store.open_commitments(self._ws, agenda.among(part.depends))
+        found = store.open_commitments(self._ws, id=part.depends)
         # An assistant must not learn which ids are private work.
         found = found if self._source.actor != r.Actor.ASSISTANT else []
         say = self._ws.voice()
@@ -198,7 +196,6 @@ class Filing:
         if self._changes:
             project = projects.ensure(self._changes, record.project).uuid if record.project else None
             record = store.add(self._changes, record, source=self._source.uuid, project=project)
-            drafting.hold(self._changes, record)
         if mention and (memory := self._project_finder.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:
@@ -212,8 +209,7 @@ class Filing:
         getattr(self._filed, role).append(record)
         if self._changes is None:
             return
-        evidence = {"input": self._source.uuid, "role": role, "quote": self._quote(part), "position": part.span[0]}
-        self._changes.insert(m.Evidence, record=record.uuid, **evidence)
+        inputs.cite(self._changes, record, self._source, role, part.span)
         if mention:
             self._changes.about(record.uuid)
             self._verbs.update({"source": ["captured"], "repeat": ["repeated"]}.get(role, ()))

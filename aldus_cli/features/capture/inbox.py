@@ -10,7 +10,6 @@ from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -39,7 +38,7 @@ class Inbox(Feature):
         if replan:
             self._catch_up()
         with self._ws.vault.snapshot():
-            memories = store.load(self._ws, r.Memory, m.Memory.state == r.MemoryState.CANDIDATE.value)
+            memories = store.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
             return Waiting(tuple(asking.waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))
 
     def answer(self, id: int, choice: str) -> Answered:
@@ -50,12 +49,12 @@ class Inbox(Feature):
             question = self._question(id)
             if question.kind == asking.BATCH:
                 return self._pick(changes, question, checked(choice, "The answer").strip())
-            subject = store.by_uuid(self._ws, self._about(question))
+            subject = store.by_uuid(self._ws, store.uuid_of(self._ws.vault, question.about) or "")
             if subject is None or not asking.applies(self._ws, question, subject):
                 raise Refused(f"Question {question.id} no longer applies: {question.about} has changed since.")
             changes.about(subject.uuid)
             record = Settlement(self._ws, changes, question).settle(subject, checked(choice, "The answer").strip())
-            changes.update(m.Question, question.uuid, answer=choice.strip())
+            store.update(changes, question, answer=choice.strip())
             return Answered(store.fresh(self._ws, [question])[0], store.get(self._ws, record.id or 0))
 
     def refile(self, id: int, type: str) -> r.Record:
@@ -67,7 +66,7 @@ class Inbox(Feature):
             if record.type == kind and not asked:
                 raise Refused(f"{id} is already a {kind}.")
             for question in asked:
-                changes.update(m.Question, question.uuid, answer=kind)
+                store.update(changes, question, answer=kind)
             return refiling.refile(self._ws, changes, record, kind)
 
     def _settle_note(self, id: int, choice: str) -> Answered:
@@ -75,7 +74,7 @@ class Inbox(Feature):
         with self._ws.change("answered") as changes:
             question = self._question(id)
             changes.about(question.uuid)
-            changes.update(m.Question, question.uuid, answer=yes_or_no(question, choice))
+            store.update(changes, question, answer=yes_or_no(question, choice))
         taken = self._run_mirror()
         [answered] = store.fresh(self._ws, [question])
         made = next((number for number, text in taken.items() if asking.quoted_end(text) in question.text), None)
@@ -85,12 +84,12 @@ class Inbox(Feature):
         changes.verb = "answered"
         changes.about(question.uuid)
         picked = batches.settle(self._ws, changes, question, choice)
-        changes.update(m.Question, question.uuid, answer=choice)
+        store.update(changes, question, answer=choice)
         [answered] = store.fresh(self._ws, [question])
         return Answered(answered, picked[0] if picked else answered, tuple(picked))
 
     def _asked_about(self, record: r.Record) -> list[r.Question]:
-        return store.load(self._ws, r.Question, m.Question.about == record.uuid, m.Question.answer.is_null())
+        return store.find(self._ws, r.Question, about=record.uuid, answer=None)
 
     def _question(self, id: int) -> r.Question:
         record = store.get(self._ws, id)
@@ -102,6 +101,3 @@ class Inbox(Feature):
         if question.answer is not None:
             raise Refused(f"Question {id} is already answered: {excerpt(question.answer)}.")
         return question
-
-    def _about(self, question: r.Question) -> str:
-        return str(self._ws.vault.value(m.Question.select(m.Question.about).where(m.Question.id == question.uuid)))

@@ -1,17 +1,22 @@
 """Raw inputs: the user's words as written, with all that is needed to read them again later."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from hashlib import sha256
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from peewee import JOIN, SQL, fn
+
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.records import Actor, Record, RecordType
+from aldus_cli.model.records import Actor, LinkKind, MemoryState, Record, RecordType
+from aldus_cli.model.results import Result
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
-from aldus_cli.store.changes import new_id
-from aldus_cli.store.database import Row
+from aldus_cli.store.changes import Changes, new_id
+from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Workspace
 
 
@@ -27,6 +32,32 @@ class Input:
     uuid: str | None = None
 
 
+@dataclass(frozen=True)
+class Typed(Result):
+    id: int
+    text: str
+    captured_at: datetime
+    actor: Actor
+    private: bool
+    records: tuple[int, ...]
+    enrichment: str | None  # how far a model is with it
+
+
+class Citation(NamedTuple):
+    """A record that rests on some words of an input, and what has happened to it since."""
+
+    evidence: str
+    role: str
+    span: tuple[int, int]
+    record: str
+    type: RecordType
+    filed_in: int | None  # the changeset, while history has it
+    changed_in: int | None
+    is_derived: bool
+    is_built_on: bool
+    was_a_memory: bool
+
+
 def keep(ws: Workspace, source: Input, key: str | None = None) -> Input:
     """In a transaction of its own, so that the words outlast whatever happens while they are filed."""
     with ws.vault.transaction():
@@ -38,12 +69,12 @@ def keep(ws: Workspace, source: Input, key: str | None = None) -> Input:
             return earlier
         kept = insert(ws, replace(source, uuid=new_id()), getattr(ws.zone, "key", None))
         if key:
-            ws.vault.run("INSERT INTO retry_key VALUES (?, ?)", [_hashed(ws, key), kept.uuid])
+            ws.vault.run(m.RetryKey.insert(hash=_hashed(ws, key), input=kept.uuid))
         return kept
 
 
 def _kept_under(ws: Workspace, key: str) -> Input | None:
-    uuid = ws.vault.value("SELECT input FROM retry_key WHERE hash = ?", [_hashed(ws, key)])
+    uuid = ws.vault.scalar(m.RetryKey.select(m.RetryKey.input).where(m.RetryKey.hash == _hashed(ws, key)))
     return get(ws, uuid) if uuid else None
 
 
@@ -53,19 +84,13 @@ def _hashed(ws: Workspace, key: str) -> str:
 
 def insert(ws: Workspace, source: Input, zone: str | None) -> Input:
     kept = replace(source, number=ws.vault.next_number("input"))
-    row = {
-        "id": kept.uuid,
-        "number": kept.number,
-        "captured_at": kept.at,
-        "zone": zone,
-        **{name: getattr(kept, name) for name in ("text", "actor", "stated_type", "literal", "private")},
-    }
-    ws.vault.run(m.Input.insert(**{name: codec.stored(value) for name, value in row.items()}))
+    written = {name: getattr(kept, name) for name in ("number", "text", "actor", "stated_type", "literal", "private")}
+    ws.vault.run(m.Input.insert(id=kept.uuid, captured_at=kept.at, zone=zone, **written))
     return kept
 
 
 def is_kept(ws: Workspace, source: Input) -> bool:
-    return bool(ws.vault.value("SELECT 1 FROM input WHERE id = ?", [source.uuid]))
+    return ws.vault.exists(m.Input.select().where(m.Input.id == source.uuid))
 
 
 def zone_name(at: datetime) -> str:
@@ -81,40 +106,88 @@ def zone_named(name: str | None) -> tzinfo | None:
 
 
 def get(ws: Workspace, uuid: str) -> Input | None:
-    row = ws.vault.row("SELECT * FROM input WHERE id = ?", [uuid])
+    row = ws.vault.first(m.Input.select().where(m.Input.id == uuid), ws.zone)
     return _input(ws, row) if row else None
 
 
+def text_of(vault: Vault, number: int) -> str:
+    return vault.scalar(m.Input.select(m.Input.text).where(m.Input.number == number)) or ""
+
+
 def unfiled(ws: Workspace) -> list[Input]:
-    return [_input(ws, row) for row in ws.vault.rows("SELECT * FROM input WHERE filed = 0 ORDER BY number")]
+    # The 0 is spelled out, as in the partial index.
+    query = m.Input.select().where(m.Input.filed == SQL("0")).order_by(m.Input.number)
+    return [_input(ws, row) for row in ws.vault.all(query, ws.zone)]
 
 
 def behind(ws: Workspace, record: Record) -> tuple[Input, str]:
     """The input that a record was filed from, and the words of it that the record rests on."""
-    row = ws.vault.row(
-        m.Input.select(m.Input, m.Evidence.quote)
-        .join(m.Evidence, on=m.Evidence.input == m.Input.id)
-        .where(m.Evidence.record == record.uuid, m.Evidence.role == "source")
-    )
-    if row is None:
-        return Input(record.text, record.created_at or ws.now(), Actor.USER), record.text
-    return _input(ws, row), row["quote"]
+    query = m.Evidence.select().where(m.Evidence.record == record.uuid, m.Evidence.role == "source")
+    if (evidence := ws.vault.first(query, ws.zone)) and (source := get(ws, evidence.input)):
+        return source, evidence.quote
+    return Input(record.text, record.created_at or ws.now(), Actor.USER), record.text
 
 
 def claim(ws: Workspace, source: Input) -> bool:
     """Mark it as filed, inside the filing's transaction. False if another process has filed it."""
-    return bool(ws.vault.rows("UPDATE input SET filed = 1 WHERE id = ? AND filed = 0 RETURNING id", [source.uuid]))
+    query = m.Input.update(filed=True).where(m.Input.id == source.uuid, ~m.Input.filed)
+    return bool(ws.vault.rows(query.returning(m.Input.id)))
 
 
-def _input(ws: Workspace, row: Row) -> Input:
-    zone = zone_named(row["zone"]) or ws.zone
-    return Input(
-        text=row["text"],
-        at=codec.instant(row["captured_at"], zone),
-        actor=Actor(row["actor"]),
-        stated_type=row["stated_type"] and RecordType(row["stated_type"]),
-        literal=bool(row["literal"]),
-        private=bool(row["private"]),
-        number=row["number"],
-        uuid=row["id"],
+def as_typed(ws: Workspace, *, number: int | None = None, limit: int = 1) -> list[Typed]:
+    """The one with this number, or else the newest first."""
+    made = m.Record.select(fn.json_group_array(m.Record.number))
+    made = made.where(m.Record.input == m.Input.id, m.Record.deleted_at.is_null())
+    fields = m.Input.number, m.Input.text, m.Input.captured_at, m.Input.actor, m.Input.private
+    query = m.Input.select(*fields, made, m.Enrichment.status).order_by(m.Input.number.desc()).limit(limit)
+    query = query.join(m.Enrichment, JOIN.LEFT_OUTER, on=m.Enrichment.input == m.Input.id)
+    rows = ws.vault.tuples(query if number is None else query.where(m.Input.number == number), ws.zone)
+    return [
+        Typed(id, text, at, actor, private, tuple(sorted(json.loads(records))), status)
+        for id, text, at, actor, private, records, status in rows
+    ]
+
+
+def cite(changes: Changes, record: Record, source: Input, role: str, span: tuple[int, int]) -> None:
+    """Keep the words of the input that the record rests on."""
+    quote = source.text[slice(*span)]
+    changes.insert(m.Evidence, record=record.uuid, input=source.uuid, role=role, quote=quote, position=span[0])
+
+
+def cite_anew(changes: Changes, evidence: str, source: Input, span: tuple[int, int]) -> None:
+    changes.update(m.Evidence, evidence, quote=source.text[slice(*span)], position=span[0])
+
+
+def cited(vault: Vault, source: Input) -> list[tuple[str, str]]:
+    """The UUID of each record that rests on the input, and the input's role for it."""
+    return vault.tuples(m.Evidence.select(m.Evidence.record, m.Evidence.role).where(m.Evidence.input == source.uuid))
+
+
+def citations(vault: Vault, source: Input) -> list[Citation]:
+    """In the order of the text, without the questions."""
+    history = m.Change.select(SQL("1")).where(m.Change.owner == m.Record.id)
+    links, came_from = m.Link.select(SQL("1")), m.Link.kind == LinkKind.CAME_FROM
+    to_it = links.where(m.Link.target == m.Record.id)
+    answered = m.Question.select(SQL("1")).where(m.Question.about == m.Record.id, m.Question.answer.is_null(False))
+    decided = to_it.join(m.Memory, on=m.Memory.id == m.Link.record).where(m.Memory.state != MemoryState.CANDIDATE)
+    query = (
+        m.Evidence.select(
+            *(m.Evidence.position, m.Evidence.quote, m.Evidence.id, m.Evidence.role, m.Record.id, m.Record.type),
+            history.select(fn.min(m.Change.changeset)).where(m.Change.row_id == m.Evidence.id),
+            history.select(fn.max(m.Change.changeset)),
+            fn.EXISTS(links.where(m.Link.record == m.Record.id, came_from)),
+            fn.EXISTS(to_it.where(~came_from)) | fn.EXISTS(answered) | fn.EXISTS(decided),
+            fn.EXISTS(history.where(m.Change.table_name == "memory")),
+        )
+        .join(m.Record, on=m.Record.id == m.Evidence.record)
+        .where(m.Evidence.input == source.uuid, m.Record.type != RecordType.QUESTION)
     )
+    return [
+        Citation(evidence, role, (start, start + len(quote)), *rest)
+        for start, quote, evidence, role, *rest in vault.tuples(query.order_by(m.Evidence.position))
+    ]
+
+
+def _input(ws: Workspace, row: m.Input) -> Input:
+    at = row.captured_at.astimezone(zone_named(row.zone) or ws.zone)
+    return Input(row.text, at, row.actor, row.stated_type, row.literal, row.private, row.number, row.id)

@@ -3,8 +3,7 @@
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import day_of
-from aldus_cli.store import agenda
-from aldus_cli.store import tables as m
+from aldus_cli.store.criteria import Holding, Not
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import fitting
 from aldus_cli.text.fitting import Fit
@@ -47,7 +46,7 @@ def _calls_off(update: Update) -> bool:
 
 
 def _open_holding(ws: Workspace, letters: str) -> list[r.Commitment]:
-    return store.open_commitments(ws, agenda.holding([letters]))
+    return store.open_commitments(ws, text=Holding([letters]))
 
 
 def _letters(text: str, needed: frozenset[str]) -> str:
@@ -59,11 +58,13 @@ def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
     core = fitting.of_news(update).core
     found = _open_holding(ws, _letters(update.subject, core)) if core and not update.by else []
     if fitting.may_end_a_wait(update):
-        waits = m.Commitment.waiting_on.is_null(False) | agenda.holding(*zip(fitting.WAIT_SIGNS))
         # Whom one waits on need not be in the title, but what has come must be.
         things = [_letters(update.subject, frozenset([thing])) for thing in fitting.of_news(update).things]
         things += [probe(update.by)] if things and update.by else []
-        found += store.open_commitments(ws, agenda.holding(*zip(things)), waits)
+        waited_on = store.open_commitments(ws, text=Holding(*zip(things)), waiting_on=Not(None))
+        # Or its title says that it is a wait.
+        signed = [[*thing, sign] for thing in Holding(*zip(things)).sets or [()] for sign in fitting.WAIT_SIGNS]
+        found += sorted([*waited_on, *store.open_commitments(ws, text=Holding(*signed))], key=lambda one: one.id or 0)
     candidates = {one.id: one for one in found}.values()
     fits = [(_fit(ws, update, one), one) for one in candidates]
     best = max((fit for fit, _ in fits), default=Fit.NONE)

@@ -6,16 +6,13 @@ from functools import cache
 
 from aldus_cli.features.records import folders, store
 from aldus_cli.model.records import Memory, MemoryKind, MemoryState, Project, RecordType
-from aldus_cli.store import tables as m
+from aldus_cli.store.criteria import Holding
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import lexicon
 from aldus_cli.text.reader import details
 from aldus_cli.text.reading import Part, is_personal
 
-_ABOUT_PEOPLE = [
-    kind.value
-    for kind in (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
-]
+_ABOUT_PEOPLE = (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
 _MOST_LOOKUPS = 20
 _NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
 _NOT_NAMES = frozenset(
@@ -64,10 +61,8 @@ class Placing:
         }
         current = {project.name for project in self._projects if not project.archived}
         people: list[tuple[str, str, Memory]] = []
-        about_people = m.Memory.state == MemoryState.ACTIVE.value, m.Memory.kind.in_(_ABOUT_PEOPLE)
-        for memory in self._ws.audience().among(
-            store.load(self._ws, Memory, *about_people, m.Record.text.contains(word))
-        ):
+        found = store.find(self._ws, Memory, state=MemoryState.ACTIVE, kind=_ABOUT_PEOPLE, text=Holding([word]))
+        for memory in self._ws.audience().among(found):
             if (project := details.project(memory.text, self._projects) or memory.project) in current:
                 names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES
                 people += [(name, project or "", memory) for name in names if not lexicon.english(name).classes]

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from aldus_cli.features.capture import corrections, drafting, inputs
+from aldus_cli.features.capture import drafting, inputs
 from aldus_cli.features.records import beliefs, links, store
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Refused
-from aldus_cli.store import tables as m
+from aldus_cli.store import corrections
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
-from aldus_cli.text.reading import Context, Correction
+from aldus_cli.text.reading import Context
 
 
 def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType) -> r.Record:
@@ -30,16 +30,14 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
             new = beliefs.Beliefs(ws).gated(replace(new, project=record.project))
         _retype(ws, changes, record, new, words)
     if not source.literal:
-        corrections.teach(changes, record, Correction(quote, reader.own_type(quote, context), kind))
+        corrections.put(changes, record.uuid, quote, reader.own_type(quote, context), kind)
     changes.about(record.uuid)
     return store.get(ws, record.id or 0)
 
 
 def _retype(ws: Workspace, changes: Changes, old: r.Record, new: r.Record, quote: str) -> None:
     stop_timer(ws, changes, old.uuid)
-    changes.update(m.Record, old.uuid, type=new.type, text=new.text)
-    changes.put(m.LOGGED[new.type], old.uuid, **store.details(changes, new))
-    drafting.hold(changes, replace(new, uuid=old.uuid))
+    store.rewrite(changes, old, new)
     links.withdraw_proposals(ws, changes, old)
     if isinstance(new, r.Decision):
         links.add(changes, store.add_beside(changes, drafting.memory_of(new, quote), old), r.LinkKind.CAME_FROM, old)

@@ -4,7 +4,7 @@ import re
 
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Decision, DecisionState
-from aldus_cli.store import tables as m
+from aldus_cli.store.criteria import Not
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import gist, topics
 
@@ -21,7 +21,7 @@ def taken_back_by(ws: Workspace, new: Decision) -> Decision | None:
     if not _TURNS.search(new.text):
         return None
     own = topics(new.text).keys() - _OF_ANY_DECISION
-    active = store.load(ws, Decision, m.Decision.state == DecisionState.ACTIVE.value, m.Record.number != new.id)
+    active = store.find(ws, Decision, state=DecisionState.ACTIVE, id=Not(new.id))
     earlier = (old for old in reversed(active) if old.input_id != new.input_id)
     shared = [(len(own & {*topics(old.text), *gist(old.text).verbs}), old) for old in earlier]
     count, likeliest = max(shared, key=lambda pair: pair[0], default=(0, None))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
+from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.earlier import Earlier
 from aldus_cli.features.capture.filing import Filing, R
 from aldus_cli.features.capture.inputs import Input
@@ -11,7 +12,6 @@ from aldus_cli.features.capture.service import context_of
 from aldus_cli.features.records import links, projects, store
 from aldus_cli.model import records as r
 from aldus_cli.model.series import DATES
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
@@ -21,20 +21,6 @@ from aldus_cli.text.similarity import gist, likeness
 
 Span = tuple[int, int]
 
-_CITED = """
-SELECT evidence.id AS evidence, role, position, quote, record.id AS uuid, record.type,
-    (SELECT min(changeset) FROM change WHERE owner = record.id AND row_id = evidence.id) AS filed_in,
-    (SELECT max(changeset) FROM change WHERE owner = record.id) AS changed_in,
-    EXISTS (SELECT 1 FROM link WHERE link.record = record.id AND kind = 'came_from') AS is_derived,
-    EXISTS (SELECT 1 FROM link WHERE target = record.id AND kind <> 'came_from')
-        OR EXISTS (SELECT 1 FROM question WHERE about = record.id AND answer IS NOT NULL)
-        OR EXISTS (
-            SELECT 1 FROM link JOIN memory ON memory.id = link.record WHERE target = record.id AND state <> 'candidate'
-        ) AS is_built_on,
-    EXISTS (SELECT 1 FROM change WHERE owner = record.id AND table_name = 'memory') AS was_a_memory
-FROM evidence JOIN record ON record.id = evidence.record WHERE evidence.input = ? AND record.type <> 'question'
-ORDER BY position
-"""
 _TIMING = (*DATES, "rule", "series")
 
 
@@ -50,29 +36,25 @@ class FiledRecords:
     """What has become of an input's records."""
 
     def __init__(self, ws: Workspace, source: Input) -> None:
-        rows = ws.vault.rows(_CITED, [source.uuid])
-        for row in rows:
-            row["span"] = (row["position"], row["position"] + len(row["quote"]))
-        own = [row for row in rows if not row["is_derived"]]
-        self.filed_in: int | None = min((row["filed_in"] for row in rows if row["filed_in"]), default=None)
-        self.was_revised = any(row["filed_in"] not in (None, self.filed_in) for row in rows)
-        self.memory_spans: list[Span] = sorted(
-            {row["span"] for row in own if row["was_a_memory"] or row["type"] == "memory"}
-        )
+        cited = inputs.citations(ws.vault, source)
+        own = [one for one in cited if not one.is_derived]
+        self.filed_in: int | None = min((one.filed_in for one in cited if one.filed_in), default=None)
+        self.was_revised = any(one.filed_in not in (None, self.filed_in) for one in cited)
+        self.memory_spans: list[Span] = sorted({one.span for one in own if one.was_a_memory or one.type == "memory"})
         prefix = find_prefix(source.text)
         self.stated_type = source.stated_type or (prefix.type if prefix and len(own) == 1 else None)
         # A type that the user stated or taught is their word too.
         ruled = [part.span for part in reader.read(source.text, context_of(ws, source)).parts if part.taught]
-        ruled += [row["span"] for row in own if not self.stated_type and _has_a_prefix(source.text, row["span"])]
+        ruled += [one.span for one in own if not self.stated_type and _has_a_prefix(source.text, one.span)]
         self.untouched: list[Untouched] = []
         self.fixed: list[Span] = []
-        for row in own:
-            is_untouched = row["role"] == "source" and row["filed_in"] and row["changed_in"] == row["filed_in"]
-            is_free = is_untouched and not row["is_built_on"] and row["type"] != "memory" and row["span"] not in ruled
-            if record := store.by_uuid(ws, row["uuid"]) if is_free and row["quote"] else None:
-                self.untouched.append(Untouched(record, row["span"], row["evidence"]))
+        for one in own:
+            is_untouched = one.role == "source" and one.filed_in and one.changed_in == one.filed_in
+            is_free = is_untouched and not one.is_built_on and one.type != "memory" and one.span not in ruled
+            if record := store.by_uuid(ws, one.record) if is_free and one.span[1] > one.span[0] else None:
+                self.untouched.append(Untouched(record, one.span, one.evidence))
             else:
-                self.fixed.append(row["span"])
+                self.fixed.append(one.span)
         self.is_worth_reading = not self.was_revised and bool(
             self.untouched or (own and len(self.memory_spans) == len(own))
         )
@@ -104,7 +86,7 @@ class Revision(Filing):
                 self._file(_inheriting(part, around), earlier)
         for one in untouched:
             if one not in pairs.values() and any(_absorbs(parts[place], one) for place in pairs):
-                self._writes.remove(m.Record, one.record.uuid)
+                store.remove(self._writes, one.record)
                 links.withdraw_proposals(self._ws, self._writes, one.record)
         return [store.get(self._ws, number) for number in dict.fromkeys(self._touched)]
 
@@ -126,17 +108,17 @@ class Revision(Filing):
             new = replace(
                 new, minutes=new.minutes or (old.minutes if is_whole else None), **{n: getattr(old, n) for n in kept}
             )
+            new = replace(new, waiting_on=old.waiting_on, follow_up=old.follow_up, snoozed_until=old.snoozed_until)
             new = replace(new, importance=old.importance) if is_whole and new.importance == r.NORMAL_IMPORTANCE else new
         if old.type == new.type == r.RecordType.THOUGHT and not self._is_split(over):
             new = replace(old, project=new.project)
         before = changes.count
         project = projects.ensure(changes, new.project).uuid if new.project else None
-        changes.update(m.Record, old.uuid, type=new.type, text=new.text, project=project)
-        changes.put(m.LOGGED[new.type], old.uuid, **store.details(changes, new))
+        store.rewrite(changes, old, new, project=project)
         if old.type != new.type:
             links.withdraw_proposals(self._ws, changes, old)
         if changes.count != before:
-            changes.update(m.Evidence, over.evidence, quote=self._quote(part), position=part.span[0])
+            inputs.cite_anew(changes, over.evidence, self._source, part.span)
             changes.about(old.uuid)
             self._touched.append(old.id or 0)
         return replace(new, id=old.id, uuid=old.uuid)
@@ -145,7 +127,7 @@ class Revision(Filing):
         return sum(bool(_overlap(over.span, span)) for span in self._spans) > 1
 
     def _is_asked(self, question: r.Question) -> bool:
-        asked = store.load(self._ws, r.Question, m.Question.kind == question.kind, m.Record.input == self._source.uuid)
+        asked = store.find(self._ws, r.Question, kind=question.kind, input=self._source.uuid)
         return any(one.about == question.about for one in asked)
 
 

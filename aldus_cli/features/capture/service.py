@@ -4,27 +4,31 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from aldus_cli.features.capture import corrections, inputs
+from aldus_cli.features import hooks
+from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.receipt import Filed, Receipt
+from aldus_cli.features.capture.sealing import Sealer
 from aldus_cli.features.records import projects, store
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import AldusError, InvalidInput, Refused, StorageError, VaultDamaged
 from aldus_cli.model.records import Actor, RecordType, stated_type
 from aldus_cli.model.text import checked
 from aldus_cli.model.visibility import HOOK
-from aldus_cli.store import tables as m
+from aldus_cli.store import corrections
 from aldus_cli.store.live import VaultReplaced
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
-from aldus_cli.text.reading import Context, Reader, Reading, whole
+from aldus_cli.text.reading import Context, Correction, Reader, Reading, whole
 
 
 def context_of(ws: Workspace, source: Input) -> Context:
     ws = _as_its_writer(ws, source)
     known = tuple(projects.seen_by(ws.vault, ws.actor if ws.is_veiled else Actor.USER))
-    taught = corrections.load(ws.vault, Sight(ws).among if ws.is_veiled else set)
+    learned = corrections.current(ws)
+    seen = (Sight(ws).among if ws.is_veiled else set)(one.id for one in learned)
+    taught = tuple(Correction(one.text, one.read_as, one.type) for one in learned if one.id in seen)
     return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
 
 
@@ -34,8 +38,6 @@ def _as_its_writer(ws: Workspace, source: Input) -> Workspace:
 
 
 def _announce(ws: Workspace, receipt: Receipt) -> None:
-    from aldus_cli.features import hooks
-
     lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
     seen = replace(receipt, **{name: tuple(HOOK.among(getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
     # Times may come from the words that are withheld, and notes may quote any memory.
@@ -68,8 +70,6 @@ class Capture:
             raise self._sealed(error, text, kind, literal=literal, private=private) from None
 
     def _sealed(self, error: AldusError, text: str, kind: str | None, *, literal: bool, private: bool) -> AldusError:
-        from aldus_cli.features.capture.sealing import Sealer
-
         try:
             Sealer(self._ws.settings).capture(text, kind, literal=literal, private=private)
         except AldusError:
@@ -132,7 +132,7 @@ class Capture:
     def _filed_by_another(self, source: Input) -> Filed:
         """This is a retry, or a command that started between our two transactions took the input for a crash's."""
         filed = Filed([], [], [], [])
-        for row in self._ws.vault.rows(m.Evidence.select().where(m.Evidence.input == source.uuid)):
-            if record := store.by_uuid(self._ws, row["record"]):
-                getattr(filed, row["role"]).append(record)
+        for uuid, role in inputs.cited(self._ws.vault, source):
+            if record := store.by_uuid(self._ws, uuid):
+                getattr(filed, role).append(record)
         return filed

@@ -8,7 +8,6 @@ from aldus_cli.features.capture.matching import outcome
 from aldus_cli.features.records import deferring, store, work
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.times import When
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.reading import Update
@@ -30,7 +29,7 @@ def apply(ws: Workspace, changes: Changes | None, commitment: Commitment, update
         return replace(commitment, **dates)
     if outcome(update, commitment) == "free":
         if changes:
-            changes.update(m.Commitment, commitment.uuid, waiting_on=None, follow_up=None)
+            store.update(changes, commitment, waiting_on=None, follow_up=None)
         return replace(commitment, waiting_on=None, follow_up=None)
     status = Status(verb(commitment, update))
     if changes is None:

@@ -7,10 +7,10 @@ from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.documents.passages import Passage, Read, overlap
 from aldus_cli.features.documents.prose import Span, Speaker
 from aldus_cli.features.llm import reading
-from aldus_cli.features.llm.checking import Withheld
 from aldus_cli.features.llm.gateway import Gateway, tokens_in
 from aldus_cli.features.llm.outcomes import NEVER_SENT, NoAnswer, Outcome
 from aldus_cli.model.records import Actor, RecordType
+from aldus_cli.store.llm import Withheld
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import holds_secret
 from aldus_cli.text.reading import Context

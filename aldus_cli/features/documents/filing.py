@@ -9,17 +9,14 @@ from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.records import store
 from aldus_cli.features.records.beliefs import Beliefs
 from aldus_cli.model import records as r
-from aldus_cli.store import tables as m
+from aldus_cli.store import learned_files
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.criteria import Not
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.reading import Context, Part
 
 # Why learning itself retired a memory. `forget` knows an earlier wording by the word "edited".
 LEFT, EDITED = "it left the file that it came from", "the file that it came from was edited"
-_RETIRED_BY_LEARNING = """
-SELECT 1 FROM link JOIN finding ON finding.record = link.record
-WHERE target = ? AND kind = 'supersedes' AND link.deleted_at IS NULL
-"""
 
 
 class FileFiling(Filing):
@@ -40,8 +37,10 @@ class FileFiling(Filing):
             return None if same is None or same.retired in (LEFT, EDITED) else same
         if (first := self._earlier.repeated_by(record)) or not isinstance(record, r.Decision):
             return first
-        closed = store.load(self._ws, r.Decision, m.Record.text == record.text, m.Decision.state != "active")
-        return next((one for one in closed if not self._ws.vault.value(_RETIRED_BY_LEARNING, [one.uuid])), None)
+        closed = store.find(self._ws, r.Decision, text=record.text, state=Not(r.DecisionState.ACTIVE))
+        return next(
+            (one for one in closed if not learned_files.was_superseded_by_a_file(self._ws.vault, one.uuid)), None
+        )
 
     def file_one(self, part: Part, source: Input) -> Filed:
         self._source = replace(source, actor=r.Actor.USER if part.stated else r.Actor.IMPORT)

@@ -4,8 +4,7 @@ from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.model.records import Actor
-from aldus_cli.store import codec
-from aldus_cli.store import tables as m
+from aldus_cli.store import enrichment, learned_files
 from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.workspace import Workspace
 
@@ -22,22 +21,12 @@ class Quotes:
             self._kept[text] = inputs.insert(self._ws, source, getattr(self._ws.zone, "key", None))
             inputs.claim(self._ws, source)
             if read_by:
-                self._ws.vault.run(
-                    "INSERT INTO enrichment (input, status, outcome, provider, model) VALUES (?, 'done', 'ok', ?, ?)",
-                    [source.uuid, *read_by],
-                )
+                enrichment.add_done(self._ws.vault, source.uuid, *read_by)
         return self._kept[text]
 
     def draft(self, text: str) -> Input:
         return Input(text, self._changes.now, Actor.IMPORT, private=self.private)
 
     def add_finding(self, found: Found, record: str, source: Input | None, stamp: str | None = None) -> None:
-        self._changes.insert(
-            m.Finding,
-            origin=self._origin,
-            record=record,
-            input=source and source.uuid,
-            quote=found.digest,
-            sentences=codec.as_json(found.sentences),
-            stamp=stamp,
-        )
+        quoted = source.uuid if source else None
+        learned_files.add_finding(self._changes, self._origin, record, quoted, found.digest, found.sentences, stamp)

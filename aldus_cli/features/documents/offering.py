@@ -6,11 +6,11 @@ from aldus_cli.features.capture import batches
 from aldus_cli.features.capture.batches import Offer
 from aldus_cli.features.documents.filing import FileFiling
 from aldus_cli.features.documents.keeping import Quotes
-from aldus_cli.features.documents.origins import KnownFile, amend
+from aldus_cli.features.documents.origins import KnownFile
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
-from aldus_cli.store import tables as m
+from aldus_cli.store import learned_files
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import fingerprint
@@ -30,22 +30,22 @@ class CommitmentBatch:
         if not new and offers == before:
             return None
         if waiting:
-            self._changes.remove(m.Record, waiting.uuid)
+            store.remove(self._changes, waiting)
         sources = [self._quotes.keep(one.quote, one.read_by) for one in new]
         offers += [Offer(source.uuid or "", one.part) for one, source in zip(new, sources, strict=True)]
         question = batches.ask(self._ws, self._changes, offers, name, private=self._quotes.private) if offers else None
         for old in (one for one in self._known.findings if waiting and one.record == waiting.uuid):
             if question and old.input in staying:
-                amend(self._changes, old, record=question.uuid)
+                learned_files.amend(self._changes, old, record=question.uuid)
             else:
-                self._changes.remove(m.Finding, old.uuid)
+                learned_files.remove(self._changes, old)
         for one, source in zip(new, sources, strict=True):
             self._quotes.add_finding(one, question.uuid if question else "", source)
         return question
 
     def _waiting(self) -> r.Question | None:
-        asked = list({one.record for one in self._known.findings if one.type == r.RecordType.QUESTION})
-        return next(iter(store.load(self._ws, r.Question, m.Record.id.in_(asked), m.Question.answer.is_null())), None)
+        asked = {one.record for one in self._known.findings if one.type == r.RecordType.QUESTION}
+        return next(iter(store.find(self._ws, r.Question, uuid=asked, answer=None)), None)
 
     def _unheard(self, found: Sequence[Found], offers: Sequence[Offer]) -> list[Found]:
         heard = {(fingerprint(offer.part.text), batches.dates_of(offer.part)) for offer in offers}

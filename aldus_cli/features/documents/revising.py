@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from aldus_cli.features.documents import origins
 from aldus_cli.features.documents.filing import EDITED, LEFT, FileFiling
 from aldus_cli.features.documents.keeping import Quotes
-from aldus_cli.features.documents.origins import Finding, KnownFile, amend
+from aldus_cli.features.documents.origins import KnownFile
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.features.documents.sifting import INFERRED_CONFIDENCE
 from aldus_cli.features.records import links, store
 from aldus_cli.features.records.thinking import add_note
 from aldus_cli.model import records as r
-from aldus_cli.store import tables as m
+from aldus_cli.store import learned_files
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.codec import as_json
+from aldus_cli.store.learned_files import Finding
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.claims import relation
 from aldus_cli.text.similarity import gist, likeness
@@ -21,18 +21,6 @@ from aldus_cli.text.similarity import gist, likeness
 MOST_COMPARED = 12
 _ALIKE = 0.6
 _DECIDING = gist("x decided agreed chose use go going will 决定").all - {"x"}
-_DELETED = """
-SELECT record.id FROM finding JOIN record ON record.id = finding.record
-WHERE quote = ? AND finding.deleted_at IS NULL AND record.deleted_at IS NOT NULL AND type <> 'question'
-"""
-# By a capture, by another file, or by a sentence that is still in this one.
-_SAID_ELSEWHERE = """
-SELECT 1 FROM evidence WHERE record = ?1 AND deleted_at IS NULL AND input NOT IN (
-    SELECT input FROM finding WHERE record = ?1 AND input IS NOT NULL
-)
-UNION ALL SELECT 1 FROM finding
-WHERE record = ?1 AND deleted_at IS NULL AND NOT has_left AND id NOT IN (SELECT value FROM json_each(?2))
-"""
 
 
 class FileRevision:
@@ -67,7 +55,7 @@ class FileRevision:
             self._beside_the_users(found, before, old)
         elif twin and not twin.is_open:
             self._hold(found, twin.uuid)
-        elif not twin and (deleted := self._ws.vault.value(_DELETED, [found.digest])):
+        elif not twin and (deleted := learned_files.deleted_record(self._ws.vault, found.digest)):
             self._hold(found, deleted)
         elif before and old and not twin:
             self._new_version(found, before, old)
@@ -92,7 +80,7 @@ class FileRevision:
         source = self._quotes.keep(found.quote, found.read_by)
         self.repeated += self._filing.file_one(found.part, source).repeat
         self._quotes.add_finding(found, record.uuid, source, before.stamp)
-        self._changes.remove(m.Finding, before.uuid)
+        learned_files.remove(self._changes, before)
 
     def _new_version(self, found: Found, before: Finding, old: r.Record) -> None:
         if isinstance(old, r.Memory) and old.state == r.MemoryState.ACTIVE and not found.part.stated:
@@ -100,10 +88,10 @@ class FileRevision:
             return
         for one in (old, *links.proposed_memories(self._ws, old)):
             retired = {"retired": EDITED} if isinstance(one, r.Memory) else {}
-            self._changes.update(m.LOGGED[one.type], one.uuid, state="superseded", **retired)
+            store.update(self._changes, one, state="superseded", **retired)
         self._filing.reload()
         self._add_over(found, old)
-        self._changes.remove(m.Finding, before.uuid)
+        learned_files.remove(self._changes, before)
         self.replaced.append(old)
 
     def _beside_the_users(self, found: Found, before: Finding, old: r.Record | None) -> None:
@@ -112,16 +100,16 @@ class FileRevision:
             self._propose_over(found, before, old)
         elif is_anothers and before.input:
             self._add(found)
-            amend(self._changes, before, has_left=True)
+            learned_files.amend(self._changes, before, has_left=True)
         else:
             self._hold(found, before.record)
-            amend(self._changes, before, has_left=True)
+            learned_files.amend(self._changes, before, has_left=True)
 
     def _propose_over(self, found: Found, before: Finding, old: r.Memory) -> None:
         """The new wording waits, and replaces the old only if the user confirms it."""
         part = found.part._replace(stated=False, confidence=INFERRED_CONFIDENCE)
         self._add_over(found._replace(part=part), old)
-        amend(self._changes, before, has_left=True)
+        learned_files.amend(self._changes, before, has_left=True)
         self.kept.append(old)
 
     def _hold(self, found: Found, record: str) -> None:
@@ -132,27 +120,27 @@ class FileRevision:
         """Leaving a file does not undo a decision or an active memory, so those only get a note."""
         record = store.by_uuid(self._ws, finding.record)
         if record is None or not self._may_revise(finding, record):
-            amend(self._changes, finding, has_left=True)
+            learned_files.amend(self._changes, finding, has_left=True)
             return
         if isinstance(record, r.Memory) and record.state == r.MemoryState.CANDIDATE:
-            self._changes.update(m.Memory, record.uuid, state=r.MemoryState.ARCHIVED, retired=LEFT)
-            self._changes.remove(m.Finding, finding.uuid)
+            store.update(self._changes, record, state=r.MemoryState.ARCHIVED, retired=LEFT)
+            learned_files.remove(self._changes, finding)
         else:
             add_note(self._changes, record.uuid, self._ws.voice()("No longer in the file that it came from."))
-            amend(self._changes, finding, has_left=True)
+            learned_files.amend(self._changes, finding, has_left=True)
         self._changes.about(record.uuid)
         self.left.append(record)
 
     def _may_revise(self, finding: Finding, record: r.Record) -> bool:
         is_untouched = record.is_open and finding.stamp == origins.stamp(self._ws, record)
-        return is_untouched and not self._ws.vault.value(_SAID_ELSEWHERE, [record.uuid, as_json(self._gone_ids)])
+        return is_untouched and not learned_files.is_said_elsewhere(self._ws.vault, record.uuid, self._gone_ids)
 
     def _stamp(self, record: r.Record) -> str:
         return origins.stamp(self._ws, store.fresh(self._ws, [record])[0])
 
     def _paired(self, found: Sequence[Found]) -> dict[int, Finding]:
         """By a statement's place, the one that it has taken the place of. The closest pairs are made first."""
-        texts = [self._as_filed(one) for one in self._gone]
+        texts = [learned_files.as_first_filed(self._ws.vault, one.record) for one in self._gone]
         scored = []
         for place, new in enumerate(found):
             alike = [
@@ -170,13 +158,6 @@ class FileRevision:
             if place not in pairs and self._gone[number].record not in {one.record for one in pairs.values()}:
                 pairs[place] = self._gone[number]
         return pairs
-
-    def _as_filed(self, finding: Finding) -> tuple[str, str]:
-        """Its type and text before any edit or refiling, as far as history still has them."""
-        first = "SELECT new ->> 'type' AS type, new ->> 'text' AS text FROM change WHERE owner = ?1 AND old IS NULL"
-        query = f"{first} AND table_name = 'record' UNION ALL SELECT type, text FROM record WHERE id = ?1"
-        row = self._ws.vault.rows(query, [finding.record])[0]
-        return row["type"], row["text"]
 
 
 def _is_a_version(new: str, old: str, alike: float) -> bool:

@@ -12,7 +12,7 @@ from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.service import context_of
 from aldus_cli.features.documents import origins, passages, sifting
 from aldus_cli.features.documents.document import Document
-from aldus_cli.features.documents.origins import KnownFile, Source
+from aldus_cli.features.documents.origins import KnownFile
 from aldus_cli.features.documents.passages import Read
 from aldus_cli.features.documents.result import Lesson
 from aldus_cli.features.documents.settling import FileReading, LearnTransaction
@@ -20,6 +20,7 @@ from aldus_cli.features.llm import policy
 from aldus_cli.features.records import projects
 from aldus_cli.model import records as r
 from aldus_cli.model.text import checked
+from aldus_cli.store.learned_files import Source
 from aldus_cli.store.workspace import Feature
 from aldus_cli.text.reading import Context
 
@@ -56,8 +57,12 @@ class Learning(Feature):
             document,
             context,
             commitments=commitments or document.kind != "chat",
-            private=private or bool(known.origin.get("private")),
-            project=known.origin.get("project_name") if project is None else _project(project, context),
+            private=private or known.is_private,
+            project=_project(project, context)
+            if project is not None
+            else known.origin.project
+            if known.origin
+            else None,
         )
         self._read(reading, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
         if not dry_run:

@@ -12,15 +12,14 @@ from aldus_cli.features.documents.document import Document
 from aldus_cli.features.documents.filing import FileFiling
 from aldus_cli.features.documents.keeping import Quotes
 from aldus_cli.features.documents.offering import CommitmentBatch
-from aldus_cli.features.documents.origins import OWED_TO_A_MODEL, WITHOUT_COMMITMENTS, KnownFile, amend
+from aldus_cli.features.documents.origins import OWED_TO_A_MODEL, WITHOUT_COMMITMENTS, KnownFile
 from aldus_cli.features.documents.passages import Found, Read, key
 from aldus_cli.features.documents.result import Fallback, Lesson
 from aldus_cli.features.documents.revising import FileRevision
 from aldus_cli.features.llm.outcomes import MEANINGS, NEVER_SENT, Outcome
 from aldus_cli.features.records import projects, store
 from aldus_cli.model import records as r
-from aldus_cli.store import codec
-from aldus_cli.store import tables as m
+from aldus_cli.store import learned_files, llm
 from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.credentials import given_away
@@ -33,11 +32,6 @@ R = TypeVar("R", bound=r.Record)
 
 # Filing holds the write lock, and compares each memory with all the others.
 MOST_FOUND = 200
-_OWN_INPUTS = "SELECT input FROM finding WHERE origin = ?1 UNION SELECT input FROM pass WHERE origin = ?1"
-_OWN_RECORDS = f"""
-SELECT id FROM record WHERE input IN ({_OWN_INPUTS})
-UNION SELECT record FROM finding JOIN question ON question.id = record WHERE origin = ?1
-"""
 
 
 @dataclass
@@ -57,8 +51,8 @@ class LearnTransaction:
     def __init__(self, ws: Workspace, changes: Changes, reading: FileReading) -> None:
         self._ws, self._changes, self._reading = ws, changes, reading
         self._known = KnownFile(ws, reading.document)
-        self._origin: str = self._known.origin.get("id") or new_id()
-        private = reading.private or bool(self._known.origin.get("private"))
+        self._origin = self._known.origin.uuid if self._known.origin else new_id()
+        private = reading.private or self._known.is_private
         self._quotes = Quotes(ws, changes, self._origin, private=private)
 
     def run(self) -> Lesson:
@@ -68,7 +62,7 @@ class LearnTransaction:
         reads, found = self._within_the_limit()
         name = self._put_origin(has_news=bool(found))
         for one in (one for one in known.standing if one.has_left):
-            amend(changes, one, has_left=False)
+            learned_files.amend(changes, one, has_left=False)
         filing = FileFiling(ws, self._quotes.draft(name), reading.context, changes)
         revision = FileRevision(ws, changes, known, filing, self._quotes)
         revision.file([one for one in found if one.part.type != r.RecordType.COMMITMENT])
@@ -117,15 +111,12 @@ class LearnTransaction:
         reading, known, changes = self._reading, self._known.origin, self._changes
         document, private = reading.document, self._quotes.private
         is_named = known and not (self._known.is_unnamed and has_news)
-        names = {} if is_named else {"address": document.address, "name": document.name}
+        named = None if is_named else (document.address, document.name)
         project = projects.ensure(changes, reading.project).uuid if reading.project else None
-        fields = {"kind": document.kind, "project": project, "private": private}
-        changes.put(m.Origin, self._origin, **names, **fields)
-        if known and private and not known["private"]:
-            changes.vault.run(f"UPDATE input SET private = 1 WHERE id IN ({_OWN_INPUTS})", [self._origin])
-            for row in changes.vault.rows(_OWN_RECORDS, [self._origin]):
-                changes.update(m.Record, row["id"], private=True)
-        return document.name if self._known.is_unnamed else str(known.get("name", document.name))
+        learned_files.put_origin(changes, self._origin, named, kind=document.kind, project=project, private=private)
+        if known and private and not known.private:
+            learned_files.make_private(changes, self._origin)
+        return known.name if known and not self._known.is_unnamed else document.name
 
     def _within_the_limit(self) -> tuple[list[Read], list[Found]]:
         reading, found = self._reading, list[Found]()
@@ -155,12 +146,10 @@ class LearnTransaction:
         withheld = reading.model_reader.withheld if reading.model_reader and not is_forgotten else []
         source = self._quotes.keep(name) if withheld else None
         if source:
-            from aldus_cli.features.llm import checking
-
-            checking.keep(self._ws, source, withheld)
-        if how or source or self._changes.count or known.origin.get("digest") != reading.document.digest:
-            made = {"made_at": self._changes.now, "sentences": codec.as_json(how), "input": source and source.uuid}
-            self._changes.insert(m.Pass, origin=self._origin, digest=reading.document.digest, **made)
+            llm.add_withheld(self._ws, source.uuid, withheld)
+        digest = reading.document.digest
+        if how or source or self._changes.count or not known.origin or known.origin.digest != digest:
+            learned_files.add_pass(self._changes, self._origin, digest, how, source.uuid if source else None)
         return len(withheld)
 
     def _now(self, records: Iterable[R]) -> tuple[R, ...]:

@@ -1,13 +1,12 @@
 """Taking erased records out of the mirror's folder: their notes, the links to them, and indexes left empty."""
 
-import json
 import re
 from collections.abc import Collection
 
 from aldus_cli.features.erasure import journal, note_files
 from aldus_cli.features.erasure.note_files import BEGIN, END, Listing, NoteFiles, folded, owner, place
 from aldus_cli.model.errors import StorageError
-from aldus_cli.store.reach import LISTED, ids
+from aldus_cli.store import mirror
 from aldus_cli.store.workspace import Workspace
 
 _LINK_LINE = re.compile(rb"""^[ \t]*- ["']?\[\[([^\]|\n]+)(?:\|[^\n]*)?\]\]["']?[ \t]*\r?\n""", re.M)
@@ -22,12 +21,12 @@ _BARE_INDEX = re.compile(
 def erased(ws: Workspace) -> set[str]:
     folder = ws.settings.data_dir
     listed = journal.read(folder, "forgot") | journal.read(folder, "purged")
-    return listed - ids(ws.vault, f"SELECT id FROM record WHERE id IN {LISTED}", listed)
+    return listed - mirror.existing(ws.vault, listed)
 
 
 def finish(ws: Workspace) -> None:
     """What cannot be done now is left to the mirror's next run, which reads the same journal."""
-    if (root := note_files.remembered(ws)) is None or not (gone := erased(ws)):
+    if (root := mirror.folder(ws)) is None or not (gone := erased(ws)):
         return
     try:
         with note_files.locked(ws):
@@ -35,14 +34,13 @@ def finish(ws: Workspace) -> None:
     except (OSError, StorageError):
         is_done = False
     if not is_done:
-        ws.prompts.notice(f"Notes may be left in {root}, which is out of reach. `aldus mirror` removes them later.")
+        ws.prompts.notice(note_files.out_of_reach(root))
 
 
 def sweep(ws: Workspace, files: NoteFiles, gone: Collection[str]) -> bool:
     """Whether the mirror was there to be swept."""
-    found, keys = files.listing(with_trash=True), [json.dumps(list(gone)), ws.settings.device]
-    rows = f"FROM mirrored WHERE record IN {LISTED} AND device = ?2"
-    places = {row["place"] for row in ws.vault.rows(f"SELECT place {rows}", keys)}
+    found = files.listing(with_trash=True)
+    places = {entry.place for uuid, entry in mirror.entries(ws).items() if uuid in gone}
     owners = {path: owner(content) for path, content in found.notes.items()}
     # A note that has lost its front matter is known by where it lies.
     leaving = [path for path, (kind, key) in owners.items() if key in gone or (not kind and place(path) in places)]
@@ -56,7 +54,7 @@ def sweep(ws: Workspace, files: NoteFiles, gone: Collection[str]) -> bool:
     for path in leaving:
         files.remove(path, None)
     if is_there and not any(place(path) in places for path in found.closed):
-        ws.vault.run(f"DELETE {rows}", keys)
+        mirror.drop(ws, gone)
     return is_there
 
 

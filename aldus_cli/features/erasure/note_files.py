@@ -1,7 +1,6 @@
 """The files in a mirror's folder. No link is followed, and none is replaced or removed unless it is as it was read."""
 
 import errno
-import json
 import os
 import re
 import stat
@@ -64,9 +63,8 @@ def front_length(content: bytes) -> int:
     return front.end() if (front := _FRONT.match(content)) else 0
 
 
-def remembered(ws: Workspace) -> Path | None:
-    folder = ws.vault.value("SELECT folder FROM mirror WHERE device = ?", [ws.settings.device])
-    return Path(json.loads(folder)) if folder else None
+def out_of_reach(root: Path) -> str:
+    return f"Notes may be left in {root}, which is out of reach. `aldus mirror` removes them later."
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from aldus_cli.features.calendars.service import Calendar, Calendars
 from aldus_cli.features.care import local_copies
-from aldus_cli.features.erasure import note_files, retention
+from aldus_cli.features.erasure import retention
 from aldus_cli.features.jobs import notifying
 from aldus_cli.features.jobs.scheduler import EVERY_MINUTES
 from aldus_cli.features.jobs.suggesting import suggest
@@ -25,7 +25,7 @@ from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, last_instant
 from aldus_cli.model.visibility import ONLOOKER
-from aldus_cli.store import codec, state, visibility
+from aldus_cli.store import codec, mirror, state, visibility
 from aldus_cli.store import tables as m
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
@@ -100,7 +100,7 @@ def _model_problems(ws: Workspace) -> list[str]:
 
 def _mirror_problems(ws: Workspace) -> list[str]:
     """A broken note is left to `doctor`, or cron would mail about it at every tick."""
-    if not note_files.remembered(ws):
+    if not mirror.folder(ws):
         return []
     from aldus_cli.features.notes.service import Mirror
 

@@ -86,5 +86,5 @@ def _of_the_sort(ws: Workspace, asked: Inquiry) -> list[r.Record]:
         work = store.open_commitments(ws)
         records = [*sorted(work, key=lambda one: day_of(one.deadline or one.window_start or date.max))]
     else:
-        records = store.load(ws, store.CLASSES[sort.type])[::-1]
+        records = store.find(ws, r.CLASSES[sort.type])[::-1]
     return [one for one in records if sort.fits(one) and (not tests or any(test(one) for test in tests))]

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.llm import background
 from aldus_cli.features.llm.gateway import Gateway, tokens_in
 from aldus_cli.features.llm.request import DATA_NOT_ORDERS, Form, Piece, Request
-from aldus_cli.store import codec
+from aldus_cli.store.llm import Withheld
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import Masker
 from aldus_cli.text.reading import Part
@@ -21,12 +20,6 @@ contradicts: the id of one of "memories" that cannot be true along with the clai
 _SETTING = 120
 _ENDS = re.compile(r"[.!?]\s|[\n。！？]")
 _DETAIL = re.compile(r"\S+@\S+|\w+://\S+|\d+")
-
-
-class Withheld(NamedTuple):
-    text: str
-    quote: str
-    why: str
 
 
 class Verdict(Form):
@@ -78,12 +71,6 @@ def check(
             else:
                 failed.append(withheld(part, "the check did not find that its quote supports all of it"))
     return passed, failed
-
-
-def keep(ws: Workspace, source: Input, withheld: Sequence[Withheld]) -> None:
-    for one in withheld:
-        values = [source.uuid, codec.stored(ws.now()), *one]
-        ws.vault.run("INSERT INTO withheld (input, at, text, quote, why) VALUES (?, ?, ?, ?, ?)", values)
 
 
 def _batches(claims: Sequence[Part], source: Input, shown: Sequence[tuple[int, int]], most: int) -> list[list[Part]]:

@@ -8,7 +8,7 @@ from time import monotonic
 from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.revising import FiledRecords, Revision
 from aldus_cli.features.capture.service import context_of
-from aldus_cli.features.llm import checking, jobs, policy, reading
+from aldus_cli.features.llm import jobs, policy, reading
 from aldus_cli.features.llm.gateway import Gateway
 from aldus_cli.features.llm.jobs import Enriched
 from aldus_cli.features.llm.ledger import LEASE
@@ -16,6 +16,8 @@ from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
 from aldus_cli.features.llm.reading import Proposal
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Actor, Record
+from aldus_cli.store import enrichment, llm
+from aldus_cli.store.enrichment import Job
 from aldus_cli.store.workspace import Workspace
 
 # After one of these, the next input would fare no better.
@@ -50,37 +52,32 @@ class Worker:
             self._read, tuple(self._records), self._withheld, dict(outcomes), tuple(problems), jobs.backlog(ws)
         )
 
-    def _next(self) -> jobs.Job | None:
+    def _next(self) -> Job | None:
         if not policy.load(self._ws.vault).is_on:
             return None
-        jobs.take_in_new(self._ws.vault)
+        enrichment.add_new(self._ws.vault)
         return jobs.claim(self._ws)
 
-    def _enrich(self, job: jobs.Job) -> None:
+    def _enrich(self, job: Job) -> None:
         ws = self._ws
         with ws.vault.snapshot():
             gateway, source = Gateway(ws), inputs.get(ws, job.input)
-            filed = source and jobs.holds(ws.vault, job) and FiledRecords(ws, source)
+            filed = source and enrichment.holds(ws.vault, job) and FiledRecords(ws, source)
         if not source or not filed or not filed.is_worth_reading:
-            jobs.update(ws, job, status="done" if filed and filed.was_revised else "skipped", outcome=None)
+            enrichment.release(ws.vault, job, "done" if filed and filed.was_revised else "skipped", None)
             return
         hidden = [] if gateway.policy.shows_memories else filed.memory_spans
 
         def between_calls() -> None:
             self._still_wanted(job, gateway, source, hidden)
-            jobs.update(ws, job, not_before=ws.now() + LEASE)
+            enrichment.renew(ws.vault, job, ws.now() + LEASE)
 
         context = context_of(ws, source)._replace(stated_type=filed.stated_type)
-        self._file(
-            job,
-            gateway,
-            source,
-            hidden,
-            reading.read(ws, gateway, source, context, hidden=hidden, between_calls=between_calls),
-        )
+        proposal = reading.read(ws, gateway, source, context, hidden=hidden, between_calls=between_calls)
+        self._file(job, gateway, source, hidden, proposal)
 
     def _file(
-        self, job: jobs.Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]], proposal: Proposal
+        self, job: Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]], proposal: Proposal
     ) -> None:
         ws = self._ws
         with ws.vault.transaction():
@@ -91,19 +88,17 @@ class Worker:
                     records = Revision(ws, source, context_of(ws, source), changes, filed).revise(proposal.reading)
             except (Refused, InvalidInput, ArithmeticError, ValueError):
                 raise NoAnswer(Outcome.MALFORMED) from None
-            checking.keep(ws, source, proposal.withheld)
-            named = {"provider": proposal.reading.provider, "model": proposal.model}
-            jobs.update(
-                ws, job, status="done", outcome=Outcome.OK, changeset=changes.number, follows=filed.filed_in, **named
-            )
+            llm.add_withheld(ws, source.uuid, proposal.withheld)
+            read_by = proposal.reading.provider, proposal.model
+            enrichment.finish(ws.vault, job, *read_by, changeset=changes.number, follows=filed.filed_in)
         self._records += records
         self._read, self._withheld = self._read + 1, self._withheld + len(proposal.withheld)
 
     def _still_wanted(
-        self, job: jobs.Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]]
+        self, job: Job, gateway: Gateway, source: inputs.Input, hidden: list[tuple[int, int]]
     ) -> FiledRecords:
         ws = self._ws
-        if not (jobs.holds(ws.vault, job) and gateway.is_current() and inputs.get(ws, job.input) == source):
+        if not (enrichment.holds(ws.vault, job) and gateway.is_current() and inputs.get(ws, job.input) == source):
             raise NoAnswer(Outcome.DISCARDED)
         filed = FiledRecords(ws, source)
         if not gateway.policy.shows_memories and filed.memory_spans != hidden:

@@ -5,6 +5,7 @@ import threading
 from itertools import zip_longest
 from typing import Any
 
+from aldus_cli.features.capture import inputs
 from aldus_cli.features.llm import answers, api_keys, ledger, policy
 from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import NEVER_LEAVES, OFFLINE, Route
@@ -12,6 +13,7 @@ from aldus_cli.features.llm.providers import Completion, Prompt, Provider, provi
 from aldus_cli.features.llm.redacting import masker_for
 from aldus_cli.features.llm.request import Answer, F, Piece, Request, Sections
 from aldus_cli.model.visibility import of_language_model
+from aldus_cli.store.llm import Heading
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import Masker, holds_secret
 
@@ -50,20 +52,18 @@ class Gateway:
             if provider.refused != refused:
                 policy.note_refused(self._ws.vault, route, prompt.model, provider.refused)
         ledger.settle(self._ws, call, Outcome.OK, completion.tokens)
-        return Answer(value, masker, sent, route.provider, prompt.model, self.policy)
+        return Answer(value, masker, sent, route.provider, prompt.model)
 
     def refuse(self, purpose: str, outcome: Outcome) -> NoAnswer:
         """Log that something was kept back whole."""
         route = self.policy.main or self.policy.private
-        heading = ledger.Heading(
-            purpose, route.provider if route else OFFLINE, route.model if route else "", NEVER_LEAVES
-        )
+        heading = Heading(purpose, route.provider if route else OFFLINE, route.model if route else "", NEVER_LEAVES)
         return ledger.refuse(self._ws, heading, outcome)
 
     def is_current(self) -> bool:
         return policy.load(self._ws.vault) == self.policy
 
-    def _admit(self, request: Request[F]) -> tuple[Route, ledger.Heading]:
+    def _admit(self, request: Request[F]) -> tuple[Route, Heading]:
         needed = [piece for pieces in request.needed.values() for piece in pieces]
         route = self.policy.route(private=any(piece.private for piece in needed))
         if route is None:
@@ -71,11 +71,9 @@ class Gateway:
         if objection := next(filter(None, (self._objection(piece, route) for piece in needed)), None):
             raise self.refuse(request.purpose, objection)
         level = 0 if route.local else self.policy.limits.level
-        return route, ledger.Heading(request.purpose, route.provider, route.model_for(request.task), level)
+        return route, Heading(request.purpose, route.provider, route.model_for(request.task), level)
 
-    def _prompt(
-        self, request: Request[F], route: Route, heading: ledger.Heading, masker: Masker
-    ) -> tuple[Prompt, Sections]:
+    def _prompt(self, request: Request[F], route: Route, heading: Heading, masker: Masker) -> tuple[Prompt, Sections]:
         limits, schema = self.policy.limits, request.form.model_json_schema()
         allowed = {
             name: [piece for piece in pieces if not self._objection(piece, route)]
@@ -95,7 +93,7 @@ class Gateway:
         sent = _fill(document, allowed, masker, room)
         return prompt._replace(content=_written(document)), sent
 
-    def _key(self, route: Route, heading: ledger.Heading) -> str | None:
+    def _key(self, route: Route, heading: Heading) -> str | None:
         key = api_keys.find(self._ws.settings, route, self._ws.prompts)
         is_needed = api_keys.source(route).variable is not None
         if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
@@ -120,8 +118,7 @@ class Gateway:
     def _has_a_secret_source(self, piece: Piece) -> bool:
         """Filing can part a password from the words that show it to be one."""
         if (number := piece.input_id) is not None and number not in self._secret_inputs:
-            text = self._ws.vault.value("SELECT text FROM input WHERE number = ?", [number])
-            self._secret_inputs[number] = holds_secret(text or "")
+            self._secret_inputs[number] = holds_secret(inputs.text_of(self._ws.vault, number))
         return number is not None and self._secret_inputs[number]
 
 

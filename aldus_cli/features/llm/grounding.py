@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from aldus_cli.features.llm.checking import Withheld, adds_details
+from aldus_cli.features.llm.checking import adds_details
 from aldus_cli.features.llm.request import Form
 from aldus_cli.model.records import MemoryKind, RecordType
 from aldus_cli.model.text import is_blank
 from aldus_cli.model.times import Role, TimeMention
+from aldus_cli.store.llm import Withheld
 from aldus_cli.text import dates, reader
 from aldus_cli.text.masking import Masker
 from aldus_cli.text.reading import Context, Part

@@ -1,6 +1,5 @@
 """Which models the user has turned on, and the limits on them."""
 
-import json
 import re
 from dataclasses import dataclass, field, fields
 from ipaddress import ip_address
@@ -10,7 +9,7 @@ from urllib.parse import urlsplit
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec, visibility
+from aldus_cli.store import llm, visibility
 from aldus_cli.store.database import Vault
 
 Task = Literal["fast", "strong"]
@@ -79,32 +78,30 @@ class Policy(Result):
 
 
 def load(vault: Vault) -> Policy:
-    stored = {row["name"]: json.loads(row["value"]) for row in vault.rows("SELECT * FROM policy")}
+    stored = llm.policy(vault)
     main, private = (Route(**stored[name]) if name in stored else None for name in ("main", "private"))
     limits = Limits(**{name: stored[name] for name in LIMITS if name in stored})
     return Policy(main, private, limits, visibility.is_granted(vault, "memory.ai_assist"), stored.get("revision", 0))
 
 
 def put(vault: Vault, name: str, value: Route | int | None) -> None:
-    revision = load(vault).revision + 1
-    vault.run("DELETE FROM policy WHERE name IN (?, 'revision')", [name])
-    vault.run("INSERT INTO policy VALUES ('revision', ?)", [str(revision)])
-    if value is not None:
-        vault.run("INSERT INTO policy VALUES (?, ?)", [name, codec.as_json(value)])
+    llm.set_policy(vault, "revision", load(vault).revision + 1)
+    llm.set_policy(vault, name, value)
 
 
 def refused(vault: Vault, route: Route, model: str) -> frozenset[str]:
     """The parts of a request that this model has been found to refuse."""
-    stored = vault.value("SELECT value FROM policy WHERE name = ?", [_refusals(route, model)])
-    return frozenset(json.loads(stored or "[]"))
+    return frozenset(llm.policy(vault).get(_refusals(route, model), ()))
 
 
 def note_refused(vault: Vault, route: Route, model: str, parts: frozenset[str]) -> None:
-    vault.run("INSERT OR REPLACE INTO policy VALUES (?, ?)", [_refusals(route, model), json.dumps(sorted(parts))])
+    llm.set_policy(vault, _refusals(route, model), sorted(parts))
 
 
 def forget_refused(vault: Vault) -> None:
-    vault.run("DELETE FROM policy WHERE name LIKE 'refused %'")
+    for name in llm.policy(vault):
+        if name.startswith("refused "):
+            llm.set_policy(vault, name, None)
 
 
 def _refusals(route: Route, model: str) -> str:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.llm import background, checking
-from aldus_cli.features.llm.checking import Withheld
 from aldus_cli.features.llm.gateway import Gateway
 from aldus_cli.features.llm.grounding import Grounding, Items, Span
 from aldus_cli.features.llm.outcomes import Outcome
 from aldus_cli.features.llm.request import DATA_NOT_ORDERS, Piece, Request
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.text import is_blank
+from aldus_cli.store.llm import Withheld
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import holds_secret
 from aldus_cli.text.reading import Context, Reading

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from aldus_cli.features.llm.policy import Policy, Task
+from aldus_cli.features.llm.policy import Task
 from aldus_cli.model.records import Memory, Record
 from aldus_cli.text.masking import Masker
 
@@ -64,7 +64,6 @@ class Answer(Generic[F]):
     sent: Sections  # the helpful pieces that went
     provider: str
     model: str
-    policy: Policy
 
     def ids_sent(self, section: str) -> set[str | int]:
         return {piece.content["id"] for piece in self.sent.get(section, ()) if not isinstance(piece.content, str)}

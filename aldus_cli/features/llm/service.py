@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from aldus_cli.features.capture.receipt import Receipt
@@ -12,12 +11,14 @@ from aldus_cli.features.gate.trust import only_the_user
 from aldus_cli.features.llm import answering, api_keys, jobs, ledger, policy
 from aldus_cli.features.llm.answering import Reply
 from aldus_cli.features.llm.jobs import Backlog, Enriched
+from aldus_cli.features.llm.outcomes import Outcome
 from aldus_cli.features.llm.policy import LIMITS, OFFLINE, Limits, Route
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import enrichment, llm
+from aldus_cli.store.llm import WithheldMemory
 from aldus_cli.store.workspace import Feature
 
 if TYPE_CHECKING:
@@ -25,9 +26,6 @@ if TYPE_CHECKING:
     from aldus_cli.features.llm.redacting import Redaction
 
 _IS_OFF = "No model is on. Choose one: aldus model use anthropic, or openai"
-_WITHHELD = """
-SELECT number, at, withheld.text, quote, why FROM withheld JOIN input ON input.id = input ORDER BY withheld.id DESC
-"""
 
 
 @dataclass(frozen=True)
@@ -42,22 +40,13 @@ class ModelStatus(Result):
     key_advice: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class WithheldMemory(Result):
-    input_id: int
-    at: datetime
-    text: str
-    quote: str
-    why: str
-
-
 class Models(Feature):
     """What calls a model or masks a text is imported on first use, since pydantic and the masker load slowly."""
 
     def status(self) -> ModelStatus:
         ws, rules = self._ws, policy.load(self._ws.vault)
         if rules.is_on:
-            jobs.take_in_new(ws.vault)
+            enrichment.add_new(ws.vault)
         name, spent = rules.main.provider if rules.main else OFFLINE, ledger.spent_today(ws)
         advice = tuple(filter(None, map(self._key_advice, (rules.main, rules.private))))
         return ModelStatus(
@@ -94,9 +83,9 @@ class Models(Feature):
             policy.forget_refused(vault)
             after = policy.load(vault)
             if not before.is_on or before.place(private=False) != after.place(private=False):
-                jobs.begin_now(vault)
+                enrichment.restart(vault)
             elif before.place(private=True) != after.place(private=True):
-                jobs.begin_private_now(vault)
+                enrichment.restart_private(vault)
         return self.status()
 
     def set_limit(self, name: str, value: int | None) -> ModelStatus:
@@ -110,8 +99,8 @@ class Models(Feature):
             was_shut = policy.load(self._ws.vault).place(private=False) is None
             policy.put(self._ws.vault, name, value)
             if was_shut and policy.load(self._ws.vault).place(private=False):
-                jobs.begin_now(self._ws.vault)
-            jobs.wake_deferred(self._ws.vault)
+                enrichment.restart(self._ws.vault)
+            enrichment.wake(self._ws.vault, Outcome.OVER_BUDGET)
         return self.status()
 
     def set_key(self, provider: str, key: str | None) -> None:
@@ -139,8 +128,7 @@ class Models(Feature):
 
     def withheld(self) -> list[WithheldMemory]:
         """Memories that a model proposed and the checks kept out, newest first."""
-        rows = self._ws.vault.rows(_WITHHELD)
-        return [WithheldMemory(row.pop("number"), codec.instant(row.pop("at"), self._ws.zone), **row) for row in rows]
+        return llm.withheld(self._ws)
 
     def enrich(
         self, *, earlier: bool = False, retry: bool = False, progress: Callable[[int], object] = lambda _: None
@@ -150,9 +138,9 @@ class Models(Feature):
 
         self._need_one()
         if earlier:
-            jobs.take_in_earlier(self._ws.vault)
+            enrichment.add_earlier(self._ws.vault)
         if retry:
-            jobs.retry(self._ws.vault)
+            enrichment.retry(self._ws.vault)
         return Worker(self._ws).run(progress)
 
     def preview(self, text: str) -> Receipt:

@@ -11,7 +11,6 @@ from aldus_cli.model.records import Actor, Question, Record
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import state
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
@@ -55,12 +54,12 @@ class Doubts:
         ws, asked = self._ws, self._all | {self._ws.settings.device: self._now}
         state.put(ws.vault, _ASKED, asked)
         standing = {uuid for device in asked.values() for uuid in device.values()}
-        waiting = store.load(ws, Question, m.Question.kind == asking.NOTE_CUT, m.Question.answer.is_null())
+        waiting = store.find(ws, Question, kind=asking.NOTE_CUT, answer=None)
         with ws.change("withdrew", Actor.PLANNER) as changes:
             changes.reason = "the note has changed since"
             for question in (one for one in waiting if one.uuid not in standing):
                 changes.about(question.uuid)
-                changes.update(m.Question, question.uuid, answer="withdrawn")
+                store.update(changes, question, answer="withdrawn")
 
     def _answer(self, content: bytes, record: Record | None, text: str, options: dict[str, str]) -> Answer | None:
         """None until there is one. A private record's note has to go, so nothing is asked about it."""
@@ -87,10 +86,10 @@ class Doubts:
 
 def pass_on(ws: Workspace, changes: Changes, note: Note, memory: Record) -> None:
     """What was asked about a new note quotes it, so it must be forgotten or hidden with the note's memory."""
-    for question in store.load(ws, Question, m.Question.kind == asking.NOTE_CUT, m.Question.about.is_null()):
+    for question in store.find(ws, Question, kind=asking.NOTE_CUT, about=None):
         if question.text.startswith(_opening(note)):
-            changes.update(m.Question, question.uuid, about=memory.uuid)
-            changes.update(m.Record, question.uuid, private=question.private or memory.private)
+            store.update(changes, question, about=memory.id)
+            store.update(changes, question, private=question.private or memory.private)
 
 
 def _opening(note: Note) -> str:

@@ -14,7 +14,6 @@ from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Decision, DecisionState, LinkKind, Memory, MemoryState, Record, ThoughtState
 from aldus_cli.model.text import checked, excerpt, is_blank
 from aldus_cli.model.value import GATE
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
@@ -83,7 +82,7 @@ def _apply(ws: Workspace, changes: Changes, note: Note, record: Noted) -> tuple[
     pinned = heir if taken else _latest(ws, heir)
     if isinstance(pinned, Memory) and note.new_pin is not None:
         changes.verb = changes.verb if changes.count else "pinned" if note.new_pin else "unpinned"
-        if changes.update(m.Memory, pinned.uuid, pinned=note.new_pin):
+        if store.update(changes, pinned, pinned=note.new_pin):
             changes.about(pinned.uuid)
             taken.append(Taken("pinned" if note.new_pin else "unpinned", pinned.id, pinned.text))
     return heir, taken
@@ -107,7 +106,7 @@ def _reword(ws: Workspace, changes: Changes, note: Note, record: Noted, text: st
 
 def _keep_both(ws: Workspace, changes: Changes, theirs: Noted, text: str) -> tuple[Record, list[Taken]]:
     changes.verb = "kept a note's wording as"
-    project = ws.vault.value(m.Record.select(m.Record.project).where(m.Record.id == theirs.uuid))
+    project = store.project_uuid(ws.vault, theirs)
     mine: Record
     if isinstance(theirs, Memory):
         waiting = replace(theirs, state=MemoryState.CANDIDATE, conflicts_with=theirs.id, retired=None)

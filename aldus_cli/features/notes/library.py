@@ -9,6 +9,7 @@ from aldus_cli.features.notes.front import Value
 from aldus_cli.features.records import links, store
 from aldus_cli.model.records import Decision, LinkKind, Memory, MemoryKind, Record, Thought
 from aldus_cli.model.times import day_of
+from aldus_cli.store import mirror
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.claims import concepts
 
@@ -21,16 +22,12 @@ SUBJECTS = {kind: f"{kind.capitalize()}s" for kind in MemoryKind} | {
     MemoryKind.KNOWLEDGE: "Knowledge",
     MemoryKind.PROJECT_CONTEXT: "Context",
 }
-_EVIDENCE = """
-SELECT record, quote FROM evidence WHERE deleted_at IS NULL AND input NOT IN (SELECT id FROM input WHERE private)
-ORDER BY rowid DESC
-"""
 _READ_FOR_CONCEPTS = 1000
 
 
 def load(ws: Workspace) -> dict[str, Noted]:
     """By UUID, private ones included."""
-    found: list[Noted] = [*store.load(ws, Decision), *store.load(ws, Memory), *store.load(ws, Thought)]
+    found: list[Noted] = [*store.find(ws, Decision), *store.find(ws, Memory), *store.find(ws, Thought)]
     return {record.uuid: record for record in without_twins(ws, found)}
 
 
@@ -60,7 +57,7 @@ class Library:
             if new in uuids and old in uuids:
                 self.earlier[uuids[new]].append(uuids[old])
                 self.later[uuids[old]].append(uuids[new])
-        self._evidence = {row["record"]: row["quote"] for row in ws.vault.rows(_EVIDENCE)}
+        self._evidence = mirror.first_quotes(ws.vault)
         self.concepts = {record.uuid: _concepts(record) for record in self.records}
 
     def values(self, record: Noted, link: Callable[[str], str], concept: Callable[[str], str]) -> dict[str, Value]:

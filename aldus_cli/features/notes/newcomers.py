@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from aldus_cli.features.erasure.note_files import folded, place
 from aldus_cli.features.memory.service import Memories
-from aldus_cli.features.notes import cuts, front, indexes, ledger, names
+from aldus_cli.features.notes import cuts, front, indexes, names
 from aldus_cli.features.notes.doubts import MAY_BE_CUT, Doubts, advice, pass_on
 from aldus_cli.features.notes.edits import REASON
 from aldus_cli.features.notes.library import PROJECTS, SUBJECTS
@@ -17,6 +17,7 @@ from aldus_cli.features.records import beliefs, projects
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Memory, MemoryKind, MemoryState
 from aldus_cli.model.text import is_blank
+from aldus_cli.store import mirror
 from aldus_cli.store.workspace import Workspace
 
 MOST_AT_ONCE, LONGEST = 25, 2000
@@ -107,7 +108,7 @@ def _remember(ws: Workspace, known: beliefs.Beliefs, note: Note) -> Memory:
         changes.about(memory.uuid)
         pass_on(ws, changes, note, memory)
         # In the same transaction, so that a kill before the note gets its id cannot bring it in twice.
-        ledger.put(ws, memory.uuid, ledger.Entry(place(note.path), str(note.stamp)))
+        mirror.put(ws, {memory.uuid: mirror.Entry(place(note.path), str(note.stamp))})
     known.add(memory)
     return memory
 

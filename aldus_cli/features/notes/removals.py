@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 
 from aldus_cli.features.gate.service import Gate
-from aldus_cli.features.notes import ledger
-from aldus_cli.features.notes.ledger import Entry
 from aldus_cli.features.notes.library import Noted, folder_of
 from aldus_cli.features.notes.notes import Stamp, text_digest
 from aldus_cli.features.notes.report import Taken
@@ -13,7 +11,8 @@ from aldus_cli.features.records import asking, store
 from aldus_cli.model.records import Memory, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.visibility import ONLOOKER
-from aldus_cli.store import tables as m
+from aldus_cli.store import mirror
+from aldus_cli.store.mirror import Entry
 from aldus_cli.store.workspace import Workspace
 
 A_FEW, TOO_MANY = 3, 50
@@ -46,7 +45,7 @@ def take_in(ws: Workspace, found: Survey, records: dict[str, Noted], entries: di
         done.taken.append(Taken("removed", record.id, record.text, asked))
         if asked:
             done.waiting[record.uuid] = entries[record.uuid]._replace(asked=asked)
-            ledger.put(ws, record.uuid, done.waiting[record.uuid])
+            mirror.put(ws, {record.uuid: done.waiting[record.uuid]})
     return done
 
 
@@ -83,11 +82,11 @@ def _propose(ws: Workspace, record: Noted) -> int | None:
 
 
 def _withdraw(ws: Workspace, number: int) -> None:
-    questions = store.load(ws, Question, m.Record.number == number)
+    questions = store.find(ws, Question, id=number)
     if not questions:
         Gate(ws).withdraw(number)
         return
     with ws.change("answered") as changes:
         changes.reason = "the note is back in the mirror"
         changes.about(questions[0].uuid)
-        changes.update(m.Question, questions[0].uuid, answer="keep")
+        store.update(changes, questions[0], answer="keep")

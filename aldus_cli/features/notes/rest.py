@@ -7,22 +7,11 @@ from pathlib import Path
 
 from aldus_cli.features.erasure import mirrored
 from aldus_cli.features.gate.service import Gate
-from aldus_cli.store import state
+from aldus_cli.store import mirror, state
 from aldus_cli.store.workspace import Workspace
 
 # FAT keeps times to two seconds, so a file written twice within that can look unchanged.
 _GRAIN_NS = 2_500_000_000
-_LATEST = "SELECT id FROM changeset ORDER BY number DESC LIMIT 1"
-_NUMBER = "SELECT number FROM changeset WHERE id = ?"
-# A changeset without changes has erased something. Work on commitments, which is most of a day, shows in no note.
-_TOUCHED = """
-SELECT 1 FROM changeset LEFT JOIN change ON change.changeset = changeset.number LEFT JOIN record ON record.id = owner
-WHERE changeset.number > ? AND (
-    owner IS NULL OR record.type <> 'commitment' OR table_name IN ('project', 'link')
-    OR (table_name = 'record' AND old IS NOT NULL)
-) LIMIT 1
-"""
-_AWAITS_A_DECISION = "SELECT 1 FROM mirrored WHERE device = ? AND asked IS NOT NULL"
 
 
 class Fingerprint:
@@ -30,7 +19,7 @@ class Fingerprint:
 
     def __init__(self, ws: Workspace, root: Path) -> None:
         self._ws, self._name = ws, f"mirror at rest {ws.settings.device}"
-        self._latest = ws.vault.value(_LATEST)
+        self._latest = mirror.latest_changeset(ws.vault)
         files, self._is_recent = _files(root)
         # With the date, everything is read once a day, for a new release and for disks with wrong times.
         facts = str(root), files, str(ws.zone), str(ws.now().date()), sorted(mirrored.erased(ws))
@@ -39,8 +28,7 @@ class Fingerprint:
     def is_unchanged(self) -> bool:
         vault = self._ws.vault
         mark, seen = state.get(vault, self._name, (None, None))
-        number = vault.value(_NUMBER, [seen]) if seen else 0
-        return mark == self._mark and number is not None and not vault.value(_TOUCHED, [number])
+        return mark == self._mark and not mirror.may_differ_since(vault, seen)
 
     def keep(self) -> None:
         """After a run that found nothing to do."""
@@ -50,7 +38,7 @@ class Fingerprint:
 
 def _waiting(ws: Workspace) -> list[int | None]:
     """A proposal to archive can be rejected or expire without a changeset, and its note then comes back."""
-    if not ws.vault.value(_AWAITS_A_DECISION, [ws.settings.device]):
+    if not mirror.has_asked(ws):
         return []
     return [action.id for action in Gate(ws).waiting()]
 

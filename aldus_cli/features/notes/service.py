@@ -6,12 +6,12 @@ from pathlib import Path
 
 from aldus_cli.features.erasure import note_files
 from aldus_cli.features.gate.trust import only_the_user
-from aldus_cli.features.notes import ledger
 from aldus_cli.features.notes.doubts import Doubts
 from aldus_cli.features.notes.report import Health, Stopped, Synced
 from aldus_cli.features.notes.rest import Fingerprint
 from aldus_cli.features.notes.syncing import Run
 from aldus_cli.model.errors import InvalidInput, Refused
+from aldus_cli.store import mirror
 from aldus_cli.store.files import storage_errors
 from aldus_cli.store.workspace import Feature
 
@@ -19,7 +19,7 @@ from aldus_cli.store.workspace import Feature
 class Mirror(Feature):
     def folder(self) -> Path | None:
         """The one that this device keeps current."""
-        return note_files.remembered(self._ws)
+        return mirror.folder(self._ws)
 
     def sync(self, folder: str | Path | None = None, *, dry_run: bool = False, all_new: bool = False) -> Synced:
         """A folder that is named is made if need be, and remembered. `all_new` lifts the limit on new notes."""
@@ -63,7 +63,7 @@ class Mirror(Feature):
         only_the_user(self._ws, "stop the mirror")
         with note_files.locked(self._ws):
             folder = self.folder()
-            ledger.remember(self._ws, None)
+            mirror.set_folder(self._ws, None)
             Doubts(self._ws).close()
         return Stopped(str(folder) if folder else None)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from aldus_cli.features.erasure.note_files import END, Listing, folded, owner, place
 from aldus_cli.features.notes import cuts, front, indexes, names
-from aldus_cli.features.notes.ledger import Entry
 from aldus_cli.features.notes.library import CONCEPTS
 from aldus_cli.features.notes.notes import Note, Stamp
 from aldus_cli.features.notes.report import Problem
+from aldus_cli.store.mirror import Entry
 
 _UUID_LENGTH = 36
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from aldus_cli.features.erasure import mirrored, note_files
+from aldus_cli.features.erasure import mirrored
 from aldus_cli.features.erasure.note_files import Listing, NoteFiles
-from aldus_cli.features.notes import edits, ledger, library, newcomers, removals
+from aldus_cli.features.notes import edits, library, newcomers, removals
 from aldus_cli.features.notes.doubts import Doubts
 from aldus_cli.features.notes.layout import Layout
 from aldus_cli.features.notes.library import Library, Noted
@@ -17,6 +17,7 @@ from aldus_cli.features.notes.report import Health, Problem, Synced, Taken
 from aldus_cli.features.notes.survey import survey
 from aldus_cli.features.notes.writing import Writer
 from aldus_cli.model.visibility import ONLOOKER
+from aldus_cli.store import mirror
 from aldus_cli.store.files import storage_errors
 from aldus_cli.store.workspace import Workspace
 
@@ -32,8 +33,8 @@ class Run:
         self._attended = attended
         self.is_at_rest = False  # the sync found nothing to do, now or later
         self._ws, self._files, self._dry_run = ws, NoteFiles(root), dry_run
-        self._is_remembered = note_files.remembered(ws) == root
-        self._entries = ledger.entries(ws) if self._is_remembered else {}
+        self._is_remembered = mirror.folder(ws) == root
+        self._entries = mirror.entries(ws) if self._is_remembered else {}
         self._erased = mirrored.erased(ws)
         self._found = survey(self._files.listing() if _is_there(root) else Listing(), self._entries, self._is_fresh)
 
@@ -58,16 +59,16 @@ class Run:
         ws, swept = self._ws, self._sweep()
         with self._transaction():
             if not self._is_remembered:
-                ledger.remember(ws, self._files.root)
+                mirror.set_folder(ws, self._files.root)
             taken, gone, records = self._take_in(all_new)
             shown = Library(ws, ONLOOKER.among(records.values()))
             leaving = self._leaving(records)
         found, writer = self._found, Writer(self._files, self._found, dry_run=self._dry_run)
-        known = self._entries if self._dry_run else ledger.entries(ws)
+        known = self._entries if self._dry_run else mirror.entries(ws)
         staying = {uuid for uuid, note in leaving if not writer.remove(note)} | set(found.held)
         entries = writer.write(Layout(shown, found, frozenset(gone.waiting) | self._shut_out(shown)), known)
         if not self._dry_run:
-            ledger.save(ws, {uuid: known[uuid] for uuid in staying & known.keys()} | gone.waiting | entries)
+            mirror.save(ws, {uuid: known[uuid] for uuid in staying & known.keys()} | gone.waiting | entries)
         self.is_at_rest = not (taken or swept or writer.tried or found.is_arriving)
         return Synced(
             folder=str(self._files.root),
@@ -99,9 +100,8 @@ class Run:
         edits.hold_incomplete(found, records, doubts, attended=self._attended)
         gone = removals.take_in(ws, found, records, self._entries)
         taken = [*gone.taken, *edits.take_in(ws, found, records)]
-        for uuid in self._entries.keys() & records.keys() - {*found.notes, *found.held, *gone.waiting}:
-            # Its note has passed to a later version or is to be written again. A kill must not make that a removal.
-            ledger.drop(ws, uuid)
+        # Their notes have passed to a later version or are to be written again. A kill must not make that a removal.
+        mirror.drop(ws, self._entries.keys() & records.keys() - {*found.notes, *found.held, *gone.waiting})
         new = newcomers.whole(found, newcomers.find(found, however_many=all_new), doubts, attended=self._attended)
         taken += newcomers.take_in(ws, found, list(new))
         doubts.close()
@@ -115,13 +115,14 @@ class Run:
     def _leaving(self, records: dict[str, Noted]) -> list[tuple[str, Note]]:
         """The notes of records that are private, deleted or of another type now. Those of unknown ones are held."""
         found, leaving = self._found, []
+        known = records.keys() | mirror.existing(self._ws.vault, found.notes.keys() - records.keys())
         for uuid, path in list(found.held.items()):
             if uuid in records and not ONLOOKER.allows(records[uuid]) and path in found.listing.notes:
                 found.write_again(uuid, path)
         for uuid, note in list(found.notes.items()):
             if uuid in records and ONLOOKER.allows(records[uuid]):
                 continue
-            if not self._ws.vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]):
+            if uuid not in known:
                 why = "This vault has no record with its id. Remove it, or its aldus_id line to make it a new note."
                 found.hold(uuid, note.path, why)
             elif uuid not in records and note.is_edited and note.page.body:

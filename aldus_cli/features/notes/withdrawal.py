@@ -3,23 +3,21 @@
 from aldus_cli.features.erasure import note_files
 from aldus_cli.features.notes.service import Mirror
 from aldus_cli.model.errors import Refused, StorageError
-from aldus_cli.store.reach import LISTED, ids
+from aldus_cli.store import mirror
 from aldus_cli.store.workspace import Workspace
-
-_NOTED = f"SELECT id FROM record WHERE id IN {LISTED} AND type IN ('thought', 'decision', 'memory')"
 
 
 def withdraw(ws: Workspace, changed: list[str]) -> None:
     """It is a whole run, so that an edit which a note holds is taken in before the note goes."""
-    if (root := note_files.remembered(ws)) is None or not ids(ws.vault, _NOTED, changed):
+    if (root := mirror.folder(ws)) is None or not (noted := mirror.privacy_of_noted(ws.vault, changed)):
         return
-    private, last = ids(ws.vault, f"{_NOTED} AND private", changed), ws.vault.last_command
+    private, last = {uuid for uuid, is_private in noted.items() if is_private}, ws.vault.last_command
     try:
         Mirror(ws).sync()
         left = _clear_trash(ws, note_files.NoteFiles(root), private)
     except (Refused, StorageError, OSError):
         if private:
-            ws.prompts.notice(f"Notes may be left in {root}, which is out of reach. `aldus mirror` removes them later.")
+            ws.prompts.notice(note_files.out_of_reach(root))
         return
     finally:
         ws.vault.last_command = last

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from aldus_cli.features.erasure.note_files import Changed, NoteFiles, place
 from aldus_cli.features.notes import indexes
 from aldus_cli.features.notes.layout import Layout, Wanted
-from aldus_cli.features.notes.ledger import Entry
 from aldus_cli.features.notes.notes import Note
 from aldus_cli.features.notes.report import Problem
 from aldus_cli.features.notes.survey import Survey
 from aldus_cli.store.files import disk_full
+from aldus_cli.store.mirror import Entry
 
 
 class Writer:
