@@ -1,5 +1,6 @@
 """Where offers come from. A source takes what has been typed and returns whole words, which need not match it yet."""
 
+import os
 import re
 import threading
 from collections.abc import Callable, Iterable
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from aldus_cli import config, settings
 
 if TYPE_CHECKING:
-    from aldus_cli.features.glimpse import Glimpse
+    from aldus_cli.app import Aldus
 
 DEADLINE_SECONDS = 2.0
+_MOST_IDS = 200  # more than are ever offered
 
 
 class Request(NamedTuple):
@@ -54,15 +56,15 @@ def named_in_help(request: Request) -> list[Offer]:
     return [(word.rstrip("."), "") for word in re.split(",? or |, ", found[0])] if found else []
 
 
-def from_vault(read: Callable[["Glimpse"], list[Offer]]) -> list[Offer]:
+def from_vault(read: Callable[["Aldus"], list[Offer]]) -> list[Offer]:
     """Nothing, if the vault is absent, locked, busy or slow. The thread is one that the process need not wait for."""
-    from aldus_cli.features.glimpse import glimpse
+    from aldus_cli.app import Aldus
 
     found: list[Offer] = []
 
     def look() -> None:
-        with suppress(Exception), glimpse(settings.load()) as vault:
-            found.extend(read(vault))
+        with suppress(Exception), Aldus.open(create=False) as aldus:
+            found.extend(read(aldus))
 
     thread = threading.Thread(target=look, daemon=True)
     thread.start()
@@ -70,7 +72,7 @@ def from_vault(read: Callable[["Glimpse"], list[Offer]]) -> list[Offer]:
     return list(found)
 
 
-def stored(read: Callable[["Glimpse"], list[Offer]]) -> Source:
+def stored(read: Callable[["Aldus"], list[Offer]]) -> Source:
     return lambda _: from_vault(read)
 
 
@@ -82,16 +84,42 @@ def ids(*sets: str) -> Source:
         if not re.fullmatch("[0-9]*", request.word.removeprefix(head)):
             return []
         taken = {number for word in (*request.earlier, head) for number in word.split(",")}
-        return [(head + id, title) for id, title in from_vault(lambda vault: vault.records(*sets)) if id not in taken]
+        found = from_vault(lambda aldus: _titles(aldus, sets, request.word.removeprefix(head)))
+        return [(head + id, title) for id, title in found if id not in taken]
 
     return source
 
 
-projects = stored(lambda vault: vault.projects(False))
-every_project = stored(lambda vault: vault.projects(False, True))
-tags = stored(lambda vault: vault.tags())
+def _titles(aldus: "Aldus", sets: tuple[str, ...], typed: str) -> list[Offer]:
+    """The first ones, and any that keep the shell from inserting digits that only those have in common."""
+    found = more = aldus.records.titles(*sets, limit=_MOST_IDS, prefix=typed)
+    while more and len(found) >= _MOST_IDS:
+        shared = os.path.commonprefix([str(id) for id, _ in found])  # noqa: RUF071 (these are no paths)
+        more = [] if shared == typed else aldus.records.titles(*sets, limit=1, prefix=typed, but=shared)
+        found = found + more
+    return [(str(id), title) for id, title in found]
+
+
+def names(read: Callable[["Aldus"], Iterable[str]]) -> Source:
+    return stored(lambda aldus: [(name, "") for name in read(aldus)])
+
+
+projects = names(lambda aldus: aldus.projects.names())
+every_project = names(lambda aldus: aldus.projects.names(archived=True))
+tags = names(lambda aldus: aldus.records.tags())
 statuses = listed_in("features.records.filters", "STATUSES")
 days = fixed(("today", "tomorrow", *config.WEEKDAYS))
+
+
+@stored
+def revocable(aldus: "Aldus") -> list[Offer]:
+    return [(one.ref, one.summary) for one in aldus.gate.recent(100) if one.status in ("waiting", "done")]
+
+
+@stored
+def undoable(aldus: "Aldus") -> list[Offer]:
+    log = aldus.history.log(limit=30)
+    return [(str(one.id), one.summary) for one in log if one.kind == "command" and not one.undone]
 
 
 def ids_then_day(request: Request) -> Iterable[Offer]:
@@ -105,15 +133,20 @@ def first_only(source: Source) -> Source:
 
 
 def options_of_question(request: Request) -> list[Offer]:
-    return from_vault(lambda vault: vault.options(request.earlier[0]))
+    def read(aldus: "Aldus") -> list[Offer]:
+        questions = aldus.inbox.waiting(replan=False).questions
+        asked = next(one for one in questions if request.earlier[0] in (str(one.id), str(one.about)))
+        return [(str(position), label) for position, label in enumerate(asked.options, 1)]
+
+    return from_vault(read)
 
 
 def marks(request: Request) -> list[Offer]:
     """+project and #tag, also at the end of a quoted sentence. In a mark, a hyphen stands for a space."""
     head = request.word[: request.word.rfind(" ") + 1]
     sign = request.word.removeprefix(head)[:1]
-    names = {"+": projects, "#": tags}.get(sign, nothing)(request)
-    joined = (name.replace(" ", "-") for name, _ in names)
+    known = {"+": projects, "#": tags}.get(sign, nothing)(request)
+    joined = (name.replace(" ", "-") for name, _ in known)
     return [(head + sign + name, "") for name in joined if re.fullmatch(r"[^\W\d_][\w-]*", name)]
 
 

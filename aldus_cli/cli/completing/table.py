@@ -4,14 +4,14 @@ import re
 from typing import Any
 
 from aldus_cli.cli.completing import sources as s
-from aldus_cli.cli.completing.sources import Source, fixed, ids, listed_in, stored
+from aldus_cli.cli.completing.sources import Source, fixed, ids, listed_in, names, stored
 
 _MEMORIES = ("waiting memories", "active memories")
 _CURRENT = ("open", "thoughts", "decisions", *_MEMORIES)
 _CLOSED = ("closed", "closed thoughts", "closed decisions")
 _open, _current, _any = ids("open"), ids(*_CURRENT), ids(*_CURRENT, *_CLOSED, "retired memories")
-_waiting_actions = stored(lambda vault: vault.actions("waiting"))
-_calendars = stored(lambda vault: vault.calendars())
+_waiting_actions = stored(lambda aldus: [(one.ref, one.summary) for one in reversed(aldus.gate.waiting())])
+_calendars = names(lambda aldus: sorted(one.name for one in aldus.calendars.find()))
 _types = fixed(("commitment", "thought", "decision", "memory"))
 _memory_kinds = listed_in("model.records", "MemoryKind")
 _thought_kinds = listed_in("model.records", "ThoughtKind")
@@ -32,9 +32,9 @@ BY_COMMAND: dict[str, Source] = {
     "edit --importance": fixed(("lowest", "low", "normal", "high", "highest")),
     "edit --kind": lambda request: [*_thought_kinds(request), *_memory_kinds(request)],
     "list --type": fixed(("commitment", "thought", "decision")),
-    "answer ID": stored(lambda vault: vault.questions()),
+    "answer ID": stored(lambda aldus: [(str(one.id), one.text) for one in aldus.inbox.waiting(replan=False).questions]),
     "answer CHOICE": s.first_only(s.options_of_question),
-    "learned drop ID": stored(lambda vault: vault.corrections()),
+    "learned drop ID": stored(lambda aldus: [(str(one.id), one.text) for one in reversed(aldus.corrections.find())]),
     **dict.fromkeys(("thought explore ID", "thought archive ID", "thought convert ID"), ids("thoughts")),
     **dict.fromkeys(("decision supersede ID", "decision retract ID"), ids("decisions")),
     **dict.fromkeys(("memory confirm ID", "memory reject ID"), ids("waiting memories")),
@@ -42,14 +42,14 @@ BY_COMMAND: dict[str, Source] = {
     "memory pin ID": ids("active memories"),
     "memory history ID": ids(*_MEMORIES, "retired memories"),
     **dict.fromkeys(("approve ID", "reject ID"), _waiting_actions),
-    "revoke ID": stored(lambda vault: vault.actions("waiting", "done")),
-    "undo CHANGE": stored(lambda vault: vault.changesets()),
+    "revoke ID": s.revocable,
+    "undo CHANGE": s.undoable,
     **{f"project {verb} NAME": s.every_project for verb in ("show", "edit", "rename", "merge")},
     **dict.fromkeys(("project archive NAME", "project folder NAME", "project merge INTO"), s.projects),
-    "project unarchive NAME": stored(lambda vault: vault.projects(True)),
+    "project unarchive NAME": names(lambda aldus: aldus.projects.names(current=False, archived=True)),
     "calendar add SOURCE": s.files,
     **dict.fromkeys(("calendar remove NAME", "calendar refresh NAME"), _calendars),
-    "token revoke NAME": stored(lambda vault: vault.tokens()),
+    "token revoke NAME": names(lambda aldus: [token.name for token in aldus.tokens.find()]),
     **dict.fromkeys(("config get KEY", "config set KEY"), s.config_keys),
     "config unset KEY": s.written_keys,
     "model key PROVIDER": fixed(("anthropic", "openai")),

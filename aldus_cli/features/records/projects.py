@@ -106,6 +106,10 @@ class Projects(Feature):
             for project in shown
         ]
 
+    def names(self, *, current: bool = True, archived: bool = False) -> list[str]:
+        found = (one.name for one in load(self._ws.vault) if (archived if one.archived else current))
+        return sorted(found, key=str.lower)
+
     def get(self, name: str) -> ProjectSummary:
         uuid = get(self._ws.vault, name).uuid
         return next(project for project in self.find(archived=True) if project.uuid == uuid)

@@ -13,7 +13,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import agenda, codec
+from aldus_cli.store import agenda, codec, titles
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
@@ -88,6 +88,13 @@ class Records(Feature):
         with vault.snapshot():
             head: list[r.Record] = [*store.open_commitments(self._ws, agenda.head(vault, today, count))]
             return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today)
+
+    def titles(self, *sets: str, limit: int, prefix: str = "", but: str | None = None) -> list[tuple[int, str]]:
+        """Ids and titles from sets such as "open" or "thoughts". An id begins with `prefix`, and not with `but`."""
+        return titles.titles(self._ws.vault, sets, limit, prefix, but)
+
+    def tags(self) -> list[str]:
+        return titles.tags(self._ws.vault)
 
     def matching(self, records: Iterable[R], *terms: str) -> list[R]:
         """Those of the records that pass a filter."""

@@ -132,6 +132,9 @@ def test_a_cap_does_not_make_the_shell_insert_a_digit(cli, monkeypatch):
     monkeypatch.setattr(offering, "MOST", 4)
     cli("capture", "\n".join(f"todo: buy {word}" for word in "a1 b2 c3 d4 e5 f6 g7 h8 i9 j10 k11 l12 m13 n14".split()))
     assert offered(cli, "done ") == ["14", "13", "1", "9"]
+    monkeypatch.setattr(sources, "_MOST_IDS", 4)
+    assert "9" in offered(cli, "done ")
+    assert offered(cli, "done 1") == ["14", "13", "12", "11"]
 
 
 def test_no_vault_is_made(cli):
@@ -139,12 +142,12 @@ def test_no_vault_is_made(cli):
     assert not cli.home.exists()
 
 
-def test_a_locked_vault_offers_nothing_and_what_was_sealed_stays_sealed(cli, sh):
+def test_a_locked_vault_offers_nothing_and_asks_nothing(cli, sh):
     cli.env |= {"ALDUS_KEY_STORE": "passphrase", "ALDUS_PASSPHRASE": "open sesame"}
     cli("capture", "Buy stamps")
     assert sh.screen("--complete", "zsh", "done", "") == "words\n"
     assert sh.json("capture", "Call the bank")["sealed"]
-    assert offered(cli, "done ") == ["1"]
+    assert offered(cli, "done ") == ["2", "1"]
 
 
 def test_a_frozen_keychain_offers_nothing(sh, keychain):
