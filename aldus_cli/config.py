@@ -30,6 +30,11 @@ class OneOf:
         return value.lower()
 
 
+class Switch(OneOf):
+    def __call__(self, value: str) -> str:
+        return super().__call__({"true": "on", "false": "off"}.get(value.lower(), value))
+
+
 def zone(value: str) -> ZoneInfo:
     try:
         return ZoneInfo(value)
@@ -125,6 +130,7 @@ KEYS = {
     "keep_inputs_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
     "keep_history_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases history"),
     "key_store": Key(OneOf(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
+    "warm_start": Key(Switch("on", "off"), "on", "Whether commands start from a loaded process on Linux: on or off"),
     "theme": Key(OneOf("dark", "light"), "dark", "The dashboard's colours: dark or light"),
 }
 # The [keys] table: each entry is an action of the dashboard, which knows the names.

@@ -55,6 +55,7 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
         hooks=_hooks(values, home, env),
         is_hook=bool(env.get(HOOK_MARK)),
         daily_copy=not env.get("ALDUS_NO_DAILY_COPY"),
+        warm_start=values.get("warm_start") != "off",
         filters=config.saved_filters(values),
         key_store=_key_store(env.get("ALDUS_KEY_STORE") or values.get("key_store")),
         passphrase=env.get("ALDUS_PASSPHRASE") or None,

@@ -32,6 +32,7 @@ RUNS = 15
 def started(opened: Bench, arguments: list[str]) -> Iterator[tuple[pexpect.spawn, float]]:
     """The process, and the seconds until a frame with a commitment in it was whole."""
     env = {"TERM": "xterm-256color", "TZ": ZONE, "LC_ALL": "C.UTF-8", "ALDUS_HOME": str(opened.aldus.folder)}
+    env["ALDUS_WARM"] = "0"
     began = time.perf_counter()
     with pexpect.spawn(sys.executable, arguments, env=env, dimensions=(50, 200), maxread=1 << 16) as child:
         child.delaybeforesend = child.delayafterread = None

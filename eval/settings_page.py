@@ -19,7 +19,9 @@ VARIABLES = {
     "and no vault is made",
     "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](vault.md#local-copies). For a "
     "scratch vault",
+    "ALDUS_WARM": "With 0, commands neither use nor start the [warm process](shell.md#the-warm-start)",
     "ANTHROPIC_API_KEY OPENAI_API_KEY": "Sent only to that provider, once its [model](models.md#keys) is turned on",
+    "TMPDIR": "Holds the warm process's socket when `XDG_RUNTIME_DIR` is not set",
     "HF_ENDPOINT": "A mirror from which `semantic on` downloads its model",
     "TZ": "Your zone, unless `timezone` is set: a name, a path or a POSIX rule",
     "LC_ALL LC_MESSAGES LC_TIME LANG": "The locale. `LC_MESSAGES` gives the default `language`, and `LC_TIME` the "

@@ -1,5 +1,6 @@
 """The `aldus` command: finds the one subcommand that was asked for."""
 
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -20,7 +21,7 @@ GROUPS = {
     "Answer and correct Aldus": "inbox answer refile learned approve reject revoke log redo",
     "Models and assistants": "ask model enrich redact semantic mcp serve token permissions autonomy",
     "Your data": "import export backup restore key forget purge",
-    "Set up": "tui demo config cron tick completion doctor",
+    "Set up": "tui demo config cron tick completion warm doctor",
 }
 # Each module's commands. A module is imported only when one of them is used.
 FAMILIES = {
@@ -51,6 +52,7 @@ FAMILIES = {
     "key": "key",
     "config": "config",
     "completing": "completion",
+    "warm.command": "warm",
     "tui": "tui",
     "serving": "mcp serve token",
     "demo": "demo",
@@ -111,13 +113,18 @@ def aldus(
         output.write(ctx.get_help() + "\n")
 
 
+@cache
+def group() -> Any:
+    return typer.main.get_group(app)
+
+
 def parse_and_run(arguments: list[str]) -> int:
     if settings.wants_completion():
         import_module("typer.completion").completion_init()
     # A command that takes free text has no short options, but nobody means this as its text.
     arguments = [arguments[0], "--help"] if arguments[1:] == ["-h"] else arguments
     try:
-        return int(typer.main.get_group(app).main(arguments, prog_name="aldus", standalone_mode=False) or 0)
+        return int(group().main(arguments, prog_name="aldus", standalone_mode=False) or 0)
     except typer.Abort:
         return output.fail("Stopped.", 1)
     except typer.TyperException as error:

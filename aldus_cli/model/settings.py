@@ -56,6 +56,7 @@ class Settings:
     hooks: Hooks = field(default_factory=Hooks)
     is_hook: bool = False  # this process was started by one
     daily_copy: bool = True  # after the day's first change
+    warm_start: bool = True
     filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by name, in lower case
     key_store: KeyStore | None = None  # for a vault that is being created
     passphrase: str | None = field(default=None, repr=False)

@@ -45,6 +45,7 @@ def environment(root):
         "ALDUS_KEY_STORE": "file",
         "ALDUS_NOW": WEDNESDAY,
         "ALDUS_NO_DAILY_COPY": "1",
+        "ALDUS_WARM": "0",
         "TZ": "Europe/Berlin",
         "LC_ALL": "C.UTF-8",
     }

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-import typer
-
 from aldus_cli.cli.completing import sources, table
 from aldus_cli.cli.completing.sources import Offer, Request
-from aldus_cli.cli.main import app
+from aldus_cli.cli.main import group
 
 MOST = 60
 
@@ -55,7 +53,7 @@ class _Place:
 
 def offers(before: list[str], word: str) -> Offers:
     """`before` are the words between `aldus` and the one being typed."""
-    place = _Place(typer.main.get_group(app))
+    place = _Place(group())
     for earlier in before:
         place.advance(earlier)
     if place.pending:
@@ -82,9 +80,9 @@ def _flags(place: _Place) -> list[Offer]:
     return [*named, ("--help", "Show how it is used.")]
 
 
-def _commands(group: Any, word: str) -> list[Offer]:
+def _commands(parent: Any, word: str) -> list[Offer]:
     # Only those that match, since each one's module has to be loaded for its help.
-    found = ((name, group.get_command(None, name)) for name in group.list_commands(None) if name.startswith(word))
+    found = ((name, parent.get_command(None, name)) for name in parent.list_commands(None) if name.startswith(word))
     return [(name, command.get_short_help_str(60)) for name, command in found if command and not command.hidden]
 
 
