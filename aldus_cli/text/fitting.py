@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from aldus_cli.text.reading import Update
-from aldus_cli.text.similarity import EMPTY, is_swapped, stem
+from aldus_cli.text.similarity import EMPTY, is_swapped, stem, terms
 from aldus_cli.text.words import Word, words
 
 
@@ -16,12 +16,8 @@ class Fit(IntEnum):
     SURE = 2
 
 
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words(text))
-
-
 def _table(rows: dict[str, str]) -> dict[str, frozenset[str]]:
-    return {verb: _stems(titles) for verbs, titles in rows.items() for verb in _stems(verbs)}
+    return {verb: terms(titles) for verbs, titles in rows.items() for verb in terms(verbs)}
 
 
 # Having done what is on the left, one has done what is on the right.
@@ -44,7 +40,7 @@ _ACHIEVES = _table(
     }
 )
 _AKIN = [
-    _stems(verbs)
+    terms(verbs)
     for verbs in (
         "call text email ping ask tell contact reply answer respond talk speak chase remind follow write thank",
         "send email post submit file share give deliver write draft finish prepare do owe promise make",
@@ -54,25 +50,25 @@ _AKIN = [
     )
 ]
 # What is done to a thing that is listed with no verb.
-_DISPOSING = _stems("buy pay send submit file collect renew post order sign return")
-_ATTENDING = _stems("have go attend meet see visit")
-_DELIVERING = _stems(
+_DISPOSING = terms("buy pay send submit file collect renew post order sign return")
+_ATTENDING = terms("have go attend meet see visit")
+_DELIVERING = terms(
     "send email forward share give deliver return drop bring pay arrive get receive approve sign submit post confirm"
 )
-_ANSWERING = _stems("reply respond answer call text email write hear get confirm")
-_ANSWERS = _stems("reply response answer word news hear call callback confirmation")
-_AWAITING = _stems("waiting awaiting blocked chase nudge owes")
+_ANSWERING = terms("reply respond answer call text email write hear get confirm")
+_ANSWERS = terms("reply response answer word news hear call callback confirmation")
+_AWAITING = terms("waiting awaiting blocked chase nudge owes")
 _WAITS = ("waiting on ", "waiting for ", "waiting to hear ", "awaiting ", "blocked on ", "chase ", "nudge ")
 WAIT_SIGNS = ("waiting", "blocked on", "chase", "nudge", "owes")
 _FILLING = frozenset("finally already now online both too also off up out over back down through all".split())
 _PARTICLES = frozenset("on off in out up down back".split())
-_OFF_ADDS_NOTHING = _stems("pay send drop sign finish post")
+_OFF_ADDS_NOTHING = terms("pay send drop sign finish post")
 _FOLLOW_ONS = frozenset("ask tell see find check".split())
 _EVENTS = frozenset({"gathering", "service"})
 
 
 class Phrase(NamedTuple):
-    """A title or a piece of news, as stems."""
+    """A title or a piece of news, as terms."""
 
     verb: str
     particle: str
@@ -125,7 +121,7 @@ def _opens_tail(found: Sequence[Word], at: int) -> bool:
 
 
 def of_news(update: Update) -> Phrase:
-    return phrase(words(update.subject), next(iter(_stems(update.verb)), ""))
+    return phrase(words(update.subject), next(iter(terms(update.verb)), ""))
 
 
 def of_title(title: str, news: Phrase) -> Phrase:
@@ -236,5 +232,5 @@ def of_wait(update: Update, title: str, person: str) -> Fit:
     is_handed_over = was_awaited or (verb in _DELIVERING and not news.topic and not is_theirs)
     is_same = said <= items and len(said) * 2 >= len(items - actor - _ANSWERS - {verb}) and "and" not in title.split()
     asks_for_more = any(a.text == "to" and b.entry.is_verb for a, b in pairwise(found))
-    is_other_deed = asks_for_more and not was_awaited and items.isdisjoint(_stems("send give share return get hear"))
+    is_other_deed = asks_for_more and not was_awaited and items.isdisjoint(terms("send give share return get hear"))
     return Fit.SURE if is_same and is_handed_over and not is_by_another and not is_other_deed else Fit.UNSURE

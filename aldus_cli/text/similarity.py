@@ -30,6 +30,8 @@ _SAME = {
     )
     for word in group
 }
+_ALIKE = 0.6
+_DECIDING = "decided agreed chose use 决定"
 _IDIOMS = {("pick", "up"): "buy", ("give", "call"): "call"}
 
 
@@ -59,8 +61,7 @@ def gist(text: str) -> Gist:
         if word.entry.is_verb and not verbs and (index == 0 or chinese):
             verbs.append(stem(word))
         elif not (word.text in _PARTICLES and word.text != "back"):
-            # Where a Chinese word ends is a guess, so they are compared character by character.
-            things += stem(word) if is_han(word.text[0]) else [stem(word)]
+            things += _pieces(word)
     return Gist(tuple(verbs), tuple(things))
 
 
@@ -68,6 +69,16 @@ def stem(word: Word) -> str:
     """The dictionary form, with synonyms made one."""
     base = word.text if word.text in _SAME else word.entry.base
     return without_e(_SAME.get(base, base))
+
+
+def terms(listed: str) -> frozenset[str]:
+    """Those of a list of words. As in a gist, Chinese gives one for each character."""
+    return frozenset(one for word in words(listed) for one in _pieces(word))
+
+
+def _pieces(word: Word) -> list[str]:
+    """Where a Chinese word ends is a guess, so they are compared character by character."""
+    return list(stem(word)) if is_han(word.text[0]) else [stem(word)]
 
 
 def fingerprint(text: str) -> tuple[str, ...]:
@@ -80,6 +91,17 @@ def fingerprint(text: str) -> tuple[str, ...]:
 
 def is_rewording(a: str, b: str) -> bool:
     return fingerprint(a) == fingerprint(b) and not is_swapped(a, b) and _numbers(a) == _numbers(b)
+
+
+def says_no_more(text: str, other: str) -> bool:
+    return gist(text).all <= gist(other).all
+
+
+def is_a_version(new: str, old: str, alike: float) -> bool:
+    """Whether a statement was edited into another. `alike` is their likeness, and whatever else speaks for it."""
+    ours, theirs = gist(new).all - terms(_DECIDING), gist(old).all - terms(_DECIDING)
+    shared = 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+    return (alike >= _ALIKE and shared >= 0.4) or shared >= _ALIKE
 
 
 def probe(text: str) -> str:

@@ -8,11 +8,11 @@ from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import fitting
 from aldus_cli.text.fitting import Fit
 from aldus_cli.text.reading import Update
-from aldus_cli.text.similarity import gist, probe, stem
+from aldus_cli.text.similarity import gist, probe, stem, terms
 from aldus_cli.text.words import words
 
 # Words that say nothing of which commitment is meant: "the dentist appointment", "finished doing".
-_VAGUE = gist("x do doing appointment task thing job 任务 事").all - {"x"}
+_VAGUE = terms("doing appointment task thing job 任务 事")
 _OBTAINING = ("", "buy", "order", "book", "collect", "find", "rent", "hir", "borrow")
 _ATTENDING = ("", "meet", "see", "attend", "visit")
 

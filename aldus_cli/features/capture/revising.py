@@ -17,7 +17,7 @@ from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
 from aldus_cli.text.reader.marks import find_prefix
 from aldus_cli.text.reading import Context, Part, Reading
-from aldus_cli.text.similarity import gist, likeness
+from aldus_cli.text.similarity import likeness, says_no_more
 
 Span = tuple[int, int]
 
@@ -169,4 +169,4 @@ def _absorbs(part: Part, one: Untouched) -> bool:
     """Whether the reader had split off something that this part now says in full."""
     is_inside = part.span[0] <= one.span[0] and one.span[1] <= part.span[1] + 1
     is_dated = isinstance(one.record, r.Commitment) and any(getattr(one.record, name) for name in _TIMING)
-    return is_inside and not is_dated and gist(one.record.text).all <= gist(f"{part.text} {part.reason or ''}").all
+    return is_inside and not is_dated and says_no_more(one.record.text, f"{part.text} {part.reason or ''}")

@@ -16,11 +16,9 @@ from aldus_cli.store.changes import Changes
 from aldus_cli.store.learned_files import Finding
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.claims import relation
-from aldus_cli.text.similarity import gist, likeness
+from aldus_cli.text.similarity import is_a_version, likeness
 
 MOST_COMPARED = 12
-_ALIKE = 0.6
-_DECIDING = gist("x decided agreed chose use go going will 决定").all - {"x"}
 
 
 class FileRevision:
@@ -151,7 +149,7 @@ class FileRevision:
             scored += [
                 (-score, self._gone[number].has_left, place, number)
                 for score, number in sorted(alike, reverse=True)[:MOST_COMPARED]
-                if score > 1 or _is_a_version(new.part.text, texts[number][1], score)
+                if score > 1 or _revises(new.part.text, texts[number][1], score)
             ]
         pairs: dict[int, Finding] = {}
         for _, _, place, number in sorted(scored):
@@ -160,7 +158,5 @@ class FileRevision:
         return pairs
 
 
-def _is_a_version(new: str, old: str, alike: float) -> bool:
-    ours, theirs = gist(new).all - _DECIDING, gist(old).all - _DECIDING
-    shared = 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
-    return (alike >= _ALIKE and shared >= 0.4) or shared >= _ALIKE or relation(new, old) is not None
+def _revises(new: str, old: str, alike: float) -> bool:
+    return is_a_version(new, old, alike) or relation(new, old) is not None
