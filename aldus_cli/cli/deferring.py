@@ -10,7 +10,7 @@ from aldus_cli.cli.family import Ids, Json, family, ids
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.rows import changed
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.times import day_of
+from aldus_cli.model.times import MONTHS, day_of
 
 app = family()
 
@@ -124,6 +124,6 @@ def _ids_and_when(words: list[str]) -> tuple[list[int], str]:
 
 
 def _takes_a_number(word: str) -> bool:
-    months = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+    is_month = any(word.lower().startswith(month[:3]) for month in MONTHS)
     units = "am pm a.m. p.m. o'clock of min mins minute hour day week month year working business".split()
-    return word.lower().startswith(tuple(months)) or word.lower() in units or word.lower().removesuffix("s") in units
+    return is_month or word.lower() in units or word.lower().removesuffix("s") in units

@@ -8,6 +8,10 @@ from typing import Literal
 # A day (`date`) or an instant (an aware `datetime`). A day never gains an hour.
 When = date | datetime
 
+# In English, whatever the system's locale.
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = tuple("january february march april may june july august september october november december".split())
+
 
 def day_of(when: When) -> date:
     return when.date() if isinstance(when, datetime) else when

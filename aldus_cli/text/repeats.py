@@ -5,10 +5,8 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
 from typing import Final
 
-from aldus_cli.model.times import Repeat
+from aldus_cli.model.times import MONTHS, WEEKDAYS, Repeat
 
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_MONTHS = "January February March April May June July August September October November December".split()
 _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", -1: "last", -2: "second to last"}
 _WEEKDAYS_ZH = "一二三四五六日"
 _UNITS_ZH = {"day": "天", "week": "周", "month": "个月", "year": "年"}
@@ -95,7 +93,7 @@ def _in_english(repeat: Repeat) -> str:
     details = [
         repeat.months
         and not _is_one_date(repeat)
-        and f" in {_listed([_MONTHS[month - 1] for month in repeat.months])}",
+        and f" in {_listed([MONTHS[month - 1].title() for month in repeat.months])}",
         repeat.from_completion and " after completion",
         repeat.at is not None and f" at {repeat.at:%H:%M}",
         repeat.start and f" from {repeat.start}",
@@ -113,7 +111,7 @@ def _is_one_date(repeat: Repeat) -> bool:
 
 def _rule_in_english(repeat: Repeat) -> str:
     every = f"every {repeat.unit}" if repeat.every == 1 else f"every {repeat.every} {repeat.unit}s"
-    names = [_WEEKDAYS[day] for day in repeat.weekdays]
+    names = [WEEKDAYS[day].title() for day in repeat.weekdays]
     weekdays = "weekday" if repeat.weekdays == _MONDAY_TO_FRIDAY else _listed(names)
     if repeat.nth and names:
         return f"{every} on the {_PLACES.get(repeat.nth) or _ordinal(repeat.nth)} {weekdays}"
@@ -121,7 +119,7 @@ def _rule_in_english(repeat: Repeat) -> str:
         plural = "s" * (weekdays == "weekday")
         return f"every {weekdays}" if every == "every week" else f"{every} on {weekdays}{plural}"
     if _is_one_date(repeat):
-        return f"{every} on {repeat.month_days[0]} {_MONTHS[repeat.months[0] - 1]}"
+        return f"{every} on {repeat.month_days[0]} {MONTHS[repeat.months[0] - 1].title()}"
     if repeat.month_days:
         return f"{every} on the {_listed(['last day' if day < 0 else _ordinal(day) for day in repeat.month_days])}"
     return every

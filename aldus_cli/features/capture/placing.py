@@ -6,6 +6,7 @@ from functools import cache
 
 from aldus_cli.features.records import folders, store
 from aldus_cli.model.records import Memory, MemoryKind, MemoryState, Project, RecordType
+from aldus_cli.model.times import MONTHS, WEEKDAYS
 from aldus_cli.store.criteria import Holding
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import lexicon
@@ -15,10 +16,7 @@ from aldus_cli.text.reading import Part, is_personal
 _ABOUT_PEOPLE = (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
 _MOST_LOOKUPS = 20
 _NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
-_NOT_NAMES = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
-    september october november december""".split()
-)
+_NOT_NAMES = frozenset(WEEKDAYS + MONTHS)
 
 
 def _possible_names(text: str) -> set[str]:

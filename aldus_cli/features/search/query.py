@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from aldus_cli.model.times import MONTHS
 from aldus_cli.store.index import facets, terms
 
 _LONGEST_QUERY = 2000
@@ -23,8 +24,7 @@ _STOP_CHARACTERS = frozenset("的了吗呢吧啊呀么什怎哪谁我你他她�
 _STOP_PAIRS = frozenset("时候 为什 怎样 如何 多少 是否 关于 哪里 一下 可以 应该".split())
 # Of a lone character in a longer run, and of a pair that is half a stop word. Either may be a word, but seldom is.
 _SLIGHT = 0.3
-_MONTHS = "january february march april may june july august september october november december".split()
-_MONTH = "|".join(_MONTHS)
+_MONTH = "|".join(MONTHS)
 _DAY = r"([0-3]?[0-9])(?:st|nd|rd|th)?"
 _NAMED_MONTH = re.compile(rf"\b(?:{_DAY} (?:of )?)?({_MONTH})\b(?: {_DAY}\b)?")
 _NUMBERED_MONTH = re.compile(r"(?:[0-9]{4}-|(?<![0-9])(?=[0-9]{1,2}月))([01]?[0-9])(?:[-月]([0-3]?[0-9])|月|\b)")
@@ -72,7 +72,7 @@ def _unspaced(run: str) -> Iterator[tuple[str, float]]:
 
 
 def _dates(text: str) -> Iterator[str]:
-    named = [(_MONTHS.index(name) + 1, before or after) for before, name, after in _NAMED_MONTH.findall(text)]
+    named = [(MONTHS.index(name) + 1, before or after) for before, name, after in _NAMED_MONTH.findall(text)]
     for month, day in [*named, *_NUMBERED_MONTH.findall(text)]:
         yield facets.of_month(int(month))
         yield from [facets.of_day(int(month), int(day))] if day else []

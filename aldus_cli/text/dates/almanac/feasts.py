@@ -2,10 +2,11 @@
 
 from datetime import date
 
+from aldus_cli.model.times import WEEKDAYS
 from aldus_cli.text.dates.almanac.public import holiday_named
 from aldus_cli.text.dates.meaning.calendar import add_days, month_end, on_or_after, on_or_before
 
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAYS = [name[:3] for name in WEEKDAYS]
 _HIJRI_EPOCH = 227015
 _HEBREW_EPOCH = -1373427
 
