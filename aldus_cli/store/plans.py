@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from peewee import JOIN, Function, ModelSelect, Node, fn
 
+from aldus_cli.store import agenda
+from aldus_cli.model.records import LinkKind, MemoryState
 from aldus_cli.model.records import Actor, RecordType
 from aldus_cli.model.times import When
 from aldus_cli.store import codec
@@ -61,6 +63,28 @@ def set_risks(vault: Vault, at_risk: set[str], judged: Iterable[str] | None) -> 
     if at_risk != before:
         vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
         vault.insert_all(m.Risk, [{"record": uuid} for uuid in at_risk - before])
+
+
+def maybe_over(ws: Workspace) -> list[int]:
+    """Open work whose window or fixed time may have passed. Days and instants compare as text, so it gives more."""
+    now = ws.now()
+    query = """SELECT number FROM agenda
+        WHERE window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)"""
+    limits = [agenda.surely_after(now.date()), max(codec.stored(now), str(now.date()))]
+    return [row["number"] for row in ws.vault.rows(query, limits)]
+
+
+def serving_goals(vault: Vault) -> set[int]:
+    goal = m.Record.alias()
+    query = (
+        m.Link.select(m.Record.number)
+        .join_from(m.Link, m.Record, on=m.Record.id == m.Link.record)
+        .join_from(m.Link, goal, on=goal.id == m.Link.target)
+        .join_from(m.Link, m.Memory, on=m.Memory.id == m.Link.target)
+        .where(m.Link.kind == LinkKind.SERVES, m.Link.deleted_at.is_null())
+        .where(goal.deleted_at.is_null(), m.Memory.state == MemoryState.ACTIVE)
+    )
+    return set(vault.scalars(query))
 
 
 def taken_up(ws: Workspace, since: datetime) -> list[TakenUp]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from aldus_cli.store.criteria import Span
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.service import Gate
 from aldus_cli.features.records import store
@@ -42,7 +43,7 @@ def suggest(ws: Workspace) -> list[Action]:
 
 
 def _slipping(ws: Workspace) -> Iterator[Suggestion]:
-    for commitment in store.open_commitments(ws, m.Commitment.slips >= SLIPS_TO_DROP, m.Commitment.deadline.is_null()):
+    for commitment in store.open_commitments(ws, slips=Span(since=SLIPS_TO_DROP), deadline=None):
         if not (commitment.worked_minutes or commitment.started_at or commitment.snoozed_until):
             yield Suggestion(
                 "cancel", [commitment], f"it has slipped {commitment.slips} times and was never started", {}
@@ -51,7 +52,7 @@ def _slipping(ws: Workspace) -> Iterator[Suggestion]:
 
 def _chores(ws: Workspace) -> Iterator[Suggestion]:
     groups: dict[object, list[Commitment]] = defaultdict(list)
-    for commitment in store.load(ws, Commitment, m.Record.created_at >= codec.stored(ws.now() - CAPTURED_WITHIN)):
+    for commitment in store.find(ws, Commitment, created_at=Span(since=ws.now() - CAPTURED_WITHIN)):
         if commitment.status != Status.CANCELLED:
             groups[fingerprint(commitment.title)].append(commitment)
     for same in groups.values():
@@ -73,12 +74,7 @@ def _rule(gap: int, latest: date) -> str:
 
 def _goals(ws: Workspace) -> Iterator[Suggestion]:
     since = ws.now() - GOAL_UNTOUCHED
-    old = (
-        m.Memory.kind == MemoryKind.GOAL.value,
-        m.Memory.state == MemoryState.ACTIVE.value,
-        m.Record.created_at < since,
-    )
-    for goal in store.load(ws, Memory, *old):
+    for goal in store.find(ws, Memory, kind=MemoryKind.GOAL, state=MemoryState.ACTIVE, created_at=Span(before=since)):
         if not goal.pinned and not plans.is_touched_or_served(ws.vault, goal.uuid, since):
             yield Suggestion(
                 "archive_memory", [goal], f"nothing has touched or served it for {GOAL_UNTOUCHED.days} days", {}

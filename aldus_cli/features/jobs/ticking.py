@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from aldus_cli.store.criteria import Span
 from aldus_cli.features.calendars.service import Calendar, Calendars
 from aldus_cli.features.care import local_copies
 from aldus_cli.features.erasure import retention
@@ -141,8 +142,9 @@ def _send_once(ws: Workspace, reminder: Reminder) -> bool:
 def _due(ws: Workspace, day: Day | None) -> Iterator[Reminder]:
     now, say = ws.now(), ws.voice()
     lead = timedelta(minutes=max(ws.settings.remind_minutes, EVERY_MINUTES - 1))
-    soon = str(now.date() + timedelta(days=3))
-    for commitment in store.open_commitments(ws, (m.Commitment.deadline < soon) | (m.Commitment.window_start < soon)):
+    soon = Span(before=now.date() + timedelta(days=3))
+    near = [*store.open_commitments(ws, deadline=soon), *store.open_commitments(ws, window_start=soon)]
+    for _, commitment in sorted({one.id or 0: one for one in near}.items()):
         title, start, deadline = _title(commitment, say), commitment.fixed_at, commitment.deadline
         if commitment.snoozed_until:
             continue

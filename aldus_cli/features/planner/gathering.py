@@ -46,7 +46,7 @@ class World:
 
 
 def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> World:
-    loaded = store.open_commitments(ws, agenda.where() if only is None else agenda.among(only))
+    loaded = store.open_commitments(ws) if only is None else store.open_commitments(ws, id=only)
     now, commitments = ws.now(), {c.id or 0: c for c in loaded}
     maker = _TaskMaker(ws, now)
     tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
@@ -100,11 +100,9 @@ class _TaskMaker:
         self._now, self._today, self._medians = minute(now), now.date(), medians(ws)
         self._opens: Any = cache(lambda when: minute(first_instant(when, ws.zone)))
         self._closes: Any = cache(lambda when: minute(last_instant(when, ws.zone)))
-        goals = store.load(
-            ws, Memory, m.Memory.kind == MemoryKind.GOAL.value, m.Memory.state == MemoryState.ACTIVE.value
-        )
+        goals = store.find(ws, Memory, kind=MemoryKind.GOAL, state=MemoryState.ACTIVE)
         self._goal_projects = {goal.project for goal in goals if goal.project}
-        self._serving = {task for task, _ in links.pairs(ws.vault, LinkKind.SERVES, m.Link.target.in_(_ACTIVE))}
+        self._serving = plans.serving_goals(ws.vault)
 
     def task(self, number: int, commitment: Commitment) -> Task:
         fixed = commitment.fixed_at is not None
@@ -141,9 +139,6 @@ class _TaskMaker:
         task.closes = closes if closes > max(self._now, task.opens) else NEVER
         is_follow_up = commitment.follow_up is not None and commitment.follow_up <= self._today
         task.carried = is_follow_up or (task.closes != closes and task.opens <= self._now)
-
-
-_ACTIVE = m.Memory.select(m.Memory.id).where(m.Memory.state == MemoryState.ACTIVE.value)
 
 
 def _opens_with_verb(title: str) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from aldus_cli.store.criteria import Span
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
@@ -37,7 +38,7 @@ def review(ws: Workspace, first: date, last: date) -> Review:
     now = ws.now()
     opens, closes = first_instant(first, ws.zone), last_instant(last, ws.zone)
     with ws.vault.snapshot():
-        closed = store.load(ws, Commitment, m.Commitment.closed_at >= opens, m.Commitment.closed_at < closes)
+        closed = store.find(ws, Commitment, closed_at=Span(opens, closes))
         done, current = [c for c in closed if c.status == Status.COMPLETED], store.open_commitments(ws)
         slipped, touched = plans.slipped(ws.vault, opens, closes), plans.touched(ws.vault, now - STALE_AFTER)
         seconds = plans.seconds_worked(ws, opens, closes)

@@ -37,9 +37,9 @@ def bindings(ws: Workspace) -> list[Binding]:
     kept_basis, seen, numbers = state.get(ws.vault, _RULING, [None, 0, []])
     if kept_basis == basis and seen <= latest:
         numbers += plans.memories_changed(ws.vault, seen)
-        memories = store.load(ws, Memory, agenda.among(numbers)) if numbers else []
+        memories = store.find(ws, Memory, id=numbers) if numbers else []
     else:
-        memories = store.load(ws, Memory, m.Memory.state == MemoryState.ACTIVE.value)
+        memories = store.find(ws, Memory, state=MemoryState.ACTIVE)
     found = _read(ws, [one for one in memories if one.state == MemoryState.ACTIVE and one.kind not in _NEVER_RULES])
     state.put(ws.vault, _RULING, [basis, latest, [binding.memory.id for binding in found]])
     return found

@@ -29,14 +29,9 @@ def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
 def catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
     """`passed_slots` are the UUIDs of the commitments whose slot went by."""
     now = ws.now()
-    over = agenda.where(
-        "window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)",
-        agenda.surely_after(now.date()),
-        max(codec.stored(now), str(now.date())),
-    )
-    with_window = store.open_commitments(ws, over)
+    with_window = store.open_commitments(ws, id=plans.maybe_over(ws))
     passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
-    unmet = store.open_commitments(ws, m.Record.id.in_(list(passed_slots))) if passed_slots else []
+    unmet = store.open_commitments(ws, uuid=list(passed_slots)) if passed_slots else []
     slipped = {c.uuid: c for c in unmet} | passed
     held = _bring_back(ws, passed.values()) if passed else set()
     with ws.change("counted a slip of", Actor.PLANNER) as changes:
@@ -91,7 +86,7 @@ def _new_day(ws: Workspace, commitment: Commitment) -> date | None:
 
 def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
     slips, say = commitment.slips + 1, ws.voice()
-    changes.update(m.Commitment, commitment.uuid, slips=slips)
+    store.update(changes, commitment, slips=slips)
     changes.about(commitment.uuid)
     if slips % SLIPS_BEFORE_ASKING == 0 and not plans.is_asked(ws.vault, commitment.uuid, "slip", None):
         text = say("“{title}” has slipped {n} times. What now?", title=excerpt(commitment.title), n=slips)
