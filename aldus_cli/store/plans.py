@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from peewee import JOIN, Function, ModelSelect, Node, fn
 
-from aldus_cli.store import agenda
-from aldus_cli.model.records import LinkKind, MemoryState
-from aldus_cli.model.records import Actor, RecordType
+from aldus_cli.model.records import Actor, LinkKind, MemoryState, RecordType
 from aldus_cli.model.times import When
-from aldus_cli.store import codec
+from aldus_cli.store import agenda, codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault, listed
 from aldus_cli.store.workspace import Workspace

@@ -8,13 +8,12 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from aldus_cli.store.criteria import Span
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.service import Gate
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Record, Status
-from aldus_cli.store import codec, plans
-from aldus_cli.store import tables as m
+from aldus_cli.store import plans
+from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import fingerprint
 

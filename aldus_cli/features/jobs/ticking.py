@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from aldus_cli.store.criteria import Span
 from aldus_cli.features.calendars.service import Calendar, Calendars
 from aldus_cli.features.care import local_copies
 from aldus_cli.features.erasure import retention
@@ -27,7 +26,7 @@ from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, last_instant
 from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import codec, mirror, state, visibility
-from aldus_cli.store import tables as m
+from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 

@@ -11,11 +11,10 @@ from aldus_cli.features.calendars.events import Event
 from aldus_cli.features.planner.rules import bindings
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Span, Timetable, minute
-from aldus_cli.features.records import links, projects, store
-from aldus_cli.model.records import Commitment, LinkKind, Memory, MemoryKind, MemoryState
+from aldus_cli.features.records import projects, store
+from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
 from aldus_cli.model.times import When, first_instant, last_instant
-from aldus_cli.store import agenda, plans, state
-from aldus_cli.store import tables as m
+from aldus_cli.store import plans, state
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import lexicon
 

@@ -11,13 +11,13 @@ from aldus_cli.features.planner.gathering import World, coming_events, gather
 from aldus_cli.features.planner.reasons import Reasons
 from aldus_cli.features.planner.scheduling import Request, Schedule, is_ready, schedule
 from aldus_cli.features.planner.scoring import Leanings
-from aldus_cli.features.planner.shortlist import shortlist
 from aldus_cli.features.planner.steering import Rule
 from aldus_cli.features.planner.tasks import Task
 from aldus_cli.features.planner.timetable import Span, minute, without
 from aldus_cli.features.planner.warning import Danger, dangers
 from aldus_cli.features.records import repeating, uses
 from aldus_cli.store import plans, state
+from aldus_cli.store.shortlist import shortlist
 from aldus_cli.store.workspace import Workspace
 
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
@@ -59,7 +59,7 @@ def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = 
         repeating.replace_missed(ws)
         slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
         leanings = habits.leanings(ws)
-        chosen = shortlist(ws, leanings.project)
+        chosen = shortlist(ws, leanings.project, allowance.picked(ws))
         world = gather(ws, events, chosen if brief else None)
         tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
         allowed = allowance.current(ws, world, resume=by_user)

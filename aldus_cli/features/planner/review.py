@@ -4,13 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from aldus_cli.store.criteria import Span
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import plans
-from aldus_cli.store import tables as m
+from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
 
 STALE_AFTER = timedelta(days=21)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from aldus_cli.features.planner.steering import Rule
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
-from aldus_cli.store import agenda, plans, state
-from aldus_cli.store import tables as m
+from aldus_cli.store import plans, state
 from aldus_cli.store.workspace import Workspace
 
 _NEVER_RULES = (MemoryKind.EXPERIENCE, MemoryKind.GOAL, MemoryKind.REFERENCE)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from aldus_cli.features.planner import habits, replanning, shortlist
+from aldus_cli.features.planner import habits, replanning
 from aldus_cli.features.planner.presenting import Presenter
 from aldus_cli.features.planner.views import Day, Glance, Now, Week
 from aldus_cli.features.records import repeating, store
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
-from aldus_cli.store import agenda, plans
+from aldus_cli.store import agenda, plans, shortlist
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:

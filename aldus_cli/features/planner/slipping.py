@@ -10,8 +10,7 @@ from aldus_cli.features.records import store
 from aldus_cli.model.records import Actor, Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of, last_instant
-from aldus_cli.store import agenda, codec, plans, state
-from aldus_cli.store import tables as m
+from aldus_cli.store import codec, plans, state
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from aldus_cli.features.planner import allowance
 from aldus_cli.store import agenda, codec
 from aldus_cli.store.agenda import AWAKE
 from aldus_cli.store.workspace import Workspace
@@ -40,10 +39,10 @@ chain (id, number) AS (
 """
 
 
-def shortlist(ws: Workspace, project: str | None) -> set[int] | None:
+def shortlist(ws: Workspace, project: str | None, picked: list[int]) -> set[int] | None:
     """None when the list is short enough to be planned whole."""
     if agenda.size(ws.vault) <= LONG_LIST:
         return None
     today = ws.now().date()
     days = [str(today), str(today - timedelta(days=1)), agenda.surely_after(today)]
-    return {row["number"] for row in ws.vault.rows(_CHOSEN, [*days, project, codec.as_json(allowance.picked(ws))])}
+    return {row["number"] for row in ws.vault.rows(_CHOSEN, [*days, project, codec.as_json(picked)])}
