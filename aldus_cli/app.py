@@ -1,11 +1,13 @@
-"""The facade that every surface calls."""
+"""`Aldus` opens a vault, finishes what other processes left in it, and hands out the features."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
+from functools import partial
+from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
@@ -13,56 +15,105 @@ from aldus_cli import settings as environment
 from aldus_cli.features.capture.inputs import unfiled
 from aldus_cli.features.care import conflicts, journals
 from aldus_cli.features.care.daily import DailyCopy
-from aldus_cli.groups import Groups
 from aldus_cli.model.errors import StorageError
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
-from aldus_cli.store import sealed, state
+from aldus_cli.store import actions, sealed, state
 from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
-from aldus_cli.store.workspace import Workspace
+from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
+    from aldus_cli.features.calendars.service import Calendars
+    from aldus_cli.features.capture.corrections import Corrections
+    from aldus_cli.features.capture.inbox import Inbox
     from aldus_cli.features.capture.receipt import Receipt
     from aldus_cli.features.capture.sealing import Sealer
     from aldus_cli.features.capture.service import Capture
+    from aldus_cli.features.capture.typed import Inputs
     from aldus_cli.features.care.backup import Backup
     from aldus_cli.features.documents.result import Lesson
+    from aldus_cli.features.documents.service import Learning
     from aldus_cli.features.formats.json_export import Export
+    from aldus_cli.features.formats.service import Exchange
     from aldus_cli.features.gate.actions import Action
+    from aldus_cli.features.gate.service import Gate
+    from aldus_cli.features.gate.tokens import Tokens
+    from aldus_cli.features.gate.trust import Trust
     from aldus_cli.features.jobs.ticking import Tick
     from aldus_cli.features.llm.answering import Reply
     from aldus_cli.features.llm.redacting import Redaction
+    from aldus_cli.features.llm.service import Models
     from aldus_cli.features.memory.brief import Brief
+    from aldus_cli.features.memory.service import Memories
+    from aldus_cli.features.notes.service import Mirror
+    from aldus_cli.features.planner.service import Planner
     from aldus_cli.features.planner.views import Day, Now
+    from aldus_cli.features.records.deferring import Deferring
+    from aldus_cli.features.records.history import History
+    from aldus_cli.features.records.projects import Projects
+    from aldus_cli.features.records.service import Records
+    from aldus_cli.features.records.thinking import Decisions, Thoughts
+    from aldus_cli.features.records.work import Work
     from aldus_cli.features.search.hits import Hit
     from aldus_cli.features.search.scope import Bound
+    from aldus_cli.features.search.service import Searching
     from aldus_cli.installation import Installation
     from aldus_cli.operations.agent import Agent
     from aldus_cli.store.keys.custody import Keys
     from aldus_cli.text.voice import Voice
 
 
-def _follow_privacy(ws: Workspace) -> None:
-    from aldus_cli.features.erasure import note_files
-    from aldus_cli.store.privacy import journal
+class _Lazy:
+    """A feature that is imported and made on first use, so that a command loads only its own."""
 
-    vault = ws.vault
-    if note_files.is_locked_here() or not (changed := state.get(vault, state.PRIVACY_CHANGED)):
-        return
-    from aldus_cli.features.notes.withdrawal import withdraw
+    def __init__(self, path: str, *uses: str) -> None:
+        """`uses` name the methods of other features that it is handed. They load only when they are called."""
+        self._path, self._uses = path, uses
 
-    try:
-        withdraw(replace(ws, actor=Actor.USER, client=None, on_privacy=None), changed)
-        with vault.transaction():
-            journal.note(vault, ws.settings.data_dir, changed)
-            if state.get(vault, state.PRIVACY_CHANGED) == changed:
-                state.drop(vault, state.PRIVACY_CHANGED)
-    except StorageError as error:
-        ws.prompts.notice(f"The change of privacy is made, and the next command will finish it. {error}")
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, aldus: Aldus | None, owner: type) -> Any:
+        """`Aldus.work` is the feature's class, and `aldus.work` this vault's instance of it."""
+        module, _, name = self._path.rpartition(".")
+        kind = getattr(import_module(module), name)
+        if aldus is None:
+            return kind
+
+        def call(method: str, **options: Any) -> Any:
+            return attrgetter(method)(aldus)(**options)
+
+        return vars(aldus).setdefault(self._name, kind(aldus._ws, *(partial(call, one) for one in self._uses)))
 
 
-class Aldus(Groups):
+_feature: Any = _Lazy  # so that each attribute has the type that it is annotated with
+
+
+class Aldus(Feature):
     """An open vault. Use it as a context manager, or call `close`."""
+
+    records: Records = _feature("aldus_cli.features.records.service.Records", "planner.catch_up")
+    work: Work = _feature("aldus_cli.features.records.work.Work")
+    deferring: Deferring = _feature("aldus_cli.features.records.deferring.Deferring")
+    planner: Planner = _feature("aldus_cli.features.planner.service.Planner")
+    calendars: Calendars = _feature("aldus_cli.features.calendars.service.Calendars")
+    thoughts: Thoughts = _feature("aldus_cli.features.records.thinking.Thoughts")
+    decisions: Decisions = _feature("aldus_cli.features.records.thinking.Decisions")
+    projects: Projects = _feature("aldus_cli.features.records.projects.Projects")
+    inbox: Inbox = _feature("aldus_cli.features.capture.inbox.Inbox", "planner.catch_up", "mirror.taken_in")
+    corrections: Corrections = _feature("aldus_cli.features.capture.corrections.Corrections")
+    memories: Memories = _feature("aldus_cli.features.memory.service.Memories")
+    gate: Gate = _feature("aldus_cli.features.gate.service.Gate")
+    trust: Trust = _feature("aldus_cli.features.gate.trust.Trust")
+    history: History = _feature("aldus_cli.features.records.history.History")
+    inputs: Inputs = _feature("aldus_cli.features.capture.typed.Inputs")
+    models: Models = _feature("aldus_cli.features.llm.service.Models")
+    tokens: Tokens = _feature("aldus_cli.features.gate.tokens.Tokens")
+    searching: Searching = _feature("aldus_cli.features.search.service.Searching")
+    learning: Learning = _feature("aldus_cli.features.documents.service.Learning")
+    exchange: Exchange = _feature("aldus_cli.features.formats.service.Exchange", "planner.today")
+    mirror: Mirror = _feature("aldus_cli.features.notes.service.Mirror")
+    _capture: Capture = _feature("aldus_cli.features.capture.service.Capture")
 
     @classmethod
     def open(
@@ -185,14 +236,14 @@ class Aldus(Groups):
 
     def enrich_in_background(self) -> None:
         """If a model is on, start a process that has it read what is new. Without this, `tick` or `enrich` does."""
+        from aldus_cli.store import enrichment, llm
+
         vault = self._ws.vault
-        if isinstance(vault, OpenVault) and vault.value("SELECT 1 FROM policy WHERE name IN ('main', 'private')"):
+        if isinstance(vault, OpenVault) and {"main", "private"} & llm.policy(vault).keys():
             from aldus_cli.features.llm.detaching import start_worker
 
             start_worker(self._ws, vault.key)
-            if vault.value(
-                "SELECT 1 FROM enrichment WHERE status IN ('waiting', 'running') AND outcome = 'over_budget'"
-            ):
+            if any(status != "failed" and why == "over_budget" for status, why, *_ in enrichment.unfinished(self._ws)):
                 self._ws.prompts.notice("Today's token allowance is used up, so the model will read this tomorrow.")
 
     def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
@@ -229,14 +280,14 @@ class Aldus(Groups):
 
     def waiting_actions(self) -> list[Action]:
         """As `gate.waiting`, without loading the gate when there are none."""
-        return self.gate.waiting() if self._ws.vault.value("SELECT 1 FROM action WHERE status = 'waiting'") else []
+        return self.gate.waiting() if actions.count_waiting(self._ws.vault) else []
 
     def notices(self) -> list[str]:
         """What ran unasked since the user was last told. At level 4 it is left for the day's plan.
 
         Also any conflict copy of the vault that is new.
         """
-        is_untold = self._ws.vault.value("SELECT 1 FROM action WHERE untold = 1")
+        is_untold = actions.any_untold(self._ws.vault)
         notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
         notices += conflicts.untold(self._ws)
         if self._has_state(state.NEWLY_PRIVATE):
@@ -244,32 +295,6 @@ class Aldus(Groups):
 
             notices += screening.notice(self._ws)
         return notices
-
-    def _has_state(self, *names: str) -> bool:
-        return any(self._ws.vault.value("SELECT 1 FROM state WHERE name = ?", [name]) for name in names)
-
-    def _finish_privacy(self) -> None:
-        """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
-        try:
-            if self._has_state(state.UNSCREENED):
-                from aldus_cli.features.records.screening import screen
-
-                screen(self._ws)
-            elif self._has_state(state.PRIVACY_CHANGED):
-                self._ws.follow_privacy()
-        except StorageError as error:
-            self._ws.prompts.notice(f"Some records are yet to be made private. {error}")
-
-    def _finish_actions(self) -> None:
-        """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
-        owed = "SELECT 1 FROM action WHERE status IN ('waiting', 'running') AND status = 'running'"
-        if self._ws.vault.value(f"{owed} UNION ALL SELECT 1 FROM state WHERE name = 'unscrubbed'"):
-            from aldus_cli.features.gate.running import resume
-
-            try:
-                resume(self._ws)
-            except StorageError as error:
-                self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
 
     def export(self, *terms: str, type: str | None = None) -> Export:
         """Everything, or what a filter leaves. `exchange` has the other formats, and importing."""
@@ -304,11 +329,30 @@ class Aldus(Groups):
         """Spells dates and phrases in the user's language."""
         return self._ws.voice()
 
-    @cached_property
-    def _capture(self) -> Capture:
-        from aldus_cli.features.capture.service import Capture
+    def _has_state(self, name: str) -> bool:
+        return state.get(self._ws.vault, name) is not None
 
-        return Capture(self._ws)
+    def _finish_privacy(self) -> None:
+        """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
+        try:
+            if self._has_state(state.UNSCREENED):
+                from aldus_cli.features.records.screening import screen
+
+                screen(self._ws)
+            elif self._has_state(state.PRIVACY_CHANGED):
+                self._ws.follow_privacy()
+        except StorageError as error:
+            self._ws.prompts.notice(f"Some records are yet to be made private. {error}")
+
+    def _finish_actions(self) -> None:
+        """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
+        if actions.any_running(self._ws.vault) or self._has_state("unscrubbed"):
+            from aldus_cli.features.gate.running import resume
+
+            try:
+                resume(self._ws)
+            except StorageError as error:
+                self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
 
     def _take_in_sealed(self, key: bytes) -> None:
         if sealed.waiting(self.folder):
@@ -327,3 +371,22 @@ class Aldus(Groups):
             filed = (*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories)
             if hidden := [one.id for one in filed if one.private and not source.private]:
                 self._ws.prompts.notice(self._ws.credential_notice(hidden))
+
+
+def _follow_privacy(ws: Workspace) -> None:
+    from aldus_cli.features.erasure import note_files
+    from aldus_cli.store.privacy import journal
+
+    vault = ws.vault
+    if note_files.is_locked_here() or not (changed := state.get(vault, state.PRIVACY_CHANGED)):
+        return
+    from aldus_cli.features.notes.withdrawal import withdraw
+
+    try:
+        withdraw(replace(ws, actor=Actor.USER, client=None, on_privacy=None), changed)
+        with vault.transaction():
+            journal.note(vault, ws.settings.data_dir, changed)
+            if state.get(vault, state.PRIVACY_CHANGED) == changed:
+                state.drop(vault, state.PRIVACY_CHANGED)
+    except StorageError as error:
+        ws.prompts.notice(f"The change of privacy is made, and the next command will finish it. {error}")

@@ -14,7 +14,7 @@ from aldus_cli.cli.layout import table
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Cell, Styled
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.servers.profiles import PROFILES
+from aldus_cli.model.operations import PROFILES
 
 app, token = family(), family()
 app.add_typer(token, name="token")

@@ -1,4 +1,4 @@
-"""What the HTTP server and its client agree on: the names of errors, and how results are rebuilt from their JSON."""
+"""What the HTTP server and its client agree on: the names of errors and arguments, and the JSON of results."""
 
 import re
 from dataclasses import fields, is_dataclass
@@ -6,12 +6,13 @@ from datetime import date, datetime
 from enum import Enum
 from functools import cache
 from types import UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from aldus_cli.features.records.history import TIME_FIELDS, FieldChange
 from aldus_cli.features.records.service import Details
 from aldus_cli.model import errors
 from aldus_cli.model import records as r
+from aldus_cli.model.operations import Route
 
 # The narrowest first.
 ERRORS: dict[str, tuple[type[errors.AldusError], int]] = {
@@ -27,6 +28,23 @@ ERRORS: dict[str, tuple[type[errors.AldusError], int]] = {
 RECORDS: dict[str, type[r.Record]] = {
     kind.type.value: kind for kind in (r.Commitment, r.Thought, r.Decision, r.Memory, r.Question)
 }
+KEY_HEADER = "Idempotency-Key"
+
+
+def name_in(route: Route, argument: str) -> str:
+    return route.renamed.get(argument, "filter" if argument == "terms" else argument)
+
+
+def place_in(route: Route, name: str) -> Literal["path", "query", "header", "body"]:
+    if f"{{{name}}}" in route.address:
+        return "path"
+    if route.address.startswith("GET"):
+        return "query"
+    return "header" if name == KEY_HEADER else "body"
+
+
+def is_paged(route: Route, result: Any) -> bool:
+    return route.address.startswith("GET") and get_origin(result) is list
 
 
 @cache

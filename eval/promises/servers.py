@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from typing import Any
 
+from aldus_cli.model.operations import PROFILES
 from aldus_cli.servers import http, mcp
-from aldus_cli.servers.profiles import PROFILES
 from aldus_cli.servers.wire import ERRORS
 from eval.harness import bench
 from eval.promises.pin import Item, need

@@ -8,10 +8,9 @@ from functools import cache
 import pytest
 import typer
 
-from aldus_cli import config, settings
+from aldus_cli import Aldus, config, settings
 from aldus_cli.cli.main import app
 from aldus_cli.features.llm.policy import KEY_VARIABLES
-from aldus_cli.groups import Groups
 from eval.settings_page import VARIABLES
 from tests.docs.pages import PAGES, ROOT, blocks, prose
 
@@ -54,7 +53,7 @@ def test_the_commands_and_flags_that_a_page_names_exist(page):
 
 
 def test_the_library_page_has_each_group():
-    groups = {name for name in vars(Groups) if not name.startswith("_")}
+    groups = {name for name in Aldus.__annotations__ if not name.startswith("_")}
     assert groups <= {*re.findall(r"^\| `(\w+)` \|", prose(ROOT / "docs/scripting.md").split("## Python")[1], re.M)}
 
 

@@ -6,8 +6,7 @@ from aldus_cli import Aldus
 from aldus_cli.cli import main
 from aldus_cli.features.planner.views import Now
 from aldus_cli.features.records.work import Work
-from aldus_cli.servers.http import planning
-from aldus_cli.servers.profiles import PROFILES
+from aldus_cli.model.operations import OPERATIONS, PROFILES
 from eval import interface
 from eval.promises import commands, library, outputs, pin, servers
 
@@ -50,8 +49,7 @@ def test_a_tool_that_leaves_a_profile_is_caught(monkeypatch):
 
 
 def test_a_removed_route_is_caught(monkeypatch):
-    router = planning.routes.router
-    monkeypatch.setattr(router, "routes", [route for route in router.routes if route.path != "/v1/streams"])
+    monkeypatch.delitem(OPERATIONS, "planner.streams")
     found = pin.breaches(pinned("http "), set(servers.routes()))
     assert "gone: http GET /v1/streams | query limit | optional" in found
 

@@ -19,13 +19,11 @@ ONLY_IN_PROCESS = {"discreet", "replan", "brief", "deliberate", "progress", "of"
 
 
 def methods(client):
-    groups = {f"{name}.": group for name, group in vars(client).items() if not name.startswith("_")}
-    return {
-        prefix + name
-        for prefix, group in {"": client, **groups}.items()
-        for name, _ in inspect.getmembers(group, inspect.ismethod)
-        if not name.startswith("_")
-    }
+    def public(holder):
+        return [(name, member) for name, member in inspect.getmembers(holder) if not name.startswith("_")]
+
+    inner = {f"{name}.{verb}" for name, group in public(client) if not callable(group) for verb, _ in public(group)}
+    return inner | {name for name, member in public(client) if callable(member)}
 
 
 def script(do):

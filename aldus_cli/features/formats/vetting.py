@@ -13,7 +13,7 @@ from aldus_cli.features.records import store
 from aldus_cli.features.records.history import History
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
-from aldus_cli.store import codec
+from aldus_cli.store import actions, codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.statements import pages
@@ -45,8 +45,8 @@ def vet(ws: Workspace) -> None:
     loaded = sum(1 for kind in store.CLASSES.values() for _ in each_record(ws, kind))
     if loaded != vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"):
         raise InvalidInput("One of its records lacks its details.")
-    for row in chain.from_iterable(pages(vault, "action")):
-        action_of(ws, row)
+    for stored in actions.every(ws):
+        action_of(ws, stored)
     History(ws).log(limit=50)
 
 

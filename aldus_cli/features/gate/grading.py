@@ -1,22 +1,8 @@
-"""The risk table, and how much the user's trust lets run unasked. Pure."""
+"""How much the user's trust lets run unasked. Pure."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
-
-class Risk(StrEnum):
-    LOW = "low"
-    MEDIUM = "medium"
-    HIGH = "high"
-    CRITICAL = "critical"
-
-
-RISKS = {
-    **dict.fromkeys(("capture", "suggest_slot", "replace_occurrence"), Risk.LOW),
-    **dict.fromkeys(("move_slipped", "complete", "edit", "move"), Risk.MEDIUM),
-    **dict.fromkeys(("supersede_memory", "archive_memory", "delete", "move_deadline"), Risk.HIGH),
-    **dict.fromkeys(("forget", "purge"), Risk.CRITICAL),
-}
+from aldus_cli.model.operations import Risk
 
 
 class Level(NamedTuple):
@@ -27,10 +13,6 @@ class Level(NamedTuple):
 LEVELS = {1: Level(3, 0.5), 2: Level(5, 0.7), 3: Level(10, 0.85), 4: Level(20, 0.95)}
 STARTING_LEVEL = 2
 _RUNS_FROM_LEVEL = {Risk.LOW: 1, Risk.MEDIUM: 2, Risk.HIGH: 3}
-
-
-def risk_of(action_type: str) -> Risk:
-    return RISKS.get(action_type, Risk.HIGH)
 
 
 def approvals_needed(risk: Risk) -> int:

@@ -7,48 +7,25 @@ from dataclasses import replace
 from datetime import timedelta
 
 from aldus_cli.features.erasure import erasing, scrubbing
-from aldus_cli.features.gate.actions import target_rows
-from aldus_cli.features.gate.executors import EXECUTORS
+from aldus_cli.features.gate.executors import execute
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.model.records import Actor
-from aldus_cli.store import codec, copies, state
-from aldus_cli.store import tables as m
-from aldus_cli.store.database import Row
+from aldus_cli.model.operations import Risk
+from aldus_cli.store import actions, codec, copies, state
+from aldus_cli.store.actions import StoredAction, last_changeset
 from aldus_cli.store.workspace import Workspace
 
 LEASE = timedelta(minutes=5)
-_CHANGED_SINCE = """
-SELECT 1 FROM change JOIN changeset ON changeset.number = change.changeset
-WHERE change.changeset > ? AND actor <> 'planner' AND owner IN (SELECT value FROM json_each(?))
-"""
-
-
-def last_changeset(ws: Workspace) -> int:
-    return int(ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'"))
-
-
-def is_stale(ws: Workspace, row: Row) -> bool:
-    return bool(ws.vault.value(_CHANGED_SINCE, [row["seen"], row["targets"]]))
 
 
 def lease(ws: Workspace) -> str:
     return codec.as_json([ws.settings.device, os.getpid(), codec.stored(ws.now() + LEASE)])
 
 
-def update(ws: Workspace, row: Row, **fields: object) -> Row:
-    ws.vault.run(m.Action.update(**fields).where(m.Action.id == row["id"]))
-    return row | fields
-
-
-def run(ws: Workspace, row: Row) -> None:
-    """`row` is running under this process's lease. If another has taken the lease since, nothing happens."""
+def run(ws: Workspace, action: StoredAction) -> None:
+    """It is running under this process's lease. If another has taken the lease since, nothing happens."""
     with ws.vault.transaction():
-        if ws.vault.row(
-            m.Action.select().where(
-                m.Action.id == row["id"], m.Action.status == "running", m.Action.lease == row["lease"]
-            )
-        ):
-            update(ws, row, lease=None, **_outcome(ws, row))
+        if actions.is_held(ws.vault, action):
+            actions.update(ws, action, lease=None, **_outcome(ws, action))
 
 
 def finish_erasing(ws: Workspace) -> None:
@@ -62,25 +39,22 @@ def finish_erasing(ws: Workspace) -> None:
 def resume(ws: Workspace) -> None:
     """Take over what a dead process was running."""
     with ws.vault.transaction():
-        running = ws.vault.rows(m.Action.select().where(m.Action.status == "running"))
-        taken = [update(ws, row, lease=lease(ws)) for row in running if _has_lapsed(ws, row["lease"])]
-    for row in taken:
-        run(ws, row)
+        taken = [actions.update(ws, one, lease=lease(ws)) for one in actions.running(ws) if _has_lapsed(ws, one.lease)]
+    for action in taken:
+        run(ws, action)
     finish_erasing(ws)
 
 
-def _outcome(ws: Workspace, row: Row) -> Row:
-    if row["risk"] != "critical" and is_stale(ws, row):
+def _outcome(ws: Workspace, action: StoredAction) -> dict[str, object]:
+    if action.risk != Risk.CRITICAL and actions.is_stale(ws.vault, action):
         return {"status": "stale"}
-    before, ids = last_changeset(ws), [target["number"] for target in target_rows(ws, row)]
+    before, ids = last_changeset(ws.vault), [target.number for target in actions.targets(ws.vault, action.targets)]
     try:
         with ws.vault.transaction():
-            EXECUTORS[row["type"]].run(
-                replace(ws, actor=Actor(row["actor"]), client=row["client"]), ids, json.loads(row["details"])
-            )
+            execute(replace(ws, actor=action.actor, client=action.client), action.type, ids, action.details)
     except (Refused, InvalidInput) as error:
         return {"status": "failed", "error": str(error)}
-    return {"status": "done", "changeset": after if (after := last_changeset(ws)) != before else None}
+    return {"status": "done", "changeset": after if (after := last_changeset(ws.vault)) != before else None}
 
 
 def _has_lapsed(ws: Workspace, held: str | None) -> bool:

@@ -7,20 +7,17 @@ from typing import Any
 
 from aldus_cli.features.gate import grading, running
 from aldus_cli.features.gate.actions import Action, action_of
-from aldus_cli.features.gate.executors import EXECUTORS, graded_type, pinned_down
-from aldus_cli.features.gate.grading import Risk
+from aldus_cli.features.gate.executors import graded_type, pinned_down
 from aldus_cli.features.gate.trust import autonomy, only_the_user
 from aldus_cli.features.records.history import History
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound, Refused, StorageError
+from aldus_cli.model.operations import ACTION_TYPES, Risk
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec, visibility
-from aldus_cli.store import tables as m
-from aldus_cli.store.changes import new_id
-from aldus_cli.store.database import Row
+from aldus_cli.store import actions, visibility
+from aldus_cli.store.actions import StoredAction
 from aldus_cli.store.workspace import Feature
 
 EXPIRES_AFTER = timedelta(days=14)
-_WAITING = m.Action.status == "waiting"
 
 
 class Gate(Feature):
@@ -37,13 +34,11 @@ class Gate(Feature):
         ws = self._ws
         with ws.vault.transaction():
             self._expire()
-            row = ws.vault.row(m.Action.select().where(m.Action.key == key)) if key else None
-            row = row or self._new(
-                type, ids, pinned_down(ws, details), {"reason": reason, "key": key, "client": client}
-            )
-            if row["status"] == "running":
-                running.run(ws, row)
-            return self._action(row)
+            stored = actions.by_key(ws, key) if key else None
+            stored = stored or self._new(type, ids, pinned_down(ws, details), client, reason=reason, key=key)
+            if stored.status == "running":
+                running.run(ws, stored)
+            return self._action(stored)
 
     def forget(self, *ids: int) -> Action:
         return self.propose("forget", *ids)
@@ -54,33 +49,27 @@ class Gate(Feature):
     def waiting(self) -> list[Action]:
         with self._ws.vault.transaction():
             self._expire()
-            return [
-                action_of(self._ws, row)
-                for row in self._ws.vault.rows(m.Action.select().where(_WAITING).order_by(m.Action.serial))
-            ]
+            return [action_of(self._ws, stored) for stored in actions.waiting(self._ws)]
 
     def recent(self, limit: int = 50) -> list[Action]:
         """In any status, newest first."""
         self._expire()
-        return [
-            action_of(self._ws, row)
-            for row in self._ws.vault.rows(m.Action.select().order_by(m.Action.serial.desc()).limit(limit))
-        ]
+        return [action_of(self._ws, stored) for stored in actions.latest(self._ws, limit)]
 
     def get(self, ref: int | str) -> Action:
-        return action_of(self._ws, self._row(ref))
+        return action_of(self._ws, self._stored(ref))
 
     def by_key(self, key: str) -> Action | None:
-        row = self._ws.vault.row(m.Action.select().where(m.Action.key == key))
-        return action_of(self._ws, row) if row else None
+        stored = actions.by_key(self._ws, key)
+        return action_of(self._ws, stored) if stored else None
 
     def withdraw(self, ref: int | str) -> Action:
         """By whoever proposed it. It is no decision of the user's, so it does not count towards trust."""
         with self._ws.vault.transaction():
-            row = self._waiting_row(ref)
-            if (row["actor"], row["client"]) != (self._ws.actor, self._ws.client):
+            stored = self._still_waiting(ref)
+            if (stored.actor, stored.client) != (self._ws.actor, self._ws.client):
                 raise Forbidden(f"Action {ref} is another's to withdraw.")
-            return self._action(running.update(self._ws, row, status="revoked"))
+            return self._action(actions.update(self._ws, stored, status="revoked"))
 
     def approve(self, ref: int | str, *, deliberate: bool = True) -> Action:
         """One approval. With the last that it needs, the action runs.
@@ -91,16 +80,16 @@ class Gate(Feature):
         only_the_user(ws, "approve an action")
         self._expire()
         with ws.vault.transaction():
-            row = self._waiting_row(ref)
-            if deliberate or row["risk"] != Risk.CRITICAL or not row["approvals"]:
-                row = self._approved(row)
-        if row["status"] == "running":
+            stored = self._still_waiting(ref)
+            if deliberate or stored.risk != Risk.CRITICAL or not stored.approvals:
+                stored = self._approved(stored)
+        if stored.status == "running":
             try:
-                running.run(ws, row)
+                running.run(ws, stored)
                 running.finish_erasing(ws)
             except StorageError as error:
                 raise StorageError(f"{error} It is approved, and the next command will finish it.") from None
-        action = self._action(row)
+        action = self._action(stored)
         if action.status == "stale":
             raise Refused(
                 f"Action {action.ref} is stale: what it is about has changed since it was proposed. Nothing was done."
@@ -112,108 +101,91 @@ class Gate(Feature):
     def reject(self, ref: int | str) -> Action:
         only_the_user(self._ws, "reject an action")
         with self._ws.vault.transaction():
-            return self._action(self._decide(self._waiting_row(ref), "rejected", status="rejected"))
+            return self._action(self._decide(self._still_waiting(ref), "rejected", status="rejected"))
 
     def revoke(self, ref: int | str) -> Action:
         """Withdraw one that waits, or undo one that is done."""
         only_the_user(self._ws, "revoke an action")
         with self._ws.vault.transaction():
-            row = self._row(ref)
-            if row["status"] not in ("waiting", "running", "done"):
-                raise Refused(f"Action {ref} is already {row['status']}.")
-            if row["status"] == "done":
-                self._take_back(row)
-            return self._action(self._decide(row, "revoked", status="revoked", untold=0))
+            stored = self._stored(ref)
+            if stored.status not in ("waiting", "running", "done"):
+                raise Refused(f"Action {ref} is already {stored.status}.")
+            if stored.status == "done":
+                self._take_back(stored)
+            return self._action(self._decide(stored, "revoked", status="revoked", untold=False))
 
     def tell(self) -> list[str]:
         """What ran unasked and the user has not heard of yet. Each is told once."""
-        rows = self._ws.vault.rows("UPDATE action SET untold = 0 WHERE untold = 1 RETURNING *")
         # What slipped on several days was brought back on each, and the last stands for them all.
         latest = {
-            row["targets"] if row["type"] == "move_slipped" else row["id"]: row
-            for row in sorted(rows, key=lambda row: row["serial"] or 0)
-            if row["status"] == "done"
+            tuple(stored.targets) if stored.type == "move_slipped" else stored.id: stored
+            for stored in actions.take_untold(self._ws)
+            if stored.status == "done"
         }
-        done = (action_of(self._ws, row) for row in latest.values())
+        done = (action_of(self._ws, stored) for stored in latest.values())
         return [
             f"Done for {one.client or f'the {one.actor}'}: {one.summary}. To take it back: aldus revoke {one.ref}"
             for one in done
         ]
 
-    def _new(self, action_type: str, ids: Sequence[int], details: Row, origin: Row) -> Row:
+    def _new(
+        self, action_type: str, ids: Sequence[int], details: dict[str, Any], client: str | None, **origin: str | None
+    ) -> StoredAction:
         ws = self._ws
-        if action_type not in EXECUTORS:
-            raise InvalidInput(
-                f"“{excerpt(action_type)}” is not a type of action. Choose from: {', '.join(EXECUTORS)}."
-            )
+        if action_type not in ACTION_TYPES:
+            known = ", ".join(ACTION_TYPES)
+            raise InvalidInput(f"“{excerpt(action_type)}” is not a type of action. Choose from: {known}.")
         if bool(ids) == (action_type == "purge"):
             raise InvalidInput("A purge takes no ids, and every other action takes at least one.")
-        what = {
-            "targets": codec.as_json(map(self._uuid, dict.fromkeys(ids))),
-            "details": codec.as_json(details),
-            "actor": ws.actor.value,
-        }
-        what["type"] = graded_type(ws, action_type, ids, details)
-        same = (getattr(m.Action, name) == value for name, value in what.items())
-        own = m.Action.client == origin["client"]
-        if (twin := ws.vault.row(m.Action.select().where(_WAITING, own, *same))) and not running.is_stale(ws, twin):
+        targets, graded = self._uuids(ids), ACTION_TYPES[graded_type(ws, action_type, ids, details)]
+        twin = actions.waiting_twin(ws, graded.name, targets, details, client)
+        if twin and not actions.is_stale(ws.vault, twin):
             return twin
-        risk = grading.risk_of(what["type"])
-        standing: Row = {"status": "running", "lease": running.lease(ws), "untold": int(risk != Risk.LOW)}
-        # However far it is trusted, an agent's words become an active memory unasked only with memory.write.
-        lacks_scope = what["type"] == "supersede_memory" and not visibility.is_granted(ws.vault, "memory.write")
-        if lacks_scope or not grading.runs_unasked(risk, autonomy(ws).level):
-            standing = {"status": "waiting", "number": ws.vault.next_number("record")}
-        ids_and_times = {"id": new_id(), "serial": ws.vault.next_number("action"), "created_at": codec.stored(ws.now())}
-        row = what | origin | standing | ids_and_times | {"risk": risk.value, "seen": running.last_changeset(ws)}
-        ws.vault.run(m.Action.insert(**row))
-        return row
+        lacks_scope = graded.scope is not None and not visibility.is_granted(ws.vault, graded.scope)
+        waits = lacks_scope or not grading.runs_unasked(graded.risk, autonomy(ws).level)
+        standing = {} if waits else {"lease": running.lease(ws), "untold": graded.risk != Risk.LOW}
+        what = {"type": graded.name, "risk": graded.risk.value, "targets": targets, "details": details}
+        return actions.add(ws, waits=waits, client=client, **what, **origin, **standing)
 
-    def _approved(self, row: Row) -> Row:
-        if running.is_stale(self._ws, row):
-            return running.update(self._ws, row, status="stale")
-        row = running.update(self._ws, row, approvals=row["approvals"] + 1)
-        if row["approvals"] < grading.approvals_needed(Risk(row["risk"])):
-            return row
-        return self._decide(row, "approved", status="running", lease=running.lease(self._ws))
+    def _approved(self, stored: StoredAction) -> StoredAction:
+        if actions.is_stale(self._ws.vault, stored):
+            return actions.update(self._ws, stored, status="stale")
+        stored = actions.update(self._ws, stored, approvals=stored.approvals + 1)
+        if stored.approvals < grading.approvals_needed(Risk(stored.risk)):
+            return stored
+        return self._decide(stored, "approved", status="running", lease=running.lease(self._ws))
 
-    def _take_back(self, row: Row) -> None:
-        if not EXECUTORS[row["type"]].is_reversible:
-            raise Refused(f"A {row['type']} cannot be taken back.")
-        if (
-            self._ws.vault.value(m.Changeset.select(m.Changeset.undone).where(m.Changeset.number == row["changeset"]))
-            != 1
-            and row["changeset"]
-        ):
-            History(self._ws).undo(row["changeset"])
+    def _take_back(self, stored: StoredAction) -> None:
+        if stored.risk == Risk.CRITICAL:
+            raise Refused(f"A {stored.type} cannot be taken back.")
+        if stored.changeset and not actions.is_undone(self._ws.vault, stored.changeset):
+            History(self._ws).undo(stored.changeset)
 
-    def _decide(self, row: Row, decision: str, **fields: object) -> Row:
-        return running.update(self._ws, row, decision=decision, decided_at=codec.stored(self._ws.now()), **fields)
+    def _decide(self, stored: StoredAction, decision: str, **fields: object) -> StoredAction:
+        return actions.update(self._ws, stored, decision=decision, decided_at=self._ws.now(), **fields)
 
     def _expire(self) -> None:
-        oldest = codec.stored(self._ws.now() - EXPIRES_AFTER)
-        self._ws.vault.run(m.Action.update(status="expired").where(_WAITING, m.Action.created_at < oldest))
+        actions.expire(self._ws.vault, self._ws.now() - EXPIRES_AFTER)
 
-    def _action(self, row: Row) -> Action:
-        return action_of(self._ws, self._ws.vault.rows(m.Action.select().where(m.Action.id == row["id"]))[0])
+    def _action(self, stored: StoredAction) -> Action:
+        return action_of(self._ws, actions.reloaded(self._ws, stored))
 
-    def _uuid(self, number: int) -> str:
-        """Of a record, even a deleted one."""
-        if uuid := self._ws.vault.value(m.Record.select(m.Record.id).where(m.Record.number == min(number, 2**62))):
-            return str(uuid)
-        raise NotFound(f"There is no record {number}. `aldus list` shows the ids.")
+    def _uuids(self, ids: Sequence[int]) -> list[str]:
+        known = actions.uuids(self._ws.vault, ids)
+        if missing := [number for number in ids if number not in known]:
+            raise NotFound(f"There is no record {missing[0]}. `aldus list` shows the ids.")
+        return [known[number] for number in dict.fromkeys(ids)]
 
-    def _row(self, ref: int | str) -> Row:
+    def _stored(self, ref: int | str) -> StoredAction:
         found = re.fullmatch(r"#?(a?)([0-9]{1,18})", str(ref).strip().lower())
-        column = m.Action.serial if found and found[1] else m.Action.number
-        if found and (row := self._ws.vault.row(m.Action.select().where(column == int(found[2])))):
-            return row
+        if found and (stored := (actions.by_serial if found[1] else actions.by_number)(self._ws, int(found[2]))):
+            return stored
         raise NotFound(f"There is no action {excerpt(str(ref))}. `aldus approve` lists those that wait.")
 
-    def _waiting_row(self, ref: int | str) -> Row:
-        row = self._row(ref)
-        if row["status"] != "waiting":
+    def _still_waiting(self, ref: int | str) -> StoredAction:
+        stored = self._stored(ref)
+        if stored.status != "waiting":
             raise Refused(
-                f"Action {ref} is {'already ' * (row['status'] != 'expired')}{row['status']}, and no longer waits."
+                f"Action {ref} is {'already ' * (stored.status != 'expired')}{stored.status}, and no longer waits."
             )
-        return row
+        return stored

@@ -11,8 +11,7 @@ from aldus_cli.features.gate.trust import only_the_user
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
-from aldus_cli.store.database import Row
+from aldus_cli.store import tokens
 from aldus_cli.store.workspace import Feature
 
 Role = Literal["owner", "assistant"]
@@ -28,7 +27,7 @@ class Token(Result):
 
 class Tokens(Feature):
     def find(self) -> list[Token]:
-        return [self._token(row) for row in self._ws.vault.rows("SELECT * FROM token ORDER BY rowid")]
+        return [Token(*holder) for holder in tokens.every(self._ws)]
 
     def add(self, name: str, role: Role = "assistant") -> Token:
         """An assistant's name stands in the log for whoever uses it."""
@@ -37,27 +36,20 @@ class Tokens(Feature):
             raise InvalidInput(
                 "A token has a name of up to 60 letters and digits, and is an owner's or an assistant's."
             )
-        secret, vault = f"aldus_{secrets.token_urlsafe(32)}", self._ws.vault
-        with vault.transaction():
-            if vault.value("SELECT 1 FROM token WHERE name = ?", [name]):
-                raise Refused(f"There is a token “{name}” already. `aldus token revoke` ends it.")
-            vault.run(
-                "INSERT INTO token VALUES (?, ?, ?, ?)", [_hash(secret), name, role, codec.stored(self._ws.now())]
-            )
+        secret = f"aldus_{secrets.token_urlsafe(32)}"
+        if not tokens.add(self._ws, _hash(secret), name, role):
+            raise Refused(f"There is a token “{name}” already. `aldus token revoke` ends it.")
         return Token(name, role, self._ws.now(), secret)
 
     def revoke(self, name: str) -> Token:
         only_the_user(self._ws, "revoke a token")
-        if row := name.isprintable() and self._ws.vault.row("DELETE FROM token WHERE name = ? RETURNING *", [name]):
-            return self._token(row)
+        if name.isprintable() and (holder := tokens.remove(self._ws, name)):
+            return Token(*holder)
         raise NotFound(f"There is no token “{excerpt(name)}”. `aldus token` lists them.")
 
     def holder(self, secret: str) -> Token | None:
-        row = self._ws.vault.row("SELECT * FROM token WHERE hash = ?", [_hash(secret)])
-        return self._token(row) if row else None
-
-    def _token(self, row: Row) -> Token:
-        return Token(row["name"], row["role"], codec.instant(row["created_at"], self._ws.zone))
+        holder = tokens.holder(self._ws, _hash(secret))
+        return Token(*holder) if holder else None
 
 
 def _hash(secret: str) -> str:

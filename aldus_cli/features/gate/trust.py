@@ -9,16 +9,11 @@ from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.visibility import SCOPES
-from aldus_cli.store import codec, visibility
-from aldus_cli.store import tables as m
+from aldus_cli.store import actions, visibility
 from aldus_cli.store.workspace import Feature, Workspace
 
 COUNTED_FOR = timedelta(days=90)
 _CEILING = "ceiling"
-_DECISIONS = """
-SELECT count(*) AS decisions, count(*) FILTER (WHERE decision = 'approved') AS approvals
-FROM action WHERE decided_at >= ? AND actor <> 'user'
-"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,14 +41,17 @@ def only_the_user(ws: Workspace, deed: str) -> None:
 
 
 def autonomy(ws: Workspace) -> Autonomy:
-    counts = ws.vault.rows(_DECISIONS, [codec.stored(ws.now() - COUNTED_FOR)])[0]
-    earned, ceiling = grading.earned(**counts), visibility.permission(ws.vault, _CEILING) or grading.STARTING_LEVEL
+    approvals, decisions = actions.decisions(ws.vault, ws.now() - COUNTED_FOR)
+    earned, ceiling = (
+        grading.earned(approvals, decisions),
+        visibility.permission(ws.vault, _CEILING) or grading.STARTING_LEVEL,
+    )
     level = grading.in_force(earned, ceiling)
     following = level + 1 if level + 1 in grading.LEVELS else None
     to_next = following and (
-        0 if following <= grading.STARTING_LEVEL else grading.approvals_to_reach(following, **counts)
+        0 if following <= grading.STARTING_LEVEL else grading.approvals_to_reach(following, approvals, decisions)
     )
-    score = round(grading.score(**counts), 3)
+    score = round(grading.score(approvals, decisions), 3)
     return Autonomy(
         level=level,
         earned=earned,
@@ -61,7 +59,8 @@ def autonomy(ws: Workspace) -> Autonomy:
         score=score,
         next_level=following,
         approvals_to_next=to_next,
-        **counts,
+        approvals=approvals,
+        decisions=decisions,
     )
 
 
@@ -90,4 +89,4 @@ class Trust(Feature):
     def _put(self, name: str, value: int, verb: str) -> None:
         only_the_user(self._ws, "change what is allowed")
         with self._ws.change(verb) as changes:
-            changes.put(m.Permission, name, value=value, deleted_at=None)
+            actions.permit(changes, name, value)

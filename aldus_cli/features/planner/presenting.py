@@ -16,13 +16,12 @@ from aldus_cli.features.planner.week import loads
 from aldus_cli.features.records import asking
 from aldus_cli.model.records import Actor, Commitment, Status
 from aldus_cli.model.times import day_of
-from aldus_cli.store import codec
+from aldus_cli.store import actions, codec
 from aldus_cli.store.loading import open_status
 from aldus_cli.store.workspace import Workspace
 
 _FULL_SHARE = 0.9
 _MOST_NOTICES = 3
-_RAN_UNASKED = "SELECT * FROM action WHERE untold = 1 AND status = 'done' AND created_at >= ? ORDER BY serial DESC"
 _OLD_COPY = timedelta(days=1)
 
 
@@ -139,13 +138,9 @@ class Presenter:
     def _of_actions(self) -> Iterator[str]:
         """What waits for approval, and what has run unasked since yesterday with no notice."""
         vault, say = self._ws.vault, self._say
-        if count := vault.value(
-            "SELECT count(*) FROM action WHERE status IN ('waiting', 'running') AND status = 'waiting'"
-        ):
+        if count := actions.count_waiting(vault):
             yield say.count(count, "{n} action waits: aldus approve", "{n} actions wait: aldus approve")
-        since = [codec.stored(self._world.local(self._room.span[0]) - timedelta(days=1))]
-        ran = vault.rows(_RAN_UNASKED, since)
-        if ran:
+        if ran := actions.done_untold(self._ws, self._world.local(self._room.span[0]) - timedelta(days=1)):
             from aldus_cli.features.gate.actions import action_of
 
             for action in (action_of(self._ws, row) for row in ran[:_MOST_NOTICES]):

@@ -1,17 +1,15 @@
-"""Requests to the server, and its answers as results and errors."""
+"""Requests to the server, and its errors as exceptions."""
 
 import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import httpx2
 
 from aldus_cli.model.errors import AldusError, Forbidden, Unreachable
 from aldus_cli.model.results import plain
-from aldus_cli.servers.wire import ERRORS, rebuilt
-
-T = TypeVar("T")
+from aldus_cli.servers.wire import ERRORS
 
 _PAGE = 1000
 
@@ -30,15 +28,9 @@ class Transport:
     def close(self) -> None:
         self._http.close()
 
-    def get(self, kind: type[T], path: str, /, **query: Any) -> T:
-        return cast(T, rebuilt(kind, self.request("GET", path, query=query)))
-
-    def send(self, kind: type[T], method: str, path: str, /, **body: Any) -> T:
-        return cast(T, rebuilt(kind, self.request(method, path, body=body)))
-
-    def listed(self, kind: type[T], path: str, most: int | None = None, /, **query: Any) -> list[T]:
+    def listed(self, path: str, most: int | None, query: Mapping[str, Any]) -> list[Any]:
         """From as many pages as it takes."""
-        return [rebuilt(kind, item) for item in islice(self._items(path, min(most or _PAGE, _PAGE), query), most)]
+        return list(islice(self._items(path, min(most or _PAGE, _PAGE), query), most))
 
     def request(
         self,
@@ -70,8 +62,3 @@ class Transport:
             page = self.request("GET", path, query={**query, "limit": limit, "offset": offset})
             yield from page["items"]
             offset = page["next_offset"]
-
-
-class Group:
-    def __init__(self, transport: Transport) -> None:
-        self._to = transport

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -10,6 +10,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from aldus_cli.app import Aldus
 from aldus_cli.model.errors import AldusError, KeyMissing, VaultLocked
+from aldus_cli.model.operations import Assistant, Operation
 from aldus_cli.model.results import plain
 
 _WHEN_LOCKED = "Ask the user to unlock it, then call again. `aldus doctor`, in their terminal, says what is wrong."
@@ -20,33 +21,27 @@ class Card(NamedTuple):
     content: Any  # a result, or a mapping of them
 
 
-class Tool(NamedTuple):
-    name: str
-    function: Callable[..., CallToolResult]
-    hints: ToolAnnotations
-
-
 Body = Callable[..., Card]
 
 
-def tool(name: str, effect: Literal["reads", "adds", "changes"]) -> Callable[[Body], Tool]:
-    """The function takes the `Agent` and then the tool's own arguments. Its docstring is the tool's description."""
+def served(name: str, body: Body) -> Callable[..., CallToolResult]:
+    """The body takes the `Agent` and then the tool's own arguments. Its docstring is the tool's description."""
 
-    def make(body: Body) -> Tool:
-        def function(caller: Context[None, Any], **arguments: Any) -> CallToolResult:
-            return _call(body, _client(caller), arguments)
+    def function(caller: Context[None, Any], **arguments: Any) -> CallToolResult:
+        return _call(body, _client(caller), arguments)
 
-        own = [*inspect.signature(body, eval_str=True).parameters.values()][1:]
-        first = inspect.Parameter("caller", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
-        function.__signature__ = inspect.Signature([first, *own])  # type: ignore[attr-defined]
-        function.__annotations__ = {one.name: one.annotation for one in (first, *own)}
-        function.__name__, function.__doc__ = name, inspect.getdoc(body)
-        hints = ToolAnnotations(
-            read_only_hint=effect == "reads", destructive_hint=effect == "changes", open_world_hint=False
-        )
-        return Tool(name, function, hints)
+    own = [*inspect.signature(body).parameters.values()][1:]
+    first = inspect.Parameter("caller", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
+    function.__signature__ = inspect.Signature([first, *own])  # type: ignore[attr-defined]
+    function.__annotations__ = {one.name: one.annotation for one in (first, *own)}
+    function.__name__, function.__doc__ = name, inspect.getdoc(body)
+    return function
 
-    return make
+
+def hints(operation: Operation) -> ToolAnnotations:
+    reads = bool(operation.route and operation.route.address.startswith("GET"))
+    changes = bool(operation.action) or operation.assistant is Assistant.VIEW_ONLY
+    return ToolAnnotations(read_only_hint=reads, destructive_hint=changes, open_world_hint=False)
 
 
 def page(name: str, found: Sequence[Any], limit: int, offset: int, line: Callable[[Any], str], empty: str) -> Card:
