@@ -1,4 +1,4 @@
-"""Write the files that follow from the code: docs/commands.md, docs/settings.md, completions/ and the catalogue."""
+"""Write the files that follow from the code: the three references in docs/, completions/ and the compiled catalogue."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +8,7 @@ import typer
 
 from aldus_cli.cli.completing import Shell, script
 from aldus_cli.cli.main import GROUPS, app
-from eval import catalogue, settings_page
+from eval import catalogue, library_page, settings_page
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = {"bash": "aldus.bash", "zsh": "_aldus", "fish": "aldus.fish"}
@@ -18,7 +18,8 @@ HEADING = "# Commands\n\nThis is each command's `--help`. `make generated` write
 def files() -> dict[Path, str]:
     scripts = {ROOT / "completions" / name: script(Shell(shell)) for shell, name in SCRIPTS.items()}
     commands = HEADING + "".join(_commands())
-    return {ROOT / "docs/commands.md": commands, ROOT / "docs/settings.md": settings_page.page(), **scripts}
+    pages = {"commands": commands, "settings": settings_page.page(), "library": library_page.page()}
+    return {ROOT / f"docs/{name}.md": page for name, page in pages.items()} | scripts
 
 
 def _commands() -> Iterator[str]:
