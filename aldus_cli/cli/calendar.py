@@ -8,7 +8,7 @@ import typer
 
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
+from aldus_cli.cli.family import Json, family, option
 from aldus_cli.cli.layout import table, wrapped
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Cell, Line, Styled
@@ -46,12 +46,14 @@ def add(
         bool | None,
         typer.Option("--all-day-busy/--all-day-free", help="Whether all-day events block the day. Out of office does."),
     ] = None,
+    encoding: Annotated[str | None, option("--encoding", "NAME", "Such as cp1251. It is detected.")] = None,
     as_json: Json = False,
 ) -> None:
     """Plan around a calendar. It is only ever read.
 
     A feed's address is a secret: give it on stdin to keep it out of your shell's history. To change a calendar's
-    options, add it again by its source or its name; `--me none` clears your addresses.
+    options, add it again by its source or its name; `--me none` clears your addresses, and `--encoding none` has
+    it detected again.
 
     \b
     aldus calendar add ~/.calendars/work --me ada@example.com
@@ -60,7 +62,9 @@ def add(
     """
     with opened() as aldus:
         before = len(aldus.calendars.find())
-        added = aldus.calendars.add(text_from([source]), name=name, me=me or (), all_day_busy=all_day_busy)
+        added = aldus.calendars.add(
+            text_from([source]), name=name, me=me or (), all_day_busy=all_day_busy, encoding=encoding
+        )
         verb = "Added" if len(aldus.calendars.find()) > before else "Changed"
         output.report(as_json, added, lambda: [verb, *_lines([added], aldus, skipped=False)])
     _name_skipped([added])
@@ -140,7 +144,7 @@ def _row(event: Event, say: Voice) -> list[Cell]:
 def _lines(found: Sequence[Calendar], aldus: Aldus, *, skipped: bool) -> Iterator[Line]:
     for one in found:
         facts = [one.source, f"copy from {aldus.voice().ago(aldus.time() - one.refreshed_at)}", *one.me]
-        facts += ["all-day events block"] * one.all_day_busy
+        facts += ["all-day events block"] * one.all_day_busy + [f"read as {one.encoding}"] * bool(one.encoding)
         yield from table([["", Styled(one.name, "bold"), Styled(" · ".join(facts), "dim")]], 1, whole=True)
         for problem in filter(None, (one.error, *(one.skipped if skipped else ()))):
             yield from (Styled(line, "yellow") for line in wrapped(problem, "    "))

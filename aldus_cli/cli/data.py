@@ -33,6 +33,7 @@ def import_file(
         str | None, option("--date-order", "ORDER", "dmy or mdy, if the file leaves it open.")
     ] = None,
     project: Annotated[str | None, option("--project", "NAME", "For rows that name none.")] = None,
+    encoding: Annotated[str | None, option("--encoding", "NAME", "Such as cp1251. It is detected.")] = None,
     despite_purge: Annotated[bool, typer.Option("--despite-purge", help="Bring back what was purged.")] = False,
     any_size: Annotated[bool, typer.Option("--any-size", help="Read another tool's file past the limits.")] = False,
     as_json: Json = False,
@@ -52,6 +53,7 @@ def import_file(
             file_format,
             dry_run=dry_run,
             date_order=date_order,
+            encoding=encoding,
             project=project,
             despite_purge=despite_purge,
             any_size=any_size,
@@ -128,6 +130,8 @@ def _summary(done: Imported) -> Iterator[Line]:
         yield from _differences(done.kept)
     yield from [f"Already there: {done.already_there:,}."] if done.already_there else []
     yield from [f"Held back, as erased since: {done.held_back:,}."] if done.held_back else []
+    if done.encoding:
+        yield from wrapped(f"It was read as {done.encoding}. If that is wrong, name the right one with --encoding.")
     yield from (piece for note in done.notes for piece in wrapped(note))
     if is_changed and not done.dry_run:
         yield f"See the day: aldus today{'. Take it all back: aldus undo' * bool(done.changeset)}"

@@ -35,6 +35,7 @@ def learn(
     commitments: Annotated[bool, typer.Option("--commitments", help="Look for commitments in a chat too.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Mark all that comes from it as private.")] = False,
     project: Annotated[str | None, option("--project", "NAME", "File what it says in this project.")] = None,
+    encoding: Annotated[str | None, option("--encoding", "NAME", "Such as cp1251. It is detected.")] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Send nothing to a model.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would be filed; keep and send nothing.")
@@ -53,7 +54,7 @@ def learn(
     pbpaste | aldus learn - --name standup
     aldus learn
     """
-    if file is None and (name or commitments or private or project or offline or dry_run):
+    if file is None and (name or commitments or private or project or encoding or offline or dry_run):
         ctx.fail("Name the file to learn, or - for stdin.")
     if file is not None and listing:
         ctx.fail("--list takes no file.")
@@ -70,6 +71,7 @@ def learn(
                 commitments=commitments,
                 private=private,
                 project=project,
+                encoding=encoding,
                 offline=offline,
                 dry_run=dry_run,
                 progress=progress,
@@ -99,6 +101,8 @@ def _lesson_lines(lesson: Lesson, say: Voice) -> Iterator[Line]:
 
 def _notes(lesson: Lesson, say: Voice) -> Iterator[str]:
     yield from lesson.notes
+    if lesson.encoding:
+        yield say("It was read as {name}. If that is wrong, name the right one with --encoding.", name=lesson.encoding)
     for one in lesson.read_offline:
         count = say.count(one.passages, "{n} passage", "{n} passages")
         again = f" {say('Learn it again to retry.')}" if one.will_retry else ""

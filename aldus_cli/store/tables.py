@@ -159,6 +159,7 @@ class Calendar(Removable):
     name = TextField()
     me = TextField(null=True)
     all_day_busy = BooleanField()
+    encoding = TextField(null=True)
     created_at = InstantField()
 
 
@@ -171,6 +172,7 @@ class Source(Table):
     refreshed_at = InstantField()
     error = TextField(null=True)
     skipped = JsonField()
+    read_as = TextField(null=True)
     first = DayField()
     last = DayField()
     zone = TextField()

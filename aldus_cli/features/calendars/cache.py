@@ -1,56 +1,48 @@
 """Each calendar's last good copy, and its events for the months around today. Reading them needs no parser."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.events import Event, Expansion
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.times import first_instant, last_instant
+from aldus_cli.store import calendars as stored
 from aldus_cli.store import codec, visibility
-from aldus_cli.store import tables as m
-from aldus_cli.store.database import Row
+from aldus_cli.store.calendars import Documents, Options, Stored
 from aldus_cli.store.workspace import Workspace
-
-Documents = Sequence[tuple[str, bytes]]
 
 DAYS_BEHIND, DAYS_AHEAD = 14, 190
 # The cache is made again once it reaches less far than this.
 LEAST_AHEAD = timedelta(days=160)
 
 
-def calendars(ws: Workspace) -> list[Row]:
-    query = m.Calendar.select(m.Calendar, m.Source).join(m.Source, on=m.Source.id == m.Calendar.id)
-    return ws.vault.rows(query.where(m.Calendar.deleted_at.is_null()).order_by(m.Calendar.name))
-
-
 def events(ws: Workspace, first: date, last: date) -> list[Event]:
     """From every calendar, without touching the network. An event that two calendars share comes once."""
     found: dict[object, Event] = {}
-    for calendar in calendars(ws) if visibility.is_granted(ws.vault, "calendar.read") else ():
+    for calendar in stored.every(ws) if visibility.is_granted(ws.vault, "calendar.read") else ():
         for event in _events_of(ws, _current(ws, calendar), first, last):
-            key = (event.uid, event.title, codec.stored(event.start), codec.stored(event.end))
+            key = (event.uid, event.title, event.start.isoformat(), event.end.isoformat())
             found[key] = found[key] if key in found and found[key].busy else event
     return sorted(found.values(), key=lambda event: (first_instant(event.start, ws.zone), event.title))
 
 
-def refresh(ws: Workspace, calendar: Row) -> None:
+def refresh(ws: Workspace, calendar: Stored) -> None:
     """Fetch it again. A failure is noted, and the last good copy stays."""
-    tried = {"tried_at": codec.stored(ws.now()), "signature": signature(calendar)}
+    before = signature(calendar.address, is_feed=calendar.is_feed)
     try:
-        documents = fetched(calendar["address"])
+        documents = fetched(calendar.address)
         expanded = expansion(ws, calendar, documents)
     except Refused as error:
-        ws.vault.run(m.Source.update(error=str(error), **tried).where(m.Source.id == calendar["id"]))
+        stored.note_fetch(ws, calendar.id, before, str(error))
         return
     with ws.vault.transaction():
-        keep(ws, calendar["id"], documents, *expanded)
-        ws.vault.run(
-            m.Source.update(error=None, refreshed_at=tried["tried_at"], **tried).where(m.Source.id == calendar["id"])
-        )
+        keep(ws, calendar.id, calendar, documents, expanded)
+        stored.note_fetch(ws, calendar.id, before)
 
 
 def fetched(address: str) -> Documents:
@@ -60,23 +52,24 @@ def fetched(address: str) -> Documents:
 
 
 def expansion(
-    ws: Workspace, calendar: Row, documents: Documents, days: tuple[date, date] | None = None
-) -> tuple[list[Event], list[str], str | None]:
-    """Events, what was skipped, and the calendar's own name. In a folder, one bad file does not spoil the rest."""
+    ws: Workspace, options: Options, documents: Documents, days: tuple[date, date] | None = None
+) -> Expansion:
+    """In a folder, one bad file does not spoil the rest."""
     from aldus_cli.features.calendars import ics
 
-    me, all_day_busy = (calendar["me"] or "").split(), bool(calendar["all_day_busy"])
     first, last = days or span(ws)
+    me, busy, encoding = (options.me or "").split(), options.all_day_busy, options.encoding
     found, problems = [], []
     for name, content in documents:
         try:
-            found.append(ics.expand(content, first, last, ws.zone, me=me, all_day_busy=all_day_busy))
+            found.append(ics.expand(content, first, last, ws.zone, me=me, all_day_busy=busy, encoding=encoding))
         except Refused as error:
             problems.append(f"{name}: {error}")
     if not found:
         raise Refused(problems[0] if problems else "The calendar has no stored copy. Run `aldus calendar refresh`.")
     skipped = [*problems, *(sentence for one in found for sentence in one.skipped)][: ics.MAX_SKIPPED + 1]
-    return [event for one in found for event in one.events], skipped, found[0].name
+    read_as = ", ".join(sorted({one.encoding for one in found if one.encoding})) or None
+    return Expansion([event for one in found for event in one.events], skipped, found[0].name, read_as)
 
 
 def span(ws: Workspace) -> tuple[date, date]:
@@ -84,31 +77,23 @@ def span(ws: Workspace) -> tuple[date, date]:
     return today - timedelta(days=DAYS_BEHIND), today + timedelta(days=DAYS_AHEAD)
 
 
-def keep(ws: Workspace, uuid: str, documents: Documents, found: list[Event], skipped: list[str], _: object) -> None:
-    vault, (first, last) = ws.vault, span(ws)
-    if _documents(ws, uuid) != sorted(documents):
-        vault.run(m.Document.delete().where(m.Document.calendar == uuid))
-        vault.insert_all(
-            m.Document, [{"calendar": uuid, "name": name, "content": content} for name, content in documents]
-        )
-    vault.run(m.Event.delete().where(m.Event.calendar == uuid))
-    rows = ({"title": e.title, "start": e.start, "stop": e.end, "busy": e.busy, "uid": e.uid} for e in found)
-    vault.insert_all(m.Event, [{"calendar": uuid} | {k: codec.stored(v) for k, v in row.items()} for row in rows])
-    reach = {"first": str(first), "last": str(last), "skipped": codec.as_json(skipped)}
-    [calendar] = vault.rows(m.Calendar.select().where(m.Calendar.id == uuid))
-    vault.run(m.Source.update(zone=_made_for(ws, calendar), **reach).where(m.Source.id == uuid))
+def keep(ws: Workspace, uuid: str, options: Options, documents: Documents, found: Expansion) -> None:
+    stored.keep_documents(ws, uuid, documents)
+    rows = ((event.title, event.start, event.end, event.busy, event.uid) for event in found.events)
+    made_for = _made_for(ws, options)
+    stored.keep_events(ws, uuid, rows, days=span(ws), made_for=made_for, skipped=found.skipped, read_as=found.encoding)
 
 
-def _made_for(ws: Workspace, calendar: Row) -> str:
+def _made_for(ws: Workspace, options: Options) -> str:
     """The zone, with the options that shape the events, since an undo changes those without a word to the cache."""
-    return " ".join(filter(None, [str(ws.zone), calendar["me"], "all-day" * bool(calendar["all_day_busy"])]))
+    return " ".join(filter(None, [str(ws.zone), options.me, "all-day" * options.all_day_busy, options.encoding]))
 
 
-def signature(calendar: Row) -> str | None:
+def signature(address: str, *, is_feed: bool) -> str | None:
     """Changes when a local calendar's files do."""
-    if calendar["is_feed"]:
+    if is_feed:
         return None
-    path = Path(calendar["address"])
+    path = Path(address)
     if not (stats := list(_stats(path))) and path.is_dir():
         return "empty"
     return f"{len(stats)} {sum(stat.st_size for stat in stats)} {sum(stat.st_mtime_ns for stat in stats)}"
@@ -123,50 +108,51 @@ def _stats(path: Path) -> Iterator[os.stat_result]:
             yield file.stat()
 
 
-def reread(ws: Workspace, calendar: Row) -> Row:
-    """Its row, once a changed file is read again. A feed is left alone."""
-    if signature(calendar) == calendar["signature"]:
+def reread(ws: Workspace, calendar: Stored) -> Stored:
+    """Once a changed file is read again. A feed is left alone."""
+    if signature(calendar.address, is_feed=calendar.is_feed) == calendar.signature:
         return calendar
     refresh(ws, calendar)
     return _again(ws, calendar)
 
 
-def _current(ws: Workspace, calendar: Row) -> Row:
-    """Its row, once the cache suits its file, its options, and today's date and zone."""
+def _current(ws: Workspace, calendar: Stored) -> Stored:
+    """Once the cache suits its file, its options, and today's date and zone."""
     calendar, today = reread(ws, calendar), ws.now().date()
-    if (
-        calendar["zone"] == _made_for(ws, calendar)
-        and calendar["first"] < str(today)
-        and str(today + LEAST_AHEAD) <= calendar["last"]
-    ):
+    if calendar.zone == _made_for(ws, calendar) and _covers(calendar, today - timedelta(days=1), today + LEAST_AHEAD):
         return calendar
     with ws.vault.transaction():
-        documents = _documents(ws, calendar["id"])
-        keep(ws, calendar["id"], documents, *expansion(ws, calendar, documents))
+        documents = stored.documents(ws, calendar.id)
+        try:
+            expanded = expansion(ws, calendar, documents)
+        except Refused as error:  # as after an undo of its encoding; the day is still planned
+            expanded = Expansion([], [])
+            stored.note_fetch(ws, calendar.id, calendar.signature, str(error))
+        keep(ws, calendar.id, calendar, documents, expanded)
     return _again(ws, calendar)
 
 
-def _again(ws: Workspace, calendar: Row) -> Row:
-    return calendar | ws.vault.rows(m.Source.select().where(m.Source.id == calendar["id"]))[0]
+def _covers(calendar: Stored, first: date, last: date) -> bool:
+    return bool(calendar.first and calendar.last and calendar.first <= first and last <= calendar.last)
 
 
-def _documents(ws: Workspace, uuid: str) -> list[tuple[str, bytes]]:
-    return sorted(
-        (row["name"], row["content"]) for row in ws.vault.rows(m.Document.select().where(m.Document.calendar == uuid))
-    )
+def _again(ws: Workspace, calendar: Stored) -> Stored:
+    return next((one for one in stored.every(ws) if one.id == calendar.id), calendar)
 
 
-def _events_of(ws: Workspace, calendar: Row, first: date, last: date) -> Iterator[Event]:
-    if not (calendar["first"] <= str(first) and str(last) <= calendar["last"]):
-        found, skipped, _ = expansion(ws, calendar, _documents(ws, calendar["id"]), (first, last))
-        for sentence in skipped:
-            ws.prompts.notice(f"{calendar['name']}: {sentence}")
-        yield from (replace(event, calendar=calendar["name"]) for event in found)
+def _events_of(ws: Workspace, calendar: Stored, first: date, last: date) -> Iterator[Event]:
+    if not _covers(calendar, first, last):
+        found = expansion(ws, calendar, stored.documents(ws, calendar.id), (first, last))
+        for sentence in found.skipped:
+            ws.prompts.notice(f"{calendar.name}: {sentence}")
+        yield from (replace(event, calendar=calendar.name) for event in found.events)
         return
-    opens, closes, margin = first_instant(first, ws.zone), last_instant(last, ws.zone), timedelta(days=2)
-    near = (m.Event.stop >= str(first - margin)) & (m.Event.start <= str(last + margin))
-    for row in ws.vault.rows(m.Event.select().where(m.Event.calendar == calendar["id"], near)):
-        start, end = codec.when(row["start"], ws.zone), codec.when(row["stop"], ws.zone)
-        begins = first_instant(start, ws.zone)
-        if begins < closes and (last_instant(end, ws.zone) > opens or begins >= opens):
-            yield Event(row["title"], start, end, bool(row["busy"]), row["uid"], calendar["name"])
+    opens, closes = first_instant(first, ws.zone), last_instant(last, ws.zone)
+    for event in (Event(*row, calendar.name) for row in stored.events_near(ws, calendar.id, first, last)):
+        begins = first_instant(event.start, ws.zone)
+        if begins < closes and (last_instant(event.end, ws.zone) > opens or begins >= opens):
+            yield event
+
+
+def calendars(ws: Workspace) -> list[dict[str, Any]]:
+    return [vars(one) | {"refreshed_at": codec.stored(one.refreshed_at)} for one in stored.every(ws)]

@@ -1,6 +1,6 @@
 """One occurrence of something in a calendar."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import When
@@ -16,3 +16,13 @@ class Event(Result):
     busy: bool
     uid: str = ""
     calendar: str | None = None
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """What a calendar holds for a range of days."""
+
+    events: list[Event]
+    skipped: list[str]
+    name: str | None = None
+    encoding: str | None = field(default=None, compare=False)  # if it is not Unicode

@@ -1,5 +1,7 @@
 """Repeat rules, walked by dateutil on the wall clock with a bound on the work."""
 
+# mypy: allow-untyped-calls
+
 import re
 from calendar import isleap, weekday
 from collections import Counter
@@ -12,9 +14,9 @@ from itertools import islice
 from math import prod
 
 from dateutil.rrule import rrulestr
+from icalendar import vDDDTypes
 
-from aldus_cli.features.calendars import values
-from aldus_cli.features.calendars.outline import Unreadable, shown
+from aldus_cli.features.calendars.components import Unreadable, shown
 from aldus_cli.model.times import When
 
 MAX_A_DAY = 48
@@ -86,7 +88,9 @@ def _parse(text: str) -> Rule:
 
 
 def _until(text: str) -> When | None:
-    until = values.when(text)
+    until = vDDDTypes.from_ical(text)
+    if not isinstance(until, date):
+        raise ValueError(text)
     return until if until.year < MAXYEAR else None
 
 

@@ -113,7 +113,7 @@ def _change(change: Entry, clock: _Clock, starts: set[When]) -> _Adapter:
 
 
 def _has_rules(entry: Entry) -> bool:
-    return entry.repeats or bool(entry.block.all("EXDATE"))
+    return entry.repeats or "EXDATE" in entry.properties
 
 
 def _starts(

@@ -1,18 +1,21 @@
 """What a TZID means within one calendar."""
 
+# mypy: allow-untyped-calls
+
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from zoneinfo import ZoneInfo, available_timezones
 
+from icalendar import vUTCOffset
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-from aldus_cli.features.calendars import rules, values
-from aldus_cli.features.calendars.outline import Block, Unreadable, parts, shown
+from aldus_cli.features.calendars import rules
+from aldus_cli.features.calendars.components import Outline, Part, Properties, Unreadable, shown
 from aldus_cli.model.times import When
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])([01]?\d):?([0-5]\d)?")
@@ -61,33 +64,33 @@ class Definitions:
         self._budget = rules.Budget()
         self._built: dict[str, tzinfo | None] = {}
 
-    def build(self, block: Block) -> tzinfo | None:
-        key = repr(block.children)
-        if key not in self._built:
-            self._built[key] = None
+    def build(self, part: Part) -> tzinfo | None:
+        if part.source not in self._built:
+            self._built[part.source] = None
             self._budget.next_event()
             with suppress(Unreadable, ValueError, OverflowError):
-                changes = [change for child in block.children for change in self._changes(child)]
-                self._built[key] = _DefinedZone(changes) if changes else None
-        return self._built[key]
+                seasons = (one for one in part.properties.walk() if one.name in ("STANDARD", "DAYLIGHT"))
+                changes = [change for season in seasons for change in self._changes(cast(Properties, season))]
+                self._built[part.source] = _DefinedZone(changes) if changes else None
+        return self._built[part.source]
 
-    def _changes(self, block: Block) -> Iterator[_Change]:
-        if block.kind not in ("STANDARD", "DAYLIGHT"):
-            return
-        after = values.offset(block.value("TZOFFSETTO"))
-        before = values.offset(block.value("TZOFFSETFROM") or block.value("TZOFFSETTO"))
-        yield from (_Change(onset - before, before, after) for onset in self._onsets(block, timezone(before)))
+    def _changes(self, season: Properties) -> Iterator[_Change]:
+        after = vUTCOffset.from_ical(season.value("TZOFFSETTO"))
+        before = vUTCOffset.from_ical(season.value("TZOFFSETFROM") or season.value("TZOFFSETTO"))
+        return (_Change(onset - before, before, after) for onset in self._onsets(season, timezone(before)))
 
-    def _onsets(self, block: Block, clock: tzinfo) -> Iterator[datetime]:
+    def _onsets(self, season: Properties, clock: tzinfo) -> list[datetime]:
         def wall(when: When) -> datetime:
             return _on_clock(when.replace(year=max(when.year, 2)), clock)  # Exchange starts some zones in the year 1
 
-        yield (start := wall(values.when(block.value("DTSTART"))))
-        for line in block.all("RDATE"):
-            self._budget.spend(10 * line.count(","))
-            yield from (wall(values.when(value)) for value in parts(line)[1].split(","))
-        for line in block.all("RRULE"):
-            yield from rules.starts(rules.parse(parts(line)[1]), start, self._span, wall, self._budget)
+        listed = [when for when, _ in season.dates("DTSTART") + season.dates("RDATE")]
+        if "DTSTART" not in season or not all(isinstance(when, date) for when in listed):
+            raise ValueError(listed)
+        self._budget.spend(10 * len(listed))
+        onsets = list(map(wall, listed))
+        for rule in season.all("RRULE"):
+            onsets += rules.starts(rules.parse(str(rule)), onsets[0], self._span, wall, self._budget)
+        return onsets
 
 
 def _on_clock(when: When, clock: tzinfo) -> datetime:
@@ -97,11 +100,12 @@ def _on_clock(when: When, clock: tzinfo) -> datetime:
 
 
 class Zones:
-    def __init__(self, calendar: Block, definitions: Definitions, user: tzinfo) -> None:
-        self._blocks = {_key(block.text("TZID")): block for block in calendar.children if block.kind == "VTIMEZONE"}
+    def __init__(self, calendar: Outline, definitions: Definitions, user: tzinfo) -> None:
+        self._parts = {part.properties.text("TZID"): part for part in calendar.of_kind("VTIMEZONE")}
+        self._loosely = {_key(name): part for name, part in self._parts.items()}
         self._definitions = definitions
         self._found: dict[str, tzinfo | None] = {}
-        self._stated = self._find(calendar.text("X-WR-TIMEZONE"))
+        self._stated = self._find(calendar.header.properties.text("X-WR-TIMEZONE"))
         self.floating = self._stated or user
         # Google writes UTC times for repeats that keep to the clock of X-WR-TIMEZONE.
         self.utc = self._stated or UTC
@@ -109,28 +113,35 @@ class Zones:
     def named(self, tzid: str) -> tzinfo:
         if zone := self._find(tzid):
             return zone
-        problem = "has a definition that cannot be read" if _key(tzid) in self._blocks else "is unknown"
+        problem = "has a definition that cannot be read" if _key(tzid) in self._loosely else "is unknown"
         raise Unreadable(f"its time zone “{shown(tzid)}” {problem}")
+
+    def placed(self, when: When, tzid: str | None) -> When:
+        if isinstance(when, datetime) and when.tzinfo:
+            return when.astimezone(UTC)
+        if isinstance(when, datetime) and tzid:
+            return when.replace(tzinfo=self.named(tzid))
+        return when
 
     def day_meant(self, when: When) -> date:
         """Outlook and Google name a day of an all-day repeat by its first or last local second, in UTC."""
         if not isinstance(when, datetime):
             return when
         if when.utcoffset() == timedelta() and not _on_the_edge(when):
-            home = self._stated or self._find(next(iter(self._blocks), "")) or self.floating
+            home = self._stated or self._find(next(iter(self._parts), "")) or self.floating
             if _on_the_edge(local := when.astimezone(home)):
                 return local.date()
         return when.date()
 
     def _find(self, tzid: str) -> tzinfo | None:
-        key = _key(tzid)
-        if key and key not in self._found:
-            # Definitions of "Europe/Berlin" are often partial or stale, so the tz database has the last word on those.
-            self._found[key] = ("/" in key and _listed(key)) or self._defined(key) or _listed(key) or _guessed(key)
-        return self._found.get(key)
+        if tzid not in self._found:
+            key = _key(tzid)
+            self._found[tzid] = _official(tzid) or self._defined(tzid) or _listed(key) or _guessed(key)
+        return self._found[tzid]
 
-    def _defined(self, key: str) -> tzinfo | None:
-        return self._definitions.build(self._blocks[key]) if key in self._blocks else None
+    def _defined(self, tzid: str) -> tzinfo | None:
+        part = self._parts.get(tzid) or self._loosely.get(_key(tzid))
+        return self._definitions.build(part) if tzid and part else None
 
 
 def _on_the_edge(moment: datetime) -> bool:
@@ -146,6 +157,14 @@ def _names() -> dict[str, str]:
     known = available_timezones() - {"localtime"}
     windows = {name.lower(): olson for name, olson in WINDOWS_TO_OLSON.items() if olson in known}
     return windows | {name.lower(): name for name in known}
+
+
+def _official(tzid: str) -> tzinfo | None:
+    """Definitions of "Europe/Berlin" are often partial or stale, so the tz database has the last word on its own names.
+
+    A name that only looks like one, as "Europe/berlin" does, means what the file says.
+    """
+    return ZoneInfo(tzid) if "/" in tzid and _names().get(tzid.lower()) == tzid else None
 
 
 def _listed(key: str) -> tzinfo | None:

@@ -13,7 +13,8 @@ from aldus_cli.features.care.backup import last_backup
 from aldus_cli.model.errors import AldusError, VaultDamaged
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.settings import Settings
-from aldus_cli.store import codec, state, visibility
+from aldus_cli.store import state, visibility
+from aldus_cli.store.calendars import every as every_calendar
 from aldus_cli.store.copies import COPIES
 from aldus_cli.store.index import keeping
 from aldus_cli.store.workspace import Workspace
@@ -91,11 +92,11 @@ def index(ws: Workspace) -> Check:
 def feeds(ws: Workspace) -> Check:
     if not visibility.is_granted(ws.vault, "calendar.read"):
         return Check("feeds", "skipped", "Reading calendars is not allowed.")
-    calendars = [cache.reread(ws, row) for row in cache.calendars(ws)]
-    if failing := [f"{row['name']}: {row['error']}" for row in calendars if row["error"]]:
+    calendars = [cache.reread(ws, row) for row in every_calendar(ws)]
+    if failing := [f"{row.name}: {row.error}" for row in calendars if row.error]:
         return Check("feeds", "warning", " ".join(failing), "aldus calendar refresh, or aldus calendar remove NAME")
     # A file is read again whenever it changes, so only a feed's copy can grow old.
-    copied = {row["name"]: codec.instant(row["refreshed_at"], ws.zone) for row in calendars if row["is_feed"]}
+    copied = {row.name: row.refreshed_at for row in calendars if row.is_feed}
     if old := [name for name, at in copied.items() if ws.now() - at > FEED_DUE]:
         detail = f"Not refreshed for over {FEED_DUE.days} days: {', '.join(old)}."
         return Check("feeds", "warning", detail, "aldus calendar refresh")

@@ -20,11 +20,12 @@ _STDIN = "stdin"
 
 
 class Document:
-    def __init__(self, data: bytes, path: Path | None, name: str | None) -> None:
+    def __init__(self, data: bytes, path: Path | None, name: str | None, encoding: str | None = None) -> None:
         what = _printable(path.name) if path else "The text"
         if len(data) > MOST_BYTES:
             raise Refused(f"{what} is over the limit of {MOST_BYTES // 2**20} MiB. Split it into smaller files.")
-        if is_blank(text := decode(data, what)):
+        text, self.encoding = decode(data, what, encoding)
+        if is_blank(text):
             raise InvalidInput(f"{what} is empty.")
         if text.count("\n") > MOST_LINES:
             raise Refused(f"{what} has over {MOST_LINES:,} lines. Split it into smaller files.")
@@ -36,9 +37,9 @@ class Document:
         self.address = given or (_printable(str(path.resolve())) if path else f"{_STDIN}:{self.digest}")
 
     @classmethod
-    def of(cls, file: str | Path | IO[bytes], name: str | None) -> "Document":
+    def of(cls, file: str | Path | IO[bytes], name: str | None, encoding: str | None = None) -> "Document":
         if not isinstance(file, str | Path):
-            return cls(file.read(MOST_BYTES + 1), None, name)
+            return cls(file.read(MOST_BYTES + 1), None, name, encoding)
         try:
             with Path(file).open("rb") as opened:
                 data = opened.read(MOST_BYTES + 1)
@@ -46,7 +47,7 @@ class Document:
             raise NotFound(f"There is no file {file}.") from None
         except OSError as error:
             raise Refused(f"Cannot read {file}: {error.strerror}.") from None
-        return cls(data, Path(file), name)
+        return cls(data, Path(file), name, encoding)
 
     @cached_property
     def digest(self) -> str:

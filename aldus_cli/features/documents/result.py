@@ -22,6 +22,7 @@ class Lesson(Result):
     kind: str
     dry_run: bool = False
     unchanged: bool = False
+    encoding: str | None = None  # that the file was read in, if it is not Unicode
     passages: int = 0  # that were read this time
     provider: str = "offline"
     model: str | None = None

@@ -45,11 +45,12 @@ class Learning(Feature):
         commitments: bool = False,
         private: bool = False,
         project: str | None = None,
+        encoding: str | None = None,
         offline: bool = False,
         dry_run: bool = False,
         progress: Progress | None = None,
     ) -> Lesson:
-        ws, document = self._ws, Document.of(file, name)
+        ws, document = self._ws, Document.of(file, name, encoding)
         with ws.vault.snapshot():
             known, context = KnownFile(ws, document), context_of(ws, Input("", ws.now(), r.Actor.IMPORT))
             has_model = policy.load(ws.vault).is_on
@@ -67,12 +68,12 @@ class Learning(Feature):
         self._read(reading, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
         if not dry_run:
             with ws.change("learned") as changes:
-                return LearnTransaction(ws, changes, reading).run()
+                return replace(LearnTransaction(ws, changes, reading).run(), encoding=document.encoding)
         lesson = self._rehearse(reading)
         unsent = [ws.voice()("A dry run sends nothing, so this is the offline reading.")] * (has_model and not offline)
         # No id that a note names will exist.
         notes = [note for note in lesson.notes if "aldus memory confirm" not in note]
-        return replace(lesson, notes=(*notes, *unsent))
+        return replace(lesson, notes=(*notes, *unsent), encoding=document.encoding)
 
     def _read(self, reading: FileReading, known: KnownFile, progress: Progress, *, model: bool) -> None:
         is_due = partial(known.is_due, commitments=reading.commitments, model=model)

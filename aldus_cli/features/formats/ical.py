@@ -1,17 +1,14 @@
-"""Reading iCalendar's VTODO. It goes line by line, so that a bad task costs only itself and has a line number."""
+"""Reading iCalendar's tasks (VTODO)."""
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta, tzinfo
-from typing import Any, NamedTuple
+from datetime import date, datetime, timedelta
+from typing import Any
 
-from icalendar.parser import unescape_backslash
-
-from aldus_cli.features.calendars import outline
+from aldus_cli.features.calendars.components import Part, Unreadable, outlines, readable
 from aldus_cli.features.calendars.zones import Definitions, Zones
 from aldus_cli.features.formats.task import Note, Problem, Task
 from aldus_cli.features.formats.values import Values
-from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of
 
@@ -30,24 +27,18 @@ _NUMBERED = {
 }
 
 
-class Line(NamedTuple):
-    number: int
-    name: str
-    text: str
-
-
 def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
-    zones, tasks, parents = _zones(text, values), [], []
-    for found in _todos(text):
-        if isinstance(found, Problem):
-            yield found
-            continue
-        task = Task("", found[0].number)
-        try:
-            parents += [(task, parent) for line in found[1:] if (parent := _take(task, line, zones, values))]
-            tasks.append(task)
-        except outline.Unreadable as error:
-            yield Problem(task.line, str(error))
+    definitions = Definitions(date(2000, 1, 1), values.now.date() + timedelta(days=3650))
+    tasks, parents = [], []
+    for calendar in outlines(text):
+        zones = Zones(calendar, definitions, values.zone)
+        for part in calendar.of_kind("VTODO"):
+            task = Task("", part.line)
+            try:
+                parents += [(task, uid) for one in _properties(part) if (uid := _take(task, *one, zones, values))]
+                tasks.append(task)
+            except Unreadable as error:
+                yield Problem(task.line, str(error))
     by_uid = {task.uid: task for task in tasks}
     for task, parent in parents:
         if parent in by_uid and task.uid:
@@ -55,52 +46,23 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
     yield from tasks
 
 
-def _zones(text: str, values: Values) -> Zones:
-    definitions = "".join(re.findall(r"(?ims)^BEGIN:VTIMEZONE$.{0,100000}?^END:VTIMEZONE\n", text)[:100])
-    try:
-        [calendar] = outline.calendars(f"BEGIN:VCALENDAR\n{definitions}END:VCALENDAR\n".encode())
-    except (Refused, ValueError):
-        calendar = outline.Block("VCALENDAR")
-    return Zones(calendar, Definitions(date(2000, 1, 1), values.now.date() + timedelta(days=3650)), values.zone)
+def _properties(part: Part) -> Iterator[tuple[str, Any]]:
+    """The task's own, and when its alarms ring."""
+    todo = part.whole()
+    yield from ((name, readable(value)) for name in todo for value in todo.all(name))
+    alarms: list[Any] = todo.subcomponents
+    yield from (("TRIGGER", value) for alarm in alarms for value in alarm.all("TRIGGER"))
 
 
-def _lines(text: str) -> Iterator[Line]:
-    number = 1
-    for folded in re.split(r"\n(?![ \t])", text):
-        line = re.sub(r"\n[ \t]", "", folded).strip()
-        yield from [Line(number, re.split("[;:]", line, maxsplit=1)[0].strip().upper(), line)] if line else []
-        number += folded.count("\n") + 1
-
-
-def _todos(text: str) -> Iterator[list[Line] | Problem]:
-    todo: list[Line] = []
-    inside: list[str] = []
-    for line in _lines(text):
-        kind = line.text.rpartition(":")[2].strip().upper()
-        if todo and (line.name, kind) in (("BEGIN", "VTODO"), ("END", "VCALENDAR")):
-            yield Problem(todo[0].number, "it has no END:VTODO")
-            todo, inside = [], []
-        if line.name == "BEGIN":
-            inside.append(kind)
-            todo = [line] if kind == "VTODO" else todo
-            if len(inside) > outline.MAX_DEPTH:
-                raise InvalidInput(
-                    f"Line {line.number}: it is nested over {outline.MAX_DEPTH} deep, so it is no calendar."
-                )
-        elif line.name == "END":
-            yield from [todo] if todo and kind == "VTODO" else []
-            todo, inside = [] if kind == "VTODO" else todo, inside[:-1]
-        elif todo and (inside[-1:] == ["VTODO"] or line.name == "TRIGGER"):
-            todo.append(line)
-    yield from [Problem(todo[0].number, "the file ends in the middle of it")] if todo else []
-
-
-def _take(task: Task, line: Line, zones: Zones, values: Values) -> str | None:
-    """Returns the uid of its parent, if the line names one."""
-    (parameters, raw), name = outline.parts(line.text), line.name
-    value = str(unescape_backslash(raw))
+def _take(task: Task, name: str, found: Any, zones: Zones, values: Values) -> str | None:
+    """Returns the uid of its parent, if the property names one."""
+    if name == "CATEGORIES":
+        task.tags += map(str, found.cats)
+        return None
+    value, parameters = str(found), found.params
     if name in _DATES:
-        when = values.date_of(task, name.lower(), value, _zone(parameters.get("TZID"), zones))
+        zone = zones.named(parameters["TZID"]) if parameters.get("TZID") else None
+        when = values.date_of(task, name.lower(), value, zone)
         setattr(task, _DATES[name], day_of(when) if when and name.endswith("UNTIL") else when)
         task.status = Status.COMPLETED if name == "COMPLETED" and task.is_open else task.status
     elif name in ("SUMMARY", "UID", "X-ALDUS-PROJECT"):
@@ -108,19 +70,17 @@ def _take(task: Task, line: Line, zones: Zones, values: Values) -> str | None:
     elif name == "RELATED-TO" and str(parameters.get("RELTYPE", "PARENT")).upper() == "PARENT":
         return value
     else:
-        _take_detail(task, name, value, raw, str(parameters.get("RELTYPE", "")).upper(), values)
+        _take_detail(task, name, value, str(parameters.get("RELTYPE", "")).upper(), values)
     return None
 
 
-def _take_detail(task: Task, name: str, value: str, raw: str, relation: str, values: Values) -> None:
+def _take_detail(task: Task, name: str, value: str, relation: str, values: Values) -> None:
     if name in ("DESCRIPTION", "COMMENT"):
         task.notes += map(Note, value.split("\n\n"))
     elif name == "STATUS":
         task.status = {"COMPLETED": Status.COMPLETED, "CANCELLED": Status.CANCELLED}.get(value.upper(), task.status)
     elif name == "PRIORITY":
         task.importance = _IMPORTANCE.get(value, task.importance)
-    elif name == "CATEGORIES":
-        task.tags += map(unescape_backslash, re.split(r"(?<!\\),", raw))
     elif name == "CLASS":
         task.private = value.upper() in ("PRIVATE", "CONFIDENTIAL")
     elif name in ("DURATION", "ESTIMATED-DURATION"):
@@ -138,10 +98,6 @@ def _take_detail(task: Task, name: str, value: str, raw: str, relation: str, val
         ("PERCENT-COMPLETE", "100"),
     ):
         task.keep("reminder" if name == "TRIGGER" else name.lower(), value)
-
-
-def _zone(tzid: object, zones: Zones) -> tzinfo | None:
-    return zones.named(str(tzid)) if tzid else None
 
 
 def _rule(text: str, values: Values) -> Repeat | None:

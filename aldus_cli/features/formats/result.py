@@ -27,6 +27,7 @@ class Renumbered(Result):
 class Imported(Result):
     format: str
     dry_run: bool = False
+    encoding: str | None = None  # that the file was read in, if it is not Unicode
     added: int = 0  # records of any type; the next five count only commitments
     open: int = 0
     repeating: int = 0

@@ -63,6 +63,7 @@ class Exchange(Feature):
         dry_run: bool = False,
         date_order: str | None = None,
         project: str | None = None,
+        encoding: str | None = None,
         despite_purge: bool = False,
         any_size: bool = False,
         progress: Progress = lambda done, total: None,
@@ -73,14 +74,14 @@ class Exchange(Feature):
 
         stated = format and format_named(format, IMPORTS)
         with sources.opened(file, any_size=any_size) as source:
-            name, stream = source.name, source.as_large_export(stated)
-            text = "" if stream else source.text()
+            name, stream = source.name, source.as_large_export(stated, encoding)
+            text, read_as = ("", None) if stream else source.text(encoding)
             format = "json" if stream else stated or formats.detect(text, name)
             if format == "json":
                 from aldus_cli.features.formats.json_stream import Reader
 
                 export = Reader(stream or io.StringIO(text), name, any_size=any_size)
-                return self._import_our_own(export, dry_run, despite_purge, progress)
+                return replace(self._import_our_own(export, dry_run, despite_purge, progress), encoding=read_as)
         limits.check(text, name, format, any_size=any_size)
         from aldus_cli.features.formats.values import Values
 
@@ -97,7 +98,7 @@ class Exchange(Feature):
         problems = sorted(
             [*(row for row in rows if isinstance(row, Problem)), *done.problems], key=lambda one: one.line
         )
-        return replace(done, format=format, problems=tuple(problems))
+        return replace(done, format=format, encoding=read_as, problems=tuple(problems))
 
     def content(self, format: str, *terms: str, type: str | None = None) -> bytes:
         """Everything, closed records included, or what a filter of `list` and a type leave of that."""

@@ -15,7 +15,7 @@ from typing import IO, Any
 from aldus_cli.features import formats
 from aldus_cli.features.formats import limits
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.text.decoding import decode
+from aldus_cli.text.decoding import Decoded, codec_named, decode
 
 MOST_BYTES = 200 * 1000 * 1000
 _HEAD = 1 << 20
@@ -41,8 +41,10 @@ class Source(io.RawIOBase):
         buffer[: len(piece)] = piece
         return len(piece)
 
-    def as_large_export(self, stated: str | None) -> IO[str] | None:
+    def as_large_export(self, stated: str | None, encoding: str | None) -> IO[str] | None:
         """None for a small file, which is read whole whatever it holds, and for any other tool's."""
+        if encoding is not None and not codec_named(encoding).startswith("utf"):
+            return None
         encoding = json.detect_encoding(self._head)
         is_ours = stated == "json" if stated else formats.is_our_own(self._head.decode(encoding, errors="ignore"))
         return io.TextIOWrapper(io.BufferedReader(self), encoding) if is_ours and len(self._head) >= _HEAD else None
@@ -54,14 +56,19 @@ class Source(io.RawIOBase):
                 return data.getvalue()
         raise limits.over(self.name, f"{MOST_BYTES // 10**6} MB")
 
-    def text(self) -> str:
-        text = decode(self.whole(), self.name)
+    def text(self, encoding: str | None) -> Decoded:
+        content = self.whole()
+        if re.match(rb"(?i)\W*BEGIN:V", self._head):
+            from aldus_cli.features.calendars import repairs
+
+            content = repairs.of_bytes(content)
+        text, read_as = decode(content, self.name, encoding)
         # As copied from a chat. The line is left empty, so that the others keep their numbers.
         fenced = re.fullmatch(r"(\s*)```\w*(\n(?:(?!```).*\n)*+)```\s*", text)
         text = fenced[1] + fenced[2] if fenced else text
         if not text or text.isspace():
             raise InvalidInput(f"{self.name} is empty.")
-        return text
+        return Decoded(text, read_as)
 
     def _next(self, size: int) -> bytes:
         try:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from dateutil.rrule import rrulestr
+from icalendar.timezone import tzp
 
 from aldus_cli.features.calendars.ics import expand
 from tests.support.feeds import calendar, event
@@ -320,3 +321,23 @@ def test_ten_years_of_events_fit_within_the_bound():
 )
 def test_a_day_out_of_office_is_busy(title, line, busy):
     assert read(event(title, "DTSTART:20260302", line))[0].busy is busy
+
+
+@pytest.mark.parametrize("name", ["Europe/lisbon", "/Europe/Lisbon", "GMT Standard Time", "WET"])
+def test_a_files_own_zone_wins_over_a_name_that_looks_known(name):
+    assert starts(zone(name, "+0500"), event("Call", f"DTSTART;TZID={name}:20260302T090000")) == ["02 05:00"]
+
+
+def test_the_tz_database_wins_for_its_own_names():
+    assert starts(zone("Europe/Berlin", "+0500"), GOOD) == ["02 09:00"]
+
+
+def test_no_zone_is_left_in_icalendars_table():
+    read(zone("Head office", "+0500"), event("Call", "DTSTART;TZID=Head office:20260302T090000"))
+    assert tzp.timezone("Head office") is None
+
+
+def test_an_alarms_uid_is_not_its_events():
+    alarm = "BEGIN:VALARM", "UID:alarm", "END:VALARM"
+    old, new = ("\n".join(["BEGIN:VEVENT", *alarm, f"UID:{n}", f"SEQUENCE:{n}", NINE, "END:VEVENT"]) for n in (1, 2))
+    assert [one.uid for one in read(old, new)] == ["1", "2"]

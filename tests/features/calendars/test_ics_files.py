@@ -52,3 +52,10 @@ def test_every_truncation_is_refused_and_an_empty_calendar_is_not():
         with pytest.raises(Refused):
             expand(whole[:length], *MARCH, BERLIN)
     assert read() == []
+
+
+@pytest.mark.parametrize("last", [b"END:VCALENDARD", b"END:VCALENDER", b"EDN;VCALENDAR", b"END:VCALENDAR\xff\0\0<br>"])
+def test_a_garbled_last_line_costs_no_event(last):
+    assert expand(TEXT.encode().replace(b"END:VCALENDAR", last), *MARCH, BERLIN) == expand(
+        TEXT.encode(), *MARCH, BERLIN
+    )

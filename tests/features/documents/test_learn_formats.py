@@ -22,7 +22,7 @@ MESSAGES = [
     + [("Größe ändern, Müller\n", "cp1252")],
 )
 def test_every_encoding_reads_the_same(text, encoding):
-    assert decode(text.replace("\n", "\r\n").encode(encoding), "It") == text
+    assert decode(text.replace("\n", "\r\n").encode(encoding), "It").text == text
 
 
 @pytest.mark.parametrize(

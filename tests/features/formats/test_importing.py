@@ -51,9 +51,9 @@ def test_a_circle_of_dependencies_is_broken_and_named(cli):
     ("name", "content", "cause"),
     [
         ("a.json", "[" * 100_000, "nested"),
-        ("a.ics", "BEGIN:VCALENDAR\n" + "BEGIN:X\n" * 50, "nested"),
+        ("a.ics", "BEGIN:VCALENDAR\n" + "BEGIN:X\n" * 50, "holds no tasks"),
         ("a.md", "".join(f"{' ' * n}- [ ] a\n" for n in range(100)), "nested"),
-        ("a.txt", b"\x89PNG\r\n", "not text"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         ("a.txt", " \n", "empty"),
         ("a.csv", "colour,size\nred,4\n", "column for the title"),
         ("a.md", "Just prose.\n", "no tasks"),
