@@ -16,8 +16,8 @@ from aldus_cli.cli.progress import progress_bar
 from aldus_cli.cli.prompts import has_terminal
 from aldus_cli.features.formats.result import Difference, Imported
 from aldus_cli.features.formats.service import EXPORTS, IMPORTS, format_named
-from aldus_cli.features.records.history import TIME_FIELDS
 from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.records import TIME_FIELDS
 
 app = family()
 

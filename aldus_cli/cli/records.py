@@ -1,5 +1,6 @@
 """show, edit, note, delete and reopen."""
 
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +13,24 @@ from aldus_cli.cli.free_text import SentenceCommand
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.rows import changed
 from aldus_cli.cli.text_input import text_from
+from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
 from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.fields import TIMES, Type
 from aldus_cli.model.records import Record
 
 app = family()
+
+_FLAGS = {"tags": "tag", "drop_tags": "untag"}
+_METAVARS = dict.fromkeys(TIMES, "WHEN") | {
+    Type.TEXT: "TEXT",
+    Type.COUNT: "N",
+    Type.MINUTES: "LENGTH",
+    Type.IMPORTANCE: "LEVEL",
+    Type.REPEAT: "RULE",
+    Type.RECORD: "ID",
+    Type.PROJECT: "NAME",
+    Type.TAGS: "TAG",
+}
 
 
 @app.command()
@@ -30,30 +45,33 @@ def show(id: Id, as_json: Json = False) -> None:
         output.report(as_json, details, lambda: detail_lines(details, aldus.voice()))
 
 
+def _flag(argument: Argument) -> Parameter:
+    name, help = _FLAGS.get(argument.name, argument.name.replace("_", "-")), argument.edit.help
+    kind: Any = {Type.FLAG: bool, Type.TAGS: list[str]}.get(argument.type, str)
+    flag = (
+        typer.Option(f"--{name}/--no-{name}", help=help, show_default=False)
+        if kind is bool
+        else option(f"--{name}", _METAVARS.get(argument.type, name.upper()), help)
+    )
+    return Parameter(argument.name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, flag])
+
+
+def _with_edit_flags(command: Any) -> Any:
+    """Typer reads a command's flags from its signature. These take the place of its `**flags`."""
+    first, *own, _ = signature(command).parameters.values()
+    command.__signature__ = Signature([first, *map(_flag, ARGUMENTS.values()), *own])
+    return command
+
+
 @app.command()
+@_with_edit_flags
 def edit(
     words: Ids,
-    title: Annotated[str | None, option("--title", "TEXT", "Its title or text, taken as written.")] = None,
-    deadline: Annotated[str | None, option("--deadline", "WHEN", "When it must be done by.")] = None,
-    window: Annotated[str | None, option("--window", "WHEN", "When it may be done: a day, period or time.")] = None,
-    minutes: Annotated[str | None, option("--minutes", "LENGTH", "How long it takes: 45, 90m, 2h.")] = None,
-    importance: Annotated[str | None, option("--importance", "LEVEL", "1 to 5, or low, normal, high.")] = None,
-    repeat: Annotated[str | None, option("--repeat", "RULE", "Such as 'every tuesday'.")] = None,
-    project: Annotated[str | None, option("--project", "NAME", "Its project; a new name makes one.")] = None,
-    tag: Annotated[list[str] | None, option("--tag", "TAG", "Add a tag.")] = None,
-    untag: Annotated[list[str] | None, option("--untag", "TAG", "Remove a tag.")] = None,
-    kind: Annotated[str | None, option("--kind", "KIND", "A thought's or memory's kind.")] = None,
-    reason: Annotated[str | None, option("--reason", "TEXT", "A decision's reason.")] = None,
-    goal: Annotated[str | None, option("--goal", "ID", "The memory of a goal that it serves.")] = None,
-    private: Annotated[
-        bool | None,
-        typer.Option(
-            "--private/--no-private", help="Keep it from assistants, remote models and the mirror.", show_default=False
-        ),
-    ] = None,
+    *,
     once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
     series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
     as_json: Json = False,
+    **flags: Any,
 ) -> None:
     """Change records. With no flags, open one in your editor.
 
@@ -66,14 +84,9 @@ def edit(
     aldus edit 41 --private
     aldus edit 41
     """
-    fields = {"title": title, "deadline": deadline, "window": window, "minutes": minutes, "importance": importance}
-    fields |= {"repeat": repeat, "project": project, "kind": kind, "reason": reason, "goal": goal}
-    given: dict[str, Any] = {
-        name: value
-        for name, value in {**fields, "tags": tag, "drop_tags": untag, "private": private}.items()
-        if value is not None
-    }
-    numbers, scope = ids(words), "once" if once else "series" if series else None
+    given = {name: value for name, value in flags.items() if value is not None}
+    numbers = ids(words)
+    scope: Scope | None = "once" if once else "series" if series else None
     if once and series:
         raise InvalidInput("Give --once or --series, not both.")
     if not given and len(numbers) > 1:
@@ -83,7 +96,7 @@ def edit(
         records = (
             aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
         )
-        heading = "Nothing changed" if records == before and goal is None else "Edited"
+        heading = "Nothing changed" if records == before and "goal" not in given else "Edited"
         output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
 
 
@@ -129,7 +142,7 @@ def reopen(words: Ids, as_json: Json = False) -> None:
         output.report(as_json, records, lambda: changed("Reopened", records, aldus.voice()))
 
 
-def _edit_in_editor(aldus: Aldus, number: int, scope: str | None) -> Record:
+def _edit_in_editor(aldus: Aldus, number: int, scope: Scope | None) -> Record:
     from aldus_cli.cli.editor import edit_until_accepted
 
     original, draft = aldus.records.draft(number)

@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar, cast
 from zlib import crc32
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.fields import Editable, Field, Reach, Type, declared, per_class
+from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared, per_class
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.series import Series
 from aldus_cli.model.text import excerpt
@@ -183,7 +183,7 @@ class Commitment(Record):
     blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
     waiting_on: Annotated[str | None, Field(Type.TEXT, kept=True)] = None
     follow_up: Annotated[date | None, Field(Type.DAY, kept=True)] = None
-    slips: Annotated[int, Field(Type.COUNT, "Slips", kept=True)] = 0
+    slips: Annotated[int, Field(Type.COUNT, kept=True)] = 0
     misses: Annotated[int, Field(Type.COUNT, kept=True)] = 0  # missed occurrences that this one replaced
     series: Annotated[Series | None, Field(Type.SERIES, logged=False)] = field(default=None, metadata=NOT_IN_JSON)
 
@@ -299,6 +299,9 @@ class Question(Record):
 CLASSES: dict[RecordType, type[Record]] = {
     kind.type: kind for kind in (Commitment, Thought, Decision, Memory, Question)
 }
+
+
+TIME_FIELDS = frozenset(one.column for kind in CLASSES.values() for one in declared(kind).values() if one.type in TIMES)
 
 
 @per_class

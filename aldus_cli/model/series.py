@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from aldus_cli.model.fields import Field, Type
 from aldus_cli.model.times import When, day_of
 
 DATES = ("deadline", "window_start", "window_end")
@@ -38,6 +39,10 @@ class Series:
         with suppress(KeyError, ValueError):
             zone = ZoneInfo(self.zone) if self.zone else fallback
         return {name: _instant(self.dates.get(name), zone, fallback) for name in DATES}
+
+
+def restore_key(carried: Field) -> str:
+    return "project_uuid" if carried.type == Type.PROJECT else carried.name
 
 
 def _wall(when: When, zone: tzinfo) -> When:

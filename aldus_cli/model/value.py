@@ -8,6 +8,10 @@ from aldus_cli.model.records import MemoryKind
 GATE = 0.8
 # A guess less sure than this is not stored as a memory.
 LEAST_CONFIDENCE = 0.72
+# The bases of a memory, besides being confirmed.
+STATED, INFERRED = "stated by you", "inferred"
+APPROVED = "written by an agent, through the action gate"
+FROM_A_DECISION, FROM_BEHAVIOUR = "inferred from a decision", "inferred from what you keep doing"
 TOP_LEVEL = 4
 _YEAR = 365
 
@@ -27,6 +31,10 @@ STANDING = {
     MemoryKind.PROJECT_CONTEXT: Standing(1, 180),
     MemoryKind.EXPERIENCE: Standing(0, 30),
 }
+
+
+def importance_of(kind: MemoryKind) -> float:
+    return {4: 0.95, 3: 0.9, 2: 0.85}.get(STANDING[kind].level, GATE)
 
 
 def freshness(kind: MemoryKind, days_since_said: float) -> float:

@@ -5,18 +5,24 @@ A day and a UTC instant are compared as text here, so each choice reaches a litt
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from peewee import SQL
 
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
-from aldus_cli.store.database import Vault, listed
+from aldus_cli.store.database import Row, Vault, listed
 
 AWAKE = "coalesce(snoozed_until, '') <= ?1"
 _NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
 _UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {AWAKE} ORDER BY importance DESC, number LIMIT ?2"
+_AHEAD = """
+SELECT * FROM changeset INDEXED BY changeset_time
+WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
+    AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
+ORDER BY number DESC
+"""
 
 
 def where(condition: str = "1", *parameters: object) -> Any:
@@ -55,9 +61,23 @@ def awake(vault: Vault, today: date) -> int:
     return size(vault) - int(vault.value("SELECT count(*) FROM agenda WHERE snoozed_until > ?", [str(today)]))
 
 
-def head(vault: Vault, today: date, count: int) -> Any:
-    """A condition that takes in the first `count` of a list that is sorted by date, then importance."""
+def head(vault: Vault, today: date, count: int) -> list[int]:
+    """Ids that take in the first `count` of a list that is sorted by date, then importance."""
     if last := vault.value(_NTH_DATE, [str(today), count - 1]):
-        return where("soonest < ?", surely_after(date.fromisoformat(last[:10]) + timedelta(days=1)))
-    undated = [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
-    return where("soonest IS NOT NULL OR number IN (SELECT value FROM json_each(?))", codec.as_json(undated))
+        return _numbers(vault, "soonest < ?", surely_after(date.fromisoformat(last[:10]) + timedelta(days=1)))
+    return _numbers(vault, "soonest IS NOT NULL") + [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
+
+
+def repeating(vault: Vault, begun_by: date | None = None) -> list[int]:
+    if begun_by is None:
+        return _numbers(vault, "repeats")
+    return _numbers(vault, "repeats AND coalesce(window_start, '') < ?", str(begun_by + timedelta(days=1)))
+
+
+def made_ahead(vault: Vault, verb: str, after: datetime) -> list[Row]:
+    """The recent changesets in force that are dated after that instant and touch only open work, the latest first."""
+    return vault.rows(_AHEAD, [codec.stored(after), verb])
+
+
+def _numbers(vault: Vault, condition: str, *parameters: object) -> list[int]:
+    return [row["number"] for row in vault.rows(f"SELECT number FROM agenda WHERE {condition}", parameters)]

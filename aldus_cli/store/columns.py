@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date, tzinfo
 from enum import Enum
+from functools import partial
 from typing import Any
 
-from peewee import Field
+from peewee import BooleanField, Field, FloatField, IntegerField, TextField
 
+from aldus_cli.model import fields
+from aldus_cli.model.fields import Type
 from aldus_cli.store import codec
 
 _zone: ContextVar[tzinfo | None] = ContextVar("zone", default=None)
@@ -80,3 +83,22 @@ class JsonField(_Coded):
 
     def read(self, text: str) -> Any:
         return self.parse(text)
+
+
+_COLUMNS: dict[Type, Callable[..., Any]] = {
+    **dict.fromkeys((Type.TEXT, Type.STATUS, Type.RECORD), TextField),
+    **dict.fromkeys((Type.COUNT, Type.MINUTES, Type.IMPORTANCE), IntegerField),
+    **dict.fromkeys((Type.WHEN, Type.DEADLINE, Type.PERIOD), WhenField),
+    Type.SCORE: FloatField,
+    Type.FLAG: BooleanField,
+    Type.DAY: DayField,
+    Type.INSTANT: InstantField,
+    Type.REPEAT: partial(JsonField, codec.repeat),
+    Type.SERIES: partial(JsonField, codec.series),
+    Type.OPTIONS: JsonField,
+}
+
+
+def column_for(field: fields.Field) -> Any:
+    make = partial(EnumField, field.choices) if field.type == Type.CHOICE else _COLUMNS[field.type]
+    return make(null=field.optional)

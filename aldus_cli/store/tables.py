@@ -3,11 +3,12 @@
 No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
 """
 
-from peewee import AutoField, BlobField, BooleanField, Column, FloatField, IntegerField, Model, TextField
+from typing import Any
+
+from peewee import AutoField, BlobField, BooleanField, Column, IntegerField, Model, TextField
 
 from aldus_cli.model import records as r
-from aldus_cli.store import codec
-from aldus_cli.store.columns import DayField, EnumField, InstantField, JsonField, WhenField
+from aldus_cli.store.columns import DayField, EnumField, InstantField, JsonField, WhenField, column_for
 
 
 def rowid(table: type[Model]) -> Column:
@@ -69,51 +70,16 @@ class Record(Removable):
     created_at = InstantField()
 
 
-class Commitment(Table):
-    state = TextField()
-    deadline = WhenField(null=True)
-    window_start = WhenField(null=True)
-    window_end = WhenField(null=True)
-    minutes = IntegerField(null=True)
-    importance = IntegerField()
-    repeat = JsonField(codec.repeat, null=True)
-    closed_at = InstantField(null=True)
-    snoozed_until = DayField(null=True)
-    waiting_on = TextField(null=True)
-    follow_up = DayField(null=True)
-    slips = IntegerField()
-    misses = IntegerField()
-    series = JsonField(codec.series, null=True)
+def _own_table(kind: type[r.Record]) -> type[Table]:
+    """A type's table has a column for each of its own declared fields."""
+    return type(kind.__name__, (Table,), {field.column: column_for(field) for field in r.own_fields(kind).values()})
 
 
-class Thought(Table):
-    kind = EnumField(r.ThoughtKind)
-    state = EnumField(r.ThoughtState)
-
-
-class Decision(Table):
-    reason = TextField(null=True)
-    decided_at = WhenField()
-    state = EnumField(r.DecisionState)
-
-
-class Memory(Table):
-    kind = EnumField(r.MemoryKind)
-    state = EnumField(r.MemoryState)
-    confidence = FloatField()
-    importance = FloatField()
-    why = TextField()
-    pinned = BooleanField()
-    conflicts_with = TextField(null=True)
-    repeats = TextField(null=True)
-    retired = TextField(null=True)
-
-
-class Question(Table):
-    kind = TextField()
-    about = TextField(null=True)
-    options = JsonField()
-    answer = TextField(null=True)
+Commitment: Any = _own_table(r.Commitment)
+Thought: Any = _own_table(r.Thought)
+Decision: Any = _own_table(r.Decision)
+Memory: Any = _own_table(r.Memory)
+Question: Any = _own_table(r.Question)
 
 
 class Evidence(Removable):

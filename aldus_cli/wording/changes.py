@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
-    from aldus_cli.features.records.history import Changeset, FieldChange
+    from aldus_cli.features.records.history import Changeset
+    from aldus_cli.store.changesets import FieldChange
     from aldus_cli.text.voice import Voice
 
 _SWITCHES = {"private": ("no longer private", "made private"), "pinned": ("unpinned", "pinned")}

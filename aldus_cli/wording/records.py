@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from aldus_cli.model import records as r
+from aldus_cli.model.fields import Field, Type, declared
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
 
@@ -21,6 +22,11 @@ _BASES = {
     "inferred from what you keep doing": "noticed in what you keep doing",
     "written by an agent, through the action gate": "written by an assistant or a model",
 }
+# A label that is not here comes after these, in the order of its declaration.
+_ORDER = (
+    "Status, Kind, State, Because, Why, Deadline, Window, Planned for, Repeats, Missed, Put off, Snoozed until, "
+    "Waits on, Takes, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, Value, About"
+).split(", ")
 
 
 def state(name: str, say: Voice) -> str:
@@ -45,11 +51,11 @@ def marks(record: r.Record, say: Voice) -> list[str]:
 def in_full(details: Details, say: Voice) -> list[tuple[str, str]]:
     """Each field that has a value, under its label."""
     record = details.record
+    labelled = (field for field in declared(type(record)).values() if field.label)
+    own_first = sorted(labelled, key=lambda field: field.name in declared(r.Record))
+    lines = {field.label: _spelled(record, field, say) for field in own_first} | _worked_out(record, say)
     fields = [
-        *_own_fields(record, say).items(),
-        ("Project", record.project),
-        ("Tags", " ".join(f"#{tag}" for tag in record.tags)),
-        ("Private", record.private and "yes"),
+        *sorted(lines.items(), key=lambda line: _ORDER.index(line[0]) if line[0] in _ORDER else len(_ORDER)),
         *((link.relation.replace("_", " ").capitalize(), f"{link.id} {excerpt(link.text)}") for link in details.links),
         ("You wrote", details.input),
         ("Read by", details.model and f"{details.provider}, {details.model}"),
@@ -99,44 +105,39 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say("importance {n}", n=commitment.importance)
 
 
-def _own_fields(record: r.Record, say: Voice) -> dict[str, object]:
-    match record:
-        case r.Commitment():
-            return _commitment_fields(record, say)
-        case r.Thought():
-            return {"Kind": record.kind, "State": record.state}
-        case r.Decision():
-            return {"State": record.state, "Why": record.reason, "Decided": say.when(record.decided_at)}
-        case r.Memory():
-            return {
-                "Kind": record.kind,
-                "State": _STATES.get(record.state, record.state),
-                "Because": record.retired,
-                "Why": record.why.replace(record.basis, basis(record, say), 1),
-                "Conflicts with": record.conflicts_with,
-                "Pinned": record.pinned and "yes",
-                "Value": f"{record.value:.2f} of 1, by which memories are ranked",
-            }
-        case r.Question():
-            return {"About": record.about, "Options": " / ".join(record.options), "Answer": record.answer}
-    return {}
+def _spelled(record: r.Record, field: Field, say: Voice) -> object:
+    value = getattr(record, field.name)
+    if field.type == Type.PERIOD:
+        return say.window(value, getattr(record, field.end))
+    spellers: dict[Type, Callable[[Any], object]] = {
+        **dict.fromkeys((Type.STATUS, Type.CHOICE), lambda name: _STATES.get(name, name)),
+        **dict.fromkeys((Type.WHEN, Type.INSTANT), say.when),
+        Type.DEADLINE: say.due,
+        Type.DAY: say.day,
+        Type.MINUTES: say.minutes,
+        Type.IMPORTANCE: "{} of 5".format,
+        Type.FLAG: lambda _: "yes",
+        Type.REPEAT: lambda _: getattr(record, "repeat", None),
+        Type.OPTIONS: " / ".join,
+        Type.TAGS: lambda tags: " ".join(f"#{tag}" for tag in tags),
+    }
+    return value and spellers.get(field.type, str)(value)
 
 
-def _commitment_fields(commitment: r.Commitment, say: Voice) -> dict[str, object]:
+def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
+    """The lines that are not just one stored field."""
+    if isinstance(record, r.Memory):
+        return {
+            "Why": record.why.replace(record.basis, basis(record, say), 1),
+            "Value": f"{record.value:.2f} of 1, by which memories are ranked",
+        }
+    if not isinstance(record, r.Commitment):
+        return {}
     return {
-        "Status": _STATES.get(commitment.status, commitment.status),
-        "Deadline": commitment.deadline and say.due(commitment.deadline),
-        "Window": say.window(commitment.window_start, commitment.window_end),
-        "Planned for": say.window(commitment.slot_start, commitment.slot_end),
-        "Repeats": commitment.repeat,
-        "Missed": commitment.misses
-        and say.count(commitment.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
-        "Put off": commitment.slips and say.count(commitment.slips, "once", "{n} times"),
-        "Snoozed until": commitment.snoozed_until and say.day(commitment.snoozed_until),
-        "Waits on": commitment.follow_up and f"{commitment.waiting_on}; follow up {say.day(commitment.follow_up)}",
-        "Takes": commitment.minutes and say.minutes(commitment.minutes),
-        "Importance": f"{commitment.importance} of 5",
-        "Started": commitment.started_at and say.when(commitment.started_at),
-        "Worked": commitment.worked_minutes and say.minutes(commitment.worked_minutes),
-        "Closed": commitment.closed_at and say.when(commitment.closed_at),
+        "Planned for": say.window(record.slot_start, record.slot_end),
+        "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
+        "Put off": record.slips and say.count(record.slips, "once", "{n} times"),
+        "Waits on": record.follow_up and f"{record.waiting_on}; follow up {say.day(record.follow_up)}",
+        "Started": record.started_at and say.when(record.started_at),
+        "Worked": record.worked_minutes and say.minutes(record.worked_minutes),
     }

@@ -7,6 +7,7 @@ from aldus_cli.features.capture import inputs, refiling, updating
 from aldus_cli.features.records import asking, beliefs, deferring, editing, links, store, values
 from aldus_cli.features.records.work import close, get_open
 from aldus_cli.model import records as r
+from aldus_cli.model.edits import Edit
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
 from aldus_cli.model.text import excerpt
@@ -57,7 +58,7 @@ class Settlement:
             self._ws, self._changes, record, r.RecordType("commitment" if meant == "defect" else meant)
         )
         if meant == "defect":
-            editing.apply(self._ws, self._changes, refiled, editing.Edit(tags=["defect"]))
+            editing.apply(self._ws, self._changes, refiled, Edit(tags=["defect"]))
         return refiled
 
     def _day(self, record: r.Record, choice: str) -> r.Record:
@@ -80,7 +81,7 @@ class Settlement:
         is_deadline = re.search(r"(?i)\b(?:by|before|due|deadline)\b|前|截止", f"{said} {choice}")
         title = " ".join(record.text.replace(said, "", 1).split()) if said else ""
         fields = {"deadline" if is_deadline else "window": choice, "title": title or None}
-        editing.apply(self._ws, self._changes, record, editing.Edit(**fields))  # type: ignore[arg-type]
+        editing.apply(self._ws, self._changes, record, Edit(**fields))  # type: ignore[arg-type]
         return record
 
     def _which(self, record: r.Record, choice: str) -> r.Record:

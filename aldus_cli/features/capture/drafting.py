@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import date
 
 from aldus_cli.features.capture.inputs import Input
-from aldus_cli.features.records import beliefs, store
+from aldus_cli.features.records import store
 from aldus_cli.features.records.deferring import FOLLOW_UP_AFTER
 from aldus_cli.model import records as r
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.times import day_of
-from aldus_cli.model.value import LEAST_CONFIDENCE
+from aldus_cli.model.value import FROM_A_DECISION, INFERRED, LEAST_CONFIDENCE, STATED, importance_of
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
 from aldus_cli.text.reading import Part
@@ -37,8 +37,8 @@ def memory_of(decision: r.Decision, quote: str) -> r.Memory:
         state=r.MemoryState.CANDIDATE,
         evidence=quote,
         confidence=0.75,
-        importance=beliefs.importance_of(r.MemoryKind.DECISION),
-        basis=beliefs.FROM_A_DECISION,
+        importance=importance_of(r.MemoryKind.DECISION),
+        basis=FROM_A_DECISION,
     )
 
 
@@ -82,6 +82,6 @@ def _memory(part: Part, source: Input) -> r.Memory:
         state=r.MemoryState.CANDIDATE,
         evidence=source.text[slice(*part.span)],
         confidence=part.confidence,
-        importance=beliefs.importance_of(part.memory_kind),
-        basis=beliefs.STATED if part.stated and source.actor == r.Actor.USER else beliefs.INFERRED,
+        importance=importance_of(part.memory_kind),
+        basis=STATED if part.stated and source.actor == r.Actor.USER else INFERRED,
     )

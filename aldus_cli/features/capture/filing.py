@@ -11,8 +11,10 @@ from aldus_cli.features.capture.placing import Placing
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.reversal import taken_back_by
 from aldus_cli.features.records import editing, links, projects, store, uses
-from aldus_cli.features.records.beliefs import STATED, Beliefs
+from aldus_cli.features.records.beliefs import Beliefs
 from aldus_cli.model import records as r
+from aldus_cli.model.edits import Edit
+from aldus_cli.model.value import STATED
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.privacy import marking
 from aldus_cli.store.privacy.guard import must_be_private
@@ -139,7 +141,7 @@ class Filing:
             new["importance"] = repeat.importance
         if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
             return first
-        editing.apply(self._ws, self._changes, first, editing.Edit(**new))
+        editing.apply(self._ws, self._changes, first, Edit(**new))
         return store.fresh(self._ws, [first])[0]
 
     def _update(self, part: Part, update: Update) -> bool:

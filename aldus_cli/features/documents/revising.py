@@ -9,10 +9,10 @@ from aldus_cli.features.documents.origins import KnownFile
 from aldus_cli.features.documents.passages import Found
 from aldus_cli.features.documents.sifting import INFERRED_CONFIDENCE
 from aldus_cli.features.records import links, store
-from aldus_cli.features.records.thinking import add_note
 from aldus_cli.model import records as r
 from aldus_cli.store import learned_files
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.evidence import add_note
 from aldus_cli.store.learned_files import Finding
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.claims import relation

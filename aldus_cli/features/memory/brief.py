@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from aldus_cli.features.memory.digests import digests
 from aldus_cli.features.records import folders, projects, store, uses, values
@@ -100,7 +100,8 @@ def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:
 
 
 def _shown(ws: Workspace, kind: type[R], reader: r.Actor) -> list[R]:
-    return [record for record in visibility.audience_of(ws.vault, reader).among(store.load(ws, kind)) if record.is_open]
+    found = cast(list[R], store.open_commitments(ws)) if kind is r.Commitment else store.find(ws, kind)
+    return [record for record in visibility.audience_of(ws.vault, reader).among(found) if record.is_open]
 
 
 def _ranked(records: Sequence[R], scores: Mapping[int, float] | None, project: str | None) -> list[R]:

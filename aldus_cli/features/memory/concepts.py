@@ -25,8 +25,8 @@ def concept_map(ws: Workspace, only: str | None = None) -> list[Concept]:
     """Each record stands once, under the concept that it shares with the most others."""
     from aldus_cli.text.claims import concepts
 
-    records: list[Record] = [memory for memory in store.load(ws, Memory) if memory.state == MemoryState.ACTIVE]
-    records += [record for kind in (Decision, Thought) for record in store.load(ws, kind) if record.is_open]
+    records: list[Record] = [memory for memory in store.find(ws, Memory) if memory.state == MemoryState.ACTIVE]
+    records += [record for kind in (Decision, Thought) for record in store.find(ws, kind) if record.is_open]
     tagged = [
         (r, frozenset([*concepts(r.text), *r.tags, *filter(None, [r.project and r.project.lower()])])) for r in records
     ]

@@ -9,7 +9,8 @@ from aldus_cli.features.records.beliefs import Beliefs
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import CONFIRMED, Actor, LinkKind, Memory, MemoryKind, MemoryState, RecordType
 from aldus_cli.model.text import checked, choice
-from aldus_cli.store import tables as m
+from aldus_cli.model.value import INFERRED, STATED, importance_of
+from aldus_cli.store import evidence
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.privacy import marking
 from aldus_cli.store.workspace import Feature
@@ -22,9 +23,9 @@ class Memories(Feature):
     def find(self, state: str | None = None, *terms: str, kind: str | None = None) -> list[Memory]:
         """Pinned first, then by value. They are the active and waiting ones, unless a state or "all" is named."""
         states = list(MemoryState) if state == "all" else [choice(MemoryState, state, "a state")] if state else []
-        conditions = [m.Memory.state.in_([one.value for one in states or (MemoryState.ACTIVE, MemoryState.CANDIDATE)])]
-        conditions += [m.Memory.kind == choice(MemoryKind, kind, "a kind of memory").value] if kind else []
-        found = filter(filters.parse(self._ws, terms).matches, store.load(self._ws, Memory, *conditions))
+        criteria: dict[str, object] = {"state": states or (MemoryState.ACTIVE, MemoryState.CANDIDATE)}
+        criteria |= {"kind": choice(MemoryKind, kind, "a kind of memory")} if kind else {}
+        found = filter(filters.parse(self._ws, terms).matches, store.find(self._ws, Memory, **criteria))
         if state != "all" and not self._ws.is_veiled:
             found = filter(lambda memory: not memory.needs_no_answer, found)
         return sorted(found, key=lambda memory: (not memory.pinned, -memory.value))
@@ -44,10 +45,10 @@ class Memories(Feature):
             memory = self.draft(checked(text).strip(), kind=kind, project=project)
             memory = replace(memory, pinned=pin, private=private)
             if (same := known.same_as(memory)) and same.is_open:
-                source = beliefs.keep_words(changes, memory.text, private=private)
-                changes.insert(m.Evidence, record=same.uuid, input=source, role="repeat", quote=memory.text, position=0)
+                source = evidence.keep_words(changes, memory.text, private=private)
+                evidence.cite(changes, same, source, "repeat", memory.text)
                 memory = known.reinforce(changes, same, memory)
-                changes.update(m.Memory, same.uuid, pinned=pin or same.pinned)
+                store.update(changes, same, pinned=pin or same.pinned)
                 if private and marking.make_private(changes, [same.uuid]):
                     note = ws.voice()("{id} says the same, and is now private too.", id=same.id)
                     ws.vault.after_commit(lambda: ws.prompts.notice(note))
@@ -69,8 +70,8 @@ class Memories(Feature):
                 if memory not in named and memory.state == MemoryState.ACTIVE:
                     continue
                 rivals = [] if keep_both else Beliefs(self._ws).rivals(memory)
-                self._set(changes, memory, MemoryState.ACTIVE, why=CONFIRMED, confidence=1.0, retired=None)
-                links.remove(changes, LinkKind.SUPERSEDES, m.Link.target == memory.uuid)
+                self._set(changes, memory, MemoryState.ACTIVE, basis=CONFIRMED, confidence=1.0, retired=None)
+                links.remove(changes, LinkKind.SUPERSEDES, to=[memory])
                 for rival, how in rivals + self._earlier_version(memory):
                     why = (
                         checked(reason, "The reason")
@@ -94,7 +95,7 @@ class Memories(Feature):
         with self._ws.change("pinned" if pinned else "unpinned") as changes:
             memories = store.get_all(self._ws, ids, Memory)
             for memory in memories:
-                if not changes.update(m.Memory, memory.uuid, pinned=pinned):
+                if not store.update(changes, memory, pinned=pinned):
                     raise Refused(f"{memory.id} is {'already' if pinned else 'not'} pinned.")
                 changes.about(memory.uuid)
         return store.fresh(self._ws, memories)
@@ -133,8 +134,8 @@ class Memories(Feature):
             kind=its_kind,
             state=MemoryState.CANDIDATE,
             confidence=1.0 if is_own else part.confidence,
-            importance=beliefs.importance_of(its_kind),
-            basis=beliefs.STATED if is_own else beliefs.INFERRED,
+            importance=importance_of(its_kind),
+            basis=STATED if is_own else INFERRED,
             project=(found.name if (found := projects.find(known, name)) else name) if name else None,
             tags=part.tags,
         )
@@ -156,9 +157,9 @@ class Memories(Feature):
     def _name_rivals(self, changes: Changes) -> None:
         """What still waits may now contradict the memory that has just become active."""
         known = Beliefs(self._ws)
-        for waiting in store.load(self._ws, Memory, m.Memory.state == MemoryState.CANDIDATE.value)[-_MOST_RECHECKED:]:
+        for waiting in store.find(self._ws, Memory, state=MemoryState.CANDIDATE)[-_MOST_RECHECKED:]:
             if not waiting.conflicts_with and (rivals := known.rivals(waiting)):
-                changes.update(m.Memory, waiting.uuid, conflicts_with=rivals[0][0].uuid)
+                store.update(changes, waiting, conflicts_with=rivals[0][0].id)
 
     def _retire(self, ids: Iterable[int], state: MemoryState) -> list[Memory]:
         with self._ws.change(state.value) as changes:
@@ -171,5 +172,5 @@ class Memories(Feature):
         is_unsettled = state == MemoryState.ACTIVE and (memory.conflicts_with or memory.repeats)
         if memory.state == state and not is_unsettled:
             raise Refused(f"{memory.id} is already {state}.")
-        changes.update(m.Memory, memory.uuid, state=state, **fields)
+        store.update(changes, memory, state=state, **fields)
         changes.about(memory.uuid)

@@ -10,10 +10,11 @@ from aldus_cli.features.notes.notes import Note, fixed_digest, text_digest
 from aldus_cli.features.notes.report import Problem, Taken
 from aldus_cli.features.notes.survey import Survey
 from aldus_cli.features.records import asking, beliefs, editing, links, store
+from aldus_cli.model.edits import Edit
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Decision, DecisionState, LinkKind, Memory, MemoryState, Record, ThoughtState
 from aldus_cli.model.text import checked, excerpt, is_blank
-from aldus_cli.model.value import GATE
+from aldus_cli.model.value import GATE, STATED
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
@@ -97,7 +98,7 @@ def _reword(ws: Workspace, changes: Changes, note: Note, record: Noted, text: st
     if text_digest(record.text) != note.stamp.text or (isinstance(record, Memory) and not record.is_open):
         return _keep_both(ws, changes, latest, text)
     if not isinstance(record, Memory):
-        editing.apply(ws, changes, record, editing.Edit(title=text))
+        editing.apply(ws, changes, record, Edit(title=text))
         return record, [Taken("edited", record.id, text)]
     new = beliefs.revise(ws, changes, replace(record, importance=max(record.importance, GATE)), text)
     changes.about(new.uuid)
@@ -110,7 +111,7 @@ def _keep_both(ws: Workspace, changes: Changes, theirs: Noted, text: str) -> tup
     mine: Record
     if isinstance(theirs, Memory):
         waiting = replace(theirs, state=MemoryState.CANDIDATE, conflicts_with=theirs.id, retired=None)
-        stated = replace(waiting, text=text, created_at=None, basis=beliefs.STATED, confidence=1.0)
+        stated = replace(waiting, text=text, created_at=None, basis=STATED, confidence=1.0)
         mine = beliefs.say_anew(changes, stated, project)
     else:
         current = (

@@ -3,7 +3,6 @@
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import day_of, first_instant
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
@@ -14,7 +13,6 @@ BOTH_CHANGED, NOTE_REMOVED = "both_changed", "note_removed"
 # From the mirror too: about a file that may be incomplete. If that is a new note, it is about no record.
 NOTE_CUT = "note_cut"
 _END_SHOWN = 60
-_UNANSWERED = m.Question.answer.is_null()
 
 
 def ask(changes: Changes, kind: str, text: str, options: dict[str, str], about: r.Record | None) -> r.Question:
@@ -32,13 +30,7 @@ def quoted_end(text: str) -> str:
 
 
 def waiting(ws: Workspace) -> list[r.Question]:
-    asked = store.load(ws, r.Question, m.Record.id.in_(m.Question.select(m.Question.id).where(_UNANSWERED)))
-    if not asked:
-        return []
-    about = m.Record.id.in_(m.Question.select(m.Question.about).where(_UNANSWERED))
-    kinds = (r.Thought, r.Commitment, r.Decision, r.Memory)
-    records = {record.id: record for kind in kinds for record in store.load(ws, kind, about)}
-    return [question for question in asked if applies(ws, question, records.get(question.about))]
+    return [question for question, record in store.unanswered(ws) if applies(ws, question, record)]
 
 
 def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:

@@ -1,36 +1,23 @@
 """The memory gate: whether a memory is new, a repeat or a contradiction, and whether it is active or waits."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from functools import cached_property
 
 from aldus_cli.features.records import links, projects, store
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.records import AGENTS, Actor, LinkKind, Memory, MemoryKind, MemoryState, Record
-from aldus_cli.model.results import Result
+from aldus_cli.model.records import AGENTS, Actor, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.model.text import checked, excerpt
-from aldus_cli.model.value import GATE, STANDING
-from aldus_cli.store import codec, visibility
-from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes, new_id
+from aldus_cli.model.value import APPROVED, FROM_BEHAVIOUR, GATE
+from aldus_cli.model.value import FROM_A_DECISION as FROM_A_DECISION
+from aldus_cli.model.value import INFERRED as INFERRED
+from aldus_cli.model.value import STATED as STATED
+from aldus_cli.model.value import importance_of as importance_of
+from aldus_cli.store import evidence, visibility
+from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
-STATED, INFERRED = "stated by you", "inferred"
-APPROVED = "written by an agent, through the action gate"
-FROM_A_DECISION, FROM_BEHAVIOUR = "inferred from a decision", "inferred from what you keep doing"
 _RULES = (MemoryKind.PRINCIPLE, MemoryKind.CONSTRAINT)
-
-
-@dataclass(frozen=True)
-class Source(Result):
-    input_id: int
-    at: datetime
-    quote: str
-
-
-def importance_of(kind: MemoryKind) -> float:
-    return {4: 0.95, 3: 0.9, 2: 0.85}.get(STANDING[kind].level, GATE)
 
 
 def passes_gate(memory: Memory) -> bool:
@@ -52,7 +39,7 @@ class Beliefs:
 
     @cached_property
     def _known(self) -> list[Memory]:
-        return store.load(self._ws, Memory)
+        return store.find(self._ws, Memory)
 
     @cached_property
     def _may_see(self) -> Callable[[Memory], bool]:
@@ -93,7 +80,7 @@ class Beliefs:
         if earlier.state == MemoryState.CANDIDATE and again.basis == STATED:
             stronger = self.gated(replace(stronger, basis=STATED))
         if changes:
-            changes.update(m.Memory, earlier.uuid, **store.details(changes, stronger))
+            store.rewrite(changes, earlier, stronger)
         self._known[self._known.index(earlier)] = stronger
         return stronger
 
@@ -150,11 +137,8 @@ def as_if_alone(ws: Workspace, memory: Memory) -> Memory:
 
 def fold(changes: Changes, repeat: Memory, original: Memory) -> None:
     """The repeat becomes one more time that the original was said."""
-    said = m.Evidence.select().where(m.Evidence.record == repeat.uuid, m.Evidence.deleted_at.is_null())
-    for row in changes.vault.rows(said):
-        evidence = {name: row[name] for name in ("input", "quote", "position")}
-        changes.insert(m.Evidence, record=original.uuid, role="repeat", **evidence)
-    changes.remove(m.Record, repeat.uuid)
+    evidence.cite_again(changes, original, [repeat])
+    store.remove(changes, repeat)
     changes.about(original.uuid)
 
 
@@ -164,7 +148,7 @@ def check_version(memory: Memory, version: int | None) -> None:
 
 
 def supersede(changes: Changes, old: Memory, new: Memory, reason: str) -> None:
-    changes.update(m.Memory, old.uuid, state=MemoryState.SUPERSEDED, retired=reason)
+    store.update(changes, old, state=MemoryState.SUPERSEDED, retired=reason)
     if not any(link.relation == LinkKind.SUPERSEDES and link.id == old.id for link in links.of(changes.vault, new)):
         links.add(changes, new, LinkKind.SUPERSEDES, old)
 
@@ -184,7 +168,7 @@ def revise(ws: Workspace, changes: Changes, old: Memory, text: str) -> Memory:
         confidence=1.0,
         conflicts_with=None,
     )
-    project = changes.vault.value(m.Record.select(m.Record.project).where(m.Record.id == old.uuid))
+    project = store.project_uuid(changes.vault, old)
     version = Beliefs(ws).gated(version)
     if changes.actor != Actor.USER and old.state != MemoryState.ACTIVE:
         # Rewording one that waits must not be a way for an agent to confirm it.
@@ -201,25 +185,7 @@ def revise(ws: Workspace, changes: Changes, old: Memory, text: str) -> Memory:
 
 def say_anew(changes: Changes, memory: Memory, project: str | None) -> Memory:
     """Store a memory that the user typed outside a capture."""
-    source = keep_words(changes, memory.text, private=memory.private)
+    source = evidence.keep_words(changes, memory.text, private=memory.private)
     stored = store.add(changes, memory, source=source, project=project)
-    changes.insert(m.Evidence, record=stored.uuid, input=source, role="source", quote=memory.text, position=0)
+    evidence.cite(changes, stored, source, "source", memory.text)
     return stored
-
-
-def keep_words(changes: Changes, text: str, *, private: bool) -> str:
-    """An input that is filed already. Returns its UUID."""
-    row = {"id": new_id(), "number": changes.vault.next_number("input"), "text": text, "actor": changes.actor.value}
-    flags = {"stated_type": "memory", "literal": 1, "private": int(private), "filed": 1}
-    changes.vault.run(m.Input.insert(**row, **flags, captured_at=codec.stored(changes.now)))
-    return str(row["id"])
-
-
-def sources(ws: Workspace, record: Record) -> list[Source]:
-    query = m.Evidence.select(m.Evidence.quote, m.Input.number, m.Input.captured_at).join(
-        m.Input, on=m.Input.id == m.Evidence.input
-    )
-    rows = ws.vault.rows(
-        query.where(m.Evidence.record == record.uuid, m.Evidence.deleted_at.is_null()).order_by(m.Input.number)
-    )
-    return [Source(row["number"], codec.instant(row["captured_at"], ws.zone), row["quote"]) for row in rows]

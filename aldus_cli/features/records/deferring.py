@@ -11,7 +11,6 @@ from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment, LinkKind
 from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
@@ -51,7 +50,7 @@ def move(
     target: Target | None = None,
     scope: str | None = None,
 ) -> Commitment:
-    changes.update(m.Commitment, commitment.uuid, **moved(ws, commitment, start, end, target))
+    store.update(changes, commitment, **moved(ws, commitment, start, end, target))
     changes.about(commitment.uuid)
     repeating.edited(ws, changes, commitment, store.fresh(ws, [commitment])[0], scope)
     return store.fresh(ws, [commitment])[0]
@@ -109,13 +108,12 @@ class Deferring(Feature):
     def unblock(self, *ids: int, on: Iterable[int] = ()) -> list[Commitment]:
         """From the given blockers, or else from all of them and from any person."""
         with self._ws.change("unblocked") as changes:
-            blockers = [blocker.uuid for blocker in store.get_all(self._ws, on, Commitment)]
-            chosen = [m.Link.target.in_(blockers)] if blockers else []
+            blockers = store.get_all(self._ws, on, Commitment)
             commitments = store.get_all(self._ws, ids, Commitment)
             for commitment in commitments:
-                freed = links.remove(changes, LinkKind.BLOCKED_BY, m.Link.record == commitment.uuid, *chosen)
+                freed = links.remove(changes, LinkKind.BLOCKED_BY, of=commitment, to=blockers)
                 if not blockers:
-                    freed += changes.update(m.Commitment, commitment.uuid, waiting_on=None, follow_up=None)
+                    freed += store.update(changes, commitment, waiting_on=None, follow_up=None)
                 if not freed:
                     raise Refused(f"{commitment.id} does not wait on {'that' if blockers else 'anything'}.")
                 changes.about(commitment.uuid)
@@ -126,7 +124,7 @@ class Deferring(Feature):
         for commitment in commitments:
             if not fields or any(fields.values()):
                 stop_timer(self._ws, changes, commitment.uuid)
-            changes.update(m.Commitment, commitment.uuid, **fields)
+            store.update(changes, commitment, **fields)
             changes.about(commitment.uuid)
         return store.fresh(self._ws, commitments)
 

@@ -1,19 +1,15 @@
 """A record as text for an editor, and the edit that the changed text stands for."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
 from aldus_cli.features.records import values
-from aldus_cli.features.records.editing import OWN_FIELDS, Edit
+from aldus_cli.model.edits import Edit, Scope, editable
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import Commitment, Record
+from aldus_cli.model.records import Record
 from aldus_cli.model.text import excerpt
-from aldus_cli.model.times import When
-from aldus_cli.text import repeats
 
 _INDENT = "    "
-_ANSWERS = dict.fromkeys(("yes", "y", "true", "是"), True) | dict.fromkeys(("no", "n", "false", "否"), False)
 
 
 def draft_of(record: Record) -> str:
@@ -25,44 +21,23 @@ def draft_of(record: Record) -> str:
     return "\n".join(lines) + "\n"
 
 
-def edit_from(record: Record, draft: str) -> Edit:
+def edit_from(record: Record, draft: str, scope: Scope | None = None) -> Edit:
     """What differs between the record, as it was when the draft was made, and the draft."""
     before = _parsed(draft_of(record), record)
-    return edit_of(record, {name: text for name, text in _parsed(draft, record).items() if text != before[name]})
+    return edit_of(record, {name: text for name, text in _parsed(draft, record).items() if text != before[name]}, scope)
 
 
-def edit_of(record: Record, texts: Mapping[str, str]) -> Edit:
+def edit_of(record: Record, texts: Mapping[str, str], scope: Scope | None = None) -> Edit:
     changed: dict[str, Any] = dict(texts)
     if "tags" in changed:
         wanted = values.tags(changed["tags"].split())
         changed["tags"] = [tag for tag in wanted if tag not in record.tags]
         changed["drop_tags"] = [tag for tag in record.tags if tag not in wanted]
-    if "private" in changed:
-        changed["private"] = _ANSWERS.get(changed["private"].strip().lower())
-        if changed["private"] is None:
-            raise InvalidInput("The field private takes yes or no.")
-    return Edit(**changed)
+    return Edit(**changed, scope=scope)
 
 
 def fields_of(record: Record) -> dict[str, str]:
-    own = {name: getattr(record, name, None) for name in OWN_FIELDS[record.type]}
-    if isinstance(record, Commitment):
-        own["deadline"], own["window"] = _written(record.deadline), _window(record)
-        own["repeat"] = record.rule and repeats.describe(record.rule, "en")
-    shown = {"title": record.text, **own, "project": record.project, "tags": " ".join(record.tags)}
-    shown["private"] = "yes" if record.private else "no"
-    return {name: "" if value is None else str(value) for name, value in shown.items()}
-
-
-def _written(when: When | None) -> str:
-    return f"{when:%Y-%m-%d %H:%M}" if isinstance(when, datetime) else str(when or "")
-
-
-def _window(record: Commitment) -> str:
-    start, end = record.window_start, record.window_end
-    if end is None and start and not isinstance(start, datetime):
-        return f"from {start}"
-    return _written(start) if end in (None, start) else f"{_written(start)}..{_written(end)}"
+    return {name: values.written(record, field) for name, field in editable(type(record)).items()}
 
 
 def _parsed(draft: str, record: Record) -> dict[str, str]:

@@ -1,21 +1,21 @@
 """The change log as sentences, and undo and redo."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
+from aldus_cli.features.records import store
 from aldus_cli.model.errors import NotFound, Refused
+from aldus_cli.model.records import TIME_FIELDS as TIME_FIELDS
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec, undo
-from aldus_cli.store import tables as m
+from aldus_cli.store import changesets, codec, undo
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.changesets import FieldChange as FieldChange
 from aldus_cli.store.database import BrokenConstraint, Row
 from aldus_cli.store.workspace import Feature
-from aldus_cli.text import repeats
 
 _WHO = {
     Actor.USER: "You",
@@ -27,22 +27,7 @@ _WHO = {
 # The planner's verbs are stored, and are part of the JSON. A sentence says them more plainly.
 _PLAINLY = {"counted a slip of": "carried over", "brought back": "rescheduled"}
 _SUBJECTS_NAMED = 3
-# An import makes tens of thousands of rows, and no entry of the log needs them all.
-_SHOWN = "SELECT * FROM change WHERE changeset = ? ORDER BY position LIMIT 1000"
-_OF_ONE = "SELECT * FROM change INDEXED BY change_owner WHERE changeset = ? AND owner = ? ORDER BY position"
 _MOST_SIFTED = 20_000
-_SUBJECTS = "SELECT record.id, number FROM json_each(?) JOIN record ON record.id = value"
-TIME_FIELDS = ("deadline", "window_start", "window_end", "snoozed_until", "follow_up")
-# Rows that a user thinks of as one field of their owner, and the column that holds the value.
-_ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
-
-
-@dataclass(frozen=True)
-class FieldChange(Result):
-    record: int | None  # None for a project
-    field: str
-    old: Any
-    new: Any
 
 
 @dataclass(frozen=True)
@@ -79,7 +64,7 @@ class History(Feature):
         """Newest first. With a record's id, only what touched that record, even if it is deleted."""
         with self._ws.vault.snapshot():
             owner = None if record is None else self._uuid(record)
-            return [self._entry(row, owner) for row in self._ws.vault.rows(self._newest_first(record, limit))]
+            return [self._entry(row, owner) for row in changesets.newest_first(self._ws.vault, owner, limit)]
 
     def seen_through(
         self, among: Callable[[Iterable[int]], set[int]], record: int | None, limit: int | None
@@ -87,11 +72,12 @@ class History(Feature):
         """As `log`, for a reader who sees only the records that `among` lets through, and no old or new values."""
         vault, found = self._ws.vault, []
         with vault.snapshot():
-            for row in vault.rows(self._newest_first(record, _MOST_SIFTED if limit else None)):
-                about = row["target"] and vault.value("SELECT subjects FROM changeset WHERE id = ?", [row["target"]])
-                named = vault.rows(_SUBJECTS, [about or row["subjects"]])
-                if seen := among(one["number"] for one in named):
-                    names = _listed([self._name(one["id"]) for one in named if one["number"] in seen][:_SUBJECTS_NAMED])
+            owner = None if record is None else self._uuid(record)
+            for row in changesets.newest_first(vault, owner, _MOST_SIFTED if limit else None):
+                about = changesets.target_of(vault, row)
+                named = changesets.records_named(vault, about or row)
+                if seen := among(named):
+                    names = _listed([self._name(named[one]) for one in named if one in seen][:_SUBJECTS_NAMED])
                     deed = f"{_verb(row)}{' a change to' if about else ''} {names}"
                     found.append(replace(self._entry(row, ""), summary=f"{_who(row)} {deed}", device=""))
                 if len(found) == limit:
@@ -111,7 +97,7 @@ class History(Feature):
         with self._ws.vault.roomy(), self._ws.vault.transaction():
             target = self._undoable(changeset)
             # A model's second reading of a capture goes with it.
-            for one in (*self._enrichments(target, undone=False), target):
+            for one in (*changesets.enrichments(self._ws.vault, target, undone=False), target):
                 with self._ws.change("undid") as changes:
                     self._replay(changes, one, "undo", undo.take_back)
         return self._numbered(changes.number)
@@ -124,22 +110,11 @@ class History(Feature):
                 raise Refused("There is nothing to redo.")
             with self._ws.change("redid") as changes:
                 self._replay(changes, target, "redo", undo.make_again)
-            if (following := undo.last_undone(vault, self._ws.actor)) in self._enrichments(target, undone=True):
+            following = undo.last_undone(vault, self._ws.actor)
+            if following and following in changesets.enrichments(vault, target, undone=True):
                 with self._ws.change("redid") as more:
-                    self._replay(more, following or {}, "redo", undo.make_again)
+                    self._replay(more, following, "redo", undo.make_again)
         return self._numbered(changes.number)
-
-    def _enrichments(self, capture: Row, *, undone: bool) -> list[Row]:
-        made = "SELECT changeset FROM enrichment WHERE changeset IS NOT NULL AND follows = ?"
-        query = f"SELECT * FROM changeset WHERE number IN ({made}) AND undone = ?"
-        return self._ws.vault.rows(query, [capture["number"], int(undone)])
-
-    def _newest_first(self, record: int | None, limit: int | None) -> Any:
-        query = m.Changeset.select().order_by(m.Changeset.number.desc()).limit(limit)
-        if record is None:
-            return query
-        touched = m.Change.select(m.Change.changeset).where(m.Change.owner == self._uuid(record))
-        return query.where(m.Changeset.number.in_(touched))
 
     def _undoable(self, number: int | None) -> Row:
         if number is None:
@@ -168,12 +143,12 @@ class History(Feature):
             raise Refused(f"{refusal}: it would clash with a name, tag, link or timer added since.") from None
 
     def _uuid(self, record: int) -> str:
-        if uuid := self._ws.vault.value(m.Record.select(m.Record.id).where(m.Record.number == min(record, 2**62))):
-            return str(uuid)
+        if uuid := store.uuid_of(self._ws.vault, record):
+            return uuid
         raise NotFound(f"There is no record {record}. `aldus list` shows the ids.")
 
     def _row(self, number: int | None) -> Row:
-        if row := self._ws.vault.row(m.Changeset.select().where(m.Changeset.number == min(number or 0, 2**62))):
+        if row := changesets.numbered(self._ws.vault, number or 0):
             return row
         raise NotFound(f"There is no change {number}. `aldus log` shows their numbers.")
 
@@ -181,9 +156,7 @@ class History(Feature):
         return self._entry(self._row(number), None)
 
     def _entry(self, row: Row, owner: str | None) -> Changeset:
-        changes = self._ws.vault.rows(
-            *(_SHOWN, [row["number"]]) if owner is None else (_OF_ONE, [row["number"], owner])
-        )
+        target = changesets.target_of(self._ws.vault, row)
         return Changeset(
             id=row["number"],
             at=codec.instant(row["made_at"], self._ws.zone),
@@ -195,13 +168,12 @@ class History(Feature):
             reason=row["reason"],
             client=row["client"],
             undone=bool(row["undone"]),
-            target=row["target"] and self._ws.vault.value("SELECT number FROM changeset WHERE id = ?", [row["target"]]),
-            changes=tuple(f for change in changes for f in self._fields(change)),
+            target=target["number"] if target else None,
+            changes=tuple(changesets.field_changes(self._ws, row["number"], owner)),
         )
 
     def _deed(self, row: Row) -> str:
-        if row["target"]:
-            target = self._ws.vault.rows(m.Changeset.select().where(m.Changeset.id == row["target"]))[0]
+        if target := changesets.target_of(self._ws.vault, row):
             return f"{_verb(row)} change {target['number']}, which {self._deed(target)}"
         subjects = json.loads(row["subjects"])
         names = [self._name(uuid) for uuid in subjects[:_SUBJECTS_NAMED]]
@@ -212,30 +184,5 @@ class History(Feature):
         return f"{_verb(row)} {_listed(names)}".strip()
 
     def _name(self, uuid: str) -> str:
-        if row := self._ws.vault.row(m.Record.select().where(m.Record.id == uuid)):
-            return f"{row['number']} “{excerpt(row['text'])}”"
-        if name := self._ws.vault.value(m.Calendar.select(m.Calendar.name).where(m.Calendar.id == uuid)):
-            return f"the calendar “{name}”"
-        return f"the project “{self._value('project', uuid)}”"
-
-    def _fields(self, change: Row) -> Iterator[FieldChange]:
-        table, old, new = change["table_name"], json.loads(change["old"] or "null"), json.loads(change["new"])
-        if table in _ROWS_AS_FIELDS:
-            model = m.LOGGED[table]
-            value = self._ws.vault.rows(model.select().where(model.id == change["row_id"]))[0][_ROWS_AS_FIELDS[table]]
-            old, new = ({table: value}, {table: None}) if new.get("deleted_at") else ({table: None}, {table: value})
-        elif old is None or table in ("work", "evidence", "link", "correction", "folder", "permission"):
-            return
-        record = self._ws.vault.value(m.Record.select(m.Record.number).where(m.Record.id == change["owner"]))
-        for name in new:
-            if name not in ("closed_at", "deleted_at", "series", "conflicts_with", "repeats", "retired"):
-                yield FieldChange(record, name, self._value(name, old[name]), self._value(name, new[name]))
-
-    def _value(self, name: str, value: Any) -> Any:
-        if value is None:
-            return None
-        if name == "project":
-            return self._ws.vault.value(m.Project.select(m.Project.name).where(m.Project.id == value))
-        if name == "repeat":
-            return repeats.describe(codec.repeat(value), "en")
-        return codec.when(value, self._ws.zone) if name in TIME_FIELDS else value
+        kind, name, number = changesets.subject(self._ws.vault, uuid)
+        return f"{number} “{excerpt(name)}”" if kind == "record" else f"the {kind} “{name}”"

@@ -1,6 +1,6 @@
 """Links between records. A link to a deleted record is as good as gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from aldus_cli.features.records import store
@@ -31,17 +31,20 @@ def add(changes: Changes, record: Record, kind: LinkKind, target: Record) -> Non
     changes.insert(m.Link, record=record.uuid, kind=kind, target=target.uuid)
 
 
-def remove(changes: Changes, kind: LinkKind, *conditions: object) -> int:
-    rows = changes.vault.rows(
-        m.Link.select().where(m.Link.kind == kind.value, m.Link.deleted_at.is_null(), *conditions)
-    )
-    for row in rows:
-        changes.remove(m.Link, row["id"])
-    return len(rows)
+def remove(changes: Changes, kind: LinkKind, *, of: Record | None = None, to: Sequence[Record] = ()) -> int:
+    """The links of one record, or to some, or both. Returns how many there were."""
+    query = m.Link.select(m.Link.id).where(m.Link.kind == kind, m.Link.deleted_at.is_null())
+    if of:
+        query = query.where(m.Link.record == of.uuid)
+    if to or not of:
+        query = query.where(m.Link.target.in_([target.uuid for target in to]))
+    for uuid in (found := changes.vault.scalars(query)):
+        changes.remove(m.Link, uuid)
+    return len(found)
 
 
 def copy(changes: Changes, kind: LinkKind, source: Record, record: Record) -> None:
-    query = m.Link.select().where(m.Link.record == source.uuid, m.Link.kind == kind.value, m.Link.deleted_at.is_null())
+    query = m.Link.select().where(m.Link.record == source.uuid, m.Link.kind == kind, m.Link.deleted_at.is_null())
     for row in changes.vault.rows(query):
         changes.insert(m.Link, record=record.uuid, kind=kind, target=row["target"])
 
@@ -59,25 +62,23 @@ def pairs(vault: Vault, kind: LinkKind, *conditions: object) -> list[tuple[int, 
         m.Link.select(near.number.alias("near"), far.number.alias("far"))
         .join_from(m.Link, near, on=near.id == m.Link.record)
         .join_from(m.Link, far, on=far.id == m.Link.target)
-        .where(
-            m.Link.kind == kind.value, m.Link.deleted_at.is_null(), near.deleted_at.is_null(), far.deleted_at.is_null()
-        )
+        .where(m.Link.kind == kind, m.Link.deleted_at.is_null(), near.deleted_at.is_null(), far.deleted_at.is_null())
     )
     return [(row["near"], row["far"]) for row in vault.rows(query.where(*conditions) if conditions else query)]
 
 
 def proposed_memories(ws: Workspace, record: Record) -> list[Memory]:
     linked = m.Link.select(m.Link.record).where(
-        m.Link.target == record.uuid, m.Link.kind == LinkKind.CAME_FROM.value, m.Link.deleted_at.is_null()
+        m.Link.target == record.uuid, m.Link.kind == LinkKind.CAME_FROM, m.Link.deleted_at.is_null()
     )
-    return store.load(ws, Memory, m.Record.id.in_(linked))
+    return store.find(ws, Memory, uuid=ws.vault.scalars(linked))
 
 
 def withdraw_proposals(ws: Workspace, changes: Changes, record: Record) -> None:
     """A memory that still waits goes with the decision that proposed it."""
     for memory in proposed_memories(ws, record):
         if memory.state == MemoryState.CANDIDATE:
-            changes.remove(m.Record, memory.uuid)
+            store.remove(changes, memory)
 
 
 def of(vault: Vault, record: Record) -> list[Link]:

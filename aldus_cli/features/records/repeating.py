@@ -6,11 +6,11 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from aldus_cli.features.records import links, store
+from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.records import Actor, Commitment, LinkKind
-from aldus_cli.model.series import DATES, Series
+from aldus_cli.model.series import DATES, Series, restore_key
 from aldus_cli.model.times import Repeat, day_of, last_instant
-from aldus_cli.store import agenda, codec
-from aldus_cli.store import tables as m
+from aldus_cli.store import agenda, loading
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import BrokenConstraint
 from aldus_cli.store.workspace import Workspace
@@ -18,13 +18,7 @@ from aldus_cli.text import repeats
 
 _DAY = timedelta(days=1)
 _REPLACED = "replaced the missed occurrence of"
-_EARLY = """
-SELECT * FROM changeset
-WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
-    AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
-ORDER BY number DESC
-"""
-_REPEATING = agenda.where("repeats")
+_CARRIED = {name: field for name, field in declared(Commitment).items() if field.carried}
 
 
 def series_of(ws: Workspace, commitment: Commitment) -> Series:
@@ -49,18 +43,14 @@ def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: 
     if day is None:
         return None
     series = replace(series.on(day), first=series.first or closed.uuid)
-    kept: dict[str, Any] = {
-        name: getattr(closed, name) for name in ("text", "minutes", "importance", "project", "tags")
-    }
-    kept |= series.resolved(ws.zone) | dict(series.restore)
-    row = changes.vault.rows(m.Record.select().where(m.Record.id == closed.uuid))[0]
-    project = kept.pop("project_uuid", row["project"])
-    kept["tags"] = tuple(kept["tags"])
+    restored = _restored(ws, series)
+    project = restored.pop("project", store.project_uuid(changes.vault, closed))
+    kept: dict[str, Any] = {name: getattr(closed, name) for name in _CARRIED} | series.resolved(ws.zone) | restored
     new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
-    new = store.add(changes, new, source=row["input"], project=project)
+    new = store.add(changes, new, source=store.input_uuid(changes.vault, closed), project=project)
     links.copy(changes, LinkKind.SERVES, closed, new)
     if missed:
-        changes.update(m.Commitment, new.uuid, misses=missed)
+        store.update(changes, new, misses=missed)
     if _has_passed(ws, series):
         say = ws.voice()
         ws.prompts.notice(say("The next is late too. To pass over all that are: aldus skip {id} --catch-up", id=new.id))
@@ -73,41 +63,43 @@ def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None
     def family(member: Commitment) -> str:
         return (member.series and member.series.first) or member.uuid
 
-    for other in store.open_commitments(ws, _REPEATING) if reopened.rule else ():
+    for other in store.open_commitments(ws, id=agenda.repeating(ws.vault)) if reopened.rule else ():
         if family(other) != family(reopened) or other.uuid == reopened.uuid:
             continue
         if other.started_at or other.worked_minutes:
-            changes.update(m.Commitment, reopened.uuid, repeat=None, series=None)
+            store.update(changes, reopened, rule=None, series=None)
         else:
-            changes.remove(m.Record, other.uuid)
+            store.remove(changes, other)
 
 
 def replace_missed(ws: Workspace) -> None:
     """A missed occurrence becomes the latest one whose day has come. It keeps its id, and the misses are counted."""
     _take_back_early(ws)
-    begun = agenda.where("repeats AND coalesce(window_start, '') < ?", str(ws.now().date() + timedelta(days=1)))
-    if not any(_latest(ws, commitment) for commitment in store.open_commitments(ws, begun)):
+    if not any(_latest(ws, commitment) for commitment in _begun(ws)):
         return
     with ws.change(_REPLACED, Actor.PLANNER) as changes:
         changes.reason = "the day of the next one came"
-        for commitment in store.open_commitments(ws, begun):
+        for commitment in _begun(ws):
             if latest := _latest(ws, commitment):
                 series = series_of(ws, commitment).on(latest[0])
                 fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}
-                changes.update(m.Commitment, commitment.uuid, misses=commitment.misses + latest[1], **fields)
-                _restore(changes, commitment, series)
+                store.update(changes, commitment, misses=commitment.misses + latest[1], **fields)
+                store.update(changes, commitment, **_restored(ws, series))
                 changes.about(commitment.uuid)
+
+
+def _begun(ws: Workspace) -> list[Commitment]:
+    return store.open_commitments(ws, id=agenda.repeating(ws.vault, ws.now().date()))
 
 
 def _take_back_early(ws: Workspace) -> None:
     """A clock that ran ahead took the repeats with it. If the present clock is the wrong one, they catch up again."""
-    asked = [codec.stored(ws.now() + _DAY), _REPLACED]
-    if not ws.vault.row(_EARLY, asked):
+    if not agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
         return
     from aldus_cli.store import undo
 
     with ws.vault.transaction():
-        for changeset in ws.vault.rows(_EARLY, asked):
+        for changeset in agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
             if undo.blocker(ws.vault, changeset) is None:
                 with suppress(BrokenConstraint), ws.change("undid", Actor.PLANNER) as changes:
                     changes.reason = "the clock had run ahead"
@@ -146,13 +138,15 @@ def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
     return (day, missed) if missed else None
 
 
-def _restore(changes: Changes, commitment: Commitment, series: Series) -> None:
-    values = dict(series.restore)
-    changes.update(m.Commitment, commitment.uuid, **{n: values[n] for n in ("minutes", "importance") if n in values})
-    columns = {"text": "text", "project_uuid": "project"}
-    changes.update(m.Record, commitment.uuid, **{column: values[n] for n, column in columns.items() if n in values})
-    if "tags" in values:
-        store.set_tags(changes, commitment, values["tags"])
+def _restored(ws: Workspace, series: Series) -> dict[str, Any]:
+    """The series' values of the fields that were changed for one occurrence. The project is a UUID."""
+    found = {}
+    for name, field in _CARRIED.items():
+        if (key := restore_key(field)) in series.restore:
+            read = tuple if field.type == Type.TAGS else loading.reader(field, ws.zone)
+            value = series.restore[key]
+            found[name] = read(value) if read and value is not None else value
+    return found
 
 
 def edited(ws: Workspace, changes: Changes, before: Commitment, after: Commitment, scope: str | None) -> None:
@@ -161,21 +155,14 @@ def edited(ws: Workspace, changes: Changes, before: Commitment, after: Commitmen
         return
     series, rule = series_of(ws, before), before.rule
     restore = dict(series.restore)
-    for name in ("text", "minutes", "importance", "project", "tags"):
-        if getattr(before, name) != getattr(after, name):
-            key, old = (
-                ("project_uuid", _project_uuid(changes, before)) if name == "project" else (name, getattr(before, name))
-            )
+    for name, field in _CARRIED.items():
+        if (old := getattr(before, name)) != getattr(after, name):
+            key, old = restore_key(field), store.project_called(changes.vault, old) if name == "project" else old
             restore = {key: old} | restore if scope == "once" else {k: v for k, v in restore.items() if k != key}
     if scope == "series" and any(getattr(before, name) != getattr(after, name) for name in DATES):
         moved = Series.of({name: getattr(after, name) for name in DATES}, ws.zone, series.day)
         rule, series = _rescheduled(rule, series.day, moved), replace(moved, first=series.first)
-    changes.update(m.Commitment, before.uuid, series=replace(series, restore=restore), repeat=rule)
-
-
-def _project_uuid(changes: Changes, commitment: Commitment) -> str | None:
-    query = m.Project.select(m.Project.id).where(m.Project.name == commitment.project, m.Project.deleted_at.is_null())
-    return changes.vault.value(query) if commitment.project else None
+    store.update(changes, before, series=replace(series, restore=restore), rule=rule)
 
 
 def _rescheduled(rule: Repeat, old: date, moved: Series) -> Repeat:

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
-from aldus_cli.features.records import beliefs, store
+from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState, Status
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
-from aldus_cli.store import tables as m
+from aldus_cli.model.value import FROM_BEHAVIOUR, importance_of
+from aldus_cli.store import evidence
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.criteria import Holding, Span
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.similarity import is_rewording, probe
 
@@ -21,19 +22,14 @@ def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
     if len({one.closed_at.date() for one in times if one.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
         return
     habit = store.add_beside(changes, _habit(ws, times[0].title), max(times, key=lambda one: one.private))
-    sources = m.Evidence.select().where(m.Evidence.record.in_([one.uuid for one in times]), m.Evidence.role == "source")
-    for row in changes.vault.rows(sources):
-        changes.insert(
-            m.Evidence, record=habit.uuid, role="repeat", **{n: row[n] for n in ("input", "quote", "position")}
-        )
+    evidence.cite_again(changes, habit, times, "source")
     done = f"You have done “{excerpt(completed.title)}” {len(times)} times."
     ws.prompts.notice(f"{done} A habit? aldus memory confirm {habit.id}")
 
 
 def _times_done(ws: Workspace, completed: Commitment) -> list[Commitment]:
-    recent = m.Commitment.select(m.Commitment.id).where(m.Commitment.closed_at >= codec.stored(ws.now() - WITHIN))
-    alike = m.Record.id.in_(recent) & m.Commitment.repeat.is_null() & m.Record.text.contains(probe(completed.title))
-    closed = store.load(ws, Commitment, alike)
+    alike = Holding([probe(completed.title)])
+    closed = store.find(ws, Commitment, closed_at=Span(ws.now() - WITHIN), rule=None, text=alike)
     return [c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)]
 
 
@@ -43,15 +39,14 @@ def _habit(ws: Workspace, title: str) -> Memory:
         kind=MemoryKind.HABIT,
         state=MemoryState.CANDIDATE,
         confidence=0.75,
-        importance=beliefs.importance_of(MemoryKind.HABIT),
-        basis=beliefs.FROM_BEHAVIOUR,
+        importance=importance_of(MemoryKind.HABIT),
+        basis=FROM_BEHAVIOUR,
     )
 
 
 def _was_proposed(ws: Workspace, completed: Commitment) -> bool:
     """In any state, deleted included, so that inference never brings one back."""
-    query = m.Record.select(m.Record.text).join(m.Memory, on=m.Memory.id == m.Record.id)
-    texts = [row["text"] for row in ws.vault.rows(query.where(m.Memory.kind == MemoryKind.HABIT.value))]
+    texts = store.texts_ever(ws.vault, Memory, kind=MemoryKind.HABIT)
     return any(
         is_rewording(text.removeprefix(lead), completed.title)
         for text in texts

@@ -1,20 +1,19 @@
 """What can be done to a record of any type."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from aldus_cli.features.records import beliefs, drafts, editing, filters, links, repeating, store, uses
 from aldus_cli.features.records.history import Changeset, History
-from aldus_cli.features.records.thinking import add_note
 from aldus_cli.model import records as r
+from aldus_cli.model.edits import Edit, Scope
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import agenda, codec, titles
-from aldus_cli.store import tables as m
+from aldus_cli.store import agenda, evidence, titles
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
@@ -25,26 +24,14 @@ _EDITABLE = (r.Commitment, r.Thought, r.Decision, r.Memory)
 _SCREENFULS = 100
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
-_READ_BY = """
-SELECT provider, model FROM enrichment JOIN input ON input.id = input
-LEFT JOIN changeset ON changeset.number = changeset
-WHERE input.number = ? AND provider IS NOT NULL AND NOT coalesce(undone, 0)
-"""
-
-
-@dataclass(frozen=True)
-class Note(Result):
-    at: datetime
-    text: str
-
 
 @dataclass(frozen=True)
 class Details(Result):
     record: r.Record
     input: str | None
-    notes: tuple[Note, ...]
+    notes: tuple[evidence.Note, ...]
     links: tuple[links.Link, ...]
-    sources: tuple[beliefs.Source, ...]  # each time that it was said
+    sources: tuple[evidence.Source, ...]  # each time that it was said
     uses: tuple[uses.Use, ...]
     history: tuple[Changeset, ...]  # oldest first
     provider: str = "offline"  # who read its input last
@@ -66,14 +53,14 @@ class Records(Feature):
 
         Without `replan`, slots and risks are those of the last plan.
         """
-        kind = store.CLASSES[choice(r.RecordType, type, "a type")]
+        kind = r.CLASSES[choice(r.RecordType, type, "a type")]
         if replan:
             self._catch_up()
         with self._ws.vault.snapshot():
             wanted = filters.parse(self._ws, terms)
             only_open = not all and not wanted.statuses
             records = (
-                store.open_commitments(self._ws) if only_open and kind is r.Commitment else store.load(self._ws, kind)
+                store.open_commitments(self._ws) if only_open and kind is r.Commitment else store.find(self._ws, kind)
             )
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
@@ -86,7 +73,7 @@ class Records(Feature):
         self._catch_up(brief=True)
         vault, today = self._ws.vault, self._ws.now().date()
         with vault.snapshot():
-            head: list[r.Record] = [*store.open_commitments(self._ws, agenda.head(vault, today, count))]
+            head: list[r.Record] = [*store.open_commitments(self._ws, id=agenda.head(vault, today, count))]
             return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today)
 
     def titles(self, *sets: str, limit: int, prefix: str = "", but: str | None = None) -> list[tuple[int, str]]:
@@ -102,20 +89,21 @@ class Records(Feature):
 
     def show(self, id: int, *, replan: bool = True) -> Details:
         if replan:
-            self._catch_up()
+            self._catch_up(brief=True)
         vault = self._ws.vault
         with vault.snapshot():
             record = store.get(self._ws, id)
-            notes = m.Note.select().where(m.Note.record == record.uuid, m.Note.deleted_at.is_null())
+            provider, model = evidence.read_by(vault, record)
             return Details(
                 record=record,
-                input=vault.value(m.Input.select(m.Input.text).where(m.Input.number == record.input_id)),
-                notes=tuple(Note(codec.instant(n["created_at"], self._ws.zone), n["text"]) for n in vault.rows(notes)),
+                input=evidence.input_text(vault, record),
+                notes=tuple(evidence.notes(self._ws, record)),
                 links=tuple(links.of(vault, record)),
-                sources=tuple(beliefs.sources(self._ws, record)),
+                sources=tuple(evidence.sources(self._ws, record)),
                 uses=tuple(uses.of(self._ws, record)),
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
-                **vault.row(_READ_BY, [record.input_id]) or {},
+                provider=provider,
+                model=model,
             )
 
     def get(self, id: int) -> r.Record:
@@ -123,26 +111,27 @@ class Records(Feature):
 
     def get_many(self, ids: Sequence[int]) -> list[r.Record]:
         """Those that exist, in the order asked, as the last plan left them."""
-        listed = agenda.among(ids)
         with self._ws.vault.snapshot():
-            found = {one.id: one for kind in store.CLASSES.values() for one in store.load(self._ws, kind, listed)}
-        return [found[number] for number in ids if number in found]
+            return store.numbered(self._ws, ids)
 
     def edit(self, *ids: int, version: int | None = None, **fields: Any) -> list[r.Record]:
-        """The fields are those of `editing.Edit`. With a `version`, a memory that has changed since is refused."""
+        """The fields are those of `model.edits.ARGUMENTS`, and `scope`.
+
+        With a `version`, a memory that has changed since is refused.
+        """
         with self._ws.vault.transaction():
             for record in () if version is None else store.get_all(self._ws, ids, r.Memory):
                 beliefs.check_version(record, version)
-            return self._edit(ids, editing.Edit(**fields))
+            return self._edit(ids, Edit(**fields))
 
     def draft(self, id: int) -> tuple[r.Record, str]:
         """The record as it is now, and as text for an editor. Hand both back to `apply_draft`."""
         [record] = store.get_all(self._ws, [id], *_EDITABLE)
         return record, drafts.draft_of(record)
 
-    def apply_draft(self, original: r.Record, draft: str, scope: Any = None) -> r.Record:
+    def apply_draft(self, original: r.Record, draft: str, scope: Scope | None = None) -> r.Record:
         """Writes only the fields that were edited, so what others wrote meanwhile survives."""
-        return self._edit((original.id or 0,), replace(drafts.edit_from(original, draft), scope=scope))[0]
+        return self._edit((original.id or 0,), drafts.edit_from(original, draft, scope))[0]
 
     def form(self, id: int) -> tuple[r.Record, dict[str, str]]:
         """As `draft`, with the text of each field apart. Hand the record and the changed fields to `apply_form`."""
@@ -155,18 +144,18 @@ class Records(Feature):
     def note(self, id: int, text: str) -> Details:
         with self._ws.change("added a note to") as changes:
             record = store.get(self._ws, id)
-            add_note(changes, record.uuid, text)
+            evidence.add_note(changes, record.uuid, text)
             changes.about(record.uuid)
         return self.show(id)
 
     def delete(self, *ids: int) -> list[r.Record]:
         """Leaves a tombstone, so `undo` brings them back."""
         with self._ws.change("deleted") as changes:
-            records = store.get_all(self._ws, ids, *store.CLASSES.values())
+            records = store.get_all(self._ws, ids, *r.CLASSES.values())
             for record in records:
                 stop_timer(self._ws, changes, record.uuid)
                 links.withdraw_proposals(self._ws, changes, record)
-                changes.remove(m.Record, record.uuid)
+                store.remove(changes, record)
                 changes.about(record.uuid)
             return records
 
@@ -178,14 +167,14 @@ class Records(Feature):
                 changes.about(record.uuid)
             return store.fresh(self._ws, records)
 
-    def _edit(self, ids: tuple[int, ...], edit: editing.Edit) -> list[r.Record]:
+    def _edit(self, ids: tuple[int, ...], edit: Edit) -> list[r.Record]:
         with self._ws.change("edited") as changes:
-            kinds = store.CLASSES.values() if edit.named() == ["private"] else _EDITABLE
+            kinds = r.CLASSES.values() if list(edit.given) == ["private"] else _EDITABLE
             records = store.get_all(self._ws, ids, *kinds)
-            if edit.title is not None:
+            if (title := edit.given.get("title")) is not None:
                 # A memory's words are never changed in place.
                 records = [
-                    beliefs.revise(self._ws, changes, one, edit.title) if isinstance(one, r.Memory) else one
+                    beliefs.revise(self._ws, changes, one, title) if isinstance(one, r.Memory) else one
                     for one in records
                 ]
             for record in records:
@@ -209,10 +198,10 @@ def _reopen(ws: Workspace, changes: Changes, record: r.Record) -> None:
     if record.is_open:
         raise Refused(f"{record.id} is already open.")
     if isinstance(record, r.Commitment):
-        changes.update(m.Commitment, record.uuid, state="open", closed_at=None)
+        store.update(changes, record, status=r.Status.CAPTURED, closed_at=None)
         repeating.keep_one_open(ws, changes, record)
     elif isinstance(record, r.Thought):
-        changes.update(m.Thought, record.uuid, state=r.ThoughtState.OPEN)
+        store.update(changes, record, state=r.ThoughtState.OPEN)
     else:
-        changes.update(m.Decision, record.uuid, state=r.DecisionState.ACTIVE)
-        links.remove(changes, r.LinkKind.SUPERSEDES, m.Link.target == record.uuid)
+        store.update(changes, record, state=r.DecisionState.ACTIVE)
+        links.remove(changes, r.LinkKind.SUPERSEDES, to=[record])

@@ -1,6 +1,6 @@
 """Finding records, storing new ones and changing their fields. `criteria` says how records are chosen."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeVar, cast
@@ -85,6 +85,33 @@ def uuid_of(vault: Vault, number: int | None) -> str | None:
 
 def project_uuid(vault: Vault, record: r.Record) -> str | None:
     return cast(str | None, vault.value("SELECT project FROM record WHERE id = ?", [record.uuid]))
+
+
+def project_called(vault: Vault, name: str | None) -> str | None:
+    """The UUID of the project with just that name."""
+    query = m.Project.select(m.Project.id).where(m.Project.name == name, m.Project.deleted_at.is_null())
+    return vault.scalar(query) if name else None
+
+
+def texts_ever(vault: Vault, of: type[r.Record], /, **criteria: Any) -> list[str]:
+    """Those of deleted records too."""
+    condition, parameters = as_sql(of, criteria)
+    query = f"SELECT text FROM record JOIN {of.type} USING (id) WHERE {condition}"
+    return [row["text"] for row in vault.rows(query, parameters)]
+
+
+def unanswered(ws: Workspace) -> list[tuple[r.Question, r.Record | None]]:
+    """Each question that has no answer, with the record that it is about, if that is still there."""
+    uuids = ws.vault.scalars(m.Question.select(m.Question.id).where(m.Question.answer.is_null()))
+    asked = find(ws, r.Question, uuid=uuids) if uuids else []
+    about = {record.id: record for record in numbered(ws, [one.about for one in asked if one.about])}
+    return [(question, about.get(question.about)) for question in asked]
+
+
+def numbered(ws: Workspace, numbers: Sequence[int]) -> list[r.Record]:
+    """Those that exist, of any type, in the order asked."""
+    found = {one.id: one for kind in r.CLASSES.values() if numbers for one in find(ws, kind, id=list(numbers))}
+    return [found[number] for number in numbers if number in found]
 
 
 def input_uuid(vault: Vault, record: r.Record) -> str | None:

@@ -5,16 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from aldus_cli.features.records import editing, links, store
+from aldus_cli.model.edits import Edit
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Commitment, Decision, DecisionState, LinkKind, MemoryState, Thought, ThoughtState
 from aldus_cli.model.text import checked
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.evidence import add_note as add_note
 from aldus_cli.store.workspace import Feature
-
-
-def add_note(changes: Changes, uuid: str, text: str) -> None:
-    changes.insert(m.Note, record=uuid, text=checked(text, "The note").strip(), created_at=changes.now)
 
 
 class Thoughts(Feature):
@@ -29,19 +26,19 @@ class Thoughts(Feature):
         """A new commitment that links back to the thought. The fields are those of `Records.edit`."""
         with self._ws.change("made a commitment of") as changes:
             [thought] = store.get_all(self._ws, [id], Thought)
-            if not changes.update(m.Thought, thought.uuid, state=ThoughtState.CONVERTED):
+            if not store.update(changes, thought, state=ThoughtState.CONVERTED):
                 raise Refused(f"{id} is already a commitment. `aldus show {id}` names it.")
             commitment = store.add_beside(changes, Commitment(text=thought.text), thought)
             links.add(changes, commitment, LinkKind.CAME_FROM, thought)
             changes.about(thought.uuid)
-            editing.apply(self._ws, changes, commitment, editing.Edit(**fields))
+            editing.apply(self._ws, changes, commitment, Edit(**fields))
             return store.fresh(self._ws, [commitment])[0]
 
     def _move(self, ids: Iterable[int], state: ThoughtState, note: str | None) -> list[Thought]:
         with self._ws.change(state.value) as changes:
             thoughts = store.get_all(self._ws, ids, Thought)
             for thought in thoughts:
-                if not changes.update(m.Thought, thought.uuid, state=state) and note is None:
+                if not store.update(changes, thought, state=state) and note is None:
                     raise Refused(f"{thought.id} is already {state}.")
                 if note is not None:
                     add_note(changes, thought.uuid, note)
@@ -58,7 +55,7 @@ class Decisions(Feature):
             if new.id == old.id:
                 raise Refused("A decision cannot supersede itself.")
             if reason is not None:
-                changes.update(m.Decision, new.uuid, reason=checked(reason, "The reason").strip())
+                store.update(changes, new, reason=checked(reason, "The reason").strip())
             links.add(changes, new, LinkKind.SUPERSEDES, old)
             self._retire(changes, old, DecisionState.SUPERSEDED)
             return store.fresh(self._ws, [old, new])
@@ -82,20 +79,19 @@ class Decisions(Feature):
     def _said(self, text: str) -> Decision | None:
         """The active decision in these words. Their order counts: "A, not B" is not "B, not A"."""
         wanted = _wording(checked(text))
-        active = store.load(self._ws, Decision, m.Decision.state == DecisionState.ACTIVE.value)
+        active = store.find(self._ws, Decision, state=DecisionState.ACTIVE)
         return next((one for one in reversed(active) if wanted in _wordings(one)), None) if wanted else None
 
     def _new(self, changes: Changes, text: str, old: Decision) -> Decision:
         decision = Decision(text=checked(text).strip(), decided_at=changes.now, tags=old.tags, private=old.private)
-        project = changes.vault.value(m.Record.select(m.Record.project).where(m.Record.id == old.uuid))
-        return store.add(changes, decision, source=None, project=project)
+        return store.add(changes, decision, source=None, project=store.project_uuid(changes.vault, old))
 
     def _retire(self, changes: Changes, decision: Decision, state: DecisionState) -> None:
-        changes.update(m.Decision, decision.uuid, state=state)
+        store.update(changes, decision, state=state)
         for memory in links.proposed_memories(self._ws, decision):
             if memory.is_open:
                 retired = MemoryState.SUPERSEDED if state == DecisionState.SUPERSEDED else MemoryState.ARCHIVED
-                changes.update(m.Memory, memory.uuid, state=retired, retired=f"decision {decision.id} was {state}")
+                store.update(changes, memory, state=retired, retired=f"decision {decision.id} was {state}")
         changes.about(decision.uuid)
 
 

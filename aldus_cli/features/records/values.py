@@ -1,16 +1,71 @@
-"""The values of flags and drafts, read as a capture would read them."""
+"""The values of flags and drafts: read as a capture would read them, and written so that they read back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
+from typing import Any
 
+from aldus_cli.features.records import store
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import IMPORTANCE_NAMES
-from aldus_cli.model.text import checked, excerpt
-from aldus_cli.model.times import Role, TimeMention, When
+from aldus_cli.model.fields import Field, Type
+from aldus_cli.model.records import IMPORTANCE_NAMES, Record
+from aldus_cli.model.text import checked, choice, excerpt
+from aldus_cli.model.times import Role, TimeMention, When, day_of, first_instant
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text import dates
+from aldus_cli.text import dates, repeats
 
 MAX_MINUTES = 600_000
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "是"), True) | dict.fromkeys(("no", "n", "false", "否"), False)
+
+
+def read(ws: Workspace, record: Record, name: str, field: Field, value: Any) -> dict[str, Any]:
+    """The fields that an edit's argument sets. A repeat, a project and tags take more than reading."""
+    is_cleared = is_none(value) and (field.optional or field.type in (Type.IMPORTANCE, Type.COUNT))
+    if field.type == Type.PERIOD:
+        return dict(zip((field.name, field.end), (None, None) if is_cleared else period(ws, value), strict=True))
+    readers: dict[Type, Callable[[], Any]] = {
+        Type.TEXT: lambda: checked(value, f"The {name}").strip(),
+        Type.COUNT: lambda: whole_number(name, value),
+        Type.FLAG: lambda: flag(name, value),
+        Type.CHOICE: lambda: choice(field.choices, value, f"a {name} of {record.type}"),
+        Type.MINUTES: lambda: minutes(value),
+        Type.IMPORTANCE: lambda: importance(value),
+        Type.DAY: lambda: day_of(period(ws, value)[0]),
+        Type.INSTANT: lambda: first_instant(period(ws, value)[0], ws.zone),
+        Type.WHEN: lambda: period(ws, value)[0],
+        Type.DEADLINE: lambda: deadline(ws, value),
+        Type.RECORD: lambda: store.get(ws, whole_number(name, value)).id,
+    }
+    return {field.name: field.default if is_cleared else readers[field.type]()}
+
+
+def written(record: Record, field: Field) -> str:
+    value = getattr(record, field.name)
+    match field.type:
+        case Type.PERIOD:
+            end = getattr(record, field.end)
+            if end is None and value and not isinstance(value, datetime):
+                return f"from {value}"
+            return _written(value) if end in (None, value) else f"{_written(value)}..{_written(end)}"
+        case Type.REPEAT:
+            return repeats.describe(value, "en") if value else ""
+        case Type.TAGS:
+            return " ".join(value)
+        case Type.FLAG:
+            return "yes" if value else "no"
+    return _written(value)
+
+
+def flag(name: str, value: str | bool) -> bool:
+    if (answer := _ANSWERS.get(value.strip().lower()) if isinstance(value, str) else bool(value)) is None:
+        raise InvalidInput(f"The field {name} takes yes or no.")
+    return answer
+
+
+def whole_number(name: str, value: str | int) -> int:
+    text = str(value).strip()
+    if not (text.isdecimal() and len(text) < 10):
+        raise InvalidInput(f"The field {name} takes a whole number, not “{excerpt(text)}”.")
+    return int(text)
 
 
 def is_none(value: object) -> bool:
@@ -80,3 +135,7 @@ def _mention(ws: Workspace, value: str) -> tuple[TimeMention, When]:
     if mention is None or mention.start is None or mention.repeat:
         raise InvalidInput(f"Cannot read “{excerpt(value)}” as a time. Try friday, “fri 3pm” or 2026-03-13.")
     return mention, mention.start
+
+
+def _written(value: object) -> str:
+    return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else "" if value is None else str(value)

@@ -6,9 +6,8 @@ from aldus_cli.features.records import repeating, routines, store
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Actor, Commitment, Status
 from aldus_cli.model.visibility import HOOK
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.timers import RUNNING, stop_timer
+from aldus_cli.store.timers import running, start_timer, stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
 
@@ -23,7 +22,7 @@ class Work(Feature):
             for commitment in wanted:
                 if commitment.started_at:
                     raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
-                changes.insert(m.Work, record=commitment.uuid, started_at=changes.now)
+                start_timer(changes, commitment.uuid)
                 changes.about(commitment.uuid)
             return store.fresh(self._ws, wanted + others)
 
@@ -64,7 +63,7 @@ class Work(Feature):
             return store.fresh(self._ws, commitments) + list(filter(None, following))
 
     def _running(self) -> list[Commitment]:
-        return store.open_commitments(self._ws, m.Record.id.in_(m.Work.select(m.Work.record).where(RUNNING)))
+        return store.open_commitments(self._ws, uuid=running(self._ws.vault))
 
 
 def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
@@ -94,7 +93,7 @@ def _end(
     ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, catch_up: bool = False
 ) -> Commitment | None:
     stop_timer(ws, changes, commitment.uuid)
-    changes.update(m.Commitment, commitment.uuid, state=status, closed_at=changes.now)
+    store.update(changes, commitment, status=status, closed_at=changes.now)
     changes.about(commitment.uuid)
     if status == Status.COMPLETED and not commitment.rule:
         routines.propose(ws, changes, commitment)

@@ -9,18 +9,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from aldus_cli.app import Aldus
+from aldus_cli.model.edits import ARGUMENTS
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.hint import Hint
 from aldus_tui.ui import UI
 from aldus_tui.widgets.field import Field, shown
 
-_EXAMPLES = {
-    "deadline": "friday 3pm",
-    "window": "next week",
-    "minutes": "45, 90m or 2h",
-    "importance": "1 to 5, or high",
-    "repeat": "every tuesday",
-}
+_EXAMPLES = {name: argument.edit.example for name, argument in ARGUMENTS.items() if argument.edit.example}
 LATER = Hint("esc", "leave unsaved", "escape")
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 

@@ -1,0 +1,116 @@
+"""What stands behind a record: the words that it rests on, who read them, the files they came from, and its notes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from aldus_cli.model.records import Record, RecordType
+from aldus_cli.model.results import Result
+from aldus_cli.model.text import checked
+from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes, new_id
+from aldus_cli.store.database import Vault, listed
+from aldus_cli.store.workspace import Workspace
+
+_READ_BY = """
+SELECT provider, model FROM enrichment JOIN input ON input.id = input
+LEFT JOIN changeset ON changeset.number = changeset
+WHERE input.number = ? AND provider IS NOT NULL AND NOT coalesce(undone, 0)
+"""
+_LEARNED = """
+SELECT origin.id, name, kind, private, record,
+    (SELECT max(made_at) FROM pass WHERE pass.origin = origin.id AND pass.deleted_at IS NULL) AS learned_at
+FROM origin JOIN finding ON finding.origin = origin.id
+WHERE origin.deleted_at IS NULL AND finding.deleted_at IS NULL AND NOT has_left AND input IS NOT NULL
+ORDER BY learned_at DESC, origin.rowid DESC, finding.rowid
+"""
+
+
+@dataclass(frozen=True)
+class Source(Result):
+    input_id: int
+    at: datetime
+    quote: str
+
+
+@dataclass(frozen=True)
+class Note(Result):
+    at: datetime
+    text: str
+
+
+class LearnedFile(NamedTuple):
+    uuid: str
+    name: str
+    kind: str
+    private: bool
+    learned_at: datetime
+
+
+def sources(ws: Workspace, record: Record) -> list[Source]:
+    """Each time that it was said."""
+    query = (
+        m.Evidence.select(m.Input.number, m.Input.captured_at, m.Evidence.quote)
+        .join(m.Input, on=m.Input.id == m.Evidence.input)
+        .where(m.Evidence.record == record.uuid, m.Evidence.deleted_at.is_null())
+    )
+    return [Source(*said) for said in ws.vault.tuples(query.order_by(m.Input.number), ws.zone)]
+
+
+def input_text(vault: Vault, record: Record) -> str | None:
+    text: str | None = vault.scalar(m.Input.select(m.Input.text).where(m.Input.number == record.input_id))
+    return text
+
+
+def read_by(vault: Vault, record: Record) -> tuple[str, str | None]:
+    """The provider and the model that read its input last."""
+    row = vault.row(_READ_BY, [record.input_id])
+    return (row["provider"], row["model"]) if row else ("offline", None)
+
+
+def keep_words(changes: Changes, text: str, *, private: bool) -> str:
+    """An input for a memory that was typed outside a capture. Returns its UUID."""
+    uuid, number = new_id(), changes.vault.next_number("input")
+    said = {"text": text, "actor": changes.actor, "captured_at": changes.now, "private": private}
+    changes.vault.run(
+        m.Input.insert(id=uuid, number=number, stated_type=RecordType.MEMORY, literal=True, filed=True, **said)
+    )
+    return uuid
+
+
+def cite(changes: Changes, record: Record, source: str, role: str, quote: str, position: int = 0) -> None:
+    changes.insert(m.Evidence, record=record.uuid, input=source, role=role, quote=quote, position=position)
+
+
+def cite_again(changes: Changes, record: Record, others: Iterable[Record], role: str | None = None) -> None:
+    """What the others rest on, in one role or in any, becomes more times that the record was said."""
+    query = m.Evidence.select(m.Evidence.input, m.Evidence.quote, m.Evidence.position).where(
+        m.Evidence.record.in_(listed(other.uuid for other in others)), m.Evidence.deleted_at.is_null()
+    )
+    for source, quote, position in changes.vault.tuples(query.where(m.Evidence.role == role) if role else query):
+        cite(changes, record, source, "repeat", quote, position)
+
+
+def learned(ws: Workspace) -> list[tuple[LearnedFile, str]]:
+    """Each file with the UUID of a record that it still holds, the latest files first."""
+    rows = (row for row in ws.vault.rows(_LEARNED) if row["learned_at"])
+    return [
+        (
+            LearnedFile(r["id"], r["name"], r["kind"], bool(r["private"]), codec.instant(r["learned_at"], ws.zone)),
+            r["record"],
+        )
+        for r in rows
+    ]
+
+
+def notes(ws: Workspace, record: Record) -> list[Note]:
+    query = m.Note.select(m.Note.created_at, m.Note.text).where(
+        m.Note.record == record.uuid, m.Note.deleted_at.is_null()
+    )
+    return [Note(*note) for note in ws.vault.tuples(query, ws.zone)]
+
+
+def add_note(changes: Changes, uuid: str, text: str) -> None:
+    changes.insert(m.Note, record=uuid, text=checked(text, "The note").strip(), created_at=changes.now)
