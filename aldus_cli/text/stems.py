@@ -86,6 +86,13 @@ def base(word: str, *dictionaries: Callable[[str], bool]) -> str:
     return next((form for has in dictionaries for form in forms if has(form)), forms[-1] if forms else word)
 
 
+def inflections(word: str) -> set[str]:
+    """The word and all that may be a regular form of it, to find it in many texts without undoing their endings."""
+    cuts = {word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i"}
+    forms = {word + "s", *(cut + end for cut in cuts for end in ("es", "ed", "ing"))}
+    return {word, *(form for form in forms if word in bases(form))}
+
+
 def without_e(form: str) -> str:
     """No ending shows whether an unlisted word has a final "e", so forms are compared without it."""
     return form.removesuffix("e") if form.isalpha() and len(form) > 3 else form

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import chain
 
 from aldus_cli.text import lexicon, stems
 from aldus_cli.text.claims.lists import listed, pattern, sections
@@ -59,7 +58,6 @@ def _chinese_names() -> str:
     return "|".join(sorted((word for word in _names() if not word.isascii()), key=len, reverse=True))
 
 
-@lru_cache(maxsize=16384)
 def _forms(word: str) -> tuple[str, ...]:
     """The word, and all that it may be a form of."""
     return word, *stems.bases(word)
@@ -73,21 +71,25 @@ def matcher(activity: frozenset[str]) -> Callable[[str], bool]:
 
     def matches(title: str) -> bool:
         words = split(title)
-        return any(all(test(title, words) for test in tests) for tests in choices)
+        for tests in choices:
+            for test in tests:
+                if not test(title, words):
+                    break
+            else:
+                return True
+        return False
 
     return matches
 
 
 def _test(term: str) -> Callable[[str, list[str]], bool]:
     said = listed("activities", term) | {term} if term in sections("activities") else _ways(term)
-    anywhere = frozenset(word for word in said if word[0] != "^")
-    opening = frozenset(word[1:] for word in said if word[0] == "^")
+    anywhere = frozenset(form for word in said if word[0] != "^" for form in stems.inflections(word))
+    opening = frozenset(form for word in said if word[0] == "^" for form in stems.inflections(word[1:]))
     chinese = [word for word in said if not word.isascii()]
 
     def test(title: str, words: list[str]) -> bool:
-        if words and not opening.isdisjoint(_forms(words[0])):
-            return True
-        if not anywhere.isdisjoint(chain.from_iterable(map(_forms, words))):
+        if words and (words[0] in opening or not anywhere.isdisjoint(words)):
             return True
         return not title.isascii() and any(map(title.__contains__, chinese))
 
