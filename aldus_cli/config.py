@@ -10,8 +10,7 @@ from zoneinfo import ZoneInfo
 
 from aldus_cli.model.errors import ConfigError, StorageError
 from aldus_cli.model.settings import KeyStore
-
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from aldus_cli.model.times import WEEKDAYS
 
 
 class Key(NamedTuple):

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from aldus_cli import config, settings
+from aldus_cli.model.times import WEEKDAYS
 
 if TYPE_CHECKING:
     from aldus_cli.app import Aldus
@@ -108,7 +109,7 @@ projects = names(lambda aldus: aldus.projects.names())
 every_project = names(lambda aldus: aldus.projects.names(archived=True))
 tags = names(lambda aldus: aldus.records.tags())
 statuses = listed_in("features.records.filters", "STATUSES")
-days = fixed(("today", "tomorrow", *config.WEEKDAYS))
+days = fixed(("today", "tomorrow", *WEEKDAYS))
 
 
 @stored
@@ -179,7 +180,7 @@ def config_values(key: str) -> Source:
     if key == "timezone":
         return fixed(sorted(import_module("zoneinfo").available_timezones()))
     if key == "week_start":
-        return fixed(config.WEEKDAYS)
+        return fixed(WEEKDAYS)
     read = config.KEYS[key].read if key in config.KEYS else None
     return files if read is config.command else fixed(getattr(read, "options", ()))
 
