@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.planner.views import Day, Now
     from aldus_cli.features.records.deferring import Deferring
     from aldus_cli.features.records.history import History
-    from aldus_cli.features.records.projects import Projects
+    from aldus_cli.features.records.project_service import Projects
     from aldus_cli.features.records.service import Records
     from aldus_cli.features.records.thinking import Decisions, Thoughts
     from aldus_cli.features.records.work import Work

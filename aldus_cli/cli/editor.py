@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from aldus_cli import settings
 from aldus_cli.cli.prompts import has_terminal
-from aldus_cli.cli.text_input import read_text
 from aldus_cli.model.errors import ConfigError, InvalidInput, Refused
 from aldus_cli.store.files import create_private, storage_errors
+from aldus_cli.text.decoding import read_text
 
 T = TypeVar("T")
 

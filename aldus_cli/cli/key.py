@@ -14,9 +14,9 @@ from aldus_cli import settings
 from aldus_cli.cli import output, safeguard
 from aldus_cli.cli.family import Json, family
 from aldus_cli.cli.prompts import TerminalPrompts, ask, has_terminal
-from aldus_cli.cli.text_input import read_text
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.settings import KeyStore
+from aldus_cli.text.decoding import read_text
 
 if TYPE_CHECKING:
     from aldus_cli.store.keys.custody import Keys, KeyStatus

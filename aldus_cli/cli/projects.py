@@ -12,7 +12,7 @@ from aldus_cli.cli.layout import table
 from aldus_cli.cli.opening import opened
 from aldus_cli.cli.output import Cell, Line, Styled
 from aldus_cli.cli.rows import record_table
-from aldus_cli.features.records.projects import ProjectSummary
+from aldus_cli.features.records.project_service import ProjectSummary
 
 app, project = family(), family()
 app.add_typer(project, name="project")

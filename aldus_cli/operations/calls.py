@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.planner.service import Planner
     from aldus_cli.features.records.deferring import Deferring
     from aldus_cli.features.records.history import History
-    from aldus_cli.features.records.projects import Projects
+    from aldus_cli.features.records.project_service import Projects
     from aldus_cli.features.records.service import Records
     from aldus_cli.features.records.work import Work
     from aldus_cli.operations import views

@@ -23,7 +23,7 @@ from aldus_cli.features.planner.views import Day, Now, Week
 from aldus_cli.features.records import projects, store, values
 from aldus_cli.features.records.beliefs import as_if_alone, check_version
 from aldus_cli.features.records.history import Changeset, History
-from aldus_cli.features.records.projects import ProjectSummary
+from aldus_cli.features.records.project_service import ProjectSummary
 from aldus_cli.features.records.service import Details, Records
 from aldus_cli.features.records.sight import Sight, outside_hidden_folders
 from aldus_cli.features.search.hits import Hit

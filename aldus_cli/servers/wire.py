@@ -8,11 +8,12 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from aldus_cli.features.records.history import TIME_FIELDS, FieldChange
 from aldus_cli.features.records.service import Details
 from aldus_cli.model import errors
 from aldus_cli.model import records as r
 from aldus_cli.model.operations import Route
+from aldus_cli.model.records import TIME_FIELDS
+from aldus_cli.store.changesets import FieldChange
 
 # The narrowest first.
 ERRORS: dict[str, tuple[type[errors.AldusError], int]] = {

@@ -3,16 +3,10 @@
 A day and a UTC instant are compared as text here, so each choice reaches a little further than its name says.
 """
 
-import re
-from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
-from typing import Any
-
-from peewee import SQL
 
 from aldus_cli.store import codec
-from aldus_cli.store import tables as m
-from aldus_cli.store.database import Row, Vault, listed
+from aldus_cli.store.database import Row, Vault
 
 AWAKE = "coalesce(snoozed_until, '') <= ?1"
 _NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
@@ -23,23 +17,6 @@ WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND ver
     AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
 ORDER BY number DESC
 """
-
-
-def where(condition: str = "1", *parameters: object) -> Any:
-    """A condition for `store.load`, from one on the table `agenda`."""
-    return m.Record.number.in_(SQL(f"(SELECT number FROM agenda WHERE {condition})", parameters))
-
-
-def among(numbers: Iterable[int]) -> Any:
-    return m.Record.number.in_(listed(numbers))
-
-
-def holding(*sets: Sequence[str]) -> Any:
-    """Those whose title has all the pieces of any one set. SQLite ignores the case of ASCII letters alone."""
-    patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for pieces in sets for piece in pieces]
-    tests = (" AND ".join(["text LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets)
-    # With nothing to narrow by, any title may be meant.
-    return where(" OR ".join(tests), *patterns) if sets and all(pieces and all(pieces) for pieces in sets) else where()
 
 
 def rebuild(vault: Vault) -> None:
@@ -66,6 +43,12 @@ def head(vault: Vault, today: date, count: int) -> list[int]:
     if last := vault.value(_NTH_DATE, [str(today), count - 1]):
         return _numbers(vault, "soonest < ?", surely_after(date.fromisoformat(last[:10]) + timedelta(days=1)))
     return _numbers(vault, "soonest IS NOT NULL") + [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
+
+
+def by_project(vault: Vault) -> dict[str | None, int]:
+    """How many are open under each project's UUID."""
+    rows = vault.rows("SELECT project, count(*) AS open FROM agenda GROUP BY project")
+    return {row["project"]: row["open"] for row in rows}
 
 
 def repeating(vault: Vault, begun_by: date | None = None) -> list[int]:

@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from typing import IO, NamedTuple
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.text import excerpt
+from aldus_cli.model.text import MAX_TEXT_BYTES, check_size, excerpt
 
 # On short files the detector is right far more often when it has only the likely encodings to choose from.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -33,6 +34,22 @@ def decode(data: bytes, what: str, encoding: str | None = None) -> Decoded:
         raise _not_text(what)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text, None if codec.startswith("utf") or text.isascii() else codec)
+
+
+def read_text(file: IO[bytes], what: str) -> str:
+    """Reads just past the limit, never the whole of something endless.
+
+    A few words are too few to tell one code page from another, so only Unicode is taken. Other bytes are left as they
+    are, for `checked` to refuse. UTF-8, which nearly all input is, needs no detector.
+    """
+    content = file.read(MAX_TEXT_BYTES + 3)
+    check_size(len(content.removesuffix(b"\n").removesuffix(b"\r")), what)
+    text = content.decode("utf-8-sig", errors="surrogateescape")
+    if re.search("[\0\udc80-\udcff]", text):
+        with suppress(InvalidInput):
+            found = decode(content, what)
+            return text if found.encoding else found.text
+    return text
 
 
 def codec_named(name: str) -> str:

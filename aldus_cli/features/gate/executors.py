@@ -10,7 +10,7 @@ from typing import Any
 from aldus_cli.features.erasure import erasing, journal, leftovers
 from aldus_cli.features.records import beliefs, deferring, editing, store, thinking, values, work
 from aldus_cli.features.records.service import Records
-from aldus_cli.model.edits import ARGUMENTS
+from aldus_cli.model.edits import ARGUMENTS, Edit
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import Type
 from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, SUPERSEDE
@@ -107,7 +107,7 @@ def _make_repeat(ws: Workspace, ids: Sequence[int], details: Details) -> None:
         latest = store.get_all(ws, ids, Commitment)[-1]
         if not latest.is_open:
             latest = store.add_beside(changes, Commitment(text=latest.text, minutes=latest.minutes), latest)
-        editing.apply(ws, changes, latest, editing.Edit(repeat=details["repeat"]))
+        editing.apply(ws, changes, latest, Edit(repeat=details["repeat"]))
 
 
 def _forget(ws: Workspace, ids: Sequence[int], details: Details) -> None:

@@ -8,11 +8,7 @@ from aldus_cli.features.records import links, projects, store
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import AGENTS, Actor, LinkKind, Memory, MemoryKind, MemoryState
 from aldus_cli.model.text import checked, excerpt
-from aldus_cli.model.value import APPROVED, FROM_BEHAVIOUR, GATE
-from aldus_cli.model.value import FROM_A_DECISION as FROM_A_DECISION
-from aldus_cli.model.value import INFERRED as INFERRED
-from aldus_cli.model.value import STATED as STATED
-from aldus_cli.model.value import importance_of as importance_of
+from aldus_cli.model.value import APPROVED, FROM_A_DECISION, FROM_BEHAVIOUR, GATE, INFERRED, STATED
 from aldus_cli.store import evidence, visibility
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace

@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from aldus_cli.features.records import links, projects, repeating, store, values
-from aldus_cli.model.edits import ARGUMENTS, editable
-from aldus_cli.model.edits import Edit as Edit
+from aldus_cli.model.edits import ARGUMENTS, Edit, editable
 from aldus_cli.model.errors import Forbidden, InvalidInput, Refused
 from aldus_cli.model.records import (
     Actor,

@@ -13,7 +13,7 @@ from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import changesets, codec, undo
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.changesets import FieldChange as FieldChange
+from aldus_cli.store.changesets import FieldChange
 from aldus_cli.store.database import BrokenConstraint, Row
 from aldus_cli.store.workspace import Feature
 

@@ -55,16 +55,16 @@ def came_from_decisions(vault: Vault, records: Iterable[Record]) -> set[int]:
     return {number for number, origin in pairs(vault, LinkKind.CAME_FROM) if origin in decisions}
 
 
-def pairs(vault: Vault, kind: LinkKind, *conditions: object) -> list[tuple[int, int]]:
+def pairs(vault: Vault, kind: LinkKind) -> list[tuple[int, int]]:
     """Every link of a kind, as the ids of its record and its target."""
     near, far = m.Record.alias(), m.Record.alias()
     query = (
-        m.Link.select(near.number.alias("near"), far.number.alias("far"))
+        m.Link.select(near.number, far.number)
         .join_from(m.Link, near, on=near.id == m.Link.record)
         .join_from(m.Link, far, on=far.id == m.Link.target)
         .where(m.Link.kind == kind, m.Link.deleted_at.is_null(), near.deleted_at.is_null(), far.deleted_at.is_null())
     )
-    return [(row["near"], row["far"]) for row in vault.rows(query.where(*conditions) if conditions else query)]
+    return vault.tuples(query)
 
 
 def proposed_memories(ws: Workspace, record: Record) -> list[Memory]:

@@ -4,10 +4,7 @@ The exception is a twin: an agent that files under a name which is hidden from i
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-
-from peewee import fn
+from dataclasses import replace
 
 from aldus_cli.features.records import folders
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
@@ -18,16 +15,9 @@ from aldus_cli.store import tables as m
 from aldus_cli.store import visibility
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
-from aldus_cli.store.workspace import Feature
 from aldus_cli.text.credentials import credentials_in
 
 MAX_NAME_LENGTH = 100
-
-
-@dataclass(frozen=True)
-class ProjectSummary(Project):
-    open_commitments: int = 0
-    folders: tuple[str, ...] = ()
 
 
 def load(vault: Vault) -> list[Project]:
@@ -87,112 +77,38 @@ def _begin(changes: Changes, name: str) -> Project:
     return Project(name, uuid=changes.insert(m.Project, name=name, created_at=changes.now, twin=twin))
 
 
-class Projects(Feature):
-    def find(self, *, archived: bool = False) -> list[ProjectSummary]:
-        query = (
-            m.Record.select(m.Record.project, fn.count().alias("open"))
-            .join(m.Commitment, on=m.Commitment.id == m.Record.id)
-            .where(m.Record.type == "commitment", m.Record.deleted_at.is_null(), m.Commitment.state == "open")
-            .group_by(m.Record.project)
-        )
-        counts = {row["project"]: row["open"] for row in self._ws.vault.rows(query)}
-        shown = (project for project in load(self._ws.vault) if archived or not project.archived)
-        return [
-            ProjectSummary(
-                **vars(project),
-                open_commitments=counts.get(project.uuid, 0),
-                folders=folders.of(self._ws, project.uuid),
-            )
-            for project in shown
-        ]
-
-    def names(self, *, current: bool = True, archived: bool = False) -> list[str]:
-        found = (one.name for one in load(self._ws.vault) if (archived if one.archived else current))
-        return sorted(found, key=str.lower)
-
-    def get(self, name: str) -> ProjectSummary:
-        uuid = get(self._ws.vault, name).uuid
-        return next(project for project in self.find(archived=True) if project.uuid == uuid)
-
-    def add(self, name: str, *, aliases: Sequence[str] = (), brief: str | None = None) -> ProjectSummary:
-        with self._ws.change("added") as changes:
-            _check_free(changes.vault, name)
-            _describe(changes, ensure(changes, name), aliases, (), brief)
-            return self.get(name)
-
-    def edit(
-        self, name: str, *, aliases: Sequence[str] = (), drop_aliases: Sequence[str] = (), brief: str | None = None
-    ) -> ProjectSummary:
-        """An empty brief removes it."""
-        with self._ws.change("edited") as changes:
-            project = get(changes.vault, name)
-            _describe(changes, project, aliases, drop_aliases, brief)
-            return self.get(project.name)
-
-    def rename(self, name: str, new_name: str) -> ProjectSummary:
-        with self._ws.change("renamed") as changes:
-            project = get(changes.vault, name)
-            _check_free(changes.vault, new_name, unless=project)
-            _drop_aliases(changes, project, [new_name])
-            changes.update(m.Project, project.uuid, name=_clean(new_name))
-            changes.about(project.uuid)
-            return self.get(new_name)
-
-    def merge(self, name: str, into: str) -> ProjectSummary:
-        """Its records move, its names become aliases of the other, and the two briefs are joined."""
-        with self._ws.change("merged") as changes:
-            source, target = get(changes.vault, name), get(changes.vault, into)
-            source = named(load(changes.vault), name)[-1] if source == target else source
-            if source == target:
-                raise Refused(f"“{name}” and “{into}” are the same project.")
-            for row in changes.vault.rows(m.Record.select(m.Record.id).where(m.Record.project == source.uuid)):
-                changes.update(m.Record, row["id"], project=target.uuid)
-            for row in changes.vault.rows(m.Folder.select().where(m.Folder.project == source.uuid)):
-                changes.update(m.Folder, row["id"], project=target.uuid)
-            _drop_aliases(changes, source, source.aliases)
-            changes.remove(m.Project, source.uuid)
-            changes.about(source.uuid)
-            changes.update(m.Project, target.uuid, archived=source.archived and target.archived)
-            brief = "\n".join(dict.fromkeys(filter(None, (target.brief, source.brief))))
-            _describe(changes, target, (source.name, *source.aliases), (), brief)
-            return self.get(target.name)
-
-    def tie(self, name: str, folder: Path | None = None) -> ProjectSummary:
-        """Commands run inside the folder, by default the working one, are about the project on this device."""
-        with self._ws.change("tied a folder to") as changes:
-            project = get(changes.vault, name)
-            folders.tie(self._ws, changes, project.uuid, folder)
-            changes.about(project.uuid)
-            return self.get(name)
-
-    def untie(self, folder: Path | None = None) -> None:
-        with self._ws.change("untied a folder from") as changes:
-            changes.about(folders.untie(self._ws, changes, folder))
-
-    def archive(self, name: str) -> ProjectSummary:
-        """It leaves the list and is no longer picked up from a sentence. Its records stay as they are."""
-        return self._set_archived(name, "archived", archived=True)
-
-    def unarchive(self, name: str) -> ProjectSummary:
-        return self._set_archived(name, "brought back", archived=False)
-
-    def _set_archived(self, name: str, verb: str, *, archived: bool) -> ProjectSummary:
-        with self._ws.change(verb) as changes:
-            project = get(changes.vault, name)
-            if not changes.update(m.Project, project.uuid, archived=archived):
-                raise Refused(f"“{project.name}” is {'already' if archived else 'not'} archived.")
-            changes.about(project.uuid)
-            return self.get(name)
+def rename(changes: Changes, project: Project, name: str) -> None:
+    check_free(changes.vault, name, unless=project)
+    _drop_aliases(changes, project, [name])
+    changes.update(m.Project, project.uuid, name=_clean(name))
+    changes.about(project.uuid)
 
 
-def _describe(changes: Changes, project: Project, add: Sequence[str], drop: Sequence[str], brief: str | None) -> None:
+def merge(changes: Changes, source: Project, target: Project) -> None:
+    for row in changes.vault.rows(m.Record.select(m.Record.id).where(m.Record.project == source.uuid)):
+        changes.update(m.Record, row["id"], project=target.uuid)
+    for row in changes.vault.rows(m.Folder.select().where(m.Folder.project == source.uuid)):
+        changes.update(m.Folder, row["id"], project=target.uuid)
+    _drop_aliases(changes, source, source.aliases)
+    changes.remove(m.Project, source.uuid)
+    changes.about(source.uuid)
+    changes.update(m.Project, target.uuid, archived=source.archived and target.archived)
+    brief = "\n".join(dict.fromkeys(filter(None, (target.brief, source.brief))))
+    describe(changes, target, (source.name, *source.aliases), (), brief)
+
+
+def set_archived(changes: Changes, project: Project, *, archived: bool) -> bool:
+    return changes.update(m.Project, project.uuid, archived=archived)
+
+
+def describe(changes: Changes, project: Project, add: Sequence[str], drop: Sequence[str], brief: str | None) -> None:
     changes.about(project.uuid)
     for alias in drop:
         if _folded(alias) not in map(_folded, project.aliases):
             raise NotFound(f"“{project.name}” has no alias “{excerpt(alias)}”.")
     _drop_aliases(changes, project, drop)
     for alias in add:
-        if not _check_free(changes.vault, alias, unless=project):
+        if not check_free(changes.vault, alias, unless=project):
             changes.insert(m.Alias, project=project.uuid, name=_clean(alias))
     if brief is not None:
         changes.update(m.Project, project.uuid, brief=None if is_blank(brief) else checked(brief, "The brief"))
@@ -206,7 +122,7 @@ def _drop_aliases(changes: Changes, project: Project, names: Sequence[str]) -> N
             changes.remove(m.Alias, row["id"])
 
 
-def _check_free(vault: Vault, name: str, unless: Project | None = None) -> bool:
+def check_free(vault: Vault, name: str, unless: Project | None = None) -> bool:
     """Refuses a name that another project has. Returns whether `unless` has it."""
     holder = find(load(vault), name)
     if holder and (unless is None or holder.uuid != unless.uuid):

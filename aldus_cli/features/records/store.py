@@ -39,10 +39,8 @@ def each(ws: Workspace, kind: type[R]) -> Iterator[R]:
         yield from find(ws, kind, id=Span(last + 1, (last := page[-1]["number"]) + 1))
 
 
-def open_commitments(ws: Workspace, *conditions: Any, **criteria: Any) -> list[r.Commitment]:
+def open_commitments(ws: Workspace, **criteria: Any) -> list[r.Commitment]:
     """They are chosen in the agenda where it can be done, which spares reading the others."""
-    if conditions:
-        return load(ws, r.Commitment, *conditions, m.Commitment.closed_at.is_null())
     if criteria.keys() & {"id", "uuid"}:
         return find(ws, r.Commitment, **criteria, closed_at=None)
     narrow = {name: criteria.pop(name) for name in list(criteria) if column_of(r.Commitment, name) in _IN_AGENDA}
@@ -141,7 +139,7 @@ def add(changes: Changes, record: R, *, source: str | None, project: str | None)
         private=record.private,
         created_at=created_at,
     )
-    changes.insert(m.LOGGED[record.type], id=uuid, **details(changes, record))
+    changes.insert(m.LOGGED[record.type], id=uuid, **_details(changes, record))
     for tag in record.tags:
         changes.insert(m.Tag, record=uuid, name=tag)
     # The guard may have found a credential in it.
@@ -173,7 +171,7 @@ def rewrite(changes: Changes, old: r.Record, new: r.Record, **shared: Any) -> No
     """`old` keeps its ids, and takes the type, the text and the own fields of `new`, which its words now read as."""
     changes.update(m.Record, old.uuid, type=new.type, text=new.text, **shared)
     unsaid = {one.column for name, one in r.own_fields(type(new)).items() if one.kept and not getattr(new, name)}
-    columns = {column: value for column, value in details(changes, new).items() if column not in unsaid}
+    columns = {column: value for column, value in _details(changes, new).items() if column not in unsaid}
     changes.put(m.LOGGED[new.type], old.uuid, **columns)
 
 
@@ -192,7 +190,7 @@ def set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
         changes.insert(m.Tag, record=record.uuid, name=name)
 
 
-def details(changes: Changes, record: r.Record) -> Row:
+def _details(changes: Changes, record: r.Record) -> Row:
     """The columns of the type's own table."""
     fields = {name: getattr(record, name) for name in r.own_fields(type(record))}
     if isinstance(record, r.Question):

@@ -10,7 +10,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Commitment, Decision, DecisionState, LinkKind, MemoryState, Thought, ThoughtState
 from aldus_cli.model.text import checked
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.evidence import add_note as add_note
+from aldus_cli.store.evidence import add_note
 from aldus_cli.store.workspace import Feature
 
 

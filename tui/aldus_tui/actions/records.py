@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from aldus_cli.app import Aldus
+from aldus_cli.model.edits import editable
+from aldus_cli.model.records import Commitment, Record
 from aldus_tui.actions.registry import Group, ask, named, subjects, take_ids
 from aldus_tui.ui import UI, On
 
 action = Group("Any record")
 _TYPES = ("commitment", "thought", "decision", "memory")
-_FOR_SEVERAL = ("deadline", "window", "minutes", "importance", "project", "tags")
+# Each record has its own title and repeat, and privacy reaches further than the records that are chosen.
+_ONE_AT_A_TIME = ("title", "repeat", "private")
 
 
 @action("e", "Edit it", On(_TYPES), rank=20)
@@ -28,7 +31,8 @@ async def edit(ui: UI) -> None:
         fields: dict[str, Any] = {name: text for name, text in changed.items() if text and name != "tags"}
         aldus.records.edit(*(record.id for record in records), **fields, tags=changed.get("tags", "").split())
 
-    names = _FOR_SEVERAL if all(record.type == "commitment" for record in records) else _FOR_SEVERAL[-2:]
+    is_work = all(record.type == "commitment" for record in records)
+    names = [name for name in editable(Commitment if is_work else Record) if name not in _ONE_AT_A_TIME]
     await Form(
         ui,
         f"Edit {len(records)} records, from {records[0].id}: fill in what should change",
