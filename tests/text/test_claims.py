@@ -309,7 +309,7 @@ def test_the_early_exit_loses_no_relation(monkeypatch: pytest.MonkeyPatch) -> No
 
 def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
     code = (
-        "import aldus_cli.text.constraints; from aldus_cli.text.claims import lists;"
+        "import aldus_cli.text.constraints; import aldus_cli.text.claims.lists as lists;"
         "print(lists.sections.cache_info().currsize, lists.pattern.cache_info().currsize)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "0 0\n"
