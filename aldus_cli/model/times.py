@@ -7,6 +7,8 @@ from typing import Literal
 
 # A day (`date`) or an instant (an aware `datetime`). A day never gains an hour.
 When = date | datetime
+# Taskwarrior's "someday". Other tools write the day after it, whose end no calendar has.
+LAST_DAY = date(9999, 12, 30)
 
 # In English, whatever the system's locale.
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

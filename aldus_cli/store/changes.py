@@ -10,10 +10,8 @@ from aldus_cli.model.records import Actor
 from aldus_cli.store import tables as m
 from aldus_cli.store.codec import as_json, stored
 from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.statements import insert_rows, update_row
 
 Kind = Literal["command", "undo", "redo"]
-_SEARCHED = frozenset({"record", "commitment", "thought", "decision", "memory", "note", "tag", "project"})
 
 
 def new_id() -> str:
@@ -59,7 +57,7 @@ class Changes:
 
     def insert(self, table: type[m.Table], **values: Any) -> str:
         row = {"id": new_id()} | {name: stored(value) for name, value in values.items() if value is not None}
-        insert_rows(self.vault, table.__name__.lower(), [row])
+        self.vault.insert_rows(table.__name__.lower(), [row])
         self._log(table, row, None, {name: value for name, value in row.items() if name != "id"})
         return str(row["id"])
 
@@ -70,7 +68,8 @@ class Changes:
             raise LookupError(f"{table.__name__} has no row {row_id}")
         new = {name: stored(value) for name, value in values.items() if stored(value) != row[name]}
         if new:
-            update_row(self.vault, table.__name__.lower(), row_id, new)
+            columns = ", ".join(f'"{name}" = ?' for name in new)
+            self.vault.run(f'UPDATE "{table.__name__.lower()}" SET {columns} WHERE id = ?', [*new.values(), row_id])
             self._log(table, row, {name: row[name] for name in new}, new)
         return bool(new)
 
@@ -112,8 +111,8 @@ class Changes:
         """Write the log so far, so that a large change need not hold it in memory. Not inside `attempt`."""
         if self._made:
             number = self._numbered()
-            insert_rows(self.vault, "change", [{"changeset": number, **change} for change in self._made])
-            self._searched.update(change["owner"] for change in self._made if change["table_name"] in _SEARCHED)
+            self.vault.insert_rows("change", [{"changeset": number, **change} for change in self._made])
+            self._searched.update(one["owner"] for one in self._made if m.TABLES[one["table_name"]].searched)
             self._written, self._made = self.count, []
 
     def _row(self, table: type[m.Table], row_id: str) -> Row | None:
@@ -125,7 +124,7 @@ class Changes:
                 "position": self.count,
                 "table_name": table.__name__.lower(),
                 "row_id": row["id"],
-                "owner": row["project"] if table in (m.Alias, m.Folder) else row.get("record", row["id"]),
+                "owner": row[m.TABLES[table.__name__.lower()].owner],
                 "old": None if old is None else as_json(old),
                 "new": as_json(new),
             }
@@ -134,8 +133,7 @@ class Changes:
 
     def _save(self) -> None:
         if self.number:
-            subjects = as_json(list(self._subjects))
-            self.vault.run("UPDATE changeset SET subjects = ? WHERE number = ?", [subjects, self.number])
+            self.vault.run(m.Changeset.update(subjects=list(self._subjects)).where(m.Changeset.number == self.number))
         self._numbered()
         self.flush()
 
@@ -148,12 +146,12 @@ class Changes:
                 id=new_id(),
                 number=self.number,
                 kind=self.kind,
-                actor=self.actor.value,
+                actor=self.actor,
                 device=self._device,
-                made_at=stored(self.now),
+                made_at=self.now,
                 verb=self.verb,
                 reason=self.reason,
-                subjects=as_json(list(self._subjects)),
+                subjects=list(self._subjects),
                 target=self.target,
                 client=self.client,
             )

@@ -150,7 +150,7 @@ class OpenVault(Vault):
             remove_database(kept)
         elif kept and (self.path.parent / "vault.erased").exists():
             # Something may have been forgotten in the new file that the old one still held.
-            state.put(self, "unscrubbed", True)
+            state.put(self, state.UNSCRUBBED, True)
 
     def _keep_old_content(self) -> tuple[Path | None, dict[str, str | None]]:
         """A copy of what this connection still sees, and its newest rows. A file overwritten in place may give none."""

@@ -10,7 +10,6 @@ from peewee import JOIN
 from aldus_cli.model.records import RecordType
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault, listed
-from aldus_cli.store.statements import insert_rows
 from aldus_cli.store.workspace import Workspace
 
 
@@ -43,7 +42,7 @@ def entries(ws: Workspace) -> dict[str, Entry]:
 
 def put(ws: Workspace, wanted: Mapping[str, Entry]) -> None:
     rows = [{"device": ws.settings.device, "record": uuid, **entry._asdict()} for uuid, entry in wanted.items()]
-    insert_rows(ws.vault, "mirrored", rows, replacing=True)
+    ws.vault.insert_rows("mirrored", rows, replacing=True)
 
 
 def drop(ws: Workspace, uuids: Collection[str]) -> None:

@@ -10,12 +10,18 @@ from aldus_cli.store.database import Vault
 UNSCREENED, NEWLY_PRIVATE = "unscreened", "newly_private"
 # The records whose privacy has changed, until that has reached what lies outside the vault.
 PRIVACY_CHANGED = "privacy_changed"
+# Erased words may still be in the file's free pages, its log or its copies.
+UNSCRUBBED = "unscrubbed"
 _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
 
 
 def get(vault: Vault, name: str, default: Any = None) -> Any:
     found = vault.first(m.State.select().where(m.State.name == name))
     return found.value if found else default
+
+
+def has(vault: Vault, name: str) -> bool:
+    return bool(vault.value("SELECT 1 FROM state WHERE name = ?", [name]))
 
 
 def put(vault: Vault, name: str, value: Any) -> None:

@@ -1,5 +1,6 @@
 """The tables as peewee models. The schema itself, with its constraints, is in migrations/.
 
+Each is declared here once, with the facts that catalog.py explains, and after the tables that it refers to.
 No model is bound to a database: `Vault` runs the queries, so one process can hold several vaults.
 """
 
@@ -8,12 +9,18 @@ from typing import Any
 from peewee import AutoField, BlobField, BooleanField, Column, IntegerField, Model, TextField
 
 from aldus_cli.model import records as r
+from aldus_cli.store.catalog import Catalog, Treatment
 from aldus_cli.store.columns import DayField, EnumField, InstantField, JsonField, WhenField, column_for
 
 
 def rowid(table: type[Model]) -> Column:
     """To order rows as they were written."""
     return Column(table._meta.table, "rowid")
+
+
+TABLES = Catalog()
+shared, union = TABLES.decorator(Treatment.SHARED, logged=True), TABLES.decorator(Treatment.UNION)
+local, rebuilt = TABLES.decorator(Treatment.LOCAL), TABLES.decorator(Treatment.REBUILT)
 
 
 class Table(Model):
@@ -29,6 +36,7 @@ class Keyless(Model):
         primary_key = False
 
 
+@shared(logged=False, exported=True, root=True)
 class Input(Table):
     number = IntegerField()
     text = TextField()
@@ -41,6 +49,7 @@ class Input(Table):
     filed = BooleanField()
 
 
+@shared(project="id", searched=True, root=True)
 class Project(Removable):
     name = TextField()
     brief = TextField(null=True)
@@ -49,17 +58,20 @@ class Project(Removable):
     created_at = InstantField()
 
 
+@shared(project="project")
 class Alias(Removable):
     project = TextField()
     name = TextField()
 
 
+@shared(project="project")
 class Folder(Removable):
     project = TextField()
     device = TextField()
     path = TextField()
 
 
+@shared(record=("id",), searched=True, words="text", root=True)
 class Record(Removable):
     number = IntegerField()
     type = EnumField(r.RecordType)
@@ -75,13 +87,14 @@ def _own_table(kind: type[r.Record]) -> type[Table]:
     return type(kind.__name__, (Table,), {field.column: column_for(field) for field in r.own_fields(kind).values()})
 
 
-Commitment: Any = _own_table(r.Commitment)
-Thought: Any = _own_table(r.Thought)
-Decision: Any = _own_table(r.Decision)
-Memory: Any = _own_table(r.Memory)
-Question: Any = _own_table(r.Question)
+Commitment: Any = shared(record=("id",), searched=True, words="waiting_on")(_own_table(r.Commitment))
+Thought: Any = shared(record=("id",), searched=True)(_own_table(r.Thought))
+Decision: Any = shared(record=("id",), searched=True, words="reason")(_own_table(r.Decision))
+Memory: Any = shared(record=("id",), searched=True, words="retired")(_own_table(r.Memory))
+Question: Any = shared(record=("id",))(_own_table(r.Question))
 
 
+@shared(record=("record",), bookkeeping=True)
 class Evidence(Removable):
     record = TextField()
     input = TextField()
@@ -90,29 +103,34 @@ class Evidence(Removable):
     position = IntegerField()
 
 
+@shared(record=("record",), searched=True, words="name")
 class Tag(Removable):
     record = TextField()
     name = TextField()
 
 
+@shared(record=("record",), searched=True, words="text")
 class Note(Removable):
     record = TextField()
     text = TextField()
     created_at = InstantField()
 
 
+@shared(record=("record",))
 class Work(Removable):
     record = TextField()
     started_at = InstantField()
     stopped_at = InstantField(null=True)
 
 
+@shared(record=("record", "target"))
 class Link(Removable):
     record = TextField()
     kind = EnumField(r.LinkKind)
     target = TextField()
 
 
+@shared(record=("record",), bookkeeping=True)
 class Correction(Removable):
     record = TextField()
     text = TextField()
@@ -121,6 +139,7 @@ class Correction(Removable):
     created_at = InstantField()
 
 
+@local(logged=True, root=True)
 class Calendar(Removable):
     name = TextField()
     me = TextField(null=True)
@@ -129,6 +148,7 @@ class Calendar(Removable):
     created_at = InstantField()
 
 
+@local()
 class Source(Table):
     address = TextField()
     is_feed = BooleanField()
@@ -144,12 +164,14 @@ class Source(Table):
     zone = TextField()
 
 
+@local()
 class Document(Keyless):
     calendar = TextField()
     name = TextField()
     content = BlobField()
 
 
+@rebuilt()
 class Event(Keyless):
     calendar = TextField()
     title = TextField()
@@ -159,6 +181,7 @@ class Event(Keyless):
     uid = TextField()
 
 
+@rebuilt(record=("record",))
 class Slot(Keyless):
     record = TextField()
     start = InstantField()
@@ -166,10 +189,12 @@ class Slot(Keyless):
     reason = TextField()
 
 
+@rebuilt(record=("record",))
 class Risk(Keyless):
     record = TextField()
 
 
+@union(record=("memory", "record"))
 class Use(Keyless):
     memory = TextField()
     day = DayField()
@@ -177,11 +202,15 @@ class Use(Keyless):
     record = TextField()
 
 
+# A restore takes all of it but the mark of an unfinished erasure.
+@local(spared_by=("restore",))
 class State(Keyless):
     name = TextField()
     value = JsonField()
 
 
+# A purge is an action, and removes the others itself.
+@local(exported=True, spared_by=("purge",))
 class Action(Table):
     serial = IntegerField()
     number = IntegerField(null=True)
@@ -205,10 +234,13 @@ class Action(Table):
     untold = BooleanField()
 
 
+# Neither a restore nor a purge may widen a permission.
+@local(logged=True, spared_by=("restore", "purge"))
 class Permission(Removable):
     value = IntegerField()
 
 
+@shared(root=True)
 class Origin(Removable):
     address = TextField()
     name = TextField()
@@ -217,6 +249,7 @@ class Origin(Removable):
     private = BooleanField()
 
 
+@shared()
 class Pass(Removable):
     origin = TextField()
     made_at = InstantField()
@@ -225,6 +258,7 @@ class Pass(Removable):
     input = TextField(null=True)
 
 
+@shared(record=("record",), bookkeeping=True, merged=False)
 class Finding(Removable):
     origin = TextField()
     record = TextField()
@@ -235,6 +269,7 @@ class Finding(Removable):
     has_left = BooleanField()
 
 
+@shared(logged=False, exported=True)
 class Changeset(Table):
     number = IntegerField()
     kind = TextField()
@@ -249,6 +284,7 @@ class Changeset(Table):
     client = TextField(null=True)
 
 
+@shared(logged=False, exported=True)
 class Change(Keyless):
     changeset = IntegerField()
     position = IntegerField()
@@ -259,6 +295,7 @@ class Change(Keyless):
     new = JsonField()
 
 
+@local()
 class RetryKey(Keyless):
     hash = TextField()
     input = TextField()
@@ -267,11 +304,14 @@ class RetryKey(Keyless):
         table_name = "retry_key"
 
 
+# A restore turns no model on, and gives back no allowance.
+@local(spared_by=("restore",))
 class Policy(Keyless):
     name = TextField()
     value = JsonField()
 
 
+@local(spared_by=("restore",))
 class Call(Model):
     id = AutoField()
     at = InstantField()
@@ -286,6 +326,7 @@ class Call(Model):
     output_tokens = IntegerField(null=True)
 
 
+@local(exported=True)
 class Enrichment(Keyless):
     input = TextField()
     status = TextField()
@@ -299,6 +340,7 @@ class Enrichment(Keyless):
     follows = IntegerField(null=True)
 
 
+@local()
 class Withheld(Model):
     id = AutoField()
     input = TextField()
@@ -308,21 +350,27 @@ class Withheld(Model):
     why = TextField()
 
 
+@rebuilt(record=("record",))
 class Name(Keyless):
     record = TextField()
     type = TextField()
     value = TextField()
 
 
+# A restore adds the file's digests to these.
+@union(exported=True, spared_by=("restore",))
 class Erased(Keyless):
     digest = TextField()
 
 
+# Without these two, the mirror's notes could not be found and removed.
+@local(spared_by=("restore", "purge"))
 class Mirror(Keyless):
     device = TextField()
     folder = JsonField()
 
 
+@local(spared_by=("restore", "purge"))
 class Mirrored(Keyless):
     device = TextField()
     record = TextField()
@@ -331,17 +379,29 @@ class Mirrored(Keyless):
     asked = IntegerField(null=True)
 
 
+# Counters only ever rise, so that no id is used twice.
+@local(exported=True, spared_by=("restore", "purge"))
 class Counter(Keyless):
     name = TextField()
     value = IntegerField()
 
 
-# The tables whose every write is in the change log, by name.
-LOGGED: dict[str, type[Table]] = {
-    model.__name__.lower(): model
-    for model in (
-        *(Project, Alias, Record, Commitment, Thought, Decision, Memory, Question),
-        *(Evidence, Tag, Note, Work, Link, Correction, Calendar, Folder, Permission),
-        *(Origin, Pass, Finding),
-    )
-}
+@local(spared_by=("restore",))
+class Token(Keyless):
+    hash = TextField()
+    name = TextField()
+    role = TextField()
+    created_at = InstantField()
+
+
+# These are reached by plain SQL alone, and need no model.
+TABLES.declare("imported", Treatment.UNION, exported=True)
+# Triggers fill it.
+TABLES.declare("agenda", Treatment.REBUILT, spared_by=("restore",))
+# The search index is made anew after a restore or a purge.
+TABLES.declare("entry", Treatment.REBUILT, spared_by=("restore", "purge"))
+TABLES.declare("vocabulary", Treatment.REBUILT, spared_by=("restore", "purge"))
+TABLES.declare("vector", Treatment.REBUILT, spared_by=("restore",))
+
+# The models of the tables whose every write is in the change log, by name.
+LOGGED: dict[str, type[Table]] = {name: TABLES.models[name] for name in TABLES.where(lambda table: table.logged)}

@@ -55,10 +55,10 @@ def test_a_vault_from_before_the_first_release_is_refused(aldus, cli):
 
 
 def test_models_match_the_schema(aldus):
-    tables = [kind for kind in vars(models).values() if getattr(kind, "__module__", "") == models.__name__]
-    for model in set(tables) - {models.Table, models.Removable, models.Keyless}:
-        columns = aldus._ws.vault.rows(f'PRAGMA table_info("{model._meta.table_name}")')
-        assert {c["name"]: not c["notnull"] for c in columns} == {n: f.null for n, f in model._meta.fields.items()}
+    for name, model in models.TABLES.models.items():
+        columns = aldus._ws.vault.rows(f'PRAGMA table_info("{name}")')
+        nullable = {column["name"]: not (column["notnull"] or column["pk"]) for column in columns}
+        assert nullable == {column: field.null for column, field in model._meta.fields.items()}, name
 
 
 def test_an_upgrade_takes_an_encrypted_copy_first(aldus, cli, add_script):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from aldus_cli.features.calendars import cache
-from aldus_cli.features.care import conflicts, integrity, local_copies, projections
+from aldus_cli.features.care import conflicts, integrity, local_copies
 from aldus_cli.features.care.backup import last_backup
 from aldus_cli.model.errors import AldusError, VaultDamaged
 from aldus_cli.model.results import NOT_IN_JSON, Result
@@ -75,7 +75,7 @@ def references(ws: Workspace, fix: str) -> Check:
     if not tables:
         return Check("integrity", "ok", "Every page, table and reference is whole.")
     detail = f"Rows refer to others that are missing, in: {', '.join(tables)}."
-    is_derived = set(tables) <= {"event", "slot", "risk"}
+    is_derived = integrity.are_rebuilt(tables)
     return Check("integrity", "failed", detail, REBUILD if is_derived else fix, VaultDamaged.exit_code)
 
 
@@ -84,7 +84,7 @@ def index(ws: Workspace) -> Check:
         return Check("index", "failed", f"The search index is damaged: {found[0]}.", REBUILD, VaultDamaged.exit_code)
     if state.get(ws.vault, "index") != keeping.VERSION:
         return Check("index", "ok", "The next search builds it.")
-    if wrong := projections.out_of_step(ws.vault):
+    if wrong := integrity.out_of_step(ws.vault):
         return Check("index", "warning", f"It is out of step with {wrong} of the records.", REBUILD)
     return Check("index", "ok", "It matches the records.")
 

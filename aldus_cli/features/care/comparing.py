@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aldus_cli.model.results import Result
+from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
 
 _SHOWN = "SELECT * FROM record WHERE deleted_at IS NULL AND type <> 'question' ORDER BY number"
-_OWNERS = {
-    **dict.fromkeys(("commitment", "thought", "decision", "memory"), "id"),
-    **dict.fromkeys(("note", "tag", "link", "work"), "record"),
-}
+_PARTS = m.TABLES.where(lambda table: table.logged and table.record and not (table.root or table.bookkeeping))
 
 
 @dataclass(frozen=True)
@@ -46,9 +44,9 @@ def compare(present: Vault | None, restored: Vault) -> Difference:
 def _records(vault: Vault) -> dict[str, _Whole]:
     parts = defaultdict(list)
     with vault.snapshot():
-        for table, owner in _OWNERS.items():
+        for table in _PARTS:
             for row in vault.rows(f"SELECT * FROM {table} ORDER BY id"):
-                parts[row[owner]].append(row)
+                parts[row[m.TABLES[table].owner]].append(row)
         return {row["id"]: _Whole(row, parts[row["id"]]) for row in vault.rows(_SHOWN)}
 
 

@@ -24,7 +24,7 @@ class DailyCopy:
             return
         self._tried = today
         with suppress(AldusError, OSError):
-            if self._is_small():
+            if self._vault.size() <= _SMALL_BYTES:
                 from aldus_cli.features.care import local_copies
 
                 local_copies.keep_daily(ws)
@@ -32,6 +32,3 @@ class DailyCopy:
                 from aldus_cli.features.llm.detaching import start_worker
 
                 start_worker(ws, self._vault.key, str(today))
-
-    def _is_small(self) -> bool:
-        return int(self._vault.value("PRAGMA page_count")) * int(self._vault.value("PRAGMA page_size")) <= _SMALL_BYTES

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
 
-from aldus_cli.features.erasure.erasing import UNSCRUBBED
+from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.index import keeping
+from aldus_cli.store.state import UNSCRUBBED
 
-_TABLES = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"
-_FILLED_APART = "agenda counter permission policy call token erased state vector mirror mirrored".split()
 _RAISE = "INSERT INTO counter VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = max(value, ?2)"
 
 
@@ -22,13 +21,13 @@ def replacing(vault: Vault) -> Iterator[None]:
 
 
 def fill(vault: Vault, staged: Vault, zone: tzinfo) -> None:
-    for table in [row["name"] for row in vault.rows(_TABLES) if row["name"] not in _FILLED_APART]:
+    for table in m.TABLES.where(lambda table: "restore" not in table.spared_by):
         vault.run(f'DELETE FROM "{table}"')
         vault.take_rows(staged, table)
-    for row in staged.rows("SELECT digest FROM erased"):
-        vault.run("INSERT OR IGNORE INTO erased VALUES (?)", [row["digest"]])
+    for page in staged.pages("erased"):
+        vault.insert_rows("erased", page, replacing=True)
     raise_counters(vault, staged.rows("SELECT * FROM counter"))
-    vault.run("UPDATE action SET status = 'expired', lease = NULL WHERE status IN ('waiting', 'running')")
+    vault.run(m.Action.update(status="expired", lease=None).where(m.Action.status.in_(["waiting", "running"])))
     # A restore turns no model on, and sends nothing that it has brought back.
     vault.run("DELETE FROM enrichment WHERE status IN ('waiting', 'running', 'failed')")
     vault.run(
@@ -46,11 +45,11 @@ def raise_counters(vault: Vault, counters: list[Row]) -> None:
 
 def refusals(vault: Vault) -> list[Row]:
     """The scopes that were revoked. Where the live permissions are lost, a file may narrow them and never widen."""
-    return vault.rows("SELECT * FROM permission WHERE value = 0 AND deleted_at IS NULL")
+    return vault.rows(m.Permission.select().where(m.Permission.value == 0, m.Permission.deleted_at.is_null()))
 
 
 def _fill_state(vault: Vault, staged: Vault) -> None:
     # An erasure that is still owed to the file and its copies stays owed.
-    vault.run("DELETE FROM state WHERE name <> ?", [UNSCRUBBED])
-    for row in staged.rows("SELECT * FROM state WHERE name <> ?", [UNSCRUBBED]):
-        vault.run("INSERT INTO state VALUES (?, ?)", [row["name"], row["value"]])
+    others = m.State.name != UNSCRUBBED
+    vault.run(m.State.delete().where(others))
+    vault.insert_rows("state", staged.rows(m.State.select().where(others)))

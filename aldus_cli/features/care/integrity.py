@@ -3,7 +3,10 @@
 from contextlib import suppress
 
 from aldus_cli.model.errors import AldusError, VaultDamaged
+from aldus_cli.store import tables as m
+from aldus_cli.store.catalog import Treatment
 from aldus_cli.store.database import Vault
+from aldus_cli.store.index import documents, terms
 
 
 def faults(vault: Vault) -> list[str]:
@@ -27,6 +30,29 @@ def index_faults(vault: Vault) -> list[str]:
 
 def dangling_tables(vault: Vault) -> list[str]:
     return sorted({row["table"] for row in vault.rows("PRAGMA foreign_key_check")})
+
+
+def are_rebuilt(tables: list[str]) -> bool:
+    return all(name in m.TABLES and m.TABLES[name].treatment is Treatment.REBUILT for name in tables)
+
+
+def out_of_step(vault: Vault) -> int:
+    """How many records the index lacks, holds in other words, or should not hold."""
+    with vault.snapshot():
+        numbers = vault.scalars(m.Record.select(m.Record.number))
+        wanted = {
+            d.number: (terms.joined(d.text), terms.joined("\n".join(d.notes))) for d in documents.load(vault, numbers)
+        }
+        held = {row["rowid"]: (row["body"], row["notes"]) for row in vault.rows("SELECT rowid, body, notes FROM entry")}
+    return sum(wanted.get(number) != held.get(number) for number in wanted.keys() | held.keys())
+
+
+def drop_projections(vault: Vault) -> None:
+    """The plan and the cached events, which are made again when they are next read."""
+    with vault.transaction():
+        for table in (m.Event, m.Slot, m.Risk):
+            vault.run(table.delete())
+        vault.run(m.Source.update(first="", last=""))
 
 
 def _bad_pages(vault: Vault) -> list[str]:

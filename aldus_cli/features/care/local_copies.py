@@ -7,6 +7,7 @@ from pathlib import Path
 
 from aldus_cli.features.care import integrity
 from aldus_cli.features.care.workshop import Workshop, workshop
+from aldus_cli.features.erasure.erasing import is_empty
 from aldus_cli.store import copies
 from aldus_cli.store.copies import DAILY, Busy
 from aldus_cli.store.database import Vault
@@ -83,9 +84,3 @@ def day_of(copy: Path) -> str:
 
 def _date_of(copy: Path) -> str:
     return copy.stem.removeprefix(DAILY).removeprefix(REPLACED).removeprefix("-")
-
-
-def is_empty(vault: Vault) -> bool:
-    return not vault.value(
-        " UNION ALL ".join(f"SELECT 1 FROM {t}" for t in ("input", "record", "project", "calendar")) + " LIMIT 1"
-    )

@@ -10,7 +10,7 @@ from aldus_cli.features.care import archive, filling, local_copies, rescuing, st
 from aldus_cli.features.care.comparing import Named, compare
 from aldus_cli.features.care.present import Present, exists, present
 from aldus_cli.features.care.workshop import Workshop, workshop
-from aldus_cli.features.erasure import journal
+from aldus_cli.features.erasure import erasing, journal
 from aldus_cli.model.errors import Refused, VaultDamaged, VaultLocked
 from aldus_cli.model.results import Result
 from aldus_cli.model.settings import Prompts, Settings
@@ -80,7 +80,7 @@ class Restoring:
         return replace(outcome, kept=kept)
 
     def _keep(self, live: Vault) -> str | None:
-        if local_copies.is_empty(live):
+        if erasing.is_empty(live):
             return None
         local_copies.keep(live, self._shop, path := self._name(local_copies.REPLACED))
         return str(path)

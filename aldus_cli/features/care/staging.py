@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from aldus_cli.features.care import archive, integrity, local_copies
-from aldus_cli.features.erasure import journal
-from aldus_cli.features.erasure.replay import replay
+from aldus_cli.features.care import archive, integrity
+from aldus_cli.features.erasure import erasing, journal, scrubbing
 from aldus_cli.model.errors import Refused, VaultDamaged
-from aldus_cli.store import migrations
+from aldus_cli.store import migrations, state
 from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Workspace
 
@@ -47,9 +46,12 @@ def bring_up_to_date(staged: Vault, file: Path) -> None:
 
 def hold_back(staged: Workspace, *, despite_purge: bool) -> int:
     """Erase from the staged copy what the journal lists. Returns how many records that was."""
-    was_empty = local_copies.is_empty(staged.vault)
-    held_back = replay(staged, despite_purge=despite_purge)
-    is_emptied = not was_empty and local_copies.is_empty(staged.vault)
+    was_empty = erasing.is_empty(staged.vault)
+    held_back = scrubbing.apply_journal(staged.vault, staged.settings.data_dir, despite_purge=despite_purge)
+    if state.has(staged.vault, state.UNSCRUBBED):
+        state.drop(staged.vault, state.UNSCRUBBED)
+        scrubbing.compact(staged.vault)
+    is_emptied = not was_empty and erasing.is_empty(staged.vault)
     if is_emptied and not despite_purge and journal.read(staged.settings.data_dir, "purged"):
         raise Refused(
             "That file is from before a purge, so nothing in it would be restored. "

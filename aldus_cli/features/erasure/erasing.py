@@ -11,8 +11,9 @@ from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault
 from aldus_cli.store.index import keeping
 from aldus_cli.store.reach import LISTED, ids
+from aldus_cli.store.state import UNSCRUBBED
 
-UNSCRUBBED = "unscrubbed"
+ROOTS = m.TABLES.where(lambda table: table.root)
 
 _NUMBERS = f"(SELECT number FROM record WHERE id IN {LISTED})"
 _INPUTS = f"(SELECT input FROM evidence WHERE record IN {LISTED})"
@@ -41,13 +42,7 @@ _FORGET = [
     )""",
     f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
     f"DELETE FROM vector WHERE number IN {_NUMBERS}",
-    *(
-        f"DELETE FROM {t} WHERE record IN {LISTED}"
-        for t in "evidence tag note work correction slot risk use name finding".split()
-    ),
-    f"DELETE FROM use WHERE memory IN {LISTED}",
     f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
-    f"DELETE FROM link WHERE record IN {LISTED} OR target IN {LISTED}",
     f"UPDATE memory SET conflicts_with = NULL WHERE conflicts_with IN {LISTED}",
     *(
         f"UPDATE change SET {side} = json_set({side}, '$.conflicts_with', NULL) "
@@ -55,8 +50,9 @@ _FORGET = [
         for side in ("old", "new")
     ),
     *(
-        f"DELETE FROM {table} WHERE id IN {LISTED}"
-        for table in "commitment thought decision memory question record".split()
+        f'DELETE FROM "{table.name}" WHERE "{column}" IN {LISTED}'
+        for table in reversed(m.TABLES.values())
+        for column in table.record
     ),
     f"DELETE FROM change WHERE owner IN {LISTED}",
     f"""UPDATE action SET details = '{{}}', reason = NULL, key = NULL, error = NULL,
@@ -73,10 +69,6 @@ UNION SELECT quote FROM evidence WHERE record IN {_SAID} AND role <> 'update'
 UNION SELECT old ->> 'text' FROM change WHERE owner IN {_SAID} AND table_name = 'record' AND old ->> 'text' IS NOT NULL
 UNION SELECT text FROM input WHERE id IN (SELECT input FROM {_LEARNED})
 """
-# What a purge spares: counters, so that no id is used twice, and permissions, so that none is widened.
-# The mirror's tables stay too, or its notes could not be found and removed.
-_SPARED = ("counter", "permission", "action", "mirror", "mirrored")
-_PARENTS = {"record": 1, "input": 2, "project": 2, "changeset": 2}
 
 
 def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ()) -> None:
@@ -93,23 +85,30 @@ def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ())
     leftovers.unname_files(vault, files)
     vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
     # A slot's reason may quote a memory. The next plan writes it again.
-    vault.run("UPDATE slot SET reason = ''")
+    vault.run(m.Slot.update(reason=""))
     drop_changesets(vault, "verb NOT IN ('forgot', 'purged') AND number NOT IN (SELECT changeset FROM change)")
     state.put(vault, UNSCRUBBED, True)
 
 
 def purge(vault: Vault) -> None:
     vault.run("PRAGMA defer_foreign_keys = ON")
-    tables = vault.rows("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'")
     with vault.roomy():
         # For each row of a parent, SQLite searches the tables that refer to it, so those are emptied first.
-        for name in sorted((row["name"] for row in tables), key=lambda name: _PARENTS.get(name, 0)):
-            if name not in _SPARED and not name.startswith("sqlite_"):
-                vault.run(f'DELETE FROM "{name}"')
+        for name in reversed(m.TABLES.where(lambda table: "purge" not in table.spared_by)):
+            vault.run(f'DELETE FROM "{name}"')
     # Deleting the index's entries one by one takes quadratic time. With no record left, the zone plays no part.
     keeping.rebuild(vault, UTC)
-    vault.run("DELETE FROM action WHERE type <> 'purge'")
+    vault.run(m.Action.delete().where(m.Action.type != "purge"))
     state.put(vault, UNSCRUBBED, True)
+
+
+def root_ids(vault: Vault) -> list[str]:
+    """What the journal lists of a purge, by which a file from before it is known."""
+    return [row["id"] for name in ROOTS for row in vault.rows(f'SELECT id FROM "{name}"')]
+
+
+def is_empty(vault: Vault) -> bool:
+    return not any(vault.value(f'SELECT 1 FROM "{name}" LIMIT 1') for name in ROOTS)
 
 
 def drop_changesets(vault: Vault, condition: str, parameters: Collection[object] = ()) -> None:
@@ -127,12 +126,16 @@ def _redact_inputs(vault: Vault, uuids: Collection[str]) -> None:
         f"SELECT input AS id FROM evidence WHERE record IN {LISTED} UNION SELECT input FROM record WHERE id IN {LISTED}"
     )
     for source in filter(None, ids(vault, query, uuids)):
-        quotes = vault.rows(m.Evidence.select().where(m.Evidence.input == source))
-        staying = [row for row in quotes if row["record"] not in uuids]
-        text = vault.value(m.Input.select(m.Input.text).where(m.Input.id == source)) if staying else GONE
-        spans = {(row["position"], row["quote"]) for row in quotes if row["record"] in uuids}
+        quotes = vault.all(
+            m.Evidence.select(m.Evidence.record, m.Evidence.position, m.Evidence.quote).where(
+                m.Evidence.input == source
+            )
+        )
+        staying = [row for row in quotes if row.record not in uuids]
+        text = vault.scalar(m.Input.select(m.Input.text).where(m.Input.id == source)) if staying else GONE
+        spans = {(row.position, row.quote) for row in quotes if row.record in uuids}
         for start, quote in sorted(spans, reverse=True) if staying else ():
-            if text.startswith(quote, start) and not any(row["position"] == start for row in staying):
+            if text.startswith(quote, start) and not any(row.position == start for row in staying):
                 text = text[:start] + GONE + text[start + len(quote) :]
                 later = (m.Evidence.input == source) & (m.Evidence.position > start)
                 vault.run(m.Evidence.update(position=m.Evidence.position + len(GONE) - len(quote)).where(later))

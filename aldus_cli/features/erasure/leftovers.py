@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from hashlib import sha256
 
 from aldus_cli.model.text import excerpt
+from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault
 from aldus_cli.store.reach import LISTED, ids
 from aldus_cli.store.visibility import ADDED
@@ -38,7 +39,6 @@ _ERASE_PROJECTS = [
     f"DELETE FROM alias WHERE id IN {_MERGED_NAMES}",
     "DELETE FROM change WHERE table_name = 'alias' AND row_id NOT IN (SELECT id FROM alias) AND ?1 IS NOT NULL",
     f"DELETE FROM change WHERE table_name = 'folder' AND row_id IN (SELECT id FROM folder WHERE project IN {LISTED})",
-    *(f"DELETE FROM {table} WHERE project IN {LISTED}" for table in ("alias", "folder")),
     f"UPDATE origin SET project = NULL WHERE project IN {LISTED}",
     f"DELETE FROM change WHERE owner IN {LISTED} OR table_name = 'folder' AND new ->> 'project' IN {LISTED}",
     f"DELETE FROM change WHERE table_name = 'folder' AND old ->> 'project' IN {LISTED}",
@@ -46,7 +46,11 @@ _ERASE_PROJECTS = [
         f"UPDATE change SET {side} = json_set({side}, '$.project', NULL) WHERE {side} ->> 'project' IN {LISTED}"
         for side in ("old", "new")
     ),
-    f"DELETE FROM project WHERE id IN {LISTED}",
+    *(
+        f'DELETE FROM "{table.name}" WHERE "{table.project}" IN {LISTED}'
+        for table in reversed(m.TABLES.values())
+        if table.project
+    ),
 ]
 _SPENT_FILES = f"""
 SELECT id FROM origin WHERE id IN (SELECT origin FROM finding WHERE record IN {LISTED})

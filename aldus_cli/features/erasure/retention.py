@@ -35,6 +35,6 @@ def expire(ws: Workspace) -> None:
         if history:
             erasing.drop_changesets(vault, "made_at < ?", [codec.stored(ws.now() - timedelta(days=history))])
         if changed := vault.value("SELECT total_changes()") != before:
-            state.put(vault, erasing.UNSCRUBBED, True)
+            state.put(vault, state.UNSCRUBBED, True)
     if changed:
         scrubbing.finish(ws)

@@ -6,12 +6,11 @@ from pathlib import Path
 from aldus_cli.features.erasure import erasing, journal, leftovers, mirrored
 from aldus_cli.model.errors import AldusError
 from aldus_cli.store import copies, migrations, state
+from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import remove_database, storage_errors
 from aldus_cli.store.reach import LISTED, ids, reach
 from aldus_cli.store.workspace import Workspace
-
-PURGED_TABLES = ("record", "input", "project", "calendar", "origin")
 
 
 def finish(ws: Workspace) -> None:
@@ -33,7 +32,7 @@ def finish(ws: Workspace) -> None:
         return
     # If more was erased meanwhile, that process still needs the mark.
     same = "(SELECT value FROM counter WHERE name = 'changeset') = ?"
-    ws.vault.run(f"DELETE FROM state WHERE name = ? AND {same}", [erasing.UNSCRUBBED, erased])
+    ws.vault.run(f"DELETE FROM state WHERE name = ? AND {same}", [state.UNSCRUBBED, erased])
 
 
 def compact(vault: Vault) -> bool:
@@ -46,8 +45,8 @@ def apply_journal(vault: Vault, folder: Path, *, despite_purge: bool = False) ->
     """Erase from another vault what the journal lists. Returns how many records that was."""
     with vault.transaction():
         purged = set() if despite_purge else journal.read(folder, "purged")
-        if any(ids(vault, f"SELECT id FROM {table} WHERE id IN {LISTED}", purged) for table in PURGED_TABLES):
-            count = int(vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"))
+        if any(ids(vault, f"SELECT id FROM {table} WHERE id IN {LISTED}", purged) for table in erasing.ROOTS):
+            count = vault.count(m.Record.select(m.Record.id).where(m.Record.deleted_at.is_null()))
             erasing.purge(vault)
             return count
         listed = journal.read(folder, "forgot")
@@ -63,9 +62,9 @@ def _scrub_copy(ws: Workspace, path: Path) -> None:
         with closing(ws.vault.open_copy(path)) as copy:
             migrations.apply(copy)
             apply_journal(copy, ws.settings.data_dir)
-            is_clean = not state.get(copy, erasing.UNSCRUBBED) or compact(copy)
-            copy.run("DELETE FROM state WHERE name = ?", [erasing.UNSCRUBBED])
-            is_worth_keeping = is_clean and copy.value("SELECT 1 FROM record")
+            is_clean = not state.get(copy, state.UNSCRUBBED) or compact(copy)
+            state.drop(copy, state.UNSCRUBBED)
+            is_worth_keeping = is_clean and copy.exists(m.Record.select())
     except AldusError:
         is_worth_keeping = False
     if not is_worth_keeping:

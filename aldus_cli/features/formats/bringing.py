@@ -7,24 +7,19 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from graphlib import CycleError, TopologicalSorter
 
-from aldus_cli.features.formats.result import Imported
-from aldus_cli.features.formats.task import Problem, Task
+from aldus_cli.features.formats.result import Imported, Problem
+from aldus_cli.features.formats.task import Task
 from aldus_cli.features.records import projects, store
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment, LinkKind, Status
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.text import checked, is_blank
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
-from aldus_cli.store import codec
+from aldus_cli.store import codec, imported
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
-
-_KNOWN = """
-SELECT record FROM imported LEFT JOIN changeset ON number = changeset WHERE digest = ?1 AND NOT coalesce(undone, 0)
-UNION ALL SELECT id FROM record WHERE id = ?2
-"""
 
 
 class Bringing:
@@ -45,7 +40,7 @@ class Bringing:
                 self._problems.append(Problem(task.line, str(error)[0].lower() + str(error)[1:].rstrip(".")))
                 continue
             digest = self._digest(task)
-            if uuid := self._ws.vault.value(_KNOWN, [digest, task.uid]):
+            if uuid := imported.record_for(self._ws.vault, digest, task.uid):
                 known += 1
             else:
                 uuid = self.digests[digest] = self._store(task)
@@ -117,8 +112,8 @@ class Bringing:
                 self._changes.insert(m.Link, record=uuid, kind=LinkKind.BLOCKED_BY, target=other)
 
     def _find(self, name: str) -> str | None:
-        uuid = self._uuids.get(name) or self._ws.vault.value(_KNOWN, [_digest_of(name), name])
-        return uuid if uuid and self._ws.vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]) else None
+        uuid = self._uuids.get(name) or imported.record_for(self._ws.vault, _digest_of(name), name)
+        return uuid if uuid and imported.has_record(self._ws.vault, uuid) else None
 
     def _summary(self, added: list[Task], known: int, new_projects: tuple[str, ...]) -> Imported:
         today, opened = self._changes.now.date(), [task for task in added if task.is_open]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from aldus_cli.features.formats import tables
-from aldus_cli.features.formats.task import Note, Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values, is_nothing, stamp
 from aldus_cli.model.records import IMPORTANCE_NAMES, Status
 from aldus_cli.model.times import day_of

@@ -7,7 +7,8 @@ from typing import Any
 
 from aldus_cli.features.calendars.components import Part, Unreadable, outlines, readable
 from aldus_cli.features.calendars.zones import Definitions, Zones
-from aldus_cli.features.formats.task import Note, Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of

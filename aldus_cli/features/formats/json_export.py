@@ -1,11 +1,13 @@
 """Everything in the vault as one versioned JSON value."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
+
+from peewee import SQL
 
 from aldus_cli.features.records import projects, store
 from aldus_cli.model import records as r
@@ -13,11 +15,10 @@ from aldus_cli.model.results import Result, plain
 from aldus_cli.store import codec, migrations
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.statements import pages
 from aldus_cli.store.workspace import Workspace
 
 VERSION = 1
-TABLES = ("counter", "input", *m.LOGGED, "changeset", "change", "action", "erased", "enrichment", "imported")
+TABLES = m.TABLES.where(lambda table: table.logged or table.exported)
 _LISTS: dict[str, type[r.Record]] = {
     "commitments": r.Commitment,
     "thoughts": r.Thought,
@@ -26,7 +27,6 @@ _LISTS: dict[str, type[r.Record]] = {
     "questions": r.Question,
 }
 _BATCH = 200
-_NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=plain).encode
 
 
@@ -79,12 +79,12 @@ def fields(ws: Workspace, chosen: Sequence[r.Record] | None) -> dict[str, Any]:
     if chosen is not None:
         homes = {record.project for record in chosen}
         named = [project for project in named if project.name in homes]
-    tables = {name: _rows(vault, name) for name in TABLES} if chosen is None else _narrowed(vault, chosen, named)
+    tables = {name: vault.each_row(name) for name in TABLES} if chosen is None else _narrowed(vault, chosen, named)
     return {
         "format": "aldus",
         "version": VERSION,
         "exported_at": ws.now(),
-        "inputs": (_input(row, ws) for row in (_rows(vault, "input") if chosen is None else ())),
+        "inputs": (_input(row, ws) for row in (vault.each_row("input") if chosen is None else ())),
         "projects": iter(named),
         **{name: _records(ws, kind, chosen) for name, kind in _LISTS.items()},
         "schema": migrations.version(vault),
@@ -92,10 +92,21 @@ def fields(ws: Workspace, chosen: Sequence[r.Record] | None) -> dict[str, Any]:
     }
 
 
-def each_record(ws: Workspace, kind: type[r.Record]) -> Iterator[r.Record]:
-    last = 0
-    while found := ws.vault.rows(_NUMBERS, [last, kind.type.value]):
-        yield from store.load(ws, kind, m.Record.number.between(last + 1, last := found[-1]["number"]))
+def all_of(ws: Workspace, kinds: Iterable[type[r.Record]]) -> Iterator[r.Record]:
+    for kind in kinds:
+        yield from store.each(ws, kind)
+
+
+def notes(ws: Workspace) -> list[tuple[str, str, datetime]]:
+    """Every note's record, text and time, oldest first."""
+    query = m.Note.select(m.Note.record, m.Note.text, m.Note.created_at).where(m.Note.deleted_at.is_null())
+    return ws.vault.tuples(query.order_by(SQL("rowid")), ws.zone)
+
+
+def blockers(vault: Vault) -> list[tuple[str, str]]:
+    """Each record that waits on another, with that other."""
+    standing = (m.Link.kind == r.LinkKind.BLOCKED_BY) & m.Link.deleted_at.is_null()
+    return vault.tuples(m.Link.select(m.Link.record, m.Link.target).where(standing).order_by(SQL("rowid")))
 
 
 def _row_by_row(value: object) -> Iterator[str]:
@@ -115,17 +126,13 @@ def _row_by_row(value: object) -> Iterator[str]:
         yield _encode(value)
 
 
-def _rows(vault: Vault, table: str) -> Iterator[Row]:
-    return chain.from_iterable(pages(vault, table))
-
-
 def _records(ws: Workspace, kind: type[r.Record], chosen: Sequence[r.Record] | None) -> Iterator[r.Record]:
-    return each_record(ws, kind) if chosen is None else (one for one in chosen if isinstance(one, kind))
+    return store.each(ws, kind) if chosen is None else (one for one in chosen if isinstance(one, kind))
 
 
 def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Project]) -> dict[str, Iterator[Row]]:
     def kept(name: str, column: str, among: set[str]) -> Iterator[Row]:
-        return (row for row in _rows(vault, name) if row[column] in among and not row.get("deleted_at"))
+        return (row for row in vault.each_row(name) if row[column] in among and not row.get("deleted_at"))
 
     uuids, homes = {record.uuid for record in chosen}, {project.uuid for project in named}
     found = {str(name): kept(name, "id", {one.uuid for one in chosen if one.type == name}) for name in r.RecordType}
@@ -133,7 +140,7 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
     return {
         **{name: iter(()) for name in TABLES},
         **found,
-        **{name: kept(name, "record", uuids) for name in ("tag", "note", "work")},
+        **{name: kept(name, "record", uuids) for name in m.TABLES.where(lambda t: t.is_part and not t.bookkeeping)},
         "memory": memories,
         "record": (row | {"input": None} for row in kept("record", "id", uuids)),
         "link": (row for row in kept("link", "record", uuids) if row["target"] in uuids),

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import ijson
 
 from aldus_cli.features.formats import limits
+from aldus_cli.features.formats.json_import import Field, Rows, damaged, not_ours
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.store.database import Row
 
 _PIECE = 128 * 1024
 _LARGEST_ROW = 16 * 10**6
@@ -17,24 +17,6 @@ _LINES_TOLD_APART = 10_000
 _DEPTHS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 # A real export has about ten characters to each name, value or bracket.
 _LEAST_PER_TOKEN, _FEW_TOKENS = 4, 100_000
-
-
-class Field(NamedTuple):
-    name: str
-    value: Any
-
-
-class Rows(NamedTuple):
-    table: str
-    rows: list[Row]
-
-
-def not_ours() -> InvalidInput:
-    return InvalidInput("That is not a file from `aldus export`. For Taskwarrior's, add --format taskwarrior.")
-
-
-def damaged(cause: str) -> InvalidInput:
-    return InvalidInput(f"The export is damaged, so nothing was imported. {cause}")
 
 
 class Reader:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from aldus_cli.features.formats.task import Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Task
 from aldus_cli.model.bulk import Shape, json_shape, long_line
 from aldus_cli.model.errors import InvalidInput, Refused
 

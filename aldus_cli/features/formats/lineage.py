@@ -14,7 +14,6 @@ from typing import NamedTuple
 from aldus_cli.model.records import Actor
 from aldus_cli.store import codec
 from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.statements import pages
 from aldus_cli.store.workspace import Workspace
 
 REASON = "from an export of Aldus's"
@@ -131,9 +130,9 @@ class Lineage:
     def remember(self, changeset: int | None) -> None:
         staged = self.there.vault
         self._note(self._passed, changeset)
-        for page in pages(staged, "changeset"):
+        for page in staged.pages("changeset"):
             self._note((_SEEN + row["id"] for row in page), changeset)
-        for page in pages(staged, "imported"):
+        for page in staged.pages("imported"):
             seen = (row["digest"] for row in page if row["digest"].startswith(_SEEN))
             self._note(filter(self.there.has_noted, seen), changeset)
 

@@ -7,7 +7,8 @@ from datetime import datetime
 from itertools import groupby
 
 from aldus_cli.features.formats import one_line
-from aldus_cli.features.formats.task import Note, Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Status

@@ -15,11 +15,10 @@ from aldus_cli.model.records import LinkKind, RecordType
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import BrokenConstraint, Row, Vault
-from aldus_cli.store.statements import insert_rows, pages
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
 
-_PARTS = ("evidence", "tag", "note", "work", "link", "correction")
+_PARTS = m.TABLES.where(lambda table: table.is_part and table.merged)
 # Columns that make sense only together, so that all come from one copy.
 _TOGETHER = (
     ("state", "closed_at", "retired", "conflicts_with"),
@@ -61,7 +60,7 @@ class Merge:
         done, total = 0, sum(self._staged.value(f"SELECT count(*) FROM {table}") for table in tables)
         self._reserve_numbers()
         for table in tables:
-            for page in pages(self._staged, table):
+            for page in self._staged.pages(table):
                 self._records(page) if table == "record" else self._parts(table, page)
                 self._changes.flush()
                 progress(done := done + len(page), total)
@@ -108,7 +107,7 @@ class Merge:
     def _reserve_numbers(self) -> None:
         """A record keeps its short id unless this vault has given that out. Then it gets one above all of both."""
         self._given_out = self._vault.value("SELECT value FROM counter WHERE name = 'record'")
-        for page in pages(self._staged, "record"):
+        for page in self._staged.pages("record"):
             free = [row for row in page if row["number"] > self._given_out and row["id"] not in self._twins]
             known = self._rows("record", (row["id"] for row in free))
             coming = (row["number"] for row in free if row["id"] not in known and self._is_wanted(row))
@@ -249,8 +248,8 @@ class Merge:
     def _bring_input(self, uuid: str | None) -> None:
         if uuid and not self._row("input", uuid):
             row = self._staged.rows("SELECT * FROM input WHERE id = ?", [uuid])[0]
-            insert_rows(self._vault, "input", [row | {"number": self._vault.next_number("input"), "filed": 1}])
-            insert_rows(self._vault, "enrichment", [{"input": uuid, "status": "skipped"}])
+            self._vault.insert_rows("input", [row | {"number": self._vault.next_number("input"), "filed": 1}])
+            self._vault.insert_rows("enrichment", [{"input": uuid, "status": "skipped"}])
 
     def _renumbered(self, found: re.Match[str]) -> str:
         uuid = self._staged.value("SELECT id FROM record WHERE number = ?", [found[1]])

@@ -7,6 +7,7 @@ import json
 from contextlib import suppress
 from typing import NamedTuple
 
+from aldus_cli.store import imported
 from aldus_cli.store.database import Vault
 
 _MARK = "taskwarrior "
@@ -27,9 +28,9 @@ class Origin(NamedTuple):
 def load(vault: Vault) -> dict[str, Origin]:
     """By the record's UUID. The rows may have come in a file, so one that is malformed is passed over."""
     found = {}
-    for row in vault.rows("SELECT digest, record FROM imported WHERE digest GLOB ?", [f"{_MARK}*"]):
+    for fields, record in imported.starting_with(vault, _MARK):
         with suppress(ValueError, TypeError):
-            _, uuid, parent, recur, is_medium, texts, dates = json.loads(row["digest"].removeprefix(_MARK))
+            _, uuid, parent, recur, is_medium, texts, dates = json.loads(fields)
             names = (tuple(map(str, listed)) for listed in (texts, dates))
-            found[row["record"]] = Origin(uuid and str(uuid), str(parent), str(recur), bool(is_medium), *names)
+            found[record] = Origin(uuid and str(uuid), str(parent), str(recur), bool(is_medium), *names)
     return found

@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from aldus_cli.features.formats.task import Problem
 from aldus_cli.model.results import Result
+
+
+@dataclass(frozen=True)
+class Problem(Result):
+    line: int
+    cause: str
+    skipped: bool = True  # otherwise the row was imported, with the value as a note
 
 
 @dataclass(frozen=True)

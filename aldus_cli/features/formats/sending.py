@@ -12,7 +12,6 @@ from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.planner.views import Entry
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
-from aldus_cli.store import codec
 from aldus_cli.store.workspace import Workspace
 
 Write = Callable[[bytes], object]
@@ -69,7 +68,7 @@ def _zip(ws: Workspace, chosen: Sequence[r.Record] | None, write: Write) -> None
         info.external_attr, info.compress_type = 0o100600 << 16, zipfile.ZIP_DEFLATED
         return info
 
-    records = chosen if chosen is not None else (one for kind in _HEADINGS for one in json_export.each_record(ws, kind))
+    records = chosen if chosen is not None else json_export.all_of(ws, _HEADINGS)
     with io.BufferedWriter(_Outlet(write)) as out, zipfile.ZipFile(out, "w") as archive:
         with archive.open(entry("aldus.json"), "w", force_zip64=True) as export:
             send(ws, "json", chosen, (), export.write)
@@ -105,10 +104,10 @@ def _with_its_standing(record: r.Record) -> str:
 
 def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
     notes, waits = defaultdict(list), defaultdict(list)
-    for row in ws.vault.rows("SELECT * FROM note WHERE deleted_at IS NULL ORDER BY rowid"):
-        notes[row["record"]].append(Note(row["text"], codec.instant(row["created_at"], ws.zone)))
-    for row in ws.vault.rows("SELECT * FROM link WHERE kind = 'blocked_by' AND deleted_at IS NULL ORDER BY rowid"):
-        waits[row["record"]].append(row["target"])
+    for record, text, at in json_export.notes(ws):
+        notes[record].append(Note(text, at))
+    for record, target in json_export.blockers(ws.vault):
+        waits[record].append(target)
     known = origins.load(ws.vault)
     return [
         Task(

@@ -8,16 +8,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from aldus_cli.features.formats.result import Imported
-from aldus_cli.features.formats.task import Problem, Task
+from aldus_cli.features.formats.result import Imported, Problem
+from aldus_cli.features.formats.task import Task
 from aldus_cli.features.planner.views import Day
 from aldus_cli.features.records.service import Records
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import imported
 from aldus_cli.store.files import atomic_file
-from aldus_cli.store.statements import insert_rows
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
@@ -143,8 +142,7 @@ class Exchange(Feature):
         with self._ws.change("imported", r.Actor.IMPORT) as changes:
             bringing = Bringing(self._ws, changes)
             done = bringing.bring(tasks, progress)
-        rows = [{"digest": key, "record": uuid, "changeset": changes.number} for key, uuid in bringing.digests.items()]
-        insert_rows(self._ws.vault, "imported", rows, replacing=True)
+        imported.add(self._ws.vault, bringing.digests, changes.number)
         return replace(done, changeset=changes.number)
 
     def _import_our_own(self, export: "Reader", dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:
@@ -152,10 +150,14 @@ class Exchange(Feature):
         from aldus_cli.features.records import screening
 
         ws = self._ws
-        with json_import.staged(ws, export, despite_purge=despite_purge) as (staged, held_back):
-            notes = json_import.disarm(staged, codec.stored(ws.now()))
+        with json_import.staged(ws, export.parts(), _try_out, despite_purge=despite_purge) as (staged, held_back):
+            notes = json_import.disarm(staged, ws.now())
             # The changeset's own transaction is the only one: a savepoint would keep each changed page in memory.
-            with suppress(_Rehearsed), json_import.cached(ws.vault), ws.change("imported", r.Actor.IMPORT) as changes:
+            with (
+                suppress(_Rehearsed),
+                ws.vault.roomy(json_import.CACHE_MIB),
+                ws.change("imported", r.Actor.IMPORT) as changes,
+            ):
                 if is_new := json_import.is_new(ws.vault):
                     done = replace(json_import.adopt(ws, staged, progress), notes=tuple(notes))
                 else:
@@ -174,6 +176,16 @@ class Exchange(Feature):
             if dry_run:
                 raise _Rehearsed
         return replace(done, dry_run=True, changeset=None) if dry_run else done
+
+
+def _try_out(ws: Workspace) -> None:
+    from aldus_cli.features.gate.actions import action_of
+    from aldus_cli.features.records.history import History
+    from aldus_cli.store import actions
+
+    for stored in actions.every(ws):
+        action_of(ws, stored)
+    History(ws).log(limit=50)
 
 
 def _check_target(file: Path, vault_folder: Path, *, force: bool) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from aldus_cli.features.formats import limits
-from aldus_cli.features.formats.task import Problem
+from aldus_cli.features.formats.result import Problem
 from aldus_cli.model.errors import InvalidInput
 
 # What each column is called by other tools and by people. Of two for one field, the earlier name wins.

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from aldus_cli.features.formats.result import Difference, Imported, Renumbered
-from aldus_cli.features.records.history import TIME_FIELDS
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import codec
+from aldus_cli.store import tables as m
+from aldus_cli.store.columns import DayField, WhenField
 from aldus_cli.store.database import Row
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
@@ -24,9 +25,8 @@ WHERE deleted_at IS NULL AND (?1 IS NULL OR record.id IN (SELECT value FROM json
 """
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text", "work": "started_at", "link": "target"}
-_UNSPOKEN = frozenset(
-    "evidence correction closed_at retired conflicts_with repeats twin series slips misses confidence why about".split()
-)
+_UNSPOKEN = frozenset("closed_at retired conflicts_with repeats twin series slips misses confidence why about".split())
+_DATES = {name for name, field in m.Commitment._meta.fields.items() if isinstance(field, DayField | WhenField)}
 _MOST_LISTED = 10_000
 
 
@@ -88,7 +88,7 @@ class Tally:
         fields: Collection[str],
         why: str | None,
     ) -> None:
-        if table in _UNSPOKEN or len(found) >= _MOST_LISTED:
+        if m.TABLES[table].bookkeeping or len(found) >= _MOST_LISTED:
             return
         if table in _ROWS_AS_FIELDS:
             values = {table: [self._as_field(table, row) for row in (ours, theirs)]}
@@ -119,7 +119,7 @@ class Tally:
             return self._named(value)[1]
         if name == "repeat":
             return repeats.describe(codec.repeat(value), "en")
-        return codec.when(value, self._ws.zone).isoformat() if name in TIME_FIELDS else excerpt(value)
+        return codec.when(value, self._ws.zone).isoformat() if name in _DATES else excerpt(value)
 
     def _named(self, uuid: str) -> tuple[int | None, str]:
         query = "SELECT number, text FROM record WHERE id = ?1 UNION ALL SELECT NULL, name FROM project WHERE id = ?1"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from aldus_cli.features.formats.origins import Origin
 from aldus_cli.model.records import NORMAL_IMPORTANCE, Status
-from aldus_cli.model.results import Result
 from aldus_cli.model.times import Repeat, When
 
 
@@ -56,10 +55,3 @@ class Task:
     def set_for(self, when: When | None) -> None:
         """To be done on that day, or at that time."""
         self.window_start, self.window_end = when, None if isinstance(when, datetime) else when
-
-
-@dataclass(frozen=True)
-class Problem(Result):
-    line: int
-    cause: str
-    skipped: bool = True  # otherwise the row was imported, with the value as a note

@@ -11,7 +11,8 @@ from typing import Any
 
 from aldus_cli.features.formats import written
 from aldus_cli.features.formats.origins import Origin
-from aldus_cli.features.formats.task import Note, Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant

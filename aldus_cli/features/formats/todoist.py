@@ -9,7 +9,8 @@ from pathlib import PurePath
 from zoneinfo import ZoneInfo
 
 from aldus_cli.features.formats import tables
-from aldus_cli.features.formats.task import Note, Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model.records import Status
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from aldus_cli.features.formats import one_line
-from aldus_cli.features.formats.task import Problem, Task
+from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats.task import Task
 from aldus_cli.features.formats.values import Values, stamp
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of

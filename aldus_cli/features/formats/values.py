@@ -10,14 +10,13 @@ from typing import TypeVar
 
 from aldus_cli.features.formats.task import Task
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.times import Conventions, Repeat, Role, When, day_of
+from aldus_cli.model.times import LAST_DAY, Conventions, Repeat, Role, When, day_of
 from aldus_cli.text.dates import read_minutes, read_repeat, read_when
 
 T = TypeVar("T")
 
 DATE_ORDERS = ("mdy", "dmy", "ymd")
-# Taskwarrior's "someday". Other tools write the day after it, whose end no calendar has.
-LAST_DAY = date(9999, 12, 30)
+
 _CLOCK = r"(?:,?\s+(?:at\s+)?|T)(\d{1,2})[:.](\d\d)(?::(\d\d))?\s*([ap]\.?m\.?)?"
 _NUMERIC = re.compile(rf"(\d{{1,4}})([-/.]) ?(\d{{1,2}})\2 ?(\d{{1,4}})\.?(?:{_CLOCK})?", re.I)
 _CHINESE = re.compile(rf"(\d{{4}})年(\d{{1,2}})月(\d{{1,2}})[日号](?:{_CLOCK})?", re.I)

@@ -3,20 +3,16 @@
 import json
 from collections.abc import Callable
 from datetime import date, datetime
-from itertools import chain
 from typing import Any
 
-from aldus_cli.features.formats.json_export import TABLES, each_record
-from aldus_cli.features.formats.values import LAST_DAY
-from aldus_cli.features.gate.actions import action_of
+from aldus_cli.features.formats.json_export import TABLES
 from aldus_cli.features.records import store
-from aldus_cli.features.records.history import History
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
-from aldus_cli.store import actions, codec
+from aldus_cli.model.times import LAST_DAY
+from aldus_cli.store import codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.statements import pages
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
 
@@ -39,15 +35,12 @@ def vet(ws: Workspace) -> None:
     """`ws.vault` is the staged file."""
     vault = ws.vault
     for table in TABLES:
-        for row in chain.from_iterable(pages(vault, table)):
+        for row in vault.each_row(table):
             _check(table, row)
     _check_history(vault)
-    loaded = sum(1 for kind in store.CLASSES.values() for _ in each_record(ws, kind))
+    loaded = sum(1 for kind in store.CLASSES.values() for _ in store.each(ws, kind))
     if loaded != vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"):
         raise InvalidInput("One of its records lacks its details.")
-    for stored in actions.every(ws):
-        action_of(ws, stored)
-    History(ws).log(limit=50)
 
 
 def _check_history(vault: Vault) -> None:
@@ -58,7 +51,7 @@ def _check_history(vault: Vault) -> None:
     if vault.value(f"SELECT 1 FROM change WHERE NOT CASE table_name {exists} ELSE 0 END LIMIT 1"):
         raise InvalidInput("Its history names a table or a row that there is not.")
     columns = {table: {row["name"] for row in vault.rows(f'PRAGMA table_info("{table}")')} for table in m.LOGGED}
-    for change in chain.from_iterable(pages(vault, "change")):
+    for change in vault.each_row("change"):
         table, new = change["table_name"], json.loads(change["new"])
         old = json.loads(change["old"]) if change["old"] else new
         if not new.keys() <= old.keys() <= columns[table] - {"id"}:

@@ -1,13 +1,11 @@
 """Looking for credentials in records that did not pass the guard: an earlier release's, or a whole export's."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from aldus_cli.model.records import Actor
 from aldus_cli.store import state
 from aldus_cli.store.database import Vault
 from aldus_cli.store.privacy import marking
-from aldus_cli.store.statements import pages
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.credentials import Credential, credentials_in, given_away
 
@@ -49,11 +47,11 @@ def notice(ws: Workspace) -> list[str]:
 def _findings(vault: Vault) -> Iterator[tuple[str, tuple[Credential, ...]]]:
     """Each record with the credentials that it gives away. An input that holds one is made private on the way."""
     for table, column in marking.WORDED.items():
-        for row in chain.from_iterable(pages(vault, table)):
+        for row in vault.each_row(table):
             is_gone = table != "record" and row.get("deleted_at")
             if row[column] and not is_gone and (credentials := credentials_in(row[column])):
                 yield str(row.get("record", row["id"])), credentials
-    for source in (row for row in chain.from_iterable(pages(vault, "input")) if credentials_in(row["text"])):
+    for source in (row for row in vault.each_row("input") if credentials_in(row["text"])):
         vault.run("UPDATE input SET private = 1 WHERE id = ?", [source["id"]])
         for row in vault.rows(_FILED_FROM, [source["id"]]):
             if credentials := given_away(row["words"], source["text"]):

@@ -10,17 +10,10 @@ from aldus_cli.store.reach import LISTED, ids, reach
 from aldus_cli.text.credentials import credentials_in
 
 # The column of each table that holds words which are shown with the record.
-WORDED = {
-    "record": "text",
-    "note": "text",
-    "tag": "name",
-    "decision": "reason",
-    "commitment": "waiting_on",
-    "memory": "retired",
-}
+WORDED = {name: table.words for name, table in m.TABLES.items() if table.words}
 WORDS = " UNION ALL ".join(
     f"SELECT '{table}' AS place, id, record, {column} AS words FROM {table} WHERE deleted_at IS NULL"
-    if table in ("note", "tag")
+    if m.TABLES[table].is_part
     else f"SELECT '{table}' AS place, id, id AS record, {column} AS words FROM {table} WHERE {column} IS NOT NULL"
     for table, column in WORDED.items()
 )

@@ -6,6 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from filelock import FileLock
 
+from aldus_cli.features.erasure import erasing, scrubbing
 from aldus_cli.store import copies
 
 PAGE, RESERVED, SALT, WAL_HEADER, FRAME_HEADER = 4096, 80, 16, 32, 24
@@ -15,7 +16,8 @@ def decrypted(home):
     """Every page of every file, in use or free, as someone with the key could read it."""
     key, found = bytes.fromhex((home / "vault.key").read_text()), b""
     for path in (path for path in home.rglob("*") if path.is_file()):
-        content = path.read_bytes()
+        # Closing a file here would drop the locks that this process's open vault has on it.
+        content = subprocess.check_output(["cat", path]) if path.name.startswith("vault.db") else path.read_bytes()
         starts = (
             range(WAL_HEADER + FRAME_HEADER, len(content), FRAME_HEADER + PAGE)
             if path.name.endswith("-wal")
@@ -120,15 +122,13 @@ def test_purge_leaves_nothing_but_what_is_allowed(aldus, cli):
     assert (cli.commit("Buy stamps"), cli.ids("search", "stamps")) == (4, [4])
 
 
-@pytest.mark.parametrize("step", ["erasing.forget", "scrubbing._scrub_copy", "scrubbing.compact"])
+@pytest.mark.parametrize("step", [erasing.forget, scrubbing._scrub_copy, scrubbing.compact])
 def test_a_kill_halfway_is_finished_on_the_next_open(aldus, sh, step):
     sh("capture", "Sell the zeppelin and call the vet")
     copy_of(aldus, "daily.db")
     sh("approve", number := sh.json("forget", 1)["id"])
-    script = (
-        "import os, aldus_cli.cli.entry as m; from aldus_cli.features.erasure import erasing, scrubbing; "
-        f"{step} = lambda *a: os.kill(os.getpid(), 9); m.main()"
-    )
+    killing = f"import os, {step.__module__} as owner; owner.{step.__name__} = lambda *a: os.kill(os.getpid(), 9); "
+    script = killing + "import aldus_cli.cli.entry as m; m.main()"
     assert (
         subprocess.run([sys.executable, "-c", script, "approve", str(number)], env=sh.env, check=False).returncode == -9
     )
