@@ -27,6 +27,7 @@ class Token(Result):
 
 class Tokens(Feature):
     def find(self) -> list[Token]:
+        """Oldest first, and without their secrets."""
         return [Token(*holder) for holder in tokens.every(self._ws)]
 
     def add(self, name: str, role: Role = "assistant") -> Token:
@@ -42,6 +43,7 @@ class Tokens(Feature):
         return Token(name, role, self._ws.now(), secret)
 
     def revoke(self, name: str) -> Token:
+        """It fails from the next request."""
         only_the_user(self._ws, "revoke a token")
         if name.isprintable() and (holder := tokens.remove(self._ws, name)):
             return Token(*holder)

@@ -66,21 +66,25 @@ def autonomy(ws: Workspace) -> Autonomy:
 
 class Trust(Feature):
     def autonomy(self) -> Autonomy:
+        """The level in force, and how the user's decisions have earned it."""
         return autonomy(self._ws)
 
     def set_ceiling(self, level: int) -> Autonomy:
+        """The highest level that may be in force, from 1 to 4."""
         if level not in grading.LEVELS:
             raise InvalidInput(f"The ceiling is a level from 1 to {max(grading.LEVELS)}.")
         self._put(_CEILING, level, f"set the ceiling on autonomy to {level}")
         return self.autonomy()
 
     def permissions(self) -> list[Permission]:
+        """Every scope, and whether it is granted."""
         return [
             Permission(name, visibility.is_granted(self._ws.vault, name), scope.allows)
             for name, scope in SCOPES.items()
         ]
 
     def grant(self, scope: str, *, granted: bool = True) -> list[Permission]:
+        """Grant a scope, or take it away. It holds from the next call."""
         if scope not in SCOPES:
             raise InvalidInput(f"“{excerpt(scope)}” is not a scope. Choose from: {', '.join(SCOPES)}.")
         self._put(scope, granted, f"{'granted' if granted else 'revoked'} {scope}")
