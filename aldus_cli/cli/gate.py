@@ -13,6 +13,7 @@ from aldus_cli.cli.output import Cell, Line, Styled
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.grading import LEVELS
 from aldus_cli.features.gate.trust import Permission
+from aldus_cli.wording.approvals import stakes, status
 from aldus_cli.wording.gate import asked_by, standing
 
 app, permissions = family(), family()
@@ -41,7 +42,7 @@ def approve(
             _report(aldus.gate.approve(ref), as_json)
             return
         found = aldus.gate.recent() if everything else aldus.gate.waiting()
-    empty = "No action waits. See what ran: aldus approve --all"
+    empty = "Nothing needs your approval. See what was done: aldus approve --all"
     output.report(as_json, found, lambda: [line for action in found for line in _lines(action)] or [empty])
 
 
@@ -151,7 +152,9 @@ def _report(action: Action, as_json: bool) -> None:
 
 def _lines(action: Action) -> Iterator[Line]:
     yield from table(
-        [[Styled(action.ref, "cyan"), action.summary, Styled(f"{action.risk} · {action.status}", "dim")]], 1, whole=True
+        [[Styled(action.ref, "cyan"), action.summary, Styled(f"{stakes(action)} · {status(action)}", "dim")]],
+        1,
+        whole=True,
     )
     indent = " " * (len(action.ref) + 4)
     for text in filter(None, [asked_by(action), action.error]):

@@ -43,7 +43,7 @@ def learn(
     listing: Annotated[bool, typer.Option("--list", help="List what has been learned.")] = False,
     as_json: Json = False,
 ) -> None:
-    """File the decisions and memories in notes, a document or a chat.
+    """Pick out decisions and facts from a document or a chat.
 
     It reads text, Markdown and JSON Lines with roles, and `-` reads stdin. Commitments wait in the inbox as one
     batch. Learning a file again reads only what has changed. With no file, it lists what has been learned.

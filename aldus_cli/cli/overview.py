@@ -119,7 +119,7 @@ def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:
 
 def _review_lines(result: Review, say: Voice) -> Iterator[Line]:
     yield Styled(say.window(result.first, result.last), "bold")
-    groups = {"Done": result.done, "Slipped": result.slipped, "Stale": result.stale, "Waiting": result.waiting}
+    groups = {"Done": result.done, "Put off": result.slipped, "Stale": result.stale, "Waiting": result.waiting}
     for title, commitments in groups.items():
         if commitments:
             yield from ("", Styled(f"{title}: {len(commitments)}", "bold"))
@@ -132,7 +132,7 @@ def _review_lines(result: Review, say: Voice) -> Iterator[Line]:
         ]
         yield from table(rows, main=1)
     if not result.projects and not any(groups.values()):
-        yield "Nothing was done, slipped or timed. See the day: aldus today"
+        yield "Nothing was done, put off or timed. See the day: aldus today"
 
 
 def _habit_lines(learned: Habits, say: Voice) -> Iterator[Line]:

@@ -17,7 +17,7 @@ class Scope(NamedTuple):
 SCOPES = {
     "calendar.read": Scope(True, "Aldus reads your calendars and plans around them"),
     "memory.read": Scope(False, "An assistant reads your memories"),
-    "memory.write": Scope(False, "An assistant's memories meet the memory gate, instead of always waiting"),
+    "memory.write": Scope(False, "An assistant's memories can be kept without your confirmation"),
     "memory.ai_assist": Scope(False, "A language model is shown your memories"),
 }
 _SCOPE_FOR_MEMORIES = {Actor.ASSISTANT: "memory.read", Actor.MODEL: "memory.ai_assist"}

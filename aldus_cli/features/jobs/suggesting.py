@@ -44,9 +44,7 @@ def suggest(ws: Workspace) -> list[Action]:
 def _slipping(ws: Workspace) -> Iterator[Suggestion]:
     for commitment in store.open_commitments(ws, slips=Span(since=SLIPS_TO_DROP), deadline=None):
         if not (commitment.worked_minutes or commitment.started_at or commitment.snoozed_until):
-            yield Suggestion(
-                "cancel", [commitment], f"it has slipped {commitment.slips} times and was never started", {}
-            )
+            yield Suggestion("cancel", [commitment], f"it was put off {commitment.slips} times and never started", {})
 
 
 def _chores(ws: Workspace) -> Iterator[Suggestion]:

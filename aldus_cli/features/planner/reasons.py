@@ -105,7 +105,7 @@ class Reasons:
                 when=say.due(commitment.deadline, near=True),
             )
         if commitment.slips > (task.closes == NEVER):
-            return say.count(commitment.slips, "it has slipped once", "it has slipped {n} times")
+            return say.count(commitment.slips, "it was put off once", "it was put off {n} times")
         if task.is_dated:
             when = say.window(commitment.window_start, commitment.window_end)
             return say("was set for {when}" if task.carried else "set for {when}", when=when)

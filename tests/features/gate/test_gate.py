@@ -207,7 +207,7 @@ def test_tick_suggests_with_evidence_and_a_rejection_stays(cli):
     for day in range(2, 7):
         cli.at(f"2026-03-0{day}T09:00")("tick")
     actions = {action["type"]: action for action in cli.json("approve")}
-    assert "slipped 4 times" in actions["cancel"]["reason"]
+    assert "put off 4 times" in actions["cancel"]["reason"]
     assert "Mon 16 Feb, Mon 23 Feb, Mon 2 Mar" in actions["make_repeat"]["reason"]
     for kind in ("cancel", "archive_memory"):
         cli("reject", actions[kind]["id"])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from aldus_cli.model.records import Memory, Record
+from aldus_cli.wording.approvals import stakes
 from aldus_cli.wording.changes import effects
 from aldus_cli.wording.gate import asked_by
 from aldus_cli.wording.records import basis, in_full
@@ -40,7 +41,7 @@ def describe(aldus: Aldus, row: Row) -> tuple[str, list[Row]]:
 
 def action_details(action: Action, say: Voice) -> Iterator[Row]:
     yield from (paragraph(action.summary, "bold"), paragraph(asked_by(action), "muted"), BLANK)
-    yield _field("Type", f"{action.type.replace('_', ' ')}, {action.risk} risk")
+    yield _field("Type", f"{action.type.replace('_', ' ')}, {stakes(action)}")
     yield _field("Status", f"{action.status}, with {action.approvals} of {action.approvals_needed} approvals")
     yield _field("Asked", say.when(action.created_at))
     yield from [_field("Failed", action.error)] if action.error else []

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from aldus_cli.model.records import Memory, Question
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.approvals import stakes
 from aldus_cli.wording.gate import asked_by
 from aldus_cli.wording.records import basis
 from aldus_tui.drawing.row import Row
@@ -26,7 +27,7 @@ def action_row(action: Action) -> Row:
         changes = [*action.changes[:_MOST_CHANGES], *more]
         return [
             *wrap(action.summary, width, lead=line(("▲ ", "risk"), (f"{action.ref} ", "id")), most=2),
-            line((f"  {action.type.replace('_', ' ')} · {action.risk}{given}", "risk")),
+            line((f"  {action.type.replace('_', ' ')} · {stakes(action)}{given}", "risk")),
             *wrap(asked_by(action), width, "muted", lead="  ", most=2),
             *(piece for change in changes for piece in wrap(change, width, lead=("  - ", "muted"), most=3)),
         ]
