@@ -288,7 +288,7 @@ ACTION_TYPES = PROPOSABLE | {
     action.name: action
     for action in (
         MOVE_DEADLINE,
-        ActionType("move_slipped", "Bring back", Risk.MEDIUM),
+        ActionType("move_slipped", "Reschedule", Risk.MEDIUM),
         ActionType("make_repeat", "Make a repeat of", Risk.HIGH),
     )
 }

@@ -12,15 +12,15 @@ if TYPE_CHECKING:
     from aldus_cli.features.gate.trust import Autonomy
 
 MEANINGS = {
-    1: "only low-risk actions run unasked",
-    2: "low and medium actions run unasked",
-    3: "high-risk actions run too, with a notice",
-    4: "high-risk actions run too, and notices wait for the day's plan",
+    1: "only low risks need no approval",
+    2: "low and medium risks need no approval",
+    3: "even high risks need no approval, but you are told at once",
+    4: "even high risks need no approval, and the day's plan tells you",
 }
 
 
 def standing(found: Autonomy, *, raising: str = "`aldus autonomy --ceiling {}`") -> Iterator[str]:
-    yield f"Level {found.level}: {MEANINGS[found.level]}. forget and purge always wait."
+    yield f"Level {found.level}: {MEANINGS[found.level]}. Erasing always does."
     record = " in ".join(
         f"{n} {word}{'s' * (n != 1)}" for n, word in ((found.approvals, "approval"), (found.decisions, "decision"))
     )

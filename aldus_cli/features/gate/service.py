@@ -124,7 +124,8 @@ class Gate(Feature):
         }
         done = (action_of(self._ws, stored) for stored in latest.values())
         return [
-            f"Done for {one.client or f'the {one.actor}'}: {one.summary}. To take it back: aldus revoke {one.ref}"
+            f"Done automatically{f', as {one.client} asked' if one.client else ''}: {one.summary}. "
+            f"To take it back: aldus revoke {one.ref}"
             for one in done
         ]
 

@@ -39,7 +39,7 @@ def catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
             if _counts(commitment) and commitment.id not in held:
                 _count(ws, changes, commitment)
     with ws.change("asked about", Actor.PLANNER) as changes:
-        changes.reason = "an appointment is never moved unasked"
+        changes.reason = "an appointment is never moved without asking"
         for commitment in with_window:
             if is_missed_appointment(commitment, now):
                 _ask_if_missed(ws, changes, commitment)
@@ -88,7 +88,7 @@ def _count(ws: Workspace, changes: Changes, commitment: Commitment) -> None:
     store.update(changes, commitment, slips=slips)
     changes.about(commitment.uuid)
     if slips % SLIPS_BEFORE_ASKING == 0 and not plans.is_asked(ws.vault, commitment.uuid, "slip", None):
-        text = say("“{title}” has slipped {n} times. What now?", title=excerpt(commitment.title), n=slips)
+        text = say("“{title}” was put off {n} times. What now?", title=excerpt(commitment.title), n=slips)
         _ask(
             changes,
             commitment,

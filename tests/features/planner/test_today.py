@@ -237,11 +237,11 @@ def test_a_move_to_the_very_deadline_sets_the_window(cli):
 
 def test_what_is_brought_back_is_told_once(cli):
     cli.commit("Sand the door", "--window", "today")
-    assert "Bring back" in cli.at("2026-03-12T10:00")("today").out
+    assert "Reschedule" in cli.at("2026-03-12T10:00")("today").out
     assert cli("list").err == ""
     for day in ("13", "16"):
         cli.at(f"2026-03-{day}T10:00")("now", "--line")
-    assert cli("list").err.count("Bring back") == 1
+    assert cli("list").err.count("Reschedule") == 1
 
 
 def test_an_appointment_on_a_later_day_is_not_shown_as_unscheduled(cli):
