@@ -99,7 +99,7 @@ class Aldus(Feature):
     calendars: Calendars = _feature("aldus_cli.features.calendars.service.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thinking.Thoughts")
     decisions: Decisions = _feature("aldus_cli.features.records.thinking.Decisions")
-    projects: Projects = _feature("aldus_cli.features.records.projects.Projects")
+    projects: Projects = _feature("aldus_cli.features.records.project_service.Projects")
     inbox: Inbox = _feature("aldus_cli.features.capture.inbox.Inbox", "planner.catch_up", "mirror.taken_in")
     corrections: Corrections = _feature("aldus_cli.features.capture.corrections.Corrections")
     memories: Memories = _feature("aldus_cli.features.memory.service.Memories")
@@ -183,7 +183,7 @@ class Aldus(Feature):
     def revision(self) -> tuple[int, int, tuple[Path, ...]]:
         """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
         vault = self._ws.vault
-        return vault.follow(), vault.value("PRAGMA data_version"), tuple(sealed.waiting(self.folder))
+        return vault.follow(), vault.data_version(), tuple(sealed.waiting(self.folder))
 
     def resume(self) -> None:
         """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
@@ -290,7 +290,7 @@ class Aldus(Feature):
         is_untold = actions.any_untold(self._ws.vault)
         notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
         notices += conflicts.untold(self._ws)
-        if self._has_state(state.NEWLY_PRIVATE):
+        if state.has(self._ws.vault, state.NEWLY_PRIVATE):
             from aldus_cli.features.records import screening
 
             notices += screening.notice(self._ws)
@@ -329,24 +329,21 @@ class Aldus(Feature):
         """Spells dates and phrases in the user's language."""
         return self._ws.voice()
 
-    def _has_state(self, name: str) -> bool:
-        return state.get(self._ws.vault, name) is not None
-
     def _finish_privacy(self) -> None:
         """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
         try:
-            if self._has_state(state.UNSCREENED):
+            if state.has(self._ws.vault, state.UNSCREENED):
                 from aldus_cli.features.records.screening import screen
 
                 screen(self._ws)
-            elif self._has_state(state.PRIVACY_CHANGED):
+            elif state.has(self._ws.vault, state.PRIVACY_CHANGED):
                 self._ws.follow_privacy()
         except StorageError as error:
             self._ws.prompts.notice(f"Some records are yet to be made private. {error}")
 
     def _finish_actions(self) -> None:
         """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
-        if actions.any_running(self._ws.vault) or self._has_state("unscrubbed"):
+        if actions.any_running(self._ws.vault) or state.has(self._ws.vault, state.UNSCRUBBED):
             from aldus_cli.features.gate.running import resume
 
             try:

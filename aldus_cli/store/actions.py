@@ -185,11 +185,6 @@ def purge_counts(vault: Vault) -> dict[str, int]:
     return {name: vault.count(table.select(table.id)) for name, table in _PURGED.items()}
 
 
-def purged_ids(vault: Vault) -> list[str]:
-    tables: list[type[m.Table]] = [*_PURGED.values(), m.Origin]
-    return [uuid for table in tables for uuid in vault.scalars(table.select(table.id))]
-
-
 def permit(changes: Changes, name: str, value: int) -> None:
     changes.put(m.Permission, name, value=int(value), deleted_at=None)
 

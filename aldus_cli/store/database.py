@@ -148,14 +148,6 @@ class Vault:
     def run(self, query: Query, parameters: Parameters = ()) -> None:
         self.rows(query, parameters)
 
-    def as_sql(self, conditions: Sequence[peewee.Node], tables: Iterable[type[peewee.Model]]) -> tuple[str, list[Any]]:
-        """All the conditions, with their parameters, for a plain query that calls these tables by their names."""
-        context = self._database.get_sql_context(subquery=True)
-        for table in tables:
-            context.alias_manager[table._meta.table] = table._meta.table_name
-        text, parameters = context.sql(peewee.NodeList(conditions, " AND ")).query()
-        return text or "1", parameters
-
     def insert_all(self, table: type[peewee.Model], rows: Sequence[Row]) -> None:
         for start in range(0, len(rows), _BATCH):
             self.run(table.insert_many(rows[start : start + _BATCH]))

@@ -1,5 +1,6 @@
 """Letting old inputs and old history expire. Both are off unless set."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from aldus_cli.features.erasure import erasing, scrubbing
@@ -14,7 +15,7 @@ _QUOTES = (
 )
 
 
-def expire(ws: Workspace) -> None:
+def expire(ws: Workspace, sweep_notes: Callable[[Workspace], None]) -> None:
     """Records stay, and so do the quotes that memories rest on."""
     vault, inputs, history = ws.vault, ws.settings.keep_inputs_days, ws.settings.keep_history_days
     if not (inputs or history):
@@ -37,4 +38,4 @@ def expire(ws: Workspace) -> None:
         if changed := vault.value("SELECT total_changes()") != before:
             state.put(vault, state.UNSCRUBBED, True)
     if changed:
-        scrubbing.finish(ws)
+        scrubbing.finish(ws, sweep_notes)

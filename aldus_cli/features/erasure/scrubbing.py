@@ -1,9 +1,10 @@
 """Taking erased words out of the file's free pages, its log and the copies that Aldus keeps."""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from aldus_cli.features.erasure import erasing, journal, leftovers, mirrored
+from aldus_cli.features.erasure import erasing, journal, leftovers
 from aldus_cli.model.errors import AldusError
 from aldus_cli.store import copies, migrations, state
 from aldus_cli.store import tables as m
@@ -13,8 +14,11 @@ from aldus_cli.store.reach import LISTED, ids, reach
 from aldus_cli.store.workspace import Workspace
 
 
-def finish(ws: Workspace) -> None:
-    """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill."""
+def finish(ws: Workspace, sweep_notes: Callable[[Workspace], None]) -> None:
+    """The erasing transaction marks this as owed, and the mark goes last, so the next open finishes after a kill.
+
+    `sweep_notes` takes the erased records out of the mirror.
+    """
     folder = ws.settings.data_dir
     with storage_errors(folder), copies.undisturbed(folder):
         # A copy from before a migration cannot be edited without migrating it, which is what it guards against.
@@ -25,7 +29,7 @@ def finish(ws: Workspace) -> None:
         for path in copies.kept(folder):
             _scrub_copy(ws, path)
         has_no_drafts = _remove_drafts(folder)
-    mirrored.finish(ws)
+    sweep_notes(ws)
     erased = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
     if not (compact(ws.vault) and has_no_drafts):
         ws.prompts.notice("Another process is reading the vault, so the next command will finish erasing.")

@@ -44,7 +44,7 @@ def send(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: S
 
 def _content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: Sequence[Entry]) -> bytes:
     kinds: list[type[r.Record]] = [r.Commitment, *_HEADINGS]
-    records = chosen if chosen is not None else [one for kind in kinds for one in store.load(ws, kind)]
+    records = chosen if chosen is not None else [one for kind in kinds for one in store.find(ws, kind)]
     others = [record for record in records if not isinstance(record, r.Commitment)]
     tasks, now = _tasks(ws, [record for record in records if isinstance(record, r.Commitment)]), ws.now()
     if format == "ical":

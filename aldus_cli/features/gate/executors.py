@@ -118,7 +118,7 @@ def _forget(ws: Workspace, ids: Sequence[int], details: Details) -> None:
 
 
 def _purge(ws: Workspace, ids: Sequence[int], details: Details) -> None:
-    journal.append(ws.settings.data_dir, "purged", actions.purged_ids(ws.vault))
+    journal.append(ws.settings.data_dir, "purged", erasing.root_ids(ws.vault))
     erasing.purge(ws.vault)
     _log(ws, "purged", "nothing from before can be brought back")
 

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from datetime import timedelta
 
-from aldus_cli.features.erasure import scrubbing
+from aldus_cli.features.erasure import mirrored, scrubbing
 from aldus_cli.features.gate.executors import execute
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.operations import Risk
@@ -30,7 +30,7 @@ def run(ws: Workspace, action: StoredAction) -> None:
 
 def finish_erasing(ws: Workspace) -> None:
     if state.get(ws.vault, state.UNSCRUBBED):
-        scrubbing.finish(ws)
+        scrubbing.finish(ws, mirrored.finish)
         if beside := copies.conflicts(ws.settings.data_dir):
             names = ", ".join(str(path) for path in beside)
             ws.prompts.notice(f"What was erased may still be in copies that Aldus did not make. Delete them: {names}")

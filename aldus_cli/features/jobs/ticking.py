@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from aldus_cli.features.calendars.service import Calendar, Calendars
 from aldus_cli.features.care import local_copies
-from aldus_cli.features.erasure import retention
+from aldus_cli.features.erasure import mirrored, retention
 from aldus_cli.features.jobs import notifying
 from aldus_cli.features.jobs.scheduler import EVERY_MINUTES
 from aldus_cli.features.jobs.suggesting import suggest
@@ -70,7 +70,7 @@ def _tick(ws: Workspace) -> Tick:
     day = Planner(ws).today() if is_morning else None
     if planned:
         suggest(ws)
-        retention.expire(ws)
+        retention.expire(ws, mirrored.finish)
         state.put(ws.vault, _MORNING, now.date())
         announce_plan(ws)
     sent: list[str] = []

@@ -23,10 +23,6 @@ _IN_AGENDA = ("text", "project", "importance", "deadline", "window_start", "wind
 _NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
 
 
-def load(ws: Workspace, kind: type[R], *conditions: Any) -> list[R]:
-    return loading.select(ws, kind, *ws.vault.as_sql(conditions, [m.Record, m.LOGGED[kind.type], m.Project, m.Input]))
-
-
 def find(ws: Workspace, of: type[R], /, **criteria: Any) -> list[R]:
     """The records of one type that meet all the criteria and are not deleted, oldest first."""
     return loading.select(ws, of, *as_sql(of, criteria))
