@@ -6,13 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Any
 
 from aldus_cli.features.calendars.events import Event, Expansion
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import calendars as stored
-from aldus_cli.store import codec, visibility
+from aldus_cli.store import visibility
 from aldus_cli.store.calendars import Documents, Options, Stored
 from aldus_cli.store.workspace import Workspace
 
@@ -152,7 +151,3 @@ def _events_of(ws: Workspace, calendar: Stored, first: date, last: date) -> Iter
         begins = first_instant(event.start, ws.zone)
         if begins < closes and (last_instant(event.end, ws.zone) > opens or begins >= opens):
             yield event
-
-
-def calendars(ws: Workspace) -> list[dict[str, Any]]:
-    return [vars(one) | {"refreshed_at": codec.stored(one.refreshed_at)} for one in stored.every(ws)]

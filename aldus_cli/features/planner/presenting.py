@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from aldus_cli.features.calendars import cache as calendars
 from aldus_cli.features.planner.choosing import choose
 from aldus_cli.features.planner.gathering import span_of
 from aldus_cli.features.planner.replanning import Plan
@@ -16,7 +15,7 @@ from aldus_cli.features.planner.week import loads
 from aldus_cli.features.records import asking
 from aldus_cli.model.records import Actor, Commitment, Status
 from aldus_cli.model.times import day_of
-from aldus_cli.store import actions, codec
+from aldus_cli.store import actions, calendars
 from aldus_cli.store.loading import open_status
 from aldus_cli.store.workspace import Workspace
 
@@ -171,13 +170,13 @@ class Presenter:
         yield from self._of_actions()
         if waiting := len(asking.waiting(self._ws)):
             yield say.count(waiting, "{n} question waits: aldus inbox", "{n} questions wait: aldus inbox")
-        for calendar in calendars.calendars(self._ws):
-            copied = codec.instant(calendar["refreshed_at"], self._ws.zone)
-            if calendar["error"] or (calendar["is_feed"] and self._world.now - copied > _OLD_COPY):
+        for calendar in calendars.every(self._ws):
+            copied = calendar.refreshed_at
+            if calendar.error or (calendar.is_feed and self._world.now - copied > _OLD_COPY):
                 age = say.age(self._world.now - copied)
                 yield say(
                     "The calendar {name} is a copy from {age} ago: aldus calendar refresh",
-                    name=calendar["name"],
+                    name=calendar.name,
                     age=age,
                 )
-                yield from [calendar["error"]] if calendar["error"] else []
+                yield from [calendar.error] if calendar.error else []
