@@ -57,7 +57,7 @@ class Source(io.RawIOBase):
         raise limits.over(self.name, f"{MOST_BYTES // 10**6} MB")
 
     def text(self, encoding: str | None) -> Decoded:
-        content = self.whole()
+        content = re.sub(rb"\x1b\[[0-9;]*m", b"", self.whole())  # the colours of a list that was piped
         if re.match(rb"(?i)\W*BEGIN:V", self._head):
             from aldus_cli.features.calendars import repairs
 

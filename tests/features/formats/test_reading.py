@@ -184,3 +184,9 @@ def test_an_import_says_that_start_and_until_no_longer_act(cli):
         "Line 1: its “until” does not make it expire here, so it is kept as a note.",
     ]
     assert notes(cli, by_title(cli)["Use the voucher"]) == ["start: 2026-03-10 09:00", "until: 2026-12-31"]
+
+
+@pytest.mark.parametrize(("name", "line"), [("list.md", "- [ ] Fix the gate"), ("todo.txt", "(A) Fix the gate")])
+def test_a_terminals_colours_are_not_part_of_a_task(cli, name, line):
+    cli("import", written(cli, name, f"\x1b[1;32m{line}\x1b[0m\n"))
+    assert [row["title"] for row in cli.json("list")] == ["Fix the gate"]
