@@ -7,21 +7,24 @@ import os
 import pickle
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from aldus_cli.cli import entry
 from aldus_cli.cli.main import FAMILIES
+from aldus_cli.cli.warm import client
 from aldus_cli.store.keys import passphrase
-from tests.support.driver import environment
+from tests.support.driver import COMMAND, environment
 
 HUNG_SECONDS = 300
+_warm: dict[str, str] = {}  # what a command needs to find the warm process, while there is one
 
 
 class Outcome(NamedTuple):
@@ -100,9 +103,13 @@ class Place:
             signal.alarm(HUNG_SECONDS)
             before()
             sys.argv = ["aldus", *map(str, args)]
+            if _warm:
+                _tally(b"+")
+                client.hand_over(sys.argv[1:])
+                _tally(b"-")
             entry.main()
 
-        return Child(self.env, command)
+        return Child(self.env | _warm, command)
 
     def run(self, *args: object) -> Outcome:
         return self.start(*args).wait()
@@ -169,7 +176,36 @@ def cheapen_passphrases() -> None:
     passphrase._COST.update(memory_kib=64, iterations=1, lanes=1)
 
 
-def warm_up(root: Path) -> None:
+@contextmanager
+def warm_start(root: Path) -> Iterator[Callable[[], int]]:
+    """Commands go through the warm process as a user's would. It yields a count of those that have done so."""
+    root.mkdir(mode=0o700)
+    env = environment(root) | {"ALDUS_WARM": "1"}
+    tally = Path(env["XDG_RUNTIME_DIR"], "tally")
+    tally.touch()
+
+    def start() -> None:
+        sys.argv = ["aldus", "warm", "start"]
+        entry.main()
+
+    # From a fork, which has this process's search path, as the commands will.
+    if (outcome := Child(env, start).wait()).code:
+        raise Failed(str(outcome))
+    _warm.update({name: env[name] for name in ("ALDUS_WARM", "XDG_RUNTIME_DIR")})
+    try:
+        yield lambda: (marks := tally.read_bytes()).count(b"+") - marks.count(b"-")
+    finally:
+        _warm.clear()
+        subprocess.run([*COMMAND, "warm", "stop"], env=env, stdout=subprocess.DEVNULL, check=True)
+
+
+def _tally(mark: bytes) -> None:
+    # Under a size limit neither mark can be made.
+    with suppress(OSError), Path(_warm["XDG_RUNTIME_DIR"], "tally").open("ab") as file:
+        file.write(mark)
+
+
+def preload(root: Path) -> None:
     """Loads what commands load on first use, so that a fork's time goes on its work."""
     for family in FAMILIES:
         import_module(f"aldus_cli.cli.{family}")

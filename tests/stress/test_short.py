@@ -9,10 +9,11 @@ import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the harness uses /proc and Linux's capabilities")
 
+WARM = "commands that ran warm"
 # The least that each part must have done for its silence to mean something.
 LEAST = {
-    "writers": {"acknowledged": 35, "acknowledged: dashboard": 5, "acknowledged: assistant": 5},
-    "kills": {"landed": 14, "landed in rotation": 2},
+    "writers": {"acknowledged": 35, "acknowledged: dashboard": 5, "acknowledged: assistant": 5, WARM: 15},
+    "kills": {"landed": 14, "landed in rotation": 2, WARM: 4},
     "faults": {"read-only: refused": 1, "size-limit: refused": 1, "clock-jump": 1, "lost-header: vault.header": 1},
     "model": {"commands": 20, "undos": 1, "redos": 1},
     "fuzz": {"reader: inputs": 4, "backup: inputs": 4},
