@@ -194,6 +194,8 @@ def warm_start(root: Path) -> Iterator[Callable[[], int]]:
     _warm.update({name: env[name] for name in ("ALDUS_WARM", "XDG_RUNTIME_DIR")})
     try:
         yield lambda: (marks := tally.read_bytes()).count(b"+") - marks.count(b"-")
+        if not list(Path(env["XDG_RUNTIME_DIR"]).glob("*/*.socket")):
+            raise Failed("the warm process ended before the run did, as it does when the code is changed")
     finally:
         _warm.clear()
         subprocess.run([*COMMAND, "warm", "stop"], env=env, stdout=subprocess.DEVNULL, check=True)

@@ -29,14 +29,14 @@ class Answered(Result):
 
 class Inbox(Feature):
     def __init__(
-        self, workspace: Workspace, catch_up: Callable[[], None], run_mirror: Callable[[], dict[int, str]]
+        self, workspace: Workspace, catch_up: Callable[..., None], run_mirror: Callable[[], dict[int, str]]
     ) -> None:
         super().__init__(workspace)
         self._catch_up, self._run_mirror = catch_up, run_mirror
 
     def waiting(self, *, replan: bool = True) -> Waiting:
         if replan:
-            self._catch_up()
+            self._catch_up(brief=True)
         with self._ws.vault.snapshot():
             memories = store.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
             return Waiting(tuple(asking.waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))

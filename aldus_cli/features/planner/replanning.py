@@ -50,8 +50,15 @@ def is_planned(ws: Workspace) -> bool:
     return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
 
 
-def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = False, brief: bool = False) -> Plan:
-    """`brief` gives the same slots, but reads no more of a long list than its shortlist."""
+def replan(
+    ws: Workspace,
+    events: list[Event] | None = None,
+    *,
+    by_user: bool = False,
+    brief: bool = False,
+    about: int | None = None,
+) -> Plan:
+    """`brief` gives the same slots, but reads no more of a long list than its shortlist and the one it is `about`."""
     # Before the write lock is taken, since a changed calendar file has to be parsed.
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
@@ -60,7 +67,10 @@ def replan(ws: Workspace, events: list[Event] | None = None, *, by_user: bool = 
         slipping.catch_up(ws, _slipped(ws, stored, by_user=by_user))
         leanings = habits.leanings(ws)
         chosen = shortlist(ws, leanings.project, allowance.picked(ws))
-        world = gather(ws, events, chosen if brief else None)
+        read = chosen if brief else None
+        if read is not None and about is not None and about not in read:
+            read = read | (shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
+        world = gather(ws, events, read)
         tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
         allowed = allowance.current(ws, world, resume=by_user)
         request = _request(ws, world, tasks, leanings, stored, allowed)

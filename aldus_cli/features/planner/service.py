@@ -77,11 +77,11 @@ class Planner(Feature):
     def reset_habits(self) -> None:
         habits.reset(self._ws)
 
-    def catch_up(self, *, brief: bool = False) -> None:
+    def catch_up(self, *, brief: bool = False, about: int | None = None) -> None:
         """Before records are shown: replace missed occurrences, and replan if the day has a plan."""
         try:
             if replanning.is_planned(self._ws):
-                replanning.replan(self._ws, brief=brief)
+                replanning.replan(self._ws, brief=brief, about=about)
             else:
                 repeating.replace_missed(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)

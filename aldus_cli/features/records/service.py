@@ -89,7 +89,7 @@ class Records(Feature):
 
     def show(self, id: int, *, replan: bool = True) -> Details:
         if replan:
-            self._catch_up(brief=True)
+            self._catch_up(brief=True, about=id)
         vault = self._ws.vault
         with vault.snapshot():
             record = store.get(self._ws, id)

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from aldus_cli.features.planner import gathering, shortlist
-from aldus_cli.store import agenda
+from aldus_cli.features.planner import gathering
+from aldus_cli.store import agenda, shortlist
 from eval.harness import Bench
 from eval.lives import live
 
@@ -35,6 +35,16 @@ def test_a_brief_plan_leaves_the_risks_that_it_did_not_judge(long):
     at_risk = {risk.commitment.id for risk in long.today().risks}
     long.now()
     assert {one.id for one in long.records.find("status:risk", replan=False)} == at_risk
+
+
+def test_show_judges_its_commitment_though_it_is_not_on_the_shortlist(long):
+    long.today()
+    listed = shortlist.shortlist(long._ws, None, [])
+    far = [one for one in long.records.find() if one.deadline and one.id not in listed and one.status != "risk"][-1]
+    long.records.edit(far.id, minutes=15, window=str(far.deadline + timedelta(days=3))[:10])
+    assert far.id not in shortlist.shortlist(long._ws, None, [])
+    assert long.records.show(far.id).record.status == "risk"
+    assert far.id in {risk.commitment.id for risk in long.today().risks}
 
 
 def test_old_undated_work_is_planned_once_it_is_started_or_urgent_work_waits_on_it(long):
