@@ -12,6 +12,7 @@ from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.service import Gate
 from aldus_cli.features.records import store
 from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Record, Status
+from aldus_cli.model.times import WEEKDAYS
 from aldus_cli.store import plans
 from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
@@ -20,7 +21,6 @@ from aldus_cli.text.similarity import fingerprint
 # One more than the slip at which the user is asked.
 SLIPS_TO_DROP = 4
 CAPTURES_TO_REPEAT, CAPTURED_WITHIN = 3, timedelta(days=120)
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 GOAL_UNTOUCHED = timedelta(days=180)
 
 
@@ -63,7 +63,7 @@ def _chores(ws: Workspace) -> Iterator[Suggestion]:
 
 def _rule(gap: int, latest: date) -> str:
     if 6 <= gap <= 8:
-        return f"every {_WEEKDAYS[latest.weekday()]}"
+        return f"every {WEEKDAYS[latest.weekday()]}"
     if 27 <= gap <= 33:
         return "every month"
     return "every day" if gap == 1 else f"every {gap} days"
