@@ -143,7 +143,11 @@ class Presenter:
             from aldus_cli.features.gate.actions import action_of
 
             for action in (action_of(self._ws, row) for row in ran[:_MOST_NOTICES]):
-                yield say("Done unasked: {summary} (aldus revoke {ref})", summary=action.summary, ref=action.ref)
+                yield say(
+                    "Done automatically: {summary} (to undo: aldus revoke {ref})",
+                    summary=action.summary,
+                    ref=action.ref,
+                )
             yield from (
                 [say("and {n} more: aldus approve --all", n=more)] if (more := len(ran) - _MOST_NOTICES) > 0 else []
             )
@@ -159,7 +163,7 @@ class Presenter:
             yield say("The day is full. Keep the gaps for rest.")
         if self._plan.is_paused:
             yield say(
-                "Undated work sat for a whole day. No more is added until you finish something or run `aldus plan`."
+                "Undated work went undone for a day. No more is added until you finish something or run `aldus plan`."
             )
         for number, rule in self._plan.held_back.items():
             yield say("{id} is not for today, by {memory}", id=number, memory=self._plan.reasons.cite(rule))

@@ -137,7 +137,7 @@ def test_at_level_four_notices_wait_for_the_plan(aldus, agent, cli):
     cli("autonomy", "--ceiling", 4)
     agent.propose("delete", 1, reason="junk")
     assert cli("list").err == ""
-    assert "Done unasked: Delete 1" in cli("today").out
+    assert "Done automatically: Delete 1" in cli("today").out
 
 
 def test_at_level_one_even_the_planners_move_waits_and_is_asked_once(cli):
