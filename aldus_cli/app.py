@@ -259,9 +259,11 @@ class Aldus(Feature):
         return self.learning.learn(file, **options)
 
     def today(self) -> Day:
+        """The plan for the day."""
         return self.planner.today()
 
     def now(self) -> Now:
+        """The one commitment to turn to now, and why."""
         return self.planner.now()
 
     def context(
@@ -273,6 +275,7 @@ class Aldus(Feature):
         return brief(self._ws, query, project=project, reader=Actor.ASSISTANT if assistant else Actor.USER, limit=limit)
 
     def acting_as(self, actor: Literal["assistant", "model"], client: str | None = None) -> Agent:
+        """The vault within an assistant's limits. The log names the `client`."""
         from aldus_cli.operations.agent import Agent
 
         name = " ".join("".join(filter(str.isprintable, client or "")).split())[:60]

@@ -41,12 +41,15 @@ class Gate(Feature):
             return self._action(stored)
 
     def forget(self, *ids: int) -> Action:
+        """Propose to erase these records for good. It waits for two approvals."""
         return self.propose("forget", *ids)
 
     def purge(self) -> Action:
+        """Propose to erase everything for good. It waits for two approvals."""
         return self.propose("purge")
 
     def waiting(self) -> list[Action]:
+        """Those that wait for the user, oldest first."""
         with self._ws.vault.transaction():
             self._expire()
             return [action_of(self._ws, stored) for stored in actions.waiting(self._ws)]
