@@ -14,6 +14,10 @@ from aldus_cli.store.database import Row, Vault
 Kind = Literal["command", "undo", "redo"]
 
 
+class DryRun(Exception):
+    """Raised inside a transaction to roll it back. A dry run does all the work, so it cannot differ."""
+
+
 def new_id() -> str:
     return str(uuid.uuid4())
 

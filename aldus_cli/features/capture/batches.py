@@ -15,7 +15,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.series import DATES
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import codec, evidence
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
@@ -45,7 +45,7 @@ def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, 
     question = store.add(changes, question, source=None, project=None)
     # Through these, forgetting a commitment reaches the question that lists it.
     for source in filter(None, (inputs.get(ws, uuid) for uuid in dict.fromkeys(offer.input for offer in offers))):
-        inputs.cite(changes, question, source, "source", (0, len(source.text)))
+        evidence.cite(changes, question, source.uuid or "", "source", source.text)
     changes.about(question.uuid)
     return question
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import drafting, inputs, questions, updating
+from aldus_cli.features.capture import drafting, questions, updating
 from aldus_cli.features.capture.earlier import Earlier
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.matching import meant_by
@@ -15,6 +15,7 @@ from aldus_cli.features.records.beliefs import Beliefs
 from aldus_cli.model import records as r
 from aldus_cli.model.edits import Edit
 from aldus_cli.model.value import STATED
+from aldus_cli.store import evidence
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.privacy import marking
 from aldus_cli.store.privacy.guard import must_be_private
@@ -211,7 +212,7 @@ class Filing:
         getattr(self._filed, role).append(record)
         if self._changes is None:
             return
-        inputs.cite(self._changes, record, self._source, role, part.span)
+        evidence.cite(self._changes, record, self._source.uuid or "", role, self._quote(part), part.span[0])
         if mention:
             self._changes.about(record.uuid)
             self._verbs.update({"source": ["captured"], "repeat": ["repeated"]}.get(role, ()))

@@ -148,12 +148,6 @@ def as_typed(ws: Workspace, *, number: int | None = None, limit: int = 1) -> lis
     ]
 
 
-def cite(changes: Changes, record: Record, source: Input, role: str, span: tuple[int, int]) -> None:
-    """Keep the words of the input that the record rests on."""
-    quote = source.text[slice(*span)]
-    changes.insert(m.Evidence, record=record.uuid, input=source.uuid, role=role, quote=quote, position=span[0])
-
-
 def cite_anew(changes: Changes, evidence: str, source: Input, span: tuple[int, int]) -> None:
     changes.update(m.Evidence, evidence, quote=source.text[slice(*span)], position=span[0])
 

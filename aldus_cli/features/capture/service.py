@@ -9,7 +9,6 @@ from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.capture.inputs import Input
 from aldus_cli.features.capture.receipt import Filed, Receipt
-from aldus_cli.features.capture.sealing import Sealer
 from aldus_cli.features.records import projects, store
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import AldusError, InvalidInput, Refused, StorageError, VaultDamaged
@@ -70,6 +69,8 @@ class Capture:
             raise self._sealed(error, text, kind, literal=literal, private=private) from None
 
     def _sealed(self, error: AldusError, text: str, kind: str | None, *, literal: bool, private: bool) -> AldusError:
+        from aldus_cli.features.capture.sealing import Sealer  # it loads cryptography
+
         try:
             Sealer(self._ws.settings).capture(text, kind, literal=literal, private=private)
         except AldusError:

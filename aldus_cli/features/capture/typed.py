@@ -1,7 +1,7 @@
 """Looking up inputs as they were typed."""
 
 from aldus_cli.features.capture import inputs
-from aldus_cli.features.capture.inputs import Typed as Typed
+from aldus_cli.features.capture.inputs import Typed
 from aldus_cli.model.errors import NotFound
 from aldus_cli.store.workspace import Feature
 

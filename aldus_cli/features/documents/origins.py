@@ -23,6 +23,7 @@ class KnownFile:
         vault = ws.vault
         self.origin = learned_files.origin(vault, [document.address, unnamed(document.address)], document.digest)
         self.is_private = bool(self.origin and self.origin.private)
+        self.project = self.origin.project if self.origin else None
         self.is_unnamed = bool(self.origin and self.origin.address.startswith(UNNAMED))
         self.erased = learned_files.erased(vault)
         self.findings = learned_files.findings(vault, self.origin.uuid) if self.origin else []

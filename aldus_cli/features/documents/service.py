@@ -1,7 +1,5 @@
 """Learning a file: choose what is new, read it with no lock held, then file it in one changeset."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,16 +18,13 @@ from aldus_cli.features.llm import policy
 from aldus_cli.features.records import projects
 from aldus_cli.model import records as r
 from aldus_cli.model.text import checked
+from aldus_cli.store.changes import DryRun
 from aldus_cli.store.learned_files import Source
 from aldus_cli.store.workspace import Feature
 from aldus_cli.text.reading import Context
 
 # Steps done, and steps in all.
 Progress = Callable[[int, int], object]
-
-
-class _DryRun(Exception):
-    """Takes the transaction back."""
 
 
 class Learning(Feature):
@@ -59,11 +54,7 @@ class Learning(Feature):
             context,
             commitments=commitments or document.kind != "chat",
             private=private or known.is_private,
-            project=_project(project, context)
-            if project is not None
-            else known.origin.project
-            if known.origin
-            else None,
+            project=known.project if project is None else _project(project, context),
         )
         self._read(reading, known, progress or (lambda *_: None), model=has_model and not (offline or dry_run))
         if not dry_run:
@@ -101,8 +92,8 @@ class Learning(Feature):
         try:
             with self._ws.change("learned") as changes:
                 lesson = LearnTransaction(self._ws, changes, reading).run()
-                raise _DryRun
-        except _DryRun:
+                raise DryRun
+        except DryRun:
             return replace(
                 lesson,
                 dry_run=True,

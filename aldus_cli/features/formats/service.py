@@ -16,6 +16,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import imported
+from aldus_cli.store.changes import DryRun
 from aldus_cli.store.files import atomic_file
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -29,10 +30,6 @@ _SPELLINGS |= {"ics": "ical", "icalendar": "ical", "vtodo": "ical", "aldus": "js
 _ONLY_COMMITMENTS = ("todotxt", "taskwarrior", "ical")
 
 Progress = Callable[[int, int], object]
-
-
-class _Rehearsed(Exception):
-    """Rolls a dry run back."""
 
 
 def format_named(name: str, formats: tuple[str, ...]) -> str:
@@ -154,7 +151,7 @@ class Exchange(Feature):
             notes = json_import.disarm(staged, ws.now())
             # The changeset's own transaction is the only one: a savepoint would keep each changed page in memory.
             with (
-                suppress(_Rehearsed),
+                suppress(DryRun),
                 ws.vault.roomy(json_import.CACHE_MIB),
                 ws.change("imported", r.Actor.IMPORT) as changes,
             ):
@@ -163,7 +160,7 @@ class Exchange(Feature):
                 else:
                     done = merging.Merge(ws, changes, staged).run(progress)
                 if dry_run:
-                    raise _Rehearsed
+                    raise DryRun
         if is_new and not dry_run:
             screening.screen(ws)
             done = replace(done, notes=(*done.notes, *screening.notice(ws)))
@@ -171,10 +168,10 @@ class Exchange(Feature):
 
     def _applied(self, work: Callable[[], Imported], *, dry_run: bool) -> Imported:
         """A dry run does all of it and rolls back, so it cannot differ from the real thing."""
-        with suppress(_Rehearsed), self._ws.vault.roomy(), self._ws.vault.transaction():
+        with suppress(DryRun), self._ws.vault.roomy(), self._ws.vault.transaction():
             done = work()
             if dry_run:
-                raise _Rehearsed
+                raise DryRun
         return replace(done, dry_run=True, changeset=None) if dry_run else done
 
 

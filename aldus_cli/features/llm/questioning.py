@@ -10,7 +10,7 @@ from aldus_cli.features.llm.request import DATA_NOT_ORDERS, Form, Piece, Request
 from aldus_cli.features.records import store
 from aldus_cli.model import records as r
 from aldus_cli.model.text import is_blank
-from aldus_cli.store import tables as m
+from aldus_cli.store import evidence
 from aldus_cli.store.workspace import Workspace
 
 _INSTRUCTIONS = f"""You answer a person's question from their own records, and from nothing else.
@@ -63,7 +63,7 @@ def ask(ws: Workspace, question: str, *, private: bool) -> Reply:
 
 def _piece(ws: Workspace, record: r.Record) -> Piece:
     fields = record.to_dict()
-    notes = ws.vault.rows(m.Note.select().where(m.Note.record == record.uuid, m.Note.deleted_at.is_null()))
+    notes = evidence.notes(ws, record)
     known = {name: fields[name] for name in _FIELDS if fields.get(name)}
-    known |= {"notes": "\n".join(note["text"] for note in notes)} if notes else {}
+    known |= {"notes": "\n".join(note.text for note in notes)} if notes else {}
     return Piece.of(record, type=record.type.value, written=fields["created_at"][:10], **known)

@@ -18,14 +18,11 @@ from aldus_cli.features.notes.survey import survey
 from aldus_cli.features.notes.writing import Writer
 from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import mirror
+from aldus_cli.store.changes import DryRun
 from aldus_cli.store.files import storage_errors
 from aldus_cli.store.workspace import Workspace
 
 _ARRIVING_SECONDS = 240
-
-
-class _Rehearsed(Exception):
-    pass
 
 
 class Run:
@@ -146,11 +143,11 @@ class Run:
     def _transaction(self) -> Iterator[None]:
         """A dry run does the same work, and rolls it back."""
         last = self._ws.vault.last_command
-        with suppress(_Rehearsed), self._ws.vault.transaction():
+        with suppress(DryRun), self._ws.vault.transaction():
             yield
             if self._dry_run:
                 self._ws.vault.last_command = last
-                raise _Rehearsed
+                raise DryRun
 
 
 def _is_there(root: Path) -> bool:
