@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint generated pin
+.PHONY: demo test lint generated
 
 demo: .venv/installed
 	@$(BIN)/aldus demo
@@ -19,10 +19,6 @@ lint: .venv/installed-dev
 generated: .venv/installed
 	$(BIN)/python -m eval.generate
 	$(BIN)/python -m eval.screenshot
-
-# Adds new commands, flags, fields and methods to the interface that tests/promises holds fixed.
-pin: .venv/installed-dev
-	$(BIN)/python -m eval.interface
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
