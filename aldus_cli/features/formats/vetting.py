@@ -8,7 +8,9 @@ from typing import Any
 from aldus_cli.features.formats.json_export import TABLES
 from aldus_cli.features.records import store
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.series import DATES
+from aldus_cli.model.fields import TIMES, Field, Type, declared
+from aldus_cli.model.records import CLASSES, Commitment, field_in
+from aldus_cli.model.series import DATES, restore_key
 from aldus_cli.model.times import LAST_DAY
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
@@ -19,13 +21,7 @@ from aldus_cli.text import repeats
 _FIRST_DAY = date(1000, 1, 1)
 _MOST_MINUTES = 10**9
 _LARGEST = 2**53  # far from where adding to it overflows, and exact in any reader of JSON
-_RESTORED: dict[str, Any] = {
-    "text": str,
-    "project_uuid": str | None,
-    "minutes": int | None,
-    "importance": int,
-    "tags": list,
-}
+_RESTORED = {restore_key(field): field for field in declared(Commitment).values() if field.carried}
 _BROKEN_HISTORY = """
 SELECT 1 FROM changeset JOIN changeset AS target ON target.id = changeset.target WHERE target.kind <> 'command' LIMIT 1
 """
@@ -38,7 +34,7 @@ def vet(ws: Workspace) -> None:
         for row in vault.each_row(table):
             _check(table, row)
     _check_history(vault)
-    loaded = sum(1 for kind in store.CLASSES.values() for _ in store.each(ws, kind))
+    loaded = sum(1 for kind in CLASSES.values() for _ in store.each(ws, kind))
     if loaded != vault.value("SELECT count(*) FROM record WHERE deleted_at IS NULL"):
         raise InvalidInput("One of its records lacks its details.")
 
@@ -67,7 +63,10 @@ def _check(table: str, row: Row) -> None:
 
 
 def _is_usable(table: str, column: str, value: Any) -> bool:
-    test = _TESTS.get(f"{table}.{column}") or _TESTS.get(column) or (_is_when if column.endswith("_at") else None)
+    if field := field_in(table, column):
+        test = _BY_TYPE.get(field.type)
+    else:
+        test = _TESTS.get(f"{table}.{column}") or _TESTS.get(column) or (_is_when if column.endswith("_at") else None)
     try:
         return test(value) if test else isinstance(value, str) or abs(value) < _LARGEST
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
@@ -105,17 +104,32 @@ def _is_series(text: str) -> bool:
         all(_is_day(when.isoformat()[:10]) for when in (series.day, *series.dates.values()))
         and series.dates.keys() <= set(DATES)
         and all(isinstance(name, str | None) for name in (series.zone, series.first))
-        and all(isinstance(value, _RESTORED[name]) for name, value in series.restore.items())
+        and all(_can_restore(_RESTORED[name], value) for name, value in series.restore.items())
     )
 
 
+def _can_restore(field: Field, value: Any) -> bool:
+    if value is None:
+        return field.optional
+    if field.type in TIMES:
+        return _is_day(datetime.fromisoformat(value).isoformat()[:10])
+    if field.type == Type.CHOICE:
+        return value in list(field.choices)
+    if field.type == Type.TAGS:
+        return _are_texts(value)
+    return isinstance(value, str if field.type in (Type.TEXT, Type.PROJECT) else int)
+
+
+_BY_TYPE: dict[Type, Callable[[Any], bool]] = {
+    **dict.fromkeys(TIMES, _is_when),
+    Type.DAY: _is_day,
+    Type.MINUTES: lambda minutes: minutes < _MOST_MINUTES,
+    Type.OPTIONS: lambda text: all(_are_texts(pair) and len(pair) == 2 for pair in json.loads(text)),
+    Type.REPEAT: _is_repeat,
+    Type.SERIES: _is_series,
+}
+# For the columns that hold no field of a record.
 _TESTS: dict[str, Callable[[Any], bool]] = {
-    **dict.fromkeys(DATES, _is_when),
-    **dict.fromkeys(("snoozed_until", "follow_up"), _is_day),
     **dict.fromkeys(("subjects", "targets", "finding.sentences"), lambda text: _are_texts(json.loads(text))),
     **dict.fromkeys(("details", "pass.sentences"), lambda text: isinstance(json.loads(text), dict)),
-    "options": lambda text: all(_are_texts(pair) and len(pair) == 2 for pair in json.loads(text)),
-    "minutes": lambda minutes: minutes < _MOST_MINUTES,
-    "repeat": _is_repeat,
-    "series": _is_series,
 }

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from aldus_cli.features.records import store
 from aldus_cli.model.errors import NotFound, Refused
-from aldus_cli.model.records import TIME_FIELDS as TIME_FIELDS
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt

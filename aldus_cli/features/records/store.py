@@ -17,7 +17,6 @@ from aldus_cli.store.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
 
-CLASSES = r.CLASSES
 _LARGEST_ID = 2**63 - 1
 _IN_AGENDA = ("text", "project", "importance", "deadline", "window_start", "window_end", "snoozed_until", "follow_up")
 _NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
