@@ -1,7 +1,11 @@
-"""Which rows of other tools' files have been imported, each known by a digest that holds none of its words."""
+"""What an import of another tool's file stores. Each row is known again by a digest that holds none of its words."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
+from aldus_cli.model.records import LinkKind
+from aldus_cli.store import tables as m
+from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
 
 # Plain SQL, since it is asked for each row of a file.
@@ -25,6 +29,14 @@ def add(vault: Vault, records: Mapping[str, str], changeset: int | None) -> None
     """`records` gives each digest's UUID. Undoing the changeset voids them."""
     rows = [{"digest": digest, "record": uuid, "changeset": changeset} for digest, uuid in records.items()]
     vault.insert_rows("imported", rows, replacing=True)
+
+
+def add_note(changes: Changes, record: str, text: str, at: datetime) -> None:
+    changes.insert(m.Note, record=record, text=text, created_at=at)
+
+
+def add_blocker(changes: Changes, record: str, blocker: str) -> None:
+    changes.insert(m.Link, record=record, kind=LinkKind.BLOCKED_BY, target=blocker)
 
 
 def starting_with(vault: Vault, mark: str) -> list[tuple[str, str]]:

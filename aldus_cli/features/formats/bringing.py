@@ -11,12 +11,11 @@ from aldus_cli.features.formats.result import Imported, Problem
 from aldus_cli.features.formats.task import Task
 from aldus_cli.features.records import projects, store
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.model.records import Commitment, LinkKind, Status
+from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.series import DATES, Series
 from aldus_cli.model.text import checked, is_blank
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
 from aldus_cli.store import codec, imported
-from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import repeats
@@ -77,9 +76,9 @@ class Bringing:
         )
         stored = store.add(changes, _repeating(commitment, task, self._ws), source=None, project=self._project(task))
         if task.snoozed_until and task.is_open:
-            changes.update(m.Commitment, stored.uuid, snoozed_until=task.snoozed_until)
+            store.update(changes, stored, snoozed_until=task.snoozed_until)
         for note in (note for note in task.notes if not is_blank(note.text)):
-            changes.insert(m.Note, record=stored.uuid, text=note.text.strip(), created_at=note.at or created)
+            imported.add_note(changes, stored.uuid, note.text.strip(), note.at or created)
         changes.about(stored.uuid)
         return stored.uuid
 
@@ -101,7 +100,7 @@ class Bringing:
             found = {name: self._find(name) for name in task.waits_on}
             graph[uuid] = {other: None for other in found.values() if other and other != uuid}
             for name in (name for name, other in found.items() if other is None):
-                self._changes.insert(m.Note, record=uuid, text=f"depends: {name}", created_at=self._changes.now)
+                imported.add_note(self._changes, uuid, f"depends: {name}", self._changes.now)
         while cycle := _cycle(graph):
             del graph[cycle[1]][cycle[0]]
             self._problems.append(
@@ -109,7 +108,7 @@ class Bringing:
             )
         for uuid, others in graph.items():
             for other in others:
-                self._changes.insert(m.Link, record=uuid, kind=LinkKind.BLOCKED_BY, target=other)
+                imported.add_blocker(self._changes, uuid, other)
 
     def _find(self, name: str) -> str | None:
         uuid = self._uuids.get(name) or imported.record_for(self._ws.vault, _digest_of(name), name)
