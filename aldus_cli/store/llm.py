@@ -142,10 +142,12 @@ def add_names(vault: Vault, found: Iterable[tuple[str, str, str]]) -> None:
 
 def changed_since(vault: Vault, changeset: int | None) -> tuple[list[str], int]:
     """The UUIDs of what has changed after it, or of all records for None, and the number of the latest changeset."""
-    changed = m.Change.select(m.Change.owner).distinct().where(m.Change.changeset > changeset)
+    changed = m.Change.select(m.Change.owner).where(m.Change.changeset > changeset)
     with vault.snapshot():
         latest = vault.scalar(m.Counter.select(m.Counter.value).where(m.Counter.name == "changeset"))
-        return vault.scalars(m.Record.select(m.Record.id) if changeset is None else changed), latest
+        uuids = vault.scalars(m.Record.select(m.Record.id) if changeset is None else changed)
+    # Not DISTINCT, for which SQLite would walk the whole index of owners.
+    return list(dict.fromkeys(uuids)), latest
 
 
 def texts_of(vault: Vault, uuids: Sequence[str]) -> list[tuple[str, str, bool]]:

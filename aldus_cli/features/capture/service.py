@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from aldus_cli.features import hooks
 from aldus_cli.features.capture import inputs
 from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.capture.inputs import Input
@@ -37,6 +36,8 @@ def _as_its_writer(ws: Workspace, source: Input) -> Workspace:
 
 
 def _announce(ws: Workspace, receipt: Receipt) -> None:
+    from aldus_cli.features import hooks
+
     lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
     seen = replace(receipt, **{name: tuple(HOOK.among(getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
     # Times may come from the words that are withheld, and notes may quote any memory.
