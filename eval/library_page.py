@@ -18,7 +18,7 @@ from aldus_cli.store.keys.custody import Keys
 HEADING = """# The library
 
 These are the methods of `Aldus`, with the HTTP route and the MCP tools of each. `Client` has those with a route.
-[Scripts and the library](scripting.md#python) has an example, and [Assistants and HTTP](assistants.md#limits) says what
+[Scripts and the library](scripting.md#python) has an example, and [Assistants](assistants.md#limits) says what
 an assistant may see. `make generated` writes this page.
 """
 _OPENING = ("open", "close", "acting_as", "sealer", "keys", "installation")

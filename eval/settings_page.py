@@ -17,7 +17,7 @@ VARIABLES = {
     "ALDUS_NOW": "Fixes the clock. ISO 8601, in local time unless it has an offset",
     "ALDUS_HOOK": "Set for a [hook](shell.md#hooks), to the event's name. While it is set, no hook runs "
     "and no vault is made",
-    "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](vault.md#local-copies). For a "
+    "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](backups.md#local-copies). For a "
     "scratch vault",
     "ALDUS_WARM": "With 0, commands neither use nor start the [warm process](shell.md#the-warm-start)",
     "ANTHROPIC_API_KEY OPENAI_API_KEY": "Sent only to that provider, once its [model](models.md#keys) is turned on",

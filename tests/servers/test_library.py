@@ -27,7 +27,7 @@ def test_the_librarys_example_runs(sh):
 
 def test_the_clients_example_runs(place):
     env = place.sh.env | {"ALDUS_URL": place.url, "ALDUS_TOKEN": place.tokens["owner"]}
-    assert run_examples("assistants.md", env) == "Send Dana the contract\n"
+    assert run_examples("http.md", env) == "Send Dana the contract\n"
 
 
 def test_each_method_that_the_docs_name_is_there(aldus):
