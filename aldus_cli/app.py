@@ -12,54 +12,52 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from aldus_cli import settings as environment
-from aldus_cli.features.capture.inputs import unfiled
-from aldus_cli.features.care import conflicts, journals
-from aldus_cli.features.care.daily import DailyCopy
+from aldus_cli.features import upkeep
+from aldus_cli.features.upkeep import DailyCopy
 from aldus_cli.model.errors import StorageError
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
-from aldus_cli.store import actions, sealed, state
+from aldus_cli.store import actions, state, vault_folder
+from aldus_cli.store.inputs import unfiled
 from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
-    from aldus_cli.features.calendars.service import Calendars
+    from aldus_cli.features.calendars.calendars import Calendars
+    from aldus_cli.features.capture.capture import Capture, Inputs
     from aldus_cli.features.capture.corrections import Corrections
     from aldus_cli.features.capture.inbox import Inbox
     from aldus_cli.features.capture.receipt import Receipt
-    from aldus_cli.features.capture.sealing import Sealer
-    from aldus_cli.features.capture.service import Capture
-    from aldus_cli.features.capture.typed import Inputs
-    from aldus_cli.features.care.backup import Backup
-    from aldus_cli.features.documents.result import Lesson
-    from aldus_cli.features.documents.service import Learning
-    from aldus_cli.features.formats.json_export import Export
-    from aldus_cli.features.formats.service import Exchange
+    from aldus_cli.features.capture.sealed_captures import Sealer
+    from aldus_cli.features.commitments.deferrals import Deferring
+    from aldus_cli.features.commitments.work import Work
+    from aldus_cli.features.documents.learn import Learning
+    from aldus_cli.features.documents.transaction import Lesson
+    from aldus_cli.features.formats.exchange import Exchange
     from aldus_cli.features.gate.actions import Action
-    from aldus_cli.features.gate.service import Gate
-    from aldus_cli.features.gate.tokens import Tokens
-    from aldus_cli.features.gate.trust import Trust
-    from aldus_cli.features.jobs.ticking import Tick
-    from aldus_cli.features.llm.answering import Reply
-    from aldus_cli.features.llm.redacting import Redaction
-    from aldus_cli.features.llm.service import Models
+    from aldus_cli.features.gate.approvals import Gate
+    from aldus_cli.features.gate.trust import Tokens, Trust
+    from aldus_cli.features.jobs.tick import Tick
+    from aldus_cli.features.llm.ask import Reply
+    from aldus_cli.features.llm.models import Models
+    from aldus_cli.features.llm.redaction import Redaction
     from aldus_cli.features.memory.brief import Brief
-    from aldus_cli.features.memory.service import Memories
-    from aldus_cli.features.notes.service import Mirror
-    from aldus_cli.features.planner.service import Planner
-    from aldus_cli.features.planner.views import Day, Now
-    from aldus_cli.features.records.deferring import Deferring
+    from aldus_cli.features.memory.memories import Memories
+    from aldus_cli.features.notes.mirror import Mirror
+    from aldus_cli.features.planner.planner import Planner
+    from aldus_cli.features.planner.results import Day, Now
     from aldus_cli.features.records.history import History
-    from aldus_cli.features.records.project_service import Projects
-    from aldus_cli.features.records.service import Records
-    from aldus_cli.features.records.thinking import Decisions, Thoughts
-    from aldus_cli.features.records.work import Work
+    from aldus_cli.features.records.projects import Projects
+    from aldus_cli.features.records.records import Records
+    from aldus_cli.features.records.thoughts_and_decisions import Decisions, Thoughts
     from aldus_cli.features.search.hits import Hit
-    from aldus_cli.features.search.scope import Bound
-    from aldus_cli.features.search.service import Searching
+    from aldus_cli.features.search.query import Bound
+    from aldus_cli.features.search.search import Searching
     from aldus_cli.installation import Installation
     from aldus_cli.operations.agent import Agent
-    from aldus_cli.store.keys.custody import Keys
+    from aldus_cli.store.backups.archive import Backup
+    from aldus_cli.store.exports.export import Export
+    from aldus_cli.store.keys.management import Keys
     from aldus_cli.text.voice import Voice
 
 
@@ -92,28 +90,28 @@ _feature: Any = _Lazy  # so that each attribute has the type that it is annotate
 class Aldus(Feature):
     """An open vault. Use it as a context manager, or call `close`."""
 
-    records: Records = _feature("aldus_cli.features.records.service.Records", "planner.catch_up")
-    work: Work = _feature("aldus_cli.features.records.work.Work")
-    deferring: Deferring = _feature("aldus_cli.features.records.deferring.Deferring")
-    planner: Planner = _feature("aldus_cli.features.planner.service.Planner")
-    calendars: Calendars = _feature("aldus_cli.features.calendars.service.Calendars")
-    thoughts: Thoughts = _feature("aldus_cli.features.records.thinking.Thoughts")
-    decisions: Decisions = _feature("aldus_cli.features.records.thinking.Decisions")
-    projects: Projects = _feature("aldus_cli.features.records.project_service.Projects")
+    records: Records = _feature("aldus_cli.features.records.records.Records", "planner.catch_up")
+    work: Work = _feature("aldus_cli.features.commitments.work.Work")
+    deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
+    planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
+    calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
+    thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")
+    decisions: Decisions = _feature("aldus_cli.features.records.thoughts_and_decisions.Decisions")
+    projects: Projects = _feature("aldus_cli.features.records.projects.Projects")
     inbox: Inbox = _feature("aldus_cli.features.capture.inbox.Inbox", "planner.catch_up", "mirror.taken_in")
     corrections: Corrections = _feature("aldus_cli.features.capture.corrections.Corrections")
-    memories: Memories = _feature("aldus_cli.features.memory.service.Memories")
-    gate: Gate = _feature("aldus_cli.features.gate.service.Gate")
+    memories: Memories = _feature("aldus_cli.features.memory.memories.Memories")
+    gate: Gate = _feature("aldus_cli.features.gate.approvals.Gate")
     trust: Trust = _feature("aldus_cli.features.gate.trust.Trust")
     history: History = _feature("aldus_cli.features.records.history.History")
-    inputs: Inputs = _feature("aldus_cli.features.capture.typed.Inputs")
-    models: Models = _feature("aldus_cli.features.llm.service.Models")
-    tokens: Tokens = _feature("aldus_cli.features.gate.tokens.Tokens")
-    searching: Searching = _feature("aldus_cli.features.search.service.Searching")
-    learning: Learning = _feature("aldus_cli.features.documents.service.Learning")
-    exchange: Exchange = _feature("aldus_cli.features.formats.service.Exchange", "planner.today")
-    mirror: Mirror = _feature("aldus_cli.features.notes.service.Mirror")
-    _capture: Capture = _feature("aldus_cli.features.capture.service.Capture")
+    inputs: Inputs = _feature("aldus_cli.features.capture.capture.Inputs")
+    models: Models = _feature("aldus_cli.features.llm.models.Models")
+    tokens: Tokens = _feature("aldus_cli.features.gate.trust.Tokens")
+    searching: Searching = _feature("aldus_cli.features.search.search.Searching")
+    learning: Learning = _feature("aldus_cli.features.documents.learn.Learning")
+    exchange: Exchange = _feature("aldus_cli.features.formats.exchange.Exchange", "planner.today")
+    mirror: Mirror = _feature("aldus_cli.features.notes.mirror.Mirror")
+    _capture: Capture = _feature("aldus_cli.features.capture.capture.Capture")
 
     @classmethod
     def open(
@@ -146,7 +144,7 @@ class Aldus(Feature):
     @staticmethod
     def sealer(home: environment.Home = None, *, settings: Settings | None = None) -> Sealer:
         """Captures for a vault that `open` found locked."""
-        from aldus_cli.features.capture.sealing import Sealer
+        from aldus_cli.features.capture.sealed_captures import Sealer
 
         return Sealer(settings or environment.load(home))
 
@@ -155,7 +153,7 @@ class Aldus(Feature):
         cls, home: environment.Home = None, *, settings: Settings | None = None, prompts: Prompts | None = None
     ) -> Keys:
         """Apart from an open vault, since a lost key opens none and a rotation needs them all closed."""
-        from aldus_cli.store.keys.custody import Keys
+        from aldus_cli.store.keys.management import Keys
 
         settings, prompts = settings or environment.load(home), prompts or Prompts()
 
@@ -183,13 +181,13 @@ class Aldus(Feature):
     def revision(self) -> tuple[int, int, tuple[Path, ...]]:
         """Differs from the last one if another process has written to the vault or sealed a capture. It is cheap."""
         vault = self._ws.vault
-        return vault.follow(), vault.data_version(), tuple(sealed.waiting(self.folder))
+        return vault.follow(), vault.data_version(), tuple(vault_folder.sealed_captures(self.folder))
 
     def resume(self) -> None:
         """Finish what other processes left. Opening does this, so only a program that stays open need call it."""
         self._ws.vault.follow()
         with suppress(StorageError):  # a read-only vault must still open
-            journals.catch_up(self._ws)
+            upkeep.catch_up(self._ws)
         self._finish_actions()
         self._finish_privacy()
         if isinstance(self._ws.vault, OpenVault):
@@ -240,7 +238,7 @@ class Aldus(Feature):
 
         vault = self._ws.vault
         if isinstance(vault, OpenVault) and {"main", "private"} & llm.policy(vault).keys():
-            from aldus_cli.features.llm.detaching import start_worker
+            from aldus_cli.features.llm.queue import start_worker
 
             start_worker(self._ws, vault.key)
             if any(status != "failed" and why == "over_budget" for status, why, *_ in enrichment.unfinished(self._ws)):
@@ -292,28 +290,28 @@ class Aldus(Feature):
         """
         is_untold = actions.any_untold(self._ws.vault)
         notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
-        notices += conflicts.untold(self._ws)
+        notices += upkeep.untold_conflicts(self._ws)
         if state.has(self._ws.vault, state.NEWLY_PRIVATE):
-            from aldus_cli.features.records import screening
+            from aldus_cli.store import credential_screening
 
-            notices += screening.notice(self._ws)
+            notices += credential_screening.notice(self._ws)
         return notices
 
     def export(self, *terms: str, type: str | None = None) -> Export:
         """Everything, or what a filter leaves. `exchange` has the other formats, and importing."""
-        from aldus_cli.features.formats.json_export import export
+        from aldus_cli.store.exports.export import export
 
         return export(self._ws, self.exchange.chosen(*terms, type=type) if terms or type else None)
 
     def backup(self, file: str | Path, passphrase: str, *, force: bool = False) -> Backup:
         """Write one verified file that opens anywhere with this passphrase."""
-        from aldus_cli.features.care.backup import back_up
+        from aldus_cli.store.backups.archive import back_up
 
         return back_up(self._ws, Path(file), passphrase, force=force)
 
     def tick(self) -> Tick:
         """Refresh calendars, make the morning plan and send reminders."""
-        from aldus_cli.features.jobs.ticking import tick
+        from aldus_cli.features.jobs.tick import tick
 
         return tick(self._ws)
 
@@ -336,7 +334,7 @@ class Aldus(Feature):
         """An upgrade leaves records to be screened, and a kill can leave a private record's note in the mirror."""
         try:
             if state.has(self._ws.vault, state.UNSCREENED):
-                from aldus_cli.features.records.screening import screen
+                from aldus_cli.store.credential_screening import screen
 
                 screen(self._ws)
             elif state.has(self._ws.vault, state.PRIVACY_CHANGED):
@@ -347,7 +345,7 @@ class Aldus(Feature):
     def _finish_actions(self) -> None:
         """A kill can leave an approved action not yet run, or erased words not yet scrubbed."""
         if actions.any_running(self._ws.vault) or state.has(self._ws.vault, state.UNSCRUBBED):
-            from aldus_cli.features.gate.running import resume
+            from aldus_cli.features.gate.executors import resume
 
             try:
                 resume(self._ws)
@@ -355,8 +353,8 @@ class Aldus(Feature):
                 self._ws.prompts.notice(f"An approved action is not finished yet. {error}")
 
     def _take_in_sealed(self, key: bytes) -> None:
-        if sealed.waiting(self.folder):
-            from aldus_cli.features.capture.sealing import take_in
+        if vault_folder.sealed_captures(self.folder):
+            from aldus_cli.features.capture.sealed_captures import take_in
 
             take_in(self._ws, key)
 
@@ -374,18 +372,17 @@ class Aldus(Feature):
 
 
 def _follow_privacy(ws: Workspace) -> None:
-    from aldus_cli.features.erasure import note_files
-    from aldus_cli.store.privacy import journal
+    from aldus_cli.store import note_files, privacy
 
     vault = ws.vault
     if note_files.is_locked_here() or not (changed := state.get(vault, state.PRIVACY_CHANGED)):
         return
-    from aldus_cli.features.notes.withdrawal import withdraw
+    from aldus_cli.features.notes.mirror import withdraw
 
     try:
         withdraw(replace(ws, actor=Actor.USER, client=None, on_privacy=None), changed)
         with vault.transaction():
-            journal.note(vault, ws.settings.data_dir, changed)
+            privacy.note_in_journal(vault, ws.settings.data_dir, changed)
             if state.get(vault, state.PRIVACY_CHANGED) == changed:
                 state.drop(vault, state.PRIVACY_CHANGED)
     except StorageError as error:

@@ -4,13 +4,12 @@ from pathlib import Path
 
 from aldus_cli import config
 from aldus_cli import settings as environment
-from aldus_cli.features.care.archive import Archive, Keys
-from aldus_cli.features.care.checks import Check
-from aldus_cli.features.care.doctor import examine
-from aldus_cli.features.care.restore import Restore, restoring
+from aldus_cli.features.doctor import Check, examine
 from aldus_cli.features.jobs.cron import Cron, CronStatus
 from aldus_cli.model.errors import AldusError, VaultLocked
 from aldus_cli.model.settings import Prompts, Settings
+from aldus_cli.store.backups.archive import Archive, Keys
+from aldus_cli.store.backups.restore import Restore, restoring
 
 
 class Installation:

@@ -12,7 +12,7 @@ from pathlib import Path
 from aldus_cli import settings
 from aldus_cli.model.errors import AldusError
 from aldus_cli.model.settings import Prompts
-from aldus_cli.store import copies
+from aldus_cli.store import vault_folder
 from aldus_cli.store.opening import open_vault
 from aldus_cli.store.workspace import Workspace
 
@@ -28,16 +28,16 @@ def main() -> None:
 
 
 def _copy(folder: Path, key: bytes, day: date) -> None:
-    from aldus_cli.features.care import local_copies
+    from aldus_cli.store.backups import local_copies
 
     loaded = settings.load(folder, with_config=False)
     # The vault is open only within the lock, so whoever waits for that finds it closed.
-    with copies.undisturbed(folder), closing(open_vault(loaded, Prompts(), key, create=False)) as vault:
+    with vault_folder.undisturbed(folder), closing(open_vault(loaded, Prompts(), key, create=False)) as vault:
         local_copies.keep_as_of(vault, day)
 
 
 def _enrich(folder: Path, key: bytes) -> None:
-    from aldus_cli.features.llm.enriching import Worker
+    from aldus_cli.features.llm.enrichment import Worker
 
     loaded = replace(settings.load(), data_dir=folder)
     with closing(open_vault(loaded, Prompts(), key, create=False)) as vault:

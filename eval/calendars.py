@@ -8,7 +8,7 @@ from datetime import UTC, date
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.features.calendars.ics import expand
+from aldus_cli.features.calendars.expansion import expand
 from aldus_cli.model.errors import Refused
 
 DEFAULT = Path(__file__).parent.parent.parent / "shared" / "data" / "calendars"

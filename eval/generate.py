@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from aldus_cli.cli.completing import Shell, script
+from aldus_cli.cli.completion import Shell, script
 from aldus_cli.cli.main import GROUPS, app
 from eval import catalogue, library_page, settings_page
 

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from aldus_cli import Aldus, settings
 from aldus_cli.features.llm import api_keys
-from aldus_cli.features.llm.outcomes import NoAnswer
+from aldus_cli.features.llm.calls import NoAnswer
 from aldus_cli.model.settings import Prompts
 
 ZONE = "Europe/Berlin"

@@ -8,12 +8,12 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
 from aldus_cli import Aldus, Client
-from aldus_cli.features.capture.sealing import Sealer
+from aldus_cli.features.capture.sealed_captures import Sealer
 from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.installation import Installation
 from aldus_cli.model.operations import OPERATIONS, Assistant, Operation
 from aldus_cli.operations.calls import function_of, signature
-from aldus_cli.store.keys.custody import Keys
+from aldus_cli.store.keys.management import Keys
 
 HEADING = """# The library
 

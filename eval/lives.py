@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator
 from datetime import timedelta
 
-from aldus_cli.features.records import projects, store
 from aldus_cli.model import records as r
 from aldus_cli.model.times import Repeat
+from aldus_cli.store import projects
+from aldus_cli.store.records import add
 from eval.harness import Bench
 
 VERBS = "Call Email Order Fix Review Draft Book Renew Return Plan Sort Check".split()
@@ -24,7 +25,7 @@ def live(opened: Bench, open_commitments: int, records: int) -> None:
     for start in range(0, records, _PER_CHANGESET):
         with ws.change("captured") as changes:
             for record in made[start : start + _PER_CHANGESET]:
-                changes.about(store.add(changes, record, source=None, project=rng.choice(homes)).uuid)
+                changes.about(add(changes, record, source=None, project=rng.choice(homes)).uuid)
     # It was all done long ago, not today.
     ws.vault.run("UPDATE changeset SET made_at = '2020-01-01T00:00:00Z'")
 

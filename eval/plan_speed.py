@@ -5,8 +5,8 @@ import statistics
 import time
 from datetime import timedelta
 
-from aldus_cli.features.records import projects, store
 from aldus_cli.model.records import Commitment
+from aldus_cli.store import projects, records
 from eval.harness import Bench, bench
 
 COUNT = 10_000
@@ -30,7 +30,7 @@ def fill(opened: Bench, dated_share: float) -> None:
                 importance=rng.randint(1, 5),
                 **dates,
             )
-            store.add(changes, work, source=None, project=rng.choice([None, *uuids]))
+            records.add(changes, work, source=None, project=rng.choice([None, *uuids]))
 
 
 def main() -> None:

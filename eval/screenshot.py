@@ -9,7 +9,7 @@ from aldus_tui.app import Dashboard
 from aldus_tui.backend import Backend
 
 from aldus_cli import settings
-from aldus_cli.cli.demo_vault import furnish
+from aldus_cli.cli.demo import furnish
 
 SIZE = (132, 33)
 _ENVIRONMENT = {"ALDUS_KEY_STORE": "file", "TZ": "Europe/Berlin", "ALDUS_NOW": "2026-03-11T09:55"}

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 
-from aldus_cli.features.calendars.ics import expand
+from aldus_cli.features.calendars.expansion import expand
 from aldus_cli.features.calendars.sources import fetch
 from aldus_cli.model.errors import Refused
 from aldus_cli.text.claims import concepts, relation
 from aldus_cli.text.constraints import applies, read_constraint
 from aldus_cli.text.dates import find_times
-from tests.features.calendars import test_ics, test_sources
+from tests.features.calendars import test_expansion, test_sources
 from tests.support.feeds import FeedServer, calendar
 from tests.text import test_claims, test_constraints
 from tests.text.dates import test_properties
@@ -33,12 +33,12 @@ def show(name: str, taken: float, target: float) -> None:
 
 
 def calendars() -> None:
-    def expanding(*parts: str, last: date = test_ics.MARCH[1]) -> float:
-        return seconds(expand, calendar(*parts), test_ics.MARCH[0], last, test_ics.BERLIN)
+    def expanding(*parts: str, last: date = test_expansion.MARCH[1]) -> float:
+        return seconds(expand, calendar(*parts), test_expansion.MARCH[0], last, test_expansion.BERLIN)
 
-    show("the slowest bad event", max(expanding(test_ics.GOOD, bad) for bad, _ in test_ics.BAD), 2)
-    show("3,000 rules that match no date", expanding(*test_ics.thousands_of_bad_rules()), 15)
-    show("90 days out of 5,000 events", expanding(*test_ics.ten_years_of_events(), last=date(2026, 5, 29)), 5)
+    show("the slowest bad event", max(expanding(test_expansion.GOOD, bad) for bad, _ in test_expansion.BAD), 2)
+    show("3,000 rules that match no date", expanding(*test_expansion.thousands_of_bad_rules()), 15)
+    show("90 days out of 5,000 events", expanding(*test_expansion.ten_years_of_events(), last=date(2026, 5, 29)), 5)
 
 
 def downloads() -> None:

@@ -14,17 +14,15 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
-from aldus_cli.cli.layout import table, wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Line
-from aldus_cli.cli.prompts import TerminalPrompts, ask, has_terminal
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.output import Line, table, wrapped
+from aldus_cli.cli.prompts import TerminalPrompts, ask, has_terminal, opened
 from aldus_cli.model.errors import Refused, VaultLocked
 from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
-    from aldus_cli.features.care.archive import Archive, Keys
-    from aldus_cli.features.care.restore import Restore
+    from aldus_cli.store.backups.archive import Archive, Keys
+    from aldus_cli.store.backups.restore import Restore
 
 app = family()
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
@@ -46,13 +44,13 @@ def backup(
     \b
     aldus backup /media/stick/notes.aldus
     """
-    from aldus_cli.features.care.backup import check_target
-    from aldus_cli.features.care.present import exists
+    from aldus_cli.store.backups.archive import check_target
+    from aldus_cli.store.backups.restore import has_vault
 
     loaded = settings.load()
     check_target(file, loaded.data_dir, force=force)
     # With a mistyped ALDUS_HOME, --force would put an empty vault in place of a good backup.
-    if not exists(loaded.data_dir):
+    if not has_vault(loaded.data_dir):
         raise Refused(f"There is no vault in {loaded.data_dir}, so there is nothing to back up.")
     with opened(create=has_terminal()) as aldus:
         made = aldus.backup(file, loaded.passphrase or _chosen_passphrase(), force=force)
@@ -75,7 +73,7 @@ def restore(
     aldus restore /media/stick/notes.aldus
     aldus restore ~/.local/share/aldus/vault.copies/daily-2026-03-10.db --yes
     """
-    from aldus_cli.features.care.restore import restoring
+    from aldus_cli.store.backups.restore import restoring
 
     with restoring(settings.load(), TerminalPrompts(), file, _unlock, despite_purge=despite_purge) as pending:
         if not yes:

@@ -8,13 +8,12 @@ import typer
 
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family, option
-from aldus_cli.cli.layout import table, wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Cell, Line, Styled
+from aldus_cli.cli.arguments import Json, family, option
+from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
+from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.text_input import text_from
+from aldus_cli.features.calendars.calendars import Calendar
 from aldus_cli.features.calendars.events import Event
-from aldus_cli.features.calendars.service import Calendar
 from aldus_cli.text.voice import Voice
 
 app, calendar = family(), family()

@@ -6,10 +6,9 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family, option
-from aldus_cli.cli.free_text import SentenceCommand
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.receipts import receipt_lines
+from aldus_cli.cli.arguments import Json, SentenceCommand, family, option
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import receipt_lines
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.errors import KeyMissing, VaultLocked, WaitInterrupted
 from aldus_cli.model.records import stated_type

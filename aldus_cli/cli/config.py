@@ -8,9 +8,8 @@ import typer
 from aldus_cli import config as config_file
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
-from aldus_cli.cli.layout import table
-from aldus_cli.cli.output import Cell, Line, Styled
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.output import Cell, Line, Styled, table
 
 app, config = family(), family()
 app.add_typer(config, name="config")
@@ -67,7 +66,7 @@ def set_key(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")], as
     """
     if key.startswith(config_file.BINDING):
         from aldus_tui.actions import ACTIONS, displaced
-        from aldus_tui.keymap import keys_of
+        from aldus_tui.keys import keys_of
 
         for other in displaced(key.removeprefix(config_file.BINDING), keys=keys_of(key, value, ACTIONS)):
             output.notice(f"By default that is the key of {other}, which gives way. Give it another with keys.{other}.")

@@ -6,12 +6,11 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
-from aldus_cli.cli.layout import wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Line
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.output import Line, wrapped
+from aldus_cli.cli.prompts import opened
 from aldus_cli.features.jobs.cron import Cron, CronStatus
-from aldus_cli.features.jobs.scheduler import EVERY_MINUTES
+from aldus_cli.features.jobs.schedulers import EVERY_MINUTES
 from aldus_cli.model.errors import AldusError, Refused
 from aldus_cli.model.settings import KeyStore, Settings
 from aldus_cli.text.voice import Voice

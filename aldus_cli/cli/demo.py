@@ -1,8 +1,8 @@
-"""demo."""
+"""The `demo` command, and the few days of someone's life that fill its vault."""
 
 import tempfile
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +11,47 @@ import typer
 from aldus_cli import settings
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.day_view import day_lines, now_lines
-from aldus_cli.cli.family import Json, family
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.day_lines import day_lines, now_lines
 from aldus_cli.cli.output import Line, Styled
-from aldus_cli.cli.receipts import receipt_lines
+from aldus_cli.cli.record_lines import receipt_lines
+from aldus_cli.model.settings import Settings
+
+# Days before today, and what was typed then.
+_TYPED = (
+    (6, "I never take calls before 10"),
+    (6, "I prefer aisle seats"),
+    (6, "Dana is our lawyer"),
+    (6, "My goal this year is to run a half marathon"),
+    (6, "File the expense report by tomorrow"),
+    (5, "We decided to launch with one plan because three confused the testers +launch"),
+    (5, "what if we charged per seat +launch"),
+    (5, "The onboarding emails get the most replies on Tuesdays +launch"),
+    (2, "Renew the parking permit +home"),
+    (2, "Order a new filter for the coffee machine +home"),
+    (2, "Read the paper on local-first software"),
+    (2, "Book flights for the offsite next week, takes 45 minutes"),
+    (1, "Idea: a standing desk for the small room"),
+    (1, "water the plants every Sunday +home"),
+    (1, "Write the launch post within 5 days, takes 4 hours +launch"),
+    (1, "Review the pricing page by the day after tomorrow, takes 1 hour +launch"),
+    (0, "Send Dana the contract by today 3pm +launch"),
+    (0, "Draft the hiring plan by tomorrow, takes 1 hour +hiring"),
+    (0, "Interview Mei tomorrow at 11 +hiring"),
+    (0, "call the dentist today at 4:30pm"),
+    (0, "I prefer window seats"),
+    (0, "The export button is slow +launch"),
+)
+# Days after today, the hour, the minutes, the title.
+_MEETINGS = (
+    (0, 9.5, 15, "Stand-up"),
+    (0, 11, 60, "Design review"),
+    (0, 13, 45, "Lunch with Sam"),
+    (1, 9.5, 15, "Stand-up"),
+    (1, 13, 180, "Quarterly planning"),
+    (2, 9.5, 15, "Stand-up"),
+    (2, 15, 60, "Demo day"),
+)
 
 app = family()
 
@@ -26,6 +63,29 @@ SENTENCES = (
     "what if we charged per seat",
     "Renew the parking permit",
 )
+
+
+def furnish(settings: Settings, now: datetime) -> None:
+    moment = now
+    with Aldus.open(settings=replace(settings, clock=lambda: moment)) as aldus:
+        for days, sentence in _TYPED:
+            moment = now - timedelta(days=days, minutes=30)
+            aldus.capture(sentence)
+        calendar = settings.data_dir / "Work.ics"
+        calendar.write_text(_calendar(now), encoding="utf-8")
+        aldus.calendars.add(str(calendar))
+        [post] = aldus.records.find("launch post")
+        helper = aldus.acting_as("assistant", "Claude")
+        helper.propose("edit", post.id or 0, reason="the launch moved", deadline="in 8 days")
+
+
+def _calendar(now: datetime) -> str:
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0"]
+    for number, (days, hour, minutes, title) in enumerate(_MEETINGS):
+        start = (now.replace(hour=0, minute=0, second=0) + timedelta(days=days, hours=hour)).astimezone(UTC)
+        times = [f"DTSTART:{start:%Y%m%dT%H%M%SZ}", f"DURATION:PT{minutes}M"]
+        lines += ["BEGIN:VEVENT", f"UID:demo-{number}", f"SUMMARY:{title}", *times, "END:VEVENT"]
+    return "\n".join([*lines, "END:VCALENDAR", ""])
 
 
 @app.command()
@@ -55,10 +115,9 @@ def demo(
 
 
 def _dashboard() -> int:
-    from aldus_tui.launch import run
+    from aldus_tui.app import run
 
-    from aldus_cli.cli.dashboard import need_a_screen
-    from aldus_cli.cli.demo_vault import furnish
+    from aldus_cli.cli.tui import need_a_screen
 
     need_a_screen()
     with tempfile.TemporaryDirectory(prefix="aldus-demo-") as home:

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
-from aldus_cli.cli.layout import wrapped
-from aldus_cli.cli.output import Line, Styled
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.output import Line, Styled, wrapped
 from aldus_cli.cli.prompts import TerminalPrompts
 
 if TYPE_CHECKING:
-    from aldus_cli.features.care.checks import Check
+    from aldus_cli.features.doctor import Check
 
 app = family()
 
@@ -36,7 +35,7 @@ def doctor(
     aldus doctor --rebuild
     """
     from aldus_cli.app import Aldus
-    from aldus_cli.features.care.doctor import exit_code
+    from aldus_cli.features.doctor import exit_code
 
     found = Aldus.installation(prompts=TerminalPrompts()).doctor(rebuild=rebuild)
     output.report(as_json, found, lambda: (line for check in found for line in _lines(check)))

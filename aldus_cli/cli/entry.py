@@ -18,22 +18,22 @@ def main() -> None:
         # Python would try the failed flush again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if os.isatty(0) and os.isatty(1):
-        from aldus_cli.cli import safeguard
+        from aldus_cli.cli import key_reminder
 
-        safeguard.after(sys.argv[1:], code)
+        key_reminder.after(sys.argv[1:], code)
     gc.freeze()
     sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:
     if arguments[:1] == ["--complete"]:
-        from aldus_cli.cli.completing.answering import answer
+        from aldus_cli.cli.completion.offers import answer
 
         return answer(arguments[1:])
     try:
         # With nothing to parse, the dashboard need not wait for Typer to load.
         if arguments in ([], ["tui"]) and output.has_a_screen() and not settings.wants_completion():
-            from aldus_cli.cli.dashboard import open_dashboard
+            from aldus_cli.cli.tui import open_dashboard
 
             return open_dashboard()
         from aldus_cli.cli.main import parse_and_run

@@ -6,13 +6,10 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Id, Ids, Json, family, ids, one_id
-from aldus_cli.cli.free_text import SentenceCommand
-from aldus_cli.cli.layout import table
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Line, Styled
-from aldus_cli.cli.receipts import question_lines
-from aldus_cli.cli.rows import record_table
+from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id
+from aldus_cli.cli.output import Line, Styled, table
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import question_lines, record_table
 from aldus_cli.features.capture.inbox import Answered, Waiting
 from aldus_cli.store.corrections import Learned
 from aldus_cli.text.voice import Voice

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli import settings
-from aldus_cli.cli import output, safeguard
-from aldus_cli.cli.family import Json, family
+from aldus_cli.cli import key_reminder, output
+from aldus_cli.cli.arguments import Json, family
 from aldus_cli.cli.prompts import TerminalPrompts, ask, has_terminal
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.settings import KeyStore
 from aldus_cli.text.decoding import read_text
 
 if TYPE_CHECKING:
-    from aldus_cli.store.keys.custody import Keys, KeyStatus
+    from aldus_cli.store.keys.management import Keys, KeyStatus
 
 app, key = family(), family()
 app.add_typer(key, name="key")
@@ -108,7 +108,7 @@ def protect(as_json: Json = False) -> None:
     """
     given = settings.new_passphrase()
     if has_terminal() and not as_json and not given:
-        if not safeguard.choose(safeguard.unlocked(settings.load())):
+        if not key_reminder.choose(key_reminder.unlocked(settings.load())):
             raise Refused("Nothing was changed.")
     elif given := given or settings.load().passphrase:
         _report(as_json, _keys().set_recovery_passphrase(given))

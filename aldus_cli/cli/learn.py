@@ -9,19 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family, option
-from aldus_cli.cli.layout import table
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Line, Styled
-from aldus_cli.cli.progress import progress_bar
-from aldus_cli.cli.prompts import has_terminal
-from aldus_cli.cli.receipts import question_lines
-from aldus_cli.cli.rows import record_table
+from aldus_cli.cli.arguments import Json, family, option
+from aldus_cli.cli.output import Line, Styled, table
+from aldus_cli.cli.prompts import has_terminal, opened, progress_bar
+from aldus_cli.cli.record_lines import question_lines, record_table
 from aldus_cli.model.records import MemoryState
 from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
-    from aldus_cli.features.documents.result import Lesson
+    from aldus_cli.features.documents.transaction import Lesson
     from aldus_cli.store.learned_files import Source
 
 app = family()

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 
 from aldus_cli import __version__, settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import family
+from aldus_cli.cli.arguments import family
 
 # The commands by purpose, as the help and docs/commands.md list them.
 GROUPS = {
@@ -27,34 +27,34 @@ GROUPS = {
 FAMILIES = {
     "capture": "capture add",
     "inbox": "inbox answer refile learned",
-    "day": "today now plan",
-    "overview": "week streams review habits",
-    "listing": "list",
-    "records": "show edit note delete reopen",
-    "work": "start stop done skip cancel",
-    "deferring": "move snooze wait block unblock",
-    "thinking": "thought decision",
+    "today": "today now plan",
+    "week": "week streams review habits",
+    "list": "list",
+    "show_edit": "show edit note delete reopen",
+    "start_done": "start stop done skip cancel",
+    "move_snooze": "move snooze wait block unblock",
+    "thought_decision": "thought decision",
     "memory": "memory context",
     "search": "search",
     "semantic": "semantic",
-    "projects": "project",
+    "project": "project",
     "calendar": "calendar",
     "cron": "cron tick",
-    "gate": "approve reject revoke autonomy permissions forget purge",
+    "approve": "approve reject revoke autonomy permissions forget purge",
     "model": "model",
-    "asking": "enrich ask redact",
+    "ask": "enrich ask redact",
     "learn": "learn",
-    "history": "log undo redo",
-    "data": "import export",
+    "log_undo": "log undo redo",
+    "import_export": "import export",
     "mirror": "mirror",
     "backup": "backup restore",
     "doctor": "doctor",
     "key": "key",
     "config": "config",
-    "completing": "completion",
+    "completion": "completion",
     "warm.command": "warm",
     "tui": "tui",
-    "serving": "mcp serve token",
+    "serve": "mcp serve token",
     "demo": "demo",
 }
 _MODULES = {command: module for module, commands in FAMILIES.items() for command in commands.split()}

@@ -6,15 +6,13 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Id, Ids, Json, family, ids, one_id
-from aldus_cli.cli.free_text import SentenceCommand
-from aldus_cli.cli.layout import table, wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Cell, Line, Styled
-from aldus_cli.cli.rows import changed, grouped, number, record_table
+from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id
+from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import changed, grouped, number, record_table
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.memory.brief import MAX_CHARACTERS
-from aldus_cli.features.memory.concepts import Concept
+from aldus_cli.features.memory.memories import Concept
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Memory
 from aldus_cli.text.voice import Voice

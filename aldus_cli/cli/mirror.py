@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
-from aldus_cli.cli.layout import table, wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Cell, Line, Styled
-from aldus_cli.cli.prompts import has_terminal
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
+from aldus_cli.cli.prompts import has_terminal, opened
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
 

@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family, option
-from aldus_cli.cli.layout import table, wrapped
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Cell, Line, Styled
-from aldus_cli.features.llm.jobs import Backlog
-from aldus_cli.features.llm.ledger import Usage
-from aldus_cli.features.llm.outcomes import MEANINGS, Outcome
+from aldus_cli.cli.arguments import Json, family, option
+from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
+from aldus_cli.cli.prompts import opened
+from aldus_cli.features.llm.calls import MEANINGS, Outcome, Usage
+from aldus_cli.features.llm.models import ModelStatus
 from aldus_cli.features.llm.policy import Route
-from aldus_cli.features.llm.service import ModelStatus
+from aldus_cli.features.llm.queue import Backlog
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
-    from aldus_cli.features.llm.greeting import Check
+    from aldus_cli.features.llm.connection_check import Check
 
 app, model = family(), family()
 app.add_typer(model, name="model")

@@ -1,17 +1,30 @@
-"""Asking the person at the terminal. Without one, nothing is asked."""
+"""Asking the person at the terminal, showing them progress, and opening the vault with those prompts.
+
+Without a terminal, nothing is asked and no bar is drawn.
+"""
 
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from aldus_cli import settings
 from aldus_cli.cli import output
 from aldus_cli.model.settings import KeyStore, Prompts
+
+if TYPE_CHECKING:
+    from aldus_cli.app import Aldus
+
 
 _STORES = {
     KeyStore.PASSPHRASE: "you type it for every command, or set ALDUS_PASSPHRASE",
     KeyStore.FILE: "kept beside the vault; whoever can read your files can open it",
     KeyStore.KEYCHAIN: "try again, once you have unlocked or started it",
 }
+
+known_key: bytes | None = None  # if this process has asked the key store already
 
 
 def has_terminal() -> bool:
@@ -76,3 +89,38 @@ class TerminalPrompts(Notices):
             for position, store in enumerate(_STORES, 1):
                 if answer in (str(position), store):
                     return store
+
+
+def opened(*, asking: bool = True, create: bool = True) -> "Aldus":
+    """Without `asking`, a locked vault is an error even in a terminal, as a status bar needs, and none is made."""
+    from aldus_cli.app import Aldus
+
+    prompts = TerminalPrompts() if asking else Notices()
+    loaded = replace(settings.load(), known_key=known_key)
+    aldus = Aldus.open(settings=loaded, prompts=prompts, create=create and asking)
+    for notice in aldus.notices() if asking else ():
+        prompts.notice(notice)
+    return aldus
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[int, int], object]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(doing, total=None)
+
+    def show(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        # Not before there is something to read: stdin may be this terminal.
+        bar.start()
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import TERMS, Json, family, option
-from aldus_cli.cli.layout import GAP, cut, width
-from aldus_cli.cli.opening import opened
-from aldus_cli.cli.output import Cell, Line, Styled
+from aldus_cli.cli.arguments import TERMS, Json, family, option
+from aldus_cli.cli.output import GAP, Cell, Line, Styled, cut, width
+from aldus_cli.cli.prompts import opened
 from aldus_cli.features.search.hits import Hit, Span
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.text.voice import Voice

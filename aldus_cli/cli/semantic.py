@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family, option
-from aldus_cli.cli.opening import opened
+from aldus_cli.cli.arguments import Json, family, option
 from aldus_cli.cli.output import Line, Styled
-from aldus_cli.features.search import extra
-from aldus_cli.features.search.model_files import Progress
+from aldus_cli.cli.prompts import opened
+from aldus_cli.features.search import embedding_model
+from aldus_cli.features.search.embedding_model import Progress
 from aldus_cli.features.search.semantic import SemanticStatus
 
 app, semantic = family(), family()
@@ -68,7 +68,7 @@ def _report(as_json: bool, status: SemanticStatus) -> None:
 def _status_lines(status: SemanticStatus) -> Iterator[Line]:
     if not status.on:
         yield "Search goes by words alone. To add meaning: aldus semantic on"
-        yield from [] if status.installed else [extra.HOW_TO_INSTALL]
+        yield from [] if status.installed else [embedding_model.HOW_TO_INSTALL]
         return
     yield f"Search goes by words and meaning, with {status.model} in {status.folder}"
     yield f"{status.vectors} of {status.vectors + status.missing} records have a vector."

@@ -12,8 +12,8 @@ from zlib import crc32
 
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared, per_class
+from aldus_cli.model.recurrence import Series
 from aldus_cli.model.results import NOT_IN_JSON, Result
-from aldus_cli.model.series import Series
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import Repeat, When
 

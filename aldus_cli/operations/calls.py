@@ -19,18 +19,18 @@ from aldus_cli.model.operations import OPERATIONS, Assistant, Call, Operation
 from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
+    from aldus_cli.features.capture.capture import Inputs
     from aldus_cli.features.capture.inbox import Inbox
-    from aldus_cli.features.capture.typed import Inputs
-    from aldus_cli.features.gate.service import Gate
+    from aldus_cli.features.commitments.deferrals import Deferring
+    from aldus_cli.features.commitments.work import Work
+    from aldus_cli.features.gate.approvals import Gate
     from aldus_cli.features.gate.trust import Trust
-    from aldus_cli.features.llm.service import Models
-    from aldus_cli.features.memory.service import Memories
-    from aldus_cli.features.planner.service import Planner
-    from aldus_cli.features.records.deferring import Deferring
+    from aldus_cli.features.llm.models import Models
+    from aldus_cli.features.memory.memories import Memories
+    from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.records.history import History
-    from aldus_cli.features.records.project_service import Projects
-    from aldus_cli.features.records.service import Records
-    from aldus_cli.features.records.work import Work
+    from aldus_cli.features.records.projects import Projects
+    from aldus_cli.features.records.records import Records
     from aldus_cli.operations import views
 
     P = ParamSpec("P")

@@ -10,30 +10,30 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from aldus_cli.app import Aldus
+from aldus_cli.features import values
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
-from aldus_cli.features.gate.service import Gate
+from aldus_cli.features.gate.approvals import Gate
 from aldus_cli.features.memory.brief import MAX_CHARACTERS, Brief, brief
-from aldus_cli.features.planner import replanning
-from aldus_cli.features.planner.presenting import Presenter
-from aldus_cli.features.planner.service import Planner
-from aldus_cli.features.planner.streams import Stream
-from aldus_cli.features.planner.veiling import veiled
-from aldus_cli.features.planner.views import Day, Now, Week
-from aldus_cli.features.records import projects, store, values
-from aldus_cli.features.records.beliefs import as_if_alone, check_version
+from aldus_cli.features.planner import plan
+from aldus_cli.features.planner.day import Presenter
+from aldus_cli.features.planner.plan import veiled
+from aldus_cli.features.planner.planner import Planner
+from aldus_cli.features.planner.results import Day, Now, Week
+from aldus_cli.features.planner.review import Stream
 from aldus_cli.features.records.history import Changeset, History
-from aldus_cli.features.records.project_service import ProjectSummary
-from aldus_cli.features.records.service import Details, Records
+from aldus_cli.features.records.memory_gate import as_if_alone, check_version
+from aldus_cli.features.records.projects import ProjectSummary
+from aldus_cli.features.records.records import Details, Records
 from aldus_cli.features.records.sight import Sight, outside_hidden_folders
 from aldus_cli.features.search.hits import Hit
-from aldus_cli.features.search.scope import Bound
-from aldus_cli.features.search.service import Searching
+from aldus_cli.features.search.query import Bound
+from aldus_cli.features.search.search import Searching
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound
 from aldus_cli.model.operations import PROPOSABLE, Risk
 from aldus_cli.model.records import Actor, Commitment, Memory, Record
 from aldus_cli.model.text import checked, excerpt
-from aldus_cli.store import codec
+from aldus_cli.store import codec, projects, records
 from aldus_cli.store.workspace import Workspace
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -162,7 +162,7 @@ def week(ws: Workspace, days: int = 7) -> Week:
 
 
 def _presenter(ws: Workspace) -> Presenter:
-    return Presenter(ws, veiled(replanning.replan(_planners(ws)), Sight(ws).allows, ws.voice()))
+    return Presenter(ws, veiled(plan.replan(_planners(ws)), Sight(ws).allows, ws.voice()))
 
 
 @_view("planner.streams")
@@ -207,7 +207,7 @@ def log(ws: Workspace, record: int | None = None, *, limit: int | None = 20) -> 
 def find_projects(ws: Workspace, *, archived: bool = False) -> list[ProjectSummary]:
     seen = projects.seen_by(ws.vault, ws.actor)
     visible = (one for one in seen if (archived or not one.archived) and one is projects.find(seen, one.name))
-    counted = [one.project for one in Sight(ws).of(store.open_commitments(ws))]
+    counted = [one.project for one in Sight(ws).of(records.open_commitments(ws))]
     return [ProjectSummary(**vars(one), open_commitments=counted.count(one.name)) for one in visible]
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from aldus_cli.features.records.service import Details
+from aldus_cli.features.records.records import Details
 from aldus_cli.model import errors
 from aldus_cli.model import records as r
 from aldus_cli.model.operations import Route

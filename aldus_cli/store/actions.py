@@ -1,4 +1,4 @@
-"""The gate's actions, the records that they are about, and the permissions that the user sets."""
+"""What the gate keeps: actions, the records that they are about, permissions and the hashes of tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -25,6 +25,9 @@ _PURGED: dict[str, type[m.Table]] = {
     "projects": m.Project,
     "calendars": m.Calendar,
 }
+
+Holder = tuple[str, str, datetime]  # the name, the role, and when it was made
+_HOLDER = (m.Token.name, m.Token.role, m.Token.created_at)
 
 
 class Target(NamedTuple):
@@ -196,3 +199,21 @@ def _found(ws: Workspace, *conditions: Node) -> list[StoredAction]:
 
 def _one(ws: Workspace, *conditions: Node) -> StoredAction | None:
     return ws.vault.first(m.Action.select().where(*conditions), ws.zone)
+
+
+def every_token(ws: Workspace) -> list[Holder]:
+    return ws.vault.tuples(m.Token.select(*_HOLDER).order_by(SQL("rowid")), ws.zone)
+
+
+def token_holder(ws: Workspace, digest: str) -> Holder | None:
+    return next(iter(ws.vault.tuples(m.Token.select(*_HOLDER).where(m.Token.hash == digest), ws.zone)), None)
+
+
+def add_token(ws: Workspace, digest: str, name: str, role: str) -> bool:
+    """False if the name is taken."""
+    new = m.Token.insert(hash=digest, name=name, role=role, created_at=ws.now())
+    return bool(ws.vault.tuples(new.on_conflict_ignore().returning(m.Token.name)))
+
+
+def remove_token(ws: Workspace, name: str) -> Holder | None:
+    return next(iter(ws.vault.tuples(m.Token.delete().where(m.Token.name == name).returning(*_HOLDER), ws.zone)), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from aldus_cli.model import recurrence
 from aldus_cli.model.fields import TIMES, Type
 from aldus_cli.model.records import field_in
 from aldus_cli.model.results import Result
@@ -12,7 +13,6 @@ from aldus_cli.store import codec
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text import repeats
 
 # An import makes tens of thousands of rows, and no entry of the log needs them all.
 _SHOWN = "SELECT * FROM change WHERE changeset = ? ORDER BY position LIMIT 1000"
@@ -100,7 +100,7 @@ def _value(ws: Workspace, holds: Type | None, value: Any) -> Any:
         case Type.RECORD:
             return _number(ws.vault, value)
         case Type.REPEAT:
-            return repeats.describe(codec.repeat(value), "en")
+            return recurrence.describe(codec.repeat(value), "en")
     return codec.when(value, ws.zone) if holds in TIMES else value
 
 

@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime, time, tzinfo
 from enum import Enum
 from typing import Any
 
+from aldus_cli.model.recurrence import Series
 from aldus_cli.model.results import plain
-from aldus_cli.model.series import Series
 from aldus_cli.model.times import Repeat, When
 
 

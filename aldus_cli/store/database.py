@@ -14,7 +14,7 @@ from playhouse.sqlcipher_ext import SqlCipherDatabase
 from sqlcipher3 import dbapi2
 
 from aldus_cli.model.errors import AldusError, Refused, StorageError, VaultDamaged
-from aldus_cli.store import write_log
+from aldus_cli.store import wal
 from aldus_cli.store.columns import reading_in
 from aldus_cli.store.files import create_private, disk_full, storage_errors
 from aldus_cli.store.keys.header import VAULT
@@ -62,7 +62,7 @@ class Vault:
             check_same_thread=False,
             autoconnect=False,
         )
-        self._pair: write_log.Pair | None = None  # only of the live file
+        self._pair: wal.Pair | None = None  # only of the live file
         self._connect()
 
     def close(self) -> None:
@@ -70,7 +70,7 @@ class Vault:
             self._disconnect()
 
     def _connect(self) -> None:
-        self._pair = write_log.claim(self.path) if self.path.name == VAULT else None
+        self._pair = wal.claim(self.path) if self.path.name == VAULT else None
         try:
             with self._guarded():
                 self._database.connect()

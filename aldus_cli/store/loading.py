@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 from aldus_cli.model import records as r
+from aldus_cli.model import recurrence
 from aldus_cli.model.fields import Field, Type, declared, per_class
+from aldus_cli.model.memory_value import value
 from aldus_cli.model.times import last_instant
-from aldus_cli.model.value import value
 from aldus_cli.store import codec
 from aldus_cli.store.database import Row
 from aldus_cli.store.timers import counted_until
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text import repeats
 
 R = TypeVar("R", bound=r.Record)
 
@@ -111,7 +111,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     at_risk, slot, blockers, rule = row.pop("at_risk"), row.pop("slot"), row.pop("blockers"), row["rule"]
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
     row["blocked_by"] = tuple(sorted(map(int, blockers.split(",")))) if blockers else ()
-    row["repeat"] = rule and repeats.describe(rule, ws.settings.language)
+    row["repeat"] = rule and recurrence.describe(rule, ws.settings.language)
     row["series"] = rule and row["series"]
     if row["status"] != "open":
         row["status"] = r.Status(row["status"])

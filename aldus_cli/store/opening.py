@@ -6,12 +6,12 @@ from pathlib import Path
 
 from aldus_cli.model.errors import NotFound, StorageError, VaultDamaged, VaultLocked
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
-from aldus_cli.store import migrations, presence, state
+from aldus_cli.store import migrations, state, vault_folder
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import create_private, exclusive, move_into_place, remove_journals, storage_errors
 from aldus_cli.store.keys import header, key_stores
 from aldus_cli.store.keys.header import HEADER, ROTATED, VAULT, Header
-from aldus_cli.store.live import OpenVault
+from aldus_cli.store.live_vault import OpenVault
 
 __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
 
@@ -30,7 +30,7 @@ def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None,
         if (folder / VAULT).stat().st_size == 0:
             raise VaultDamaged(f"The vault {folder / VAULT} is empty. Put back a copy of it; nothing was changed.")
         held = undo.enter_context(ExitStack())
-        held.enter_context(presence.shared(folder))
+        held.enter_context(vault_folder.shared_use(folder))
         vault = OpenVault(folder / VAULT, unlock(settings, prompts, key), held, settings.clock)
         undo.callback(vault.close)
         vault.upgrade()
@@ -57,7 +57,7 @@ def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> 
 
 
 def _settle(found: Header, settings: Settings, prompts: Prompts, key: bytes) -> None:
-    from aldus_cli.store.keys.settling import settle
+    from aldus_cli.store.keys.handover import settle
 
     if found.former_key:
         prompts.notice(f"Finishing a rotation of the key that was cut short. {key_stores.CODE_IS_VOID}")
@@ -119,14 +119,14 @@ def _is_made(folder: Path) -> bool:
 
 
 def _build(path: Path, key: bytes) -> None:
-    from aldus_cli.store.index import keeping
+    from aldus_cli.store.index import upkeep
 
     remove_journals(path)
     create_private(path)
     vault = Vault(path, key)
     try:
         migrations.apply(vault)
-        state.put(vault, "index", keeping.VERSION)
+        state.put(vault, "index", upkeep.VERSION)
         # Last, so that the whole schema is in the file that gets renamed and none of it in a log beside it.
         vault.run("PRAGMA journal_mode = WAL")
     finally:

@@ -55,7 +55,7 @@ class Workspace:
 
     def change(self, verb: str, actor: Actor | None = None) -> AbstractContextManager[Changes]:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
-        from aldus_cli.store.privacy.guard import Guard
+        from aldus_cli.store.privacy import Guard
 
         guard = Guard(lambda ids: self.prompts.notice(self.credential_notice(ids)), self.follow_privacy)
         changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb, guard)
@@ -76,9 +76,9 @@ class Workspace:
         return say(text, ids=named, id=ids[0] if len(ids) == 1 else "ID")
 
     def _index(self, owners: list[str]) -> None:
-        from aldus_cli.store.index import keeping
+        from aldus_cli.store.index import upkeep
 
-        keeping.refresh(self.vault, self.zone, owners)
+        upkeep.refresh(self.vault, self.zone, owners)
 
 
 class Feature:

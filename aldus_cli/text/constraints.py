@@ -1,15 +1,18 @@
-"""What a memory says about when work may be planned."""
+"""What a memory says about when work may be planned, and which kinds of work it covers."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text.claims import activities
-from aldus_cli.text.claims.lists import listed, pattern, plain, sections
+from aldus_cli.text import lexicon, stems
+from aldus_cli.text.claims.vocabulary import listed, pattern, plain, sections
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON
 from aldus_cli.text.dates.weekly import Phrase, phrases
+
+_WORD = r"[a-z0-9]+(?:[-:][a-z0-9]+)*"
+_MOST_WORDS = 2
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -20,6 +23,102 @@ _MOST_PARTS = 4
 _DAY_KINDS = frozenset({"days", "workdays", "weekend"})
 _RUN_OF_DAYS = "[- 到至~]"
 _WHOLE_DAY = ((0, MIDNIGHT),)
+
+
+def activity_named(word: str) -> str | None:
+    return next(filter(None, map(_names().get, _forms(word))), None)
+
+
+def read_activity(phrase: str) -> str:
+    """A known kind and whom or what it is for ("calls sam"), or else the phrase's own words. May be empty."""
+    filler = "|".join(sections("schedule")["filler"])
+    words = pattern(f"{_chinese_names()}|{_WORD}|{filler}|[\u3400-\u9fff]| ").findall(phrase)
+    kinds = [word for word in words if activity_named(word)]
+    spaced = "".join(
+        " " if activity_named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words
+    )
+    others = [_noun(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
+    # "Write emails" is email, "code review" a review, and "run migrations" no exercise.
+    if not kinds or (others and "run" in _forms(kinds[-1])):
+        return " ".join(others[:_MOST_WORDS])
+    return " ".join(
+        [activity_named(kinds[-1]) or "", *(word for word in others if word not in listed("schedule", "generic"))][
+            :_MOST_WORDS
+        ]
+    )
+
+
+def _spaced(word: str) -> str:
+    return f" {word} " if word.isascii() else word
+
+
+def _is_small(word: str) -> bool:
+    classes = lexicon.english(word).classes
+    return (
+        word[0].isdigit()
+        or word in listed("schedule", "small")
+        or (bool(classes) and classes[0] in listed("schedule", "grammar"))
+    )
+
+
+def _noun(word: str) -> str:
+    entry = lexicon.english(word)
+    return entry.base if entry.classes or entry.ending == "s" else word
+
+
+@cache
+def _names() -> dict[str, str]:
+    names = reversed(sections("activities"))
+    return {word.lstrip("^"): name for name in names for word in listed("activities", name)}
+
+
+@cache
+def _chinese_names() -> str:
+    return "|".join(sorted((word for word in _names() if not word.isascii()), key=len, reverse=True))
+
+
+def _forms(word: str) -> tuple[str, ...]:
+    """The word, and all that it may be a form of."""
+    return word, *stems.bases(word)
+
+
+@lru_cache(maxsize=256)
+def _matcher(activity: frozenset[str]) -> Callable[[str], bool]:
+    """A test of lower-case titles."""
+    choices = [[_test(term) for term in name.split()] for name in activity]
+    split = pattern(_WORD).findall
+
+    def matches(title: str) -> bool:
+        words = split(title)
+        for tests in choices:
+            for test in tests:
+                if not test(title, words):
+                    break
+            else:
+                return True
+        return False
+
+    return matches
+
+
+def _test(term: str) -> Callable[[str, list[str]], bool]:
+    said = listed("activities", term) | {term} if term in sections("activities") else _ways(term)
+    anywhere = frozenset(form for word in said if word[0] != "^" for form in stems.inflections(word))
+    opening = frozenset(form for word in said if word[0] == "^" for form in stems.inflections(word[1:]))
+    chinese = [word for word in said if not word.isascii()]
+
+    def test(title: str, words: list[str]) -> bool:
+        if words and (words[0] in opening or not anywhere.isdisjoint(words)):
+            return True
+        return not title.isascii() and any(map(title.__contains__, chinese))
+
+    return test
+
+
+def _ways(term: str) -> frozenset[str]:
+    """ "Gardening" is also "garden", and "mum" "mother"."""
+    kin = next((line.split() for line in sections("schedule")["kin"] if term in line.split()), [])
+    return frozenset({*_forms(term), lexicon.english(term).base, *kin})
 
 
 class Constraint(NamedTuple):
@@ -57,7 +156,7 @@ def read_constraint(text: str, conventions: Conventions) -> Constraint | None:
 
 def applies(constraint: Constraint, title: str) -> bool:
     """Whether a commitment with this title, tags included, is the constraint's activity."""
-    return not constraint.activity or activities.matcher(constraint.activity)(title.lower())
+    return not constraint.activity or _matcher(constraint.activity)(title.lower())
 
 
 @cache
@@ -96,7 +195,7 @@ def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
     """ "Mondays or after 4", "mornings to afternoons", "上午写代码下午开会"."""
     if (before.kind in _DAY_KINDS) != (time.kind in _DAY_KINDS):
         return bool(pattern(r"\bor\b|或").search(gap))
-    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or activities.read(gap)
+    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or read_activity(gap)
     return before.kind == time.kind != "at" and bool(rival) and not pattern(_cue("except")).search(gap)
 
 
@@ -120,10 +219,10 @@ def _is_own(clause: _Clause) -> bool:
     """The subject is the writer, or there is none."""
     opening = pattern(_cue("lead-in")).sub("", clause.text)
     if not opening.isascii():
-        known = pattern(_cue("filler")).match(opening) or activities.named(opening[:2]) or activities.named(opening[0])
+        known = pattern(_cue("filler")).match(opening) or activity_named(opening[:2]) or activity_named(opening[0])
         return "我" in opening or bool(known) or (clause.text[0] in "@每天" and clause.says("busy"))
     first = pattern(r"[ ,:]").split(opening)[0]
-    return first in listed("schedule", "openers") or bool(activities.named(first)) or first.endswith("-free")
+    return first in listed("schedule", "openers") or bool(activity_named(first)) or first.endswith("-free")
 
 
 def _stance(clause: _Clause) -> _Stance | None:
@@ -163,7 +262,7 @@ def _activity(clause: _Clause) -> frozenset[str] | None:
     text = pattern(_cue("aside")).sub(" ", clause.text).replace("work out", "workout").replace("-free", " ")
     if pattern(_cue("unplanned")).search(text):
         return None
-    found = frozenset(filter(None, map(activities.read, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
+    found = frozenset(filter(None, map(read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
     return found if found or clause.says("work") else None
 
 

@@ -1,6 +1,6 @@
 """A day's load in words."""
 
-from aldus_cli.features.planner.views import DayLoad
+from aldus_cli.features.planner.results import DayLoad
 from aldus_cli.text.voice import Voice
 
 

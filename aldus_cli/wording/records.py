@@ -1,4 +1,4 @@
-"""What there is to say of a record, beside its text."""
+"""What there is to say of a record beside its text, and what a receipt counts."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
 
 if TYPE_CHECKING:
-    from aldus_cli.features.records.service import Details
+    from aldus_cli.features.capture.receipt import Receipt
+    from aldus_cli.features.records.records import Details
     from aldus_cli.text.voice import Voice
+
 
 # What is stored, and what a person would call it.
 _STATES = {"candidate": "unconfirmed", "risk": "at risk"}
@@ -141,3 +143,14 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         "Started": record.started_at and say.when(record.started_at),
         "Worked": record.worked_minutes and say.minutes(record.worked_minutes),
     }
+
+
+def heading(receipt: Receipt, say: Voice) -> str:
+    counts = [
+        (len(receipt.commitments), "{n} commitment", "{n} commitments"),
+        (len(receipt.thoughts), "{n} thought", "{n} thoughts"),
+        (len(receipt.decisions), "{n} decision", "{n} decisions"),
+        (len(receipt.memories), "{n} memory", "{n} memories"),
+    ]
+    what = say(", ").join(say.count(*count) for count in counts if count[0])
+    return say("Would file {what}" if receipt.input_id is None else "Filed {what}", what=what)

@@ -87,7 +87,7 @@ def ticks(place: Place, rng: Random, operations: int) -> Ledger:
 def dashboard(place: Place, rng: Random, operations: int) -> Ledger:
     """The real application, driven by its keys, on a screen in memory."""
     from aldus_cli import settings
-    from tests.tui.driving import running
+    from tests.tui.person import running
 
     ledger = Ledger()
     with running(place.env, settings.load().clock) as ui:

@@ -8,10 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 from aldus_cli import AldusError
-from aldus_cli.features.care import integrity
-from aldus_cli.features.formats.json_export import TABLES
-from aldus_cli.store import copies, migrations
+from aldus_cli.store import integrity, migrations, vault_folder
 from aldus_cli.store.database import Vault
+from aldus_cli.store.exports.export import TABLES
 from eval.stress.processes import here
 
 Contents = Counter[tuple[str, str]]
@@ -71,14 +70,14 @@ def unsound(home: Path, *, may_warn: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 def bad_copies(home: Path) -> Iterator[str]:
-    for path in (*copies.kept(home), *copies.before_migrations(home)):
+    for path in (*vault_folder.kept_copies(home), *vault_folder.before_migrations(home)):
         if not path.name.startswith("damaged") and not _is_whole(home, path):
             yield f"the copy {path.name} is not whole"
 
 
 def traces(word: str, home: Path, notes: Path) -> Iterator[str]:
     """The files in which the key's holder can read the word."""
-    for path in (home / "vault.db", *copies.kept(home), *copies.before_migrations(home)):
+    for path in (home / "vault.db", *vault_folder.kept_copies(home), *vault_folder.before_migrations(home)):
         with opened(home, path) as vault:
             tables = vault.rows("SELECT name FROM sqlite_schema WHERE type = 'table'")
             if any(word in str(vault.rows(f'SELECT * FROM "{table["name"]}"')) for table in tables):

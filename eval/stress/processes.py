@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Self
 from aldus_cli.cli import entry
 from aldus_cli.cli.main import FAMILIES
 from aldus_cli.cli.warm import client
-from aldus_cli.store.keys import passphrase
+from aldus_cli.store.keys import ciphers
 from tests.support.driver import COMMAND, environment
 
 HUNG_SECONDS = 300
@@ -173,7 +173,7 @@ def must(*args: object) -> Any:
 
 def cheapen_passphrases() -> None:
     """For what this process wraps from now on. Argon2 at its real cost would be nearly all of a restore's time."""
-    passphrase._COST.update(memory_kib=64, iterations=1, lanes=1)
+    ciphers._COST.update(memory_kib=64, iterations=1, lanes=1)
 
 
 @contextmanager
@@ -211,9 +211,10 @@ def preload(root: Path) -> None:
     """Loads what commands load on first use, so that a fork's time goes on its work."""
     for family in FAMILIES:
         import_module(f"aldus_cli.cli.{family}")
-    for module in ("care.restore", "notes.service", "formats.bringing", "formats.json_import"):
+    for module in ("backups.restore", "exports.scratch_vault", "keys.management"):
+        import_module(f"aldus_cli.store.{module}")
+    for module in ("notes.mirror", "formats.importer"):
         import_module(f"aldus_cli.features.{module}")
-    import_module("aldus_cli.store.keys.custody")
     own = dict(os.environ)
     env = Place(root).env
     os.environ.clear()

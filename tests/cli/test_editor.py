@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from aldus_cli.features.records import drafts
+from aldus_cli.features.records import edits
 
 
 def test_capture_with_no_text_uses_a_private_buffer_and_removes_it(sh):
@@ -69,5 +69,5 @@ def test_every_value_in_a_draft_reads_back_as_itself(aldus, window):
     for text in ("one", "two"):
         aldus.capture(text, "commitment")
     [full] = aldus.records.edit(1, title="a: b\n# not a comment\n\n  indented", project="p q", tags=["x"], **fields)
-    copy = aldus.records.apply_draft(aldus.records.show(2).record, drafts.draft_of(full))
+    copy = aldus.records.apply_draft(aldus.records.show(2).record, edits.draft_of(full))
     assert copy.to_dict() == full.to_dict() | {"id": 2, "input_id": 2}

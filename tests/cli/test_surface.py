@@ -39,7 +39,7 @@ def test_hot_commands_import_only_what_they_use(sh, command):
     loaded = {line.split("'")[1] for line in sh(*command).err.splitlines() if line.startswith("import '")}
     assert "peewee" in loaded
     assert not loaded & (
-        NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.cli.projects", "aldus_cli.features.hooks"}
+        NEVER_ON_A_HOT_PATH | NOT_FOR_A_KEY_FILE | {"aldus_cli.cli.project", "aldus_cli.features.hooks"}
     )
 
 

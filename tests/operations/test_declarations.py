@@ -9,8 +9,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from aldus_cli import Aldus
+from aldus_cli.features.commitments.work import Work
 from aldus_cli.features.gate import executors
-from aldus_cli.features.records.work import Work
 from aldus_cli.model import operations
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound
 from aldus_cli.model.operations import ACTION_TYPES, OPERATIONS, ActionType, Assistant, Call, Operation, Risk, Route

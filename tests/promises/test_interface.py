@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from aldus_cli import Aldus
-from aldus_cli.features.planner.views import Now
+from aldus_cli.features.planner.results import Now
 from tests.promises import offered
 
 PROMISED = tomllib.loads(Path(__file__).with_name("interface.toml").read_text(encoding="utf-8"))

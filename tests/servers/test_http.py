@@ -8,7 +8,7 @@ from threading import Barrier
 import pytest
 
 from aldus_cli import Aldus, settings
-from aldus_cli.servers.client import transport
+from aldus_cli.servers import client as transport
 
 # All else is the owner's. A new route is added here only after a look at what it gives away.
 OPEN_TO_ASSISTANTS = {

@@ -9,12 +9,12 @@ from unittest import mock
 import pytest
 from sqlcipher3 import dbapi2
 
-from aldus_cli.store.keys import passphrase, rekeying
+from aldus_cli.store.keys import ciphers, handover
 
 
 @pytest.fixture
 def wrapped(cli, monkeypatch):
-    monkeypatch.setitem(passphrase._COST, "memory_kib", 2048)
+    monkeypatch.setitem(ciphers._COST, "memory_kib", 2048)
     cli.env |= {"ALDUS_KEY_STORE": "passphrase", "ALDUS_PASSPHRASE": "open sesame"}
     cli.commit("Buy ink")
     return cli
@@ -41,7 +41,7 @@ def test_a_header_whose_checksum_fits_and_whose_values_do_not_is_damaged(wrapped
 
 
 def test_too_little_memory_for_the_passphrase_is_named(wrapped):
-    with mock.patch.object(passphrase, "Argon2id") as argon:
+    with mock.patch.object(ciphers, "Argon2id") as argon:
         argon.return_value.derive.side_effect = MemoryError
         assert "2 MiB of memory" in wrapped.error("list")
 
@@ -51,7 +51,7 @@ def test_a_failed_rekey_names_the_disk(cli, free, said):
     cli.commit("Buy ink")
     failing = mock.Mock(Error=dbapi2.Error, **{"connect.side_effect": dbapi2.Error("PRAGMA key requires a key")})
     with (
-        mock.patch.object(rekeying, "dbapi2", failing),
+        mock.patch.object(handover, "dbapi2", failing),
         mock.patch.object(shutil, "disk_usage", return_value=mock.Mock(free=free)),
     ):
         assert said in cli.error("key", "rotate")

@@ -7,8 +7,8 @@ import pytest
 
 from aldus_cli import InvalidInput
 from aldus_cli.store.keys import recovery
-from tests.store.custody import STORES, entries, files, stocked, stores_holding_a_key, titles
-from tests.store.killing import killed_at
+from tests.store.key_helpers import STORES, entries, files, stocked, stores_holding_a_key, titles
+from tests.store.kills import killed_at
 
 
 def code_of(driver):

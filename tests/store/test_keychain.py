@@ -7,7 +7,7 @@ import pexpect
 import pytest
 
 from aldus_cli import settings
-from tests.store.custody import entries, stocked, titles
+from tests.store.key_helpers import entries, stocked, titles
 from tests.support.secret_service import UnlockDialog
 
 

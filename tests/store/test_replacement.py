@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from aldus_cli import Aldus, AldusError, VaultDamaged, settings
-from aldus_cli.store import copies
+from aldus_cli.store import vault_folder
 from aldus_cli.store.database import Vault
 
 OURS, THEIRS, BOTH = "Oil the quillon", "Wax the pommel", "Buy zebrawood"
@@ -73,7 +73,7 @@ def test_the_old_log_is_not_played_into_the_new_file(cli, sh, theirs, replace, m
     assert titles(sh) - {"Hone the chisel"} == {BOTH, THEIRS}
     assert ("Hone the chisel" in titles(cli)) == meanwhile
     assert is_whole(cli)
-    assert copies.diverged(cli.home)
+    assert vault_folder.diverged(cli.home)
 
 
 def test_an_older_file_brings_back_nothing_forgotten_and_makes_nothing_public(cli, sh):
@@ -99,7 +99,7 @@ def test_what_only_the_old_file_held_is_kept_and_can_be_brought_back(cli, sh, th
         renamed(theirs, cli.home)
         if not at_closing:
             aldus.resume()
-    [kept] = copies.diverged(cli.home)
+    [kept] = vault_folder.diverged(cli.home)
     assert kept.name in sh("list").err
     (mine := cli.root / "mine.json").write_text(cli("export").out)
     cli("restore", kept, "--yes")

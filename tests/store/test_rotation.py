@@ -7,11 +7,11 @@ from itertools import count
 import pytest
 
 from aldus_cli import Aldus, settings
-from aldus_cli.store import copies, sealed
+from aldus_cli.store import vault_folder
 from aldus_cli.store.database import Vault
-from aldus_cli.store.keys import recovery, rekeying
-from tests.store.custody import STORES, files, stocked, stores_holding_a_key, titles
-from tests.store.killing import killed_at
+from aldus_cli.store.keys import handover, recovery
+from tests.store.key_helpers import STORES, files, stocked, stores_holding_a_key, titles
+from tests.store.kills import killed_at
 
 
 def key_of(driver):
@@ -19,7 +19,7 @@ def key_of(driver):
 
 
 def make_copies(driver):
-    paths = [driver.home / "vault.db.schema-1", driver.home / copies.COPIES / "monday.db"]
+    paths = [driver.home / "vault.db.schema-1", driver.home / vault_folder.COPIES / "monday.db"]
     paths[1].parent.mkdir(mode=0o700, exist_ok=True)
     with closing(Vault(driver.home / "vault.db", key_of(driver))) as vault:
         for path in paths:
@@ -35,7 +35,7 @@ def test_rotation_changes_the_key_and_nothing_else(sh, caplog):
     new = key_of(cli)
     assert new.hex() not in caplog.text
     for path in (cli.home / "vault.db", *paths):
-        assert (rekeying.opens(path, old), rekeying.opens(path, new)) == (False, True)
+        assert (handover.opens(path, old), handover.opens(path, new)) == (False, True)
         assert path.stat().st_mode & 0o777 == 0o600
     with closing(Vault(cli.home / "vault.db", new)) as vault:
         assert vault.value("PRAGMA journal_mode") == "wal"
@@ -51,7 +51,7 @@ def test_a_kill_at_any_step_leaves_the_vault_and_its_copies_under_one_key(sh, ke
         was_killed = killed_at(sh, step, "key", "rotate")
         keys.append(key_of(cli))
         assert titles(cli) == ["Buy stamps"]
-        assert all(rekeying.opens(path, keys[-1]) for path in paths)
+        assert all(handover.opens(path, keys[-1]) for path in paths)
         assert stores_holding_a_key(cli, keychain) == [store]
         assert not list(cli.home.rglob("*.rotated*"))
         if not was_killed:
@@ -96,7 +96,7 @@ def test_captures_that_race_rotations_are_all_kept(sh):
 def test_a_capture_sealed_to_an_earlier_key_is_filed(sh):
     cli = stocked(sh, "file")
     Aldus.sealer(settings=settings.load(env=cli.env)).capture("Buy ink")
-    [path] = sealed.waiting(cli.home)
+    [path] = vault_folder.sealed_captures(cli.home)
     late = path.rename(sh.root / "late")
     cli("key", "rotate")
     cli("key", "rotate")
@@ -109,7 +109,7 @@ def test_a_damaged_copy_is_named_and_left(sh):
     damaged, sound = make_copies(cli)
     damaged.write_bytes(b"x" * 8192)
     assert str(damaged) in cli("key", "rotate").err
-    assert (damaged.read_bytes(), rekeying.opens(sound, key_of(cli))) == (b"x" * 8192, True)
+    assert (damaged.read_bytes(), handover.opens(sound, key_of(cli))) == (b"x" * 8192, True)
 
 
 def test_a_full_disk_changes_nothing(sh):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from aldus_cli.text.claims import WHYS, Relation, concepts, reach, relation
+from aldus_cli.text.claims import WHYS, Relation, comparison, concepts, relation
 from aldus_cli.text.claims.claim import claims
 from eval import conflicts
 
@@ -303,13 +303,13 @@ def test_a_text_on_another_subject_is_not_parsed() -> None:
 
 def test_the_early_exit_loses_no_relation(monkeypatch: pytest.MonkeyPatch) -> None:
     scored = [conflicts.outcomes(path) for path in TUNING]
-    monkeypatch.setattr(reach, "_is_spelled_out", lambda _: False)
+    monkeypatch.setattr(comparison, "_is_spelled_out", lambda _: False)
     assert [conflicts.outcomes(path) for path in TUNING] == scored
 
 
 def test_importing_loads_no_words_and_compiles_no_patterns() -> None:
     code = (
-        "import aldus_cli.text.constraints; import aldus_cli.text.claims.lists as lists;"
+        "import aldus_cli.text.constraints; import aldus_cli.text.claims.vocabulary as lists;"
         "print(lists.sections.cache_info().currsize, lists.pattern.cache_info().currsize)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "0 0\n"

@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text.claims import activities
+from aldus_cli.text import constraints
 from aldus_cli.text.constraints import Constraint, applies, read_constraint
 
 # The text, then hard or soft, avoid or inside, the weekdays, the hours and the activities.
@@ -121,9 +121,9 @@ def test_a_constraint_on_all_work_applies_to_any_title() -> None:
 
 def test_ten_thousand_titles_share_one_matcher() -> None:
     constraint, titles = read("no calls on Mondays"), [f"Send the contract to client {n}" for n in range(10_000)]
-    activities.matcher.cache_clear()
+    constraints._matcher.cache_clear()
     assert [title for title in [*titles, "Call Dana"] if applies(constraint, title)] == ["Call Dana"]
-    assert activities.matcher.cache_info().misses == 1
+    assert constraints._matcher.cache_info().misses == 1
 
 
 @seed(5)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aldus_cli.model.recurrence import after_completion, describe, next_day
 from aldus_cli.model.times import Repeat
 from aldus_cli.text.dates import read_repeat
-from aldus_cli.text.repeats import after_completion, describe, next_day
 from tests.text.dates.helpers import DEFAULTS, NOW, only, short, table
 
 # A sentence, the description of its repeat, and the first occurrence.

@@ -1,7 +1,7 @@
 import pytest
 
 from aldus_cli.text import lexicon
-from aldus_cli.text.similarity import is_rewording
+from aldus_cli.text.sameness import is_rewording
 from aldus_cli.text.stems import base, stem
 
 

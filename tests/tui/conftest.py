@@ -3,13 +3,13 @@ import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from aldus_tui import keyboard
+from aldus_tui import keys
 
 from aldus_cli import Aldus
-from aldus_cli.cli.demo_vault import furnish
+from aldus_cli.cli.demo import furnish
 from tests.conftest import Clock
 from tests.support.driver import environment
-from tests.tui.driving import SMALL, running, settings_for
+from tests.tui.person import SMALL, running, settings_for
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def dashboard(tmp_path, clock, monkeypatch):
     # Textual reads it for itself.
     monkeypatch.delenv("NO_COLOR", raising=False)
     # No test should depend on how soon its next key comes. The one for this guard turns it on.
-    monkeypatch.setattr(keyboard, "SWAPPED_SECONDS", 0)
+    monkeypatch.setattr(keys, "SWAPPED_SECONDS", 0)
     with collecting_once(), ExitStack() as stack:
 
         def start(size=SMALL, env=None, **options):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 from aldus_tui.actions import ACTIONS
 
-from tests.tui import test_deciding, test_moving
-from tests.tui.driving import must_run
+from tests.tui import test_approvals, test_navigation
+from tests.tui.person import must_run
 
 WORK, MEMORY = ("work", "Work"), ("memory", "Memory")
 THOUGHTS, DECISIONS = ("thoughts", "Thoughts"), ("thoughts", "Decisions")
@@ -83,7 +83,7 @@ CHANGES = {
 
 
 def test_every_action_has_a_test():
-    tests = [test for module in (test_deciding, test_moving) for test in vars(module).values()]
+    tests = [test for module in (test_approvals, test_navigation) for test in vars(module).values()]
     driven = {name for test in tests for name in getattr(test, "driven", ())}
     assert driven | set(CHANGES) == set(ACTIONS)
 

@@ -4,8 +4,8 @@ import pytest
 from aldus_tui.ui import SCREENS
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from tests.store.custody import stocked
-from tests.tui.driving import LARGE, SMALL
+from tests.store.key_helpers import stocked
+from tests.tui.person import LARGE, SMALL
 
 
 class Frame(SingleFileSnapshotExtension):

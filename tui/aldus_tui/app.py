@@ -1,6 +1,8 @@
-"""The app: it puts the screens and the actions together, and hands each key to whatever it is for."""
+"""The app: it starts the dashboard, puts screens and actions together, and hands each key to what it is for."""
 
 import asyncio
+import gc
+import sys
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,10 +12,11 @@ from textual.binding import BindingType
 from textual.containers import Container
 
 from aldus_cli.model.errors import AldusError
+from aldus_cli.model.settings import Settings
 from aldus_tui import views
 from aldus_tui.actions import ACTIONS
 from aldus_tui.backend import Backend
-from aldus_tui.keyboard import Typed
+from aldus_tui.keys import Typed
 from aldus_tui.ui import SCREENS, TALL_FROM, UI, WIDE_FROM
 from aldus_tui.widgets.bars import Clicked
 
@@ -118,3 +121,14 @@ class Dashboard(UI, inherit_bindings=False):
     def _fatal_error(self) -> None:
         """Textual's own report prints every local variable, which here may be a key or the user's text."""
         self.panic(f"aldus: the dashboard stopped on a {type(self._exception).__name__}. The vault is unharmed.")
+
+
+def run(settings: Settings, config_path: Path, *, colour: bool = True, greeting: str | None = None) -> int:
+    # Neither a collection nor the thread that plans may hold the interpreter long enough to be felt in a keystroke.
+    gc.freeze()
+    gc.set_threshold(5000, 20, 100)
+    sys.setswitchinterval(0.001)
+    with Backend(settings) as backend:
+        app = Dashboard(backend, config_path, colour=colour, greeting=greeting)
+        app.run()
+    return app.return_code or 0

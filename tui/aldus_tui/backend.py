@@ -1,4 +1,4 @@
-"""The one thread that touches the vault. Jobs run in the order in which they were asked for."""
+"""The one thread that touches the vault, and its failures as sentences. Jobs run in the order asked for."""
 
 import asyncio
 from collections import deque
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Self, TypeVar
 
 from aldus_cli.app import Aldus
-from aldus_cli.model.errors import VaultLocked
+from aldus_cli.model.errors import AldusError, VaultLocked
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
 
 T = TypeVar("T")
@@ -66,3 +66,12 @@ class Backend(Prompts):
     def _close(self) -> None:
         if self._aldus:
             self._aldus.close()
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, AldusError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror or type(error).__name__}{f': {error.filename}' if error.filename else ''}."
+    # Its own message could quote the user's text.
+    return f"That failed unexpectedly ({type(error).__name__}). Nothing is half written."

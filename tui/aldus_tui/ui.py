@@ -1,6 +1,8 @@
 """What screens, dialogs and actions are built on: the app's shared parts, and what a screen and an action are.
 
 It knows no particular screen or action. `app.py` hands those in.
+
+It knows no particular screen or action. `app.py` hands those in.
 """
 
 from __future__ import annotations
@@ -19,15 +21,10 @@ from textual.widget import Widget
 from aldus_cli import config
 from aldus_cli.text.voice import Voice
 from aldus_tui import themes
-from aldus_tui.backend import Backend, Job
-from aldus_tui.changing import Changer
-from aldus_tui.draft import Draft
-from aldus_tui.failures import explain
-from aldus_tui.hint import Hint
-from aldus_tui.keyboard import Keyboard
-from aldus_tui.keymap import Keymap
-from aldus_tui.refreshing import Refresher
-from aldus_tui.widgets.bars import KeyBar, Notice, Tabs
+from aldus_tui.backend import Backend, Job, explain
+from aldus_tui.keys import Keyboard, Keymap
+from aldus_tui.updates import Changer, Refresher
+from aldus_tui.widgets.bars import Hint, KeyBar, Notice, Tabs
 from aldus_tui.widgets.rows import Rows
 
 WIDE_FROM, TALL_FROM = 120, 36
@@ -36,6 +33,13 @@ _TYPING = (Hint("enter", "to the list", "next_pane"), Hint("esc", "clear and lea
 
 Run = Callable[["UI"], Awaitable[None]]
 Test = Callable[["UI"], bool]
+
+
+@dataclass
+class Draft:
+    text: str = ""
+    kind: str | None = None  # None leaves the type to the reader
+    private: bool = False
 
 
 class UI(App[None], inherit_bindings=False):

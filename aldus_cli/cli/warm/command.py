@@ -13,7 +13,7 @@ import typer
 
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.cli.family import Json, family
+from aldus_cli.cli.arguments import Json, family
 from aldus_cli.cli.warm import client
 from aldus_cli.model.errors import Refused
 

@@ -16,7 +16,7 @@ import zoneinfo
 from contextlib import suppress
 
 from aldus_cli import settings
-from aldus_cli.cli import entry, main, opening, safeguard
+from aldus_cli.cli import entry, key_reminder, main, prompts
 from aldus_cli.cli.warm import client
 from aldus_cli.model.errors import AldusError
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
@@ -119,7 +119,7 @@ def _can_run(arguments: list[str], loaded: Settings) -> bool:
         return False
     if not os.isatty(2):
         return True
-    if found.former_key or found.unused or safeguard.is_due(arguments):
+    if found.former_key or found.unused or key_reminder.is_due(arguments):
         return False
     if found.key_store == KeyStore.KEYCHAIN:
         return _unlocks_unasked(found, loaded)
@@ -143,9 +143,9 @@ def _unlocks_unasked(found: header.Header, loaded: Settings) -> bool:
 
     def fetch() -> None:
         with suppress(AldusError):
-            opening.known_key = key_stores.fetch(found, loaded, Prompts())
+            prompts.known_key = key_stores.fetch(found, loaded, Prompts())
 
     thread = threading.Thread(target=fetch, daemon=True)
     thread.start()
     thread.join(_KEYCHAIN_SECONDS)
-    return opening.known_key is not None
+    return prompts.known_key is not None

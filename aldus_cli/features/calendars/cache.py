@@ -54,19 +54,19 @@ def expansion(
     ws: Workspace, options: Options, documents: Documents, days: tuple[date, date] | None = None
 ) -> Expansion:
     """In a folder, one bad file does not spoil the rest."""
-    from aldus_cli.features.calendars import ics
+    from aldus_cli.features.calendars.expansion import MAX_SKIPPED, expand
 
     first, last = days or span(ws)
     me, busy, encoding = (options.me or "").split(), options.all_day_busy, options.encoding
     found, problems = [], []
     for name, content in documents:
         try:
-            found.append(ics.expand(content, first, last, ws.zone, me=me, all_day_busy=busy, encoding=encoding))
+            found.append(expand(content, first, last, ws.zone, me=me, all_day_busy=busy, encoding=encoding))
         except Refused as error:
             problems.append(f"{name}: {error}")
     if not found:
         raise Refused(problems[0] if problems else "The calendar has no stored copy. Run `aldus calendar refresh`.")
-    skipped = [*problems, *(sentence for one in found for sentence in one.skipped)][: ics.MAX_SKIPPED + 1]
+    skipped = [*problems, *(sentence for one in found for sentence in one.skipped)][: MAX_SKIPPED + 1]
     read_as = ", ".join(sorted({one.encoding for one in found if one.encoding})) or None
     return Expansion([event for one in found for event in one.events], skipped, found[0].name, read_as)
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import icalendar
 from recurring_ical_events import EventAdapter, Series
 
-from aldus_cli.features.calendars import rules
-from aldus_cli.features.calendars.entries import DAY, Entry, after
+from aldus_cli.features.calendars import repeat_rules
+from aldus_cli.features.calendars.vevent import DAY, Entry, after
 from aldus_cli.model.times import When, day_of
 
 # No two clocks are further apart than this.
@@ -75,7 +75,9 @@ class _Adapter(EventAdapter):
         self.entry = entry
 
 
-def instances(master: Entry, changes: Sequence[Entry], first: date, last: date, budget: rules.Budget) -> list[Instance]:
+def instances(
+    master: Entry, changes: Sequence[Entry], first: date, last: date, budget: repeat_rules.Budget
+) -> list[Instance]:
     """The instances on those days, and some on the days around them."""
     budget.spend(len(changes) * _DATE_STEPS)
     clock = _Clock(master)
@@ -117,21 +119,23 @@ def _has_rules(entry: Entry) -> bool:
 
 
 def _starts(
-    master: Entry, name: str, clock: _Clock, span: tuple[datetime, datetime], budget: rules.Budget
+    master: Entry, name: str, clock: _Clock, span: tuple[datetime, datetime], budget: repeat_rules.Budget
 ) -> set[When]:
     start = _as_time(clock.wall(master.start))
-    found = (when for rule in master.rules(name) for when in rules.starts(rule, start, span, clock.until, budget))
+    found = (
+        when for rule in master.rules(name) for when in repeat_rules.starts(rule, start, span, clock.until, budget)
+    )
     return set(map(clock.instance, found))
 
 
-def _added(master: Entry, clock: _Clock, budget: rules.Budget) -> Iterator[When | tuple[When, When]]:
+def _added(master: Entry, clock: _Clock, budget: repeat_rules.Budget) -> Iterator[When | tuple[When, When]]:
     for start, end in master.dates("RDATE"):
         budget.spend(_DATE_STEPS)
         begins = clock.instance(start)
         yield (begins, clock.instance(end)) if end and isinstance(begins, datetime) else begins
 
 
-def _excluded(master: Entry, clock: _Clock, budget: rules.Budget) -> Iterator[When]:
+def _excluded(master: Entry, clock: _Clock, budget: repeat_rules.Budget) -> Iterator[When]:
     for when, _ in master.dates("EXDATE"):
         budget.spend(_DATE_STEPS)
         yield clock.instance(when) if isinstance(when, datetime) else when

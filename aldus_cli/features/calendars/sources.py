@@ -1,6 +1,9 @@
 """Where a calendar comes from: a file, a folder or a feed.
 
 A feed's address is a secret. Only its host is ever put in a message, and no error is chained to one that holds more.
+A download has one deadline, which a server cannot outlast by answering a byte at a time.
+
+A feed's address is a secret. Only its host is ever put in a message, and no error is chained to one that holds more.
 """
 
 import gzip
@@ -10,18 +13,20 @@ import re
 import socket
 import ssl
 import stat
+import time
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.client import HTTPException, HTTPResponse, IncompleteRead
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from ipaddress import ip_address
 from pathlib import Path
 from string import punctuation
+from typing import Any
 from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
+from urllib.request import AbstractHTTPHandler, Request
 
-from aldus_cli.features.calendars.download import Deadline, get
 from aldus_cli.model.errors import Refused
 
 MAX_BYTES = 20 * 1024 * 1024
@@ -40,6 +45,71 @@ _TOO_BIG = f"it is over the limit of {MAX_BYTES // 1024 // 1024} MB"
 _SIGN_IN = "The address or its password may have changed"
 _GONE = "The feed may have been moved or reset; copy its address again"
 _ADVICE = {401: _SIGN_IN, 403: _SIGN_IN, 404: _GONE, 410: _GONE}
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._ends = time.monotonic() + seconds
+
+    def left(self) -> float:
+        left = self._ends - time.monotonic()
+        if left <= 0:
+            raise TimeoutError
+        return left
+
+
+def get(url: str, headers: dict[str, str], deadline: Deadline) -> HTTPResponse:
+    """The response whatever its status. No redirect is followed, and no proxy is used."""
+    request = Request(url, headers=headers)
+    request.timeout = deadline.left()
+
+    def connection(host: str, **_: Any) -> HTTPConnection:
+        secure = request.type == "https"
+        made: Any = HTTPSConnection(host, context=ssl.create_default_context()) if secure else HTTPConnection(host)
+        made._create_connection = lambda address, *_: _connect(address, deadline)
+        made.response_class = lambda sock, **options: _response(sock, deadline, options)
+        return made  # type: ignore[no-any-return]
+
+    return AbstractHTTPHandler().do_open(connection, request)
+
+
+def _connect(address: tuple[str, int], deadline: Deadline) -> socket.socket:
+    """A host's addresses share the time, so that a dead IPv6 route leaves some for IPv4."""
+    *others, last = (str(found[4][0]) for found in socket.getaddrinfo(*address, type=socket.SOCK_STREAM))
+    for host in others:
+        try:
+            return _open((host, address[1]), deadline, share=0.25)
+        except OSError:
+            continue
+    return _open((last, address[1]), deadline, share=1)
+
+
+def _open(address: tuple[str, int], deadline: Deadline, share: float) -> socket.socket:
+    sock = socket.create_connection(address, deadline.left() * share)
+    sock.settimeout(deadline.left())  # for the TLS handshake as a whole
+    return sock
+
+
+def _response(sock: socket.socket, deadline: Deadline, options: dict[str, Any]) -> HTTPResponse:
+    response = HTTPResponse(sock, **options)
+    response.fp = io.BufferedReader(_TimedReader(response.fp.detach(), sock, deadline))
+    return response
+
+
+class _TimedReader(io.RawIOBase):
+    def __init__(self, stream: io.RawIOBase, sock: socket.socket, deadline: Deadline) -> None:
+        self._stream, self._sock, self._deadline = stream, sock, deadline
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int | None:
+        self._sock.settimeout(self._deadline.left())
+        return self._stream.readinto(buffer)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from icalendar import vUTCOffset
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-from aldus_cli.features.calendars import rules
+from aldus_cli.features.calendars import repeat_rules
 from aldus_cli.features.calendars.components import Outline, Part, Properties, Unreadable, shown
 from aldus_cli.model.times import When
 
@@ -61,7 +61,7 @@ class Definitions:
 
     def __init__(self, first: date, last: date) -> None:
         self._span = datetime(min(first.year - 2, 1970), 1, 1), datetime(last.year + 10, 1, 1)
-        self._budget = rules.Budget()
+        self._budget = repeat_rules.Budget()
         self._built: dict[str, tzinfo | None] = {}
 
     def build(self, part: Part) -> tzinfo | None:
@@ -89,7 +89,7 @@ class Definitions:
         self._budget.spend(10 * len(listed))
         onsets = list(map(wall, listed))
         for rule in season.all("RRULE"):
-            onsets += rules.starts(rules.parse(str(rule)), onsets[0], self._span, wall, self._budget)
+            onsets += repeat_rules.starts(repeat_rules.parse(str(rule)), onsets[0], self._span, wall, self._budget)
         return onsets
 
 

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from aldus_cli.features.capture import inputs
+from aldus_cli.features.capture.capture import context_of
 from aldus_cli.features.capture.filing import Filing
-from aldus_cli.features.capture.service import context_of
-from aldus_cli.features.records import store
-from aldus_cli.features.records.asking import BATCH
+from aldus_cli.features.records.questions import BATCH
 from aldus_cli.model import records as r
+from aldus_cli.model import recurrence
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.series import DATES
+from aldus_cli.model.recurrence import DATES
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import codec, evidence
+from aldus_cli.store import codec, evidence, inputs
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.records import add, fresh
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text import repeats
 from aldus_cli.text.dates import Timing
 from aldus_cli.text.reading import Part, Reading
 from aldus_cli.text.voice import Voice
@@ -42,7 +41,7 @@ def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, 
         values=(*map(_written, offers), "all", "none"),
         private=private,
     )
-    question = store.add(changes, question, source=None, project=None)
+    question = add(changes, question, source=None, project=None)
     # Through these, forgetting a commitment reaches the question that lists it.
     for source in filter(None, (inputs.get(ws, uuid) for uuid in dict.fromkeys(offer.input for offer in offers))):
         evidence.cite(changes, question, source.uuid or "", "source", source.text)
@@ -68,7 +67,7 @@ def settle(ws: Workspace, changes: Changes, question: r.Question, choice: str) -
             filed = Filing(ws, source, context_of(ws, source), changes).file(reading)
             records += [*filed.source, *filed.repeat]
     changes.verb = verb
-    return store.fresh(ws, [record for record in records if isinstance(record, r.Commitment)])
+    return fresh(ws, [record for record in records if isinstance(record, r.Commitment)])
 
 
 def _picked(question: r.Question, choice: str) -> list[int]:
@@ -97,7 +96,7 @@ def _label(part: Part, say: Voice) -> str:
     dates = [
         say.window(timing.window_start, timing.window_end),
         say("by {when}", when=say.due(timing.deadline)) if timing.deadline else "",
-        repeats.describe(timing.repeat, say.language) if timing.repeat else "",
+        recurrence.describe(timing.repeat, say.language) if timing.repeat else "",
     ]
     when = ", ".join(filter(None, dates))
     return excerpt(part.text, 120) + (f" ({when})" if when else "")

@@ -1,31 +1,147 @@
-"""Filing: the only step that turns a reading into records."""
+"""Filing: the only step that turns a reading into records. It may ask a question, and never waits for the answer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import drafting, questions, updating
-from aldus_cli.features.capture.earlier import Earlier
-from aldus_cli.features.capture.inputs import Input
-from aldus_cli.features.capture.matching import meant_by
-from aldus_cli.features.capture.placing import Placing
+from aldus_cli.features.capture import updates
+from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
+from aldus_cli.features.capture.project_finder import ProjectFinder
 from aldus_cli.features.capture.receipt import Filed
-from aldus_cli.features.capture.reversal import taken_back_by
-from aldus_cli.features.records import editing, links, projects, store, uses
-from aldus_cli.features.records.beliefs import Beliefs
+from aldus_cli.features.capture.updates import meant_by
+from aldus_cli.features.commitments.deferrals import FOLLOW_UP_AFTER
+from aldus_cli.features.records import edits
+from aldus_cli.features.records.memory_gate import Beliefs
 from aldus_cli.model import records as r
+from aldus_cli.model import recurrence
 from aldus_cli.model.edits import Edit
-from aldus_cli.model.value import STATED
-from aldus_cli.store import evidence
+from aldus_cli.model.memory_value import FROM_A_DECISION, INFERRED, LEAST_CONFIDENCE, STATED, importance_of
+from aldus_cli.model.records import Commitment, Question, Record
+from aldus_cli.model.recurrence import DATES, Series
+from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import day_of
+from aldus_cli.store import evidence, links, memory_uses, privacy, projects, records
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.privacy import marking
-from aldus_cli.store.privacy.guard import must_be_private
+from aldus_cli.store.inputs import Input
+from aldus_cli.store.privacy import must_be_private
 from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.dates import Timing
 from aldus_cli.text.reading import Context, Part, Reading, Update
+from aldus_cli.text.voice import Voice
+
+MOST_CANDIDATES = 8
 
 R = TypeVar("R", bound=r.Record)
 
 # More than this in one text is a pasted document, not news of one's own work.
 _MOST_UPDATES = 20
+
+
+def record_of(ws: Workspace, part: Part, source: Input) -> r.Record:
+    return replace(
+        _of_its_type(ws, part, source),
+        project=part.project,
+        tags=part.tags,
+        input_id=source.number,
+        private=source.private,
+        created_at=source.at,
+    )
+
+
+def memory_of(decision: r.Decision, quote: str) -> r.Memory:
+    """What a decision proposes to remember. It always waits for the user."""
+    shared = {name: getattr(decision, name) for name in ("project", "tags", "input_id", "private", "created_at")}
+    says_why = decision.reason is None or decision.reason in decision.text
+    return r.Memory(
+        **shared,
+        text=decision.text if says_why else f"{decision.text} ({decision.reason})",
+        kind=r.MemoryKind.DECISION,
+        state=r.MemoryState.CANDIDATE,
+        evidence=quote,
+        confidence=0.75,
+        importance=importance_of(r.MemoryKind.DECISION),
+        basis=FROM_A_DECISION,
+    )
+
+
+def _of_its_type(ws: Workspace, part: Part, source: Input) -> r.Record:
+    if part.type == r.RecordType.COMMITMENT:
+        return records.with_status(_commitment(ws, part), ws, ws.now())
+    if part.type == r.RecordType.DECISION:
+        return r.Decision(text=part.text, reason=part.reason, decided_at=source.at)
+    if part.type == r.RecordType.MEMORY and part.confidence >= LEAST_CONFIDENCE:
+        return _memory(part, source)
+    return r.Thought(text=part.text, kind=part.thought_kind)
+
+
+def _commitment(ws: Workspace, part: Part) -> r.Commitment:
+    commitment = r.Commitment(text=part.text, importance=part.importance, snoozed_until=part.snoozed_until)
+    if part.waiting_on:
+        commitment = replace(commitment, waiting_on=part.waiting_on, follow_up=_follow_up(ws, part))
+    if (timing := part.timing) is None:
+        return commitment
+    return replace(
+        commitment,
+        **{name: getattr(timing, name) for name in ("deadline", "window_start", "window_end", "minutes")},
+        rule=timing.repeat,
+        series=Series.of({name: getattr(timing, name) for name in DATES}, ws.zone, ws.now().date())
+        if timing.repeat
+        else None,
+        repeat=recurrence.describe(timing.repeat, ws.settings.language) if timing.repeat else None,
+    )
+
+
+def _follow_up(ws: Workspace, part: Part) -> date:
+    named = part.timing and (part.timing.window_start or part.timing.deadline)
+    return day_of(named) if named else ws.now().date() + FOLLOW_UP_AFTER
+
+
+def _memory(part: Part, source: Input) -> r.Memory:
+    """It waits until filing has put it through the gate."""
+    return r.Memory(
+        text=part.text,
+        kind=part.memory_kind,
+        state=r.MemoryState.CANDIDATE,
+        evidence=source.text[slice(*part.span)],
+        confidence=part.confidence,
+        importance=importance_of(part.memory_kind),
+        basis=STATED if part.stated and source.actor == r.Actor.USER else INFERRED,
+    )
+
+
+def about_filed(record: Record, part: Part, say: Voice) -> Question | None:
+    title, timing = excerpt(record.text), part.timing
+    if part.in_doubt:
+        options = {"defect": say("A defect to fix"), "commitment": say("A job to do"), "thought": say("Just a note")}
+        return _question("type", say("Is “{title}” a defect, a job or a note?", title=title), options, record)
+    if timing and timing.impossible:
+        text = say("No calendar has the date in “{title}”. Answer with the right one.", title=title)
+        return _question("date", text, {"none": say("No date")}, record)
+    return which_day(record, timing, say)
+
+
+def which_day(record: Record, timing: Timing | None, say: Voice) -> Question | None:
+    if not (timing and timing.day_in_doubt and (when := timing.window_start or timing.deadline)):
+        return None
+    days = {str(day): say.day(day) for day in (day_of(when) - timedelta(days=1), day_of(when))}
+    return _question(
+        "day", say("It is past midnight. Which day is “{title}” for?", title=excerpt(record.text)), days, record
+    )
+
+
+def which_one(kept: Record, candidates: Sequence[Commitment], say: Voice) -> Question:
+    """`kept` holds the user's words until they answer."""
+    options = {f"#{c.id}": f"{excerpt(c.title)} (#{c.id})" for c in candidates[:MOST_CANDIDATES]}
+    text = say("Which commitment does “{title}” mean?", title=excerpt(kept.text))
+    return _question("which", text, options | {"none": say("None of these")}, kept)
+
+
+def _question(kind: str, text: str, options: dict[str, str], about: Record) -> Question:
+    shared = {name: getattr(about, name) for name in ("input_id", "private", "created_at")}
+    return Question(
+        kind=kind, text=text, values=tuple(options), options=tuple(options.values()), about=about.id, **shared
+    )
 
 
 class Filing:
@@ -41,10 +157,10 @@ class Filing:
         self._secret: set[tuple[int, int]] = set()  # the spans of the parts that a credential makes private
         self._hidden: list[int | None] = []
         self._beliefs = Beliefs(ws)
-        self._project_finder = Placing(ws, context.projects)
+        self._project_finder = ProjectFinder(ws, context.projects)
 
     def file(self, reading: Reading) -> Filed:
-        earlier = Earlier(self._ws, reading.parts)
+        earlier = EarlierRecords(self._ws, reading.parts)
         # Only the user's own words may change their work: never an import's, a model's or an assistant's.
         may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES
         for part in reading.parts:
@@ -56,7 +172,7 @@ class Filing:
             self._changes.verb = next(iter(self._verbs)) if len(self._verbs) == 1 else "captured"
         return self._filed
 
-    def _file(self, part: Part, earlier: Earlier) -> None:
+    def _file(self, part: Part, earlier: EarlierRecords) -> None:
         record, say = self._draft(part), self._ws.voice()
         record = self._as_change_of_mind(record, part)
         if isinstance(record, r.Memory):
@@ -81,11 +197,11 @@ class Filing:
         if part.taught:
             self._filed.notes.append(say("Filed as you corrected a similar text: aldus learned"))
         if isinstance(record, r.Decision):
-            memory = self._add(self._beliefs.gated(drafting.memory_of(record, self._quote(part))), part, mention=False)
+            memory = self._add(self._beliefs.gated(memory_of(record, self._quote(part))), part, mention=False)
             if self._changes:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
                 self._note_reversal(replace(record, input_id=self._source.number))
-        if question := questions.about_filed(record, part, say):
+        if question := about_filed(record, part, say):
             self._add(question, part, mention=False)
 
     def _note_reversal(self, new: r.Decision) -> None:
@@ -96,7 +212,7 @@ class Filing:
             )
 
     def _blockers(self, part: Part) -> list[r.Commitment]:
-        found = store.open_commitments(self._ws, id=part.depends)
+        found = records.open_commitments(self._ws, id=part.depends)
         # An assistant must not learn which ids are private work.
         found = found if self._source.actor != r.Actor.ASSISTANT else []
         say = self._ws.voice()
@@ -130,7 +246,7 @@ class Filing:
         if first.private or not repeat.private:
             return first
         if self._changes:
-            marking.make_private(self._changes, [first.uuid])
+            privacy.make_private(self._changes, [first.uuid])
         self._filed.notes.append(self._ws.voice()("{id} says the same, and is now private too.", id=first.id))
         return replace(first, private=True)
 
@@ -142,8 +258,8 @@ class Filing:
             new["importance"] = repeat.importance
         if self._changes is None or not any(new.values()) or self._source.actor != r.Actor.USER:
             return first
-        editing.apply(self._ws, self._changes, first, Edit(**new))
-        return store.fresh(self._ws, [first])[0]
+        edits.apply(self._ws, self._changes, first, Edit(**new))
+        return records.fresh(self._ws, [first])[0]
 
     def _update(self, part: Part, update: Update) -> bool:
         """Whether nothing of the part is left to file."""
@@ -161,15 +277,15 @@ class Filing:
                 is_told = False
         if len(candidates) > 1 or (candidates and not clear):
             kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
-            self._add(questions.which_one(kept, candidates, self._ws.voice()), part, mention=False)
+            self._add(which_one(kept, candidates, self._ws.voice()), part, mention=False)
             return True
         return is_told
 
     def _apply(self, part: Part, update: Update, commitment: r.Commitment) -> None:
-        self._verbs.add(updating.verb(commitment, update))
-        self._cite(updated := updating.apply(self._ws, self._changes, commitment, update), part, "update")
+        self._verbs.add(updates.verb(commitment, update))
+        self._cite(updated := updates.apply_update(self._ws, self._changes, commitment, update), part, "update")
         timing = update.timing if update.action == "move" else None
-        if question := questions.which_day(updated, timing, self._ws.voice()):
+        if question := which_day(updated, timing, self._ws.voice()):
             self._add(question, part, mention=False)
 
     def _draft(self, part: Part) -> r.Record:
@@ -185,7 +301,7 @@ class Filing:
                 "{name} is a new project." if known is None else "{name} is back from the archive.", name=part.project
             )
             self._filed.notes.append(note)
-        record = drafting.record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
+        record = record_of(self._ws, part._replace(project=known.name) if known else part, self._source)
         # The guard would see to it, but a dry run and the comparison with earlier records must know too.
         source, vault = self._source, self._ws.vault
         if record.private or not any(
@@ -198,11 +314,11 @@ class Filing:
     def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
         if self._changes:
             project = projects.ensure(self._changes, record.project).uuid if record.project else None
-            record = store.add(self._changes, record, source=self._source.uuid, project=project)
+            record = records.add(self._changes, record, source=self._source.uuid, project=project)
         if mention and (memory := self._project_finder.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:
-                uses.log(self._ws, memory, "capture", record)
+                memory_uses.log(self._ws, memory, "capture", record)
         if mention and part.span in self._secret:
             self._hidden.append(record.id)
         self._cite(record, part, "source", mention=mention)

@@ -1,17 +1,204 @@
-"""What waits for the user, and their answers."""
+"""What waits for the user, and what an answer to each kind of question does."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
-from aldus_cli.features.capture import batches, refiling
-from aldus_cli.features.capture.answering import Settlement, yes_or_no
-from aldus_cli.features.records import asking, store
+from aldus_cli.features import values
+from aldus_cli.features.capture import batches, corrections, updates
+from aldus_cli.features.commitments import deferrals
+from aldus_cli.features.commitments.work import close, get_open
+from aldus_cli.features.records import edits, memory_gate
+from aldus_cli.features.records.questions import (
+    BATCH,
+    BOTH_CHANGED,
+    NOTE_CUT,
+    NOTE_REMOVED,
+    applies,
+    quoted_end,
+    waiting,
+)
 from aldus_cli.model import records as r
-from aldus_cli.model.errors import Refused
+from aldus_cli.model.edits import Edit
+from aldus_cli.model.errors import InvalidInput, Refused
+from aldus_cli.model.recurrence import DATES
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
+from aldus_cli.model.times import Role, day_of
+from aldus_cli.store import inputs, links, records
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Feature, Workspace
+from aldus_cli.text import reader
+from aldus_cli.text.reading import Context
+from aldus_cli.text.sameness import gist
+
+_PLAIN_WORDS = {
+    "defect": "defect|bug|broken|fault|fix|缺陷|故障",
+    "commitment": "commitment|job|task|todo|to do|do it|work|待办|任务|要做",
+    "thought": "thought|note|idea|observation|nothing|笔记|想法|记录",
+    "decision": "decision|决定",
+    "memory": "memory|remember|记忆",
+}
+_NONE = r"(?i)none|neither|no|no date|undated|never ?mind|都不是|没有|无"
+_WHAT_NOW = {
+    "done": "(?:it(?: is|'s) |i )?(?:done|did it|went|happened|finished)|做完了|完成了?",
+    "drop": "(?:drop|cancel|forget)(?: it)?|不做了|放弃|取消",
+    "do": "do(?: it)?(?: today| now)?|today|今天做?",
+    "move": "move(?: it)?|later|推迟",
+}
+
+
+class Settlement:
+    """Carries out the answer to one question."""
+
+    def __init__(self, ws: Workspace, changes: Changes, question: r.Question) -> None:
+        self._ws, self._changes, self._question = ws, changes, question
+
+    def settle(self, record: r.Record, choice: str) -> r.Record:
+        """Returns the record that the answer changed, or left as it was."""
+        ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
+        ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed}
+        return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
+
+    def _type(self, record: r.Record, choice: str) -> r.Record:
+        # In "not a bug, just a note", what is denied does not count.
+        affirmed = re.sub(r"(?i)\b(?:not|no|isn['’]?t) (?:an? )?\w+|不是[^，, ]+", "", choice)
+        meant = next(
+            (name for name, cues in _PLAIN_WORDS.items() if re.search(f"(?i)(?<![a-z])(?:{cues})", affirmed)), None
+        )
+        if meant is None:
+            raise _unclear(self._question, choice)
+        refiled = corrections.refile(
+            self._ws, self._changes, record, r.RecordType("commitment" if meant == "defect" else meant)
+        )
+        if meant == "defect":
+            edits.apply(self._ws, self._changes, refiled, Edit(tags=["defect"]))
+        return refiled
+
+    def _day(self, record: r.Record, choice: str) -> r.Record:
+        """Every date on the day in doubt goes to the chosen one."""
+        [commitment] = get_open(self._ws, [record.id or 0])
+        doubted, (start, end) = date.fromisoformat(self._question.values[-1]), values.period(self._ws, choice)
+        dates = {name: when for name in DATES if (when := getattr(commitment, name)) and day_of(when) == doubted}
+        if start != end or not dates:
+            return deferrals.move(self._ws, self._changes, commitment, start, end)
+        shift = day_of(start) - doubted
+        records.update(self._changes, record, **{name: when + shift for name, when in dates.items()})
+        return record
+
+    def _date(self, record: r.Record, choice: str) -> r.Record:
+        if choice == "none":
+            return record
+        quote, context = self._as_typed(record)
+        wrong = [time for time in reader.read(quote, context).times if time.role == Role.IMPOSSIBLE]
+        said = quote[slice(*wrong[0].span)] if wrong else ""
+        is_deadline = re.search(r"(?i)\b(?:by|before|due|deadline)\b|前|截止", f"{said} {choice}")
+        title = " ".join(record.text.replace(said, "", 1).split()) if said else ""
+        fields = {"deadline" if is_deadline else "window": choice, "title": title or None}
+        edits.apply(self._ws, self._changes, record, Edit(**fields))  # type: ignore[arg-type]
+        return record
+
+    def _which(self, record: r.Record, choice: str) -> r.Record:
+        if choice == "none":
+            return record
+        quote, context = self._as_typed(record, stated=None)
+        update = next((part.update for part in reader.read(quote, context).parts if part.update), None)
+        if update is None or not re.fullmatch(r"#?[0-9]{1,18}", choice):
+            raise _unclear(self._question, choice)
+        [commitment] = get_open(self._ws, [int(choice.lstrip("#"))])
+        records.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
+        return updates.apply_update(self._ws, self._changes, commitment, update)
+
+    def _what_now(self, record: r.Record, choice: str) -> r.Record:
+        """For work that keeps slipping, and for a missed appointment."""
+        ws, changes, [commitment] = self._ws, self._changes, get_open(self._ws, [record.id or 0])
+        meant = next((name for name, cues in _WHAT_NOW.items() if re.fullmatch(f"(?i)(?:{cues})\\W*", choice)), None)
+        if meant in ("done", "drop"):
+            close(ws, changes, commitment, r.Status.COMPLETED if meant == "done" else r.Status.CANCELLED, go_on=True)
+        elif meant == "do":
+            records.update(changes, record, window_start=changes.now.date(), window_end=changes.now.date())
+        else:
+            when = "next week" if meant else re.sub(r"(?i)^(?:move|do)(?: it)?(?: to)? ", "", choice)
+            deferrals.move(ws, changes, commitment, *values.period(ws, when))
+        return record
+
+    def _wording(self, record: r.Record, choice: str) -> r.Record:
+        """The record holds the words of a note, and came from the record that changed in the vault meanwhile."""
+        if choice not in self._question.values:
+            raise _unclear(self._question, choice)
+        ws, changes, mine = self._ws, self._changes, record
+        origins = [
+            records.get(ws, link.id) for link in links.of(ws.vault, mine) if link.relation == r.LinkKind.CAME_FROM
+        ]
+        if choice == "vault":
+            self._retire(mine, "you kept the vault's wording")
+            return next(iter(origins), mine)
+        if isinstance(mine, r.Memory):
+            records.update(changes, mine, state=r.MemoryState.ACTIVE, conflicts_with=None)
+        for theirs in (one for one in origins if one.is_open and choice == "note"):
+            if isinstance(theirs, r.Memory) and isinstance(mine, r.Memory):
+                memory_gate.supersede(changes, theirs, mine, "you edited it in its note")
+            else:
+                self._retire(theirs, "you edited it in its note", successor=mine)
+        return mine
+
+    def _removed(self, record: r.Record, choice: str) -> r.Record:
+        meant = {"yes": "archive", "no": "keep"}.get(choice.lower(), choice)
+        if meant not in self._question.values:
+            raise _unclear(self._question, choice)
+        if meant == "archive":
+            self._retire(record, "its note was removed")
+        return record
+
+    def _retire(self, record: r.Record, why: str, successor: r.Record | None = None) -> None:
+        if successor:
+            links.add(self._changes, successor, r.LinkKind.SUPERSEDES, record)
+        if isinstance(record, r.Decision):
+            state = r.DecisionState.SUPERSEDED if successor else r.DecisionState.RETRACTED
+            records.update(self._changes, record, state=state)
+            for memory in (one for one in links.proposed_memories(self._ws, record) if one.is_open):
+                retired = f"decision {record.id} was {state}"
+                records.update(self._changes, memory, state=r.MemoryState.ARCHIVED, retired=retired)
+        elif isinstance(record, r.Memory):
+            records.update(self._changes, record, state=r.MemoryState.REJECTED, retired=why)
+        else:
+            records.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
+
+    def _as_typed(self, record: r.Record, stated: r.RecordType | None = r.RecordType.COMMITMENT) -> tuple[str, Context]:
+        source, quote = inputs.behind(self._ws, record)
+        return quote, Context(source.at, self._ws.settings.conventions, stated_type=stated)
+
+
+def yes_or_no(question: r.Question, choice: str) -> str:
+    """The value chosen, for a question whose first option is its yes and whose second is its no."""
+    yes, no = question.values
+    meant = {"yes": yes, "y": yes, "是": yes, "no": no, "n": no, "不是": no}.get(choice.casefold())
+    if (meant := meant or _chosen(question, choice)) not in question.values:
+        raise _unclear(question, choice)
+    return meant
+
+
+def _chosen(question: r.Question, choice: str) -> str:
+    """The value of the option that the words pick, or else the words themselves."""
+    options = dict(zip(question.options, question.values, strict=True))
+    if choice.isascii() and choice.isdigit() and len(choice) < 3 and 1 <= int(choice) <= len(question.values):
+        return question.values[int(choice) - 1]
+    if "none" in question.values and re.fullmatch(_NONE, choice):
+        return "none"
+    if question.kind == "which" and len(question.values) == 2 and choice.casefold() in ("yes", "y", "是", "对"):
+        return question.values[0]
+    exact = [value for label, value in options.items() if choice.casefold() in (label.casefold(), value)]
+    said = gist(choice).all - {"one"}
+    named = [value for label, value in options.items() if said and said <= gist(label).all and not choice.isdigit()]
+    return exact[0] if exact else named[0] if len(named) == 1 else choice
+
+
+def _unclear(question: r.Question, choice: str) -> InvalidInput:
+    options = "; ".join(f"{position} {label}" for position, label in enumerate(question.options, 1))
+    return InvalidInput(
+        f"“{excerpt(choice)}” does not pick one answer to question {question.id}. Choose from: {options}."
+    )
 
 
 @dataclass(frozen=True)
@@ -38,61 +225,61 @@ class Inbox(Feature):
         if replan:
             self._catch_up(brief=True)
         with self._ws.vault.snapshot():
-            memories = store.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
-            return Waiting(tuple(asking.waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))
+            memories = records.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
+            return Waiting(tuple(waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
-        if self._question(id).kind == asking.NOTE_CUT:
+        if self._question(id).kind == NOTE_CUT:
             return self._settle_note(id, checked(choice, "The answer").strip())
         with self._ws.change("answered a question about") as changes:
             question = self._question(id)
-            if question.kind == asking.BATCH:
+            if question.kind == BATCH:
                 return self._pick(changes, question, checked(choice, "The answer").strip())
-            subject = store.by_uuid(self._ws, store.uuid_of(self._ws.vault, question.about) or "")
-            if subject is None or not asking.applies(self._ws, question, subject):
+            subject = records.by_uuid(self._ws, records.uuid_of(self._ws.vault, question.about) or "")
+            if subject is None or not applies(self._ws, question, subject):
                 raise Refused(f"Question {question.id} no longer applies: {question.about} has changed since.")
             changes.about(subject.uuid)
             record = Settlement(self._ws, changes, question).settle(subject, checked(choice, "The answer").strip())
-            store.update(changes, question, answer=choice.strip())
-            return Answered(store.fresh(self._ws, [question])[0], store.get(self._ws, record.id or 0))
+            records.update(changes, question, answer=choice.strip())
+            return Answered(records.fresh(self._ws, [question])[0], records.get(self._ws, record.id or 0))
 
     def refile(self, id: int, type: str) -> r.Record:
         """Change a record's type. A similar text is filed that way from then on."""
         kind = r.stated_type(type)
         with self._ws.change("refiled") as changes:
-            record = store.get(self._ws, id)
+            record = records.get(self._ws, id)
             asked = [question for question in self._asked_about(record) if question.kind in ("type", "which")]
             if record.type == kind and not asked:
                 raise Refused(f"{id} is already a {kind}.")
             for question in asked:
-                store.update(changes, question, answer=kind)
-            return refiling.refile(self._ws, changes, record, kind)
+                records.update(changes, question, answer=kind)
+            return corrections.refile(self._ws, changes, record, kind)
 
     def _settle_note(self, id: int, choice: str) -> Answered:
         """The mirror carries the answer out, and only if the file is still the one that was asked about."""
         with self._ws.change("answered") as changes:
             question = self._question(id)
             changes.about(question.uuid)
-            store.update(changes, question, answer=yes_or_no(question, choice))
+            records.update(changes, question, answer=yes_or_no(question, choice))
         taken = self._run_mirror()
-        [answered] = store.fresh(self._ws, [question])
-        made = next((number for number, text in taken.items() if asking.quoted_end(text) in question.text), None)
-        return Answered(answered, store.get(self._ws, made or question.about or question.id or 0))
+        [answered] = records.fresh(self._ws, [question])
+        made = next((number for number, text in taken.items() if quoted_end(text) in question.text), None)
+        return Answered(answered, records.get(self._ws, made or question.about or question.id or 0))
 
     def _pick(self, changes: Changes, question: r.Question, choice: str) -> Answered:
         changes.verb = "answered"
         changes.about(question.uuid)
         picked = batches.settle(self._ws, changes, question, choice)
-        store.update(changes, question, answer=choice)
-        [answered] = store.fresh(self._ws, [question])
+        records.update(changes, question, answer=choice)
+        [answered] = records.fresh(self._ws, [question])
         return Answered(answered, picked[0] if picked else answered, tuple(picked))
 
     def _asked_about(self, record: r.Record) -> list[r.Question]:
-        return store.find(self._ws, r.Question, about=record.uuid, answer=None)
+        return records.find(self._ws, r.Question, about=record.uuid, answer=None)
 
     def _question(self, id: int) -> r.Question:
-        record = store.get(self._ws, id)
+        record = records.get(self._ws, id)
         question = record if isinstance(record, r.Question) else next(iter(self._asked_about(record)), None)
         if question is None and isinstance(record, r.Memory):
             raise Refused(f"{id} is a memory. Run `aldus memory confirm {id}` or `aldus memory reject {id}`.")

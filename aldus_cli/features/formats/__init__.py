@@ -15,7 +15,7 @@ _OUR_OPENING = re.compile(
 
 def detect(text: str, name: str) -> str:
     """By what it holds. The name counts only where that leaves a doubt."""
-    from aldus_cli.features.formats import tables
+    from aldus_cli.features.formats import csv
 
     head = text[:65536].lstrip().replace("\xa0", " ")
     if re.match(r'\[\s*(?:[\[{]|\]\s*$)|\{\s*["}]', head):
@@ -25,7 +25,7 @@ def detect(text: str, name: str) -> str:
         return "json"
     if re.match(r"(?i)BEGIN:V(?:CALENDAR|TODO)", head):
         return "ical"
-    if table := tables.find_header(head, is_expected=name.lower().endswith((".csv", ".tsv"))):
+    if table := csv.find_header(head, is_expected=name.lower().endswith((".csv", ".tsv"))):
         return "todoist" if {"type", "content"} <= set(table.names) else "csv"
     if name.lower().endswith((".md", ".markdown")) or re.search(r"(?m)^[ \t>]*(?:[-*+]|\d+[.)]) +\[.\] ", head):
         return "markdown"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from aldus_cli.features.formats.result import Problem
 from aldus_cli.features.formats.task import Task
-from aldus_cli.model.bulk import Shape, json_shape, long_line
 from aldus_cli.model.errors import InvalidInput, Refused
+from aldus_cli.model.imports import Problem
+from aldus_cli.model.text import Shape, json_shape, long_line
 
 MOST_ROWS = 250_000
 DEEPEST = 64

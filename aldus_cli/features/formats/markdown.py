@@ -7,13 +7,13 @@ from datetime import datetime
 from itertools import groupby
 
 from aldus_cli.features.formats import one_line
-from aldus_cli.features.formats.result import Problem
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
+from aldus_cli.model import recurrence
 from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import When, day_of
-from aldus_cli.text import repeats
 
 _ITEM = re.compile(r"([ \t>]*)(?:[-*+]|\d+[.)]) +\[(.)\](?:\s+(.*))?")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
@@ -147,7 +147,7 @@ def _words(task: Task, refs: dict[str | None, str | None]) -> Iterator[str | Non
     yield (task.minutes and f"[estimate:: {task.minutes}m]") or None
     yield next((sign for sign, level in _PRIORITIES.items() if level == task.importance != 3), None)
     rule = task.repeat if task.is_open else None
-    words = repeats.describe(replace(rule, from_completion=False), "en") if rule else ""
+    words = recurrence.describe(replace(rule, from_completion=False), "en") if rule else ""
     words += " when done" if rule and rule.from_completion else ""
     marks: dict[str, str | When | None] = {
         "🆔": refs.get(task.uid),

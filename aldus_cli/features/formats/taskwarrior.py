@@ -10,13 +10,12 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 from aldus_cli.features.formats import written
-from aldus_cli.features.formats.origins import Origin
-from aldus_cli.features.formats.result import Problem
-from aldus_cli.features.formats.task import Note, Task
+from aldus_cli.features.formats.task import Note, Origin, Task
 from aldus_cli.features.formats.values import Values
+from aldus_cli.model import recurrence
+from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant
-from aldus_cli.text import repeats
 
 Json = dict[str, Any]
 
@@ -157,7 +156,7 @@ def _from_template(task: Task, row: Json, children: list[Json], values: Values) 
     days = [day_of(when) for child in children if (when := values.when(written(child.get("due", ""))))]
     if task.repeat and task.deadline and days:
         first = day_of(task.deadline)
-        following = repeats.next_day(replace(task.repeat, start=first), max(days) + timedelta(days=1))
+        following = recurrence.next_day(replace(task.repeat, start=first), max(days) + timedelta(days=1))
         task.deadline += (following or first) - first
         task.status = task.status if following else Status.COMPLETED
 
@@ -190,7 +189,7 @@ def _row(task: Task, uuids: dict[str | None, str | None], now: datetime) -> Json
         "status": "recurring" if period else status,
         **{name: _stamp(when, zone) for name, when in dates.items() if when},
         "recur": period,
-        "aldusrepeat": task.repeat and task.is_open and not period and repeats.describe(task.repeat, "en"),
+        "aldusrepeat": task.repeat and task.is_open and not period and recurrence.describe(task.repeat, "en"),
         "priority": "H" if task.importance > 3 else "L" if task.importance < 3 else None,
         "aldusimportance": task.importance in (1, 5) and str(task.importance),
         "estimate": task.minutes and f"PT{task.minutes}M",

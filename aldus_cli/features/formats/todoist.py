@@ -8,10 +8,10 @@ from datetime import datetime, tzinfo
 from pathlib import PurePath
 from zoneinfo import ZoneInfo
 
-from aldus_cli.features.formats import tables
-from aldus_cli.features.formats.result import Problem
+from aldus_cli.features.formats import csv
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
+from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 
 # Todoist gives every task a 4 unless it is told otherwise.
@@ -24,7 +24,7 @@ _LABEL = re.compile(r"(?:^|\s)@([^\s@]+)")
 
 
 def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
-    header, found = tables.rows(text)
+    header, found = csv.table_rows(text)
     names = header.names
     rows = [(row[0], dict(zip(names, row[1], strict=False))) for row in found if not isinstance(row, Problem)]
     values.survey((line, row.get(column, "")) for line, row in rows for column in ("date", "deadline"))

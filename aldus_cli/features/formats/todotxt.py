@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from aldus_cli.features.formats import one_line
-from aldus_cli.features.formats.result import Problem
 from aldus_cli.features.formats.task import Task
 from aldus_cli.features.formats.values import Values, stamp
+from aldus_cli.model import recurrence
+from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of
-from aldus_cli.text import repeats
 
 _DAY = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})"
 _OPENING = re.compile(rf"(x\s+)?(?:\(([A-Z])\)\s+)?(?:({_DAY})\s+)?(?:({_DAY})\s+)?(?:\(([A-Z])\)\s+)?")
@@ -142,4 +142,4 @@ def _spelled(rule: Repeat, when: When | None) -> str:
     own = ((rule.weekdays, day.weekday()), (rule.month_days, day.day), (rule.months, day.month)) if day else ()
     if is_plain and day and all(named in ((), (its,)) for named, its in own):
         return f"{strict}{rule.every}{rule.unit[0]}"
-    return repeats.describe(rule, "en").replace(" ", "_")
+    return recurrence.describe(rule, "en").replace(" ", "_")

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from aldus_cli.features.erasure import leftovers
-from aldus_cli.features.gate.grading import approvals_needed
+from aldus_cli.features.gate.trust import approvals_needed
 from aldus_cli.model.operations import ACTION_TYPES, Risk
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import actions, codec
 from aldus_cli.store.actions import StoredAction, Target
-from aldus_cli.store.reach import reach
+from aldus_cli.store.erasure import deletion
+from aldus_cli.store.related_records import reach
 from aldus_cli.store.workspace import Workspace
 
 _NAMED = 3
@@ -69,7 +69,7 @@ def _changes(ws: Workspace, stored: StoredAction, targets: list[Target]) -> list
         return [
             *(f"{record.type} {_name(record)}" for record in sorted(reached, key=lambda record: record.number)),
             "with their notes, their history and their part of what you typed",
-            *leftovers.preview(ws.vault, [record.uuid for record in reached]),
+            *deletion.leftovers(ws.vault, [record.uuid for record in reached]),
         ]
     present = _present(ws, targets[0]) if len(targets) == 1 else {}
     return [_change(ws, name, present.get(name), value) for name, value in stored.details.items()]

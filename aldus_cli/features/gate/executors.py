@@ -1,27 +1,39 @@
-"""Carrying out an action, inside the gate's transaction.
+"""Carrying out an action, once.
+
+An action calls the operation that declares its type, unless it has a function of its own here. Its effect and its
+status are one transaction, so a kill leaves it either undone or done.
 
 An action calls the operation that declares its type, unless it has a function of its own here.
 """
 
+import json
+import os
+import sys
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
-from aldus_cli.features.erasure import erasing, journal, leftovers
-from aldus_cli.features.records import beliefs, deferring, editing, store, thinking, values, work
-from aldus_cli.features.records.service import Records
+from aldus_cli.features import values
+from aldus_cli.features.commitments import deferrals, work
+from aldus_cli.features.records import edits, memory_gate, thoughts_and_decisions
+from aldus_cli.features.records.records import Records
 from aldus_cli.model.edits import ARGUMENTS, Edit
-from aldus_cli.model.errors import Refused
+from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.fields import Type
-from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, SUPERSEDE
+from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, SUPERSEDE, Risk
 from aldus_cli.model.records import Commitment, Memory, MemoryState
-from aldus_cli.store import actions, codec
-from aldus_cli.store.reach import reach
+from aldus_cli.store import actions, codec, records, state, vault_folder
+from aldus_cli.store.actions import StoredAction, last_changeset
+from aldus_cli.store.erasure import deletion, journal, notes, scrub
+from aldus_cli.store.related_records import reach
 from aldus_cli.store.workspace import Workspace
 
 Details = dict[str, Any]
 _TIMES = {name: one.type for name, one in ARGUMENTS.items() if one.type in (Type.DEADLINE, Type.PERIOD)}
 _TIMES["when"] = Type.PERIOD
+
+LEASE = timedelta(minutes=5)
 
 
 def execute(ws: Workspace, action_type: str, ids: Sequence[int], details: Details) -> None:
@@ -38,13 +50,13 @@ def execute(ws: Workspace, action_type: str, ids: Sequence[int], details: Detail
 
 def graded_type(ws: Workspace, action_type: str, ids: Sequence[int], details: Details) -> str:
     """An edit or a move that would change a deadline or a memory is graded as that, whatever it was called."""
-    if action_type == "edit" and any(isinstance(store.get(ws, number), Memory) for number in ids):
+    if action_type == "edit" and any(isinstance(records.get(ws, number), Memory) for number in ids):
         return SUPERSEDE.name
     if action_type == "edit" and {"deadline", "repeat"} & set(details):
         return MOVE_DEADLINE.name
     if action_type == "move" or (action_type == "edit" and "when" in details):
         span = values.period(ws, str(details.get("when", "")))
-        moves = (deferring.moved(ws, commitment, *span) for commitment in work.get_open(ws, ids))
+        moves = (deferrals.moved(ws, commitment, *span) for commitment in work.get_open(ws, ids))
         return MOVE_DEADLINE.name if any("deadline" in fields for fields in moves) else "move"
     return action_type
 
@@ -78,8 +90,8 @@ def _edit(ws: Workspace, ids: Sequence[int], details: Details) -> None:
 
 def _archive_memory(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     with ws.change("archived") as changes:
-        for memory in store.get_all(ws, ids, Memory):
-            store.update(changes, memory, state=MemoryState.ARCHIVED, retired=f"archived for the {ws.actor}")
+        for memory in records.get_all(ws, ids, Memory):
+            records.update(changes, memory, state=MemoryState.ARCHIVED, retired=f"archived for the {ws.actor}")
             changes.about(memory.uuid)
 
 
@@ -88,8 +100,8 @@ def _supersede_memory(ws: Workspace, ids: Sequence[int], details: Details) -> No
         _edit(ws, ids, details)
         return
     with ws.change("superseded") as changes:
-        for memory in store.get_all(ws, ids, Memory):
-            changes.about(beliefs.revise(ws, changes, memory, details.get("title") or "").uuid)
+        for memory in records.get_all(ws, ids, Memory):
+            changes.about(memory_gate.revise(ws, changes, memory, details.get("title") or "").uuid)
 
 
 def _move_slipped(ws: Workspace, ids: Sequence[int], details: Details) -> None:
@@ -97,29 +109,29 @@ def _move_slipped(ws: Workspace, ids: Sequence[int], details: Details) -> None:
         changes.reason = "its time passed"
         for commitment in work.get_open(ws, ids):
             day = codec.optional_day(details["day"])
-            store.update(changes, commitment, window_start=day, window_end=day)
+            records.update(changes, commitment, window_start=day, window_end=day)
             changes.about(commitment.uuid)
 
 
 def _make_repeat(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     """The latest of the instances becomes the repeat, or lends its words to one if it is closed."""
     with ws.change("made a repeat of") as changes:
-        latest = store.get_all(ws, ids, Commitment)[-1]
+        latest = records.get_all(ws, ids, Commitment)[-1]
         if not latest.is_open:
-            latest = store.add_beside(changes, Commitment(text=latest.text, minutes=latest.minutes), latest)
-        editing.apply(ws, changes, latest, Edit(repeat=details["repeat"]))
+            latest = records.add_beside(changes, Commitment(text=latest.text, minutes=latest.minutes), latest)
+        edits.apply(ws, changes, latest, Edit(repeat=details["repeat"]))
 
 
 def _forget(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     uuids = reach(ws.vault, actions.uuids(ws.vault, ids).values())
-    journal.append(ws.settings.data_dir, "forgot", sorted(uuids | leftovers.projects(ws.vault, uuids)))
-    erasing.forget(ws.vault, uuids)
+    journal.append(ws.settings.data_dir, "forgot", sorted(uuids | deletion.emptied_projects(ws.vault, uuids)))
+    deletion.forget(ws.vault, uuids)
     _log(ws, "forgot", f"{', '.join(map(str, ids))} cannot be brought back")
 
 
 def _purge(ws: Workspace, ids: Sequence[int], details: Details) -> None:
-    journal.append(ws.settings.data_dir, "purged", erasing.root_ids(ws.vault))
-    erasing.purge(ws.vault)
+    journal.append(ws.settings.data_dir, "purged", deletion.root_ids(ws.vault))
+    deletion.purge(ws.vault)
     _log(ws, "purged", "nothing from before can be brought back")
 
 
@@ -132,9 +144,9 @@ def _log(ws: Workspace, verb: str, reason: str) -> None:
 _FEATURES: dict[str, Callable[[Workspace], object]] = {
     "records": lambda ws: Records(ws, lambda: None),
     "work": work.Work,
-    "deferring": deferring.Deferring,
-    "thoughts": thinking.Thoughts,
-    "decisions": thinking.Decisions,
+    "deferring": deferrals.Deferring,
+    "thoughts": thoughts_and_decisions.Thoughts,
+    "decisions": thoughts_and_decisions.Decisions,
 }
 _OWN: dict[str, Callable[[Workspace, Sequence[int], Details], None]] = {
     "move_deadline": _edit,
@@ -145,3 +157,61 @@ _OWN: dict[str, Callable[[Workspace, Sequence[int], Details], None]] = {
     "forget": _forget,
     "purge": _purge,
 }
+
+
+def lease(ws: Workspace) -> str:
+    return codec.as_json([ws.settings.device, os.getpid(), codec.stored(ws.now() + LEASE)])
+
+
+def run(ws: Workspace, action: StoredAction) -> None:
+    """It is running under this process's lease. If another has taken the lease since, nothing happens."""
+    with ws.vault.transaction():
+        if actions.is_held(ws.vault, action):
+            actions.update(ws, action, lease=None, **_outcome(ws, action))
+
+
+def finish_erasing(ws: Workspace) -> None:
+    if state.get(ws.vault, state.UNSCRUBBED):
+        scrub.finish(ws, notes.finish)
+        if beside := vault_folder.conflicts(ws.settings.data_dir):
+            names = ", ".join(str(path) for path in beside)
+            ws.prompts.notice(f"What was erased may still be in copies that Aldus did not make. Delete them: {names}")
+
+
+def resume(ws: Workspace) -> None:
+    """Take over what a dead process was running."""
+    with ws.vault.transaction():
+        taken = [actions.update(ws, one, lease=lease(ws)) for one in actions.running(ws) if _has_lapsed(ws, one.lease)]
+    for action in taken:
+        run(ws, action)
+    finish_erasing(ws)
+
+
+def _outcome(ws: Workspace, action: StoredAction) -> dict[str, object]:
+    if action.risk != Risk.CRITICAL and actions.is_stale(ws.vault, action):
+        return {"status": "stale"}
+    before, ids = last_changeset(ws.vault), [target.number for target in actions.targets(ws.vault, action.targets)]
+    try:
+        with ws.vault.transaction():
+            execute(replace(ws, actor=action.actor, client=action.client), action.type, ids, action.details)
+    except (Refused, InvalidInput) as error:
+        return {"status": "failed", "error": str(error)}
+    return {"status": "done", "changeset": after if (after := last_changeset(ws.vault)) != before else None}
+
+
+def _has_lapsed(ws: Workspace, held: str | None) -> bool:
+    device, process, until = json.loads(held or '["", 0, ""]')
+    return until < codec.stored(ws.now()) or (device == ws.settings.device and not _is_alive(process))
+
+
+def _is_alive(process: int) -> bool:
+    # On Windows signal 0 would end the process, so there the lease is left to run out.
+    if sys.platform == "win32":
+        return True
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    except PermissionError:
+        return True
+    return True

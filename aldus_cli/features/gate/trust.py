@@ -1,10 +1,17 @@
-"""Trust, the ceiling on it, and permissions. Only the user changes the last two."""
+"""Whom the user trusts, and how far: autonomy and its ceiling, permissions, and the server's tokens.
 
+Only the user changes these. Tokens are random, so a plain hash keeps them safe.
+"""
+
+import hashlib
+import re
+import secrets
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
 
-from aldus_cli.features.gate import grading
-from aldus_cli.model.errors import Forbidden, InvalidInput
+from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound, Refused
+from aldus_cli.model.operations import Risk
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
@@ -14,6 +21,51 @@ from aldus_cli.store.workspace import Feature, Workspace
 
 COUNTED_FOR = timedelta(days=90)
 _CEILING = "ceiling"
+
+Role = Literal["owner", "assistant"]
+
+
+class Level(NamedTuple):
+    decisions: int
+    score: float
+
+
+LEVELS = {1: Level(3, 0.5), 2: Level(5, 0.7), 3: Level(10, 0.85), 4: Level(20, 0.95)}
+STARTING_LEVEL = 2
+_RUNS_FROM_LEVEL = {Risk.LOW: 1, Risk.MEDIUM: 2, Risk.HIGH: 3}
+
+
+def approvals_needed(risk: Risk) -> int:
+    return 2 if risk == Risk.CRITICAL else 1
+
+
+def runs_unasked(risk: Risk, level: int) -> bool:
+    return risk != Risk.CRITICAL and level >= _RUNS_FROM_LEVEL[risk]
+
+
+def score_of(approvals: int, decisions: int) -> float:
+    return (approvals + 1) / (decisions + 2)
+
+
+def level_earned(approvals: int, decisions: int) -> int:
+    met = (
+        level
+        for level, needs in LEVELS.items()
+        if decisions >= needs.decisions and score_of(approvals, decisions) >= needs.score
+    )
+    return max(met, default=0)
+
+
+def in_force(earned_level: int, ceiling: int) -> int:
+    return min(max(earned_level, STARTING_LEVEL), ceiling)
+
+
+def approvals_to_reach(level: int, approvals: int, decisions: int) -> int:
+    """How many approvals in a row would earn it."""
+    more = 0
+    while level_earned(approvals + more, decisions + more) < level:
+        more += 1
+    return more
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,15 +95,13 @@ def only_the_user(ws: Workspace, deed: str) -> None:
 def autonomy(ws: Workspace) -> Autonomy:
     approvals, decisions = actions.decisions(ws.vault, ws.now() - COUNTED_FOR)
     earned, ceiling = (
-        grading.earned(approvals, decisions),
-        visibility.permission(ws.vault, _CEILING) or grading.STARTING_LEVEL,
+        level_earned(approvals, decisions),
+        visibility.permission(ws.vault, _CEILING) or STARTING_LEVEL,
     )
-    level = grading.in_force(earned, ceiling)
-    following = level + 1 if level + 1 in grading.LEVELS else None
-    to_next = following and (
-        0 if following <= grading.STARTING_LEVEL else grading.approvals_to_reach(following, approvals, decisions)
-    )
-    score = round(grading.score(approvals, decisions), 3)
+    level = in_force(earned, ceiling)
+    following = level + 1 if level + 1 in LEVELS else None
+    to_next = following and (0 if following <= STARTING_LEVEL else approvals_to_reach(following, approvals, decisions))
+    score = round(score_of(approvals, decisions), 3)
     return Autonomy(
         level=level,
         earned=earned,
@@ -71,8 +121,8 @@ class Trust(Feature):
 
     def set_ceiling(self, level: int) -> Autonomy:
         """The highest level that may be in force, from 1 to 4."""
-        if level not in grading.LEVELS:
-            raise InvalidInput(f"The ceiling is a level from 1 to {max(grading.LEVELS)}.")
+        if level not in LEVELS:
+            raise InvalidInput(f"The ceiling is a level from 1 to {max(LEVELS)}.")
         self._put(_CEILING, level, f"set the ceiling on autonomy to {level}")
         return self.autonomy()
 
@@ -94,3 +144,44 @@ class Trust(Feature):
         only_the_user(self._ws, "change what is allowed")
         with self._ws.change(verb) as changes:
             actions.permit(changes, name, value)
+
+
+@dataclass(frozen=True)
+class Token(Result):
+    name: str
+    role: str
+    created_at: datetime
+    secret: str | None = None  # only when it has just been made
+
+
+class Tokens(Feature):
+    def find(self) -> list[Token]:
+        """Oldest first, and without their secrets."""
+        return [Token(*holder) for holder in actions.every_token(self._ws)]
+
+    def add(self, name: str, role: Role = "assistant") -> Token:
+        """An assistant's name stands in the log for whoever uses it."""
+        only_the_user(self._ws, "make a token")
+        if not re.fullmatch(r"\w[\w .-]{0,59}", name) or role not in ("owner", "assistant"):
+            raise InvalidInput(
+                "A token has a name of up to 60 letters and digits, and is an owner's or an assistant's."
+            )
+        secret = f"aldus_{secrets.token_urlsafe(32)}"
+        if not actions.add_token(self._ws, _hash(secret), name, role):
+            raise Refused(f"There is a token “{name}” already. `aldus token revoke` ends it.")
+        return Token(name, role, self._ws.now(), secret)
+
+    def revoke(self, name: str) -> Token:
+        """It fails from the next request."""
+        only_the_user(self._ws, "revoke a token")
+        if name.isprintable() and (holder := actions.remove_token(self._ws, name)):
+            return Token(*holder)
+        raise NotFound(f"There is no token “{excerpt(name)}”. `aldus token` lists them.")
+
+    def holder(self, secret: str) -> Token | None:
+        holder = actions.token_holder(self._ws, _hash(secret))
+        return Token(*holder) if holder else None
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -9,10 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from aldus_cli.features.jobs.crontab import Crontab
-from aldus_cli.features.jobs.launchd import Launchd
-from aldus_cli.features.jobs.scheduler import OTHER_WAYS, Scheduler, command
-from aldus_cli.features.jobs.systemd import Systemd
+from aldus_cli.features.jobs.schedulers import OTHER_WAYS, Crontab, Launchd, Scheduler, Systemd, command
 from aldus_cli.model.errors import Refused, StorageError
 from aldus_cli.model.results import Result
 from aldus_cli.model.settings import Settings

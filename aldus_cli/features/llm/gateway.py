@@ -5,14 +5,14 @@ import threading
 from itertools import zip_longest
 from typing import Any
 
-from aldus_cli.features.capture import inputs
-from aldus_cli.features.llm import answers, api_keys, ledger, policy
-from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.features.llm import api_keys, calls, policy
+from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import NEVER_LEAVES, OFFLINE, Route
 from aldus_cli.features.llm.providers import Completion, Prompt, Provider, provider_for
-from aldus_cli.features.llm.redacting import masker_for
-from aldus_cli.features.llm.request import Answer, F, Piece, Request, Sections
+from aldus_cli.features.llm.redaction import masker_for
+from aldus_cli.features.llm.request import Answer, F, Piece, Request, Sections, described, parsed
 from aldus_cli.model.visibility import of_language_model
+from aldus_cli.store import inputs
 from aldus_cli.store.llm import Heading
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import Masker, holds_secret
@@ -37,28 +37,28 @@ class Gateway:
         refused = policy.refused(self._ws.vault, route, prompt.model)
         provider = provider_for(route, self._key(route, heading), self.policy.limits.timeout_seconds, refused)
         if not self.is_current():
-            raise ledger.refuse(self._ws, heading, Outcome.DISCARDED)
-        call = ledger.reserve(self._ws, heading, _size(prompt) + prompt.most_tokens, self.policy.limits)
+            raise calls.refuse(self._ws, heading, Outcome.DISCARDED)
+        call = calls.reserve(self._ws, heading, _size(prompt) + prompt.most_tokens, self.policy.limits)
         try:
             completion = _within(self.policy.limits.timeout_seconds, provider, prompt)
             value = self._checked(request, completion)
         except NoAnswer as failure:
-            ledger.settle(self._ws, call, failure.outcome, failure.tokens)
+            calls.settle(self._ws, call, failure.outcome, failure.tokens)
             raise
         except KeyboardInterrupt:
-            ledger.settle(self._ws, call, Outcome.LOST, None)
+            calls.settle(self._ws, call, Outcome.LOST, None)
             raise
         finally:
             if provider.refused != refused:
                 policy.note_refused(self._ws.vault, route, prompt.model, provider.refused)
-        ledger.settle(self._ws, call, Outcome.OK, completion.tokens)
+        calls.settle(self._ws, call, Outcome.OK, completion.tokens)
         return Answer(value, masker, sent, route.provider, prompt.model)
 
     def refuse(self, purpose: str, outcome: Outcome) -> NoAnswer:
         """Log that something was kept back whole."""
         route = self.policy.main or self.policy.private
         heading = Heading(purpose, route.provider if route else OFFLINE, route.model if route else "", NEVER_LEAVES)
-        return ledger.refuse(self._ws, heading, outcome)
+        return calls.refuse(self._ws, heading, outcome)
 
     def is_current(self) -> bool:
         return policy.load(self._ws.vault) == self.policy
@@ -84,12 +84,12 @@ class Gateway:
         ):
             masker.notice(text)
         document = {name: [_masked(piece, masker) for piece in pieces] for name, pieces in request.needed.items()}
-        instructions = request.instructions + answers.described(schema)
+        instructions = request.instructions + described(schema)
         prompt = Prompt(heading.model, instructions, _written(document), schema, limits.output_tokens)
         room = limits.input_tokens - _size(prompt)
         if room < 0:
             size = f"It is about {_size(prompt):,} tokens, and input_tokens is {limits.input_tokens:,}."
-            raise ledger.refuse(self._ws, heading, Outcome.TOO_LONG, f"{size} Nothing was cut or sent.")
+            raise calls.refuse(self._ws, heading, Outcome.TOO_LONG, f"{size} Nothing was cut or sent.")
         sent = _fill(document, allowed, masker, room)
         return prompt._replace(content=_written(document)), sent
 
@@ -97,13 +97,13 @@ class Gateway:
         key = api_keys.find(self._ws.settings, route, self._ws.prompts)
         is_needed = api_keys.source(route).variable is not None
         if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
-            raise ledger.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route))
+            raise calls.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route))
         return key
 
     def _checked(self, request: Request[F], completion: Completion) -> F:
         if not self.is_current():
             raise NoAnswer(Outcome.DISCARDED, tokens=completion.tokens)
-        if (value := answers.parsed(request.form, completion.text)) is None:
+        if (value := parsed(request.form, completion.text)) is None:
             raise NoAnswer(Outcome.MALFORMED, tokens=completion.tokens)
         return value
 

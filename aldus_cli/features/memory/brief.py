@@ -1,20 +1,25 @@
-"""A Markdown brief for a person or an assistant: what is pinned, then what is most relevant, within a size."""
+"""A Markdown brief for a person or an assistant: what is pinned, then what is most relevant, within a size.
 
-from collections.abc import Iterator, Mapping, Sequence
+Its line on each learned file is made from the records as they are now, so it has no words of its own to forget.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from aldus_cli.features.memory.digests import digests
-from aldus_cli.features.records import folders, projects, store, uses, values
+from aldus_cli.features import values
 from aldus_cli.features.records.sight import outside_hidden_folders
-from aldus_cli.features.search.service import Searching
+from aldus_cli.features.search.search import Searching
 from aldus_cli.model import records as r
+from aldus_cli.model.memory_value import STANDING
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.model.value import STANDING
-from aldus_cli.store import visibility
+from aldus_cli.store import evidence, memory_uses, projects, visibility
+from aldus_cli.store.records import find, open_commitments
 from aldus_cli.store.workspace import Workspace
+
+_MOST_SOURCES, _MOST_QUOTED, _MOST_IDS = 5, 2, 12
 
 R = TypeVar("R", bound=r.Record)
 
@@ -25,6 +30,21 @@ _ALWAYS_FROM_LEVEL = 3
 _ROOM_FOR_THE_COUNT = 50
 _SOURCES_SHARE = 6
 _SEARCHED, _MOST_HITS = ("memory", "decision", "commitment"), 200
+
+
+def digests(ws: Workspace, shown: Iterable[r.Record], reader: r.Actor) -> Iterator[str]:
+    """The latest files that any of `shown` came from. Those are all that the reader may see, and all that is used."""
+    records = {record.uuid: record for record in shown}
+    sources: dict[evidence.LearnedFile, dict[str, r.Record]] = {}
+    for file, uuid in evidence.learned(ws):
+        if uuid in records and (reader == r.Actor.USER or not file.private):
+            sources.setdefault(file, {})[uuid] = records[uuid]
+    for file, found in list(sources.items())[:_MOST_SOURCES]:
+        head = f"{excerpt(file.name, 80)} ({file.kind}, learned {file.learned_at.date()})"
+        its = list(found.values())
+        said = "; ".join(f"[{one.id}] {excerpt(one.text, 80)}" for one in its[:_MOST_QUOTED])
+        more = " ".join(f"[{one.id}]" for one in its[_MOST_QUOTED:_MOST_IDS])
+        yield f"- {head}: {said}{more and f'; also {more}'}{' and more' * (len(its) > _MOST_IDS)}\n"
 
 
 @dataclass(frozen=True)
@@ -53,7 +73,7 @@ def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Ac
     tail = f"\n{left_out} more did not fit.\n" if left_out else "" if pinned or body else "\nNothing is known yet.\n"
     with ws.vault.transaction():
         for memory in (record for record in (*pinned, *chosen["Memories"]) if isinstance(record, r.Memory)):
-            uses.log(ws, memory, "context")
+            memory_uses.log(ws, memory, "context")
     memories, decided, open_work = map(_ids, chosen.values())
     return Brief(head + body + tail, project, _ids(pinned), memories, decided, open_work, left_out)
 
@@ -67,7 +87,7 @@ def _sources(ws: Workspace, shown: Sequence[r.Record], reader: r.Actor, room: in
 
 def _project(ws: Workspace, name: str | None, reader: r.Actor) -> str | None:
     if name is None:
-        return folders.current_project(ws)
+        return projects.current_project(ws)
     return None if values.is_none(name) else projects.get(ws.vault, name, reader).name
 
 
@@ -100,7 +120,7 @@ def _ids(records: Sequence[r.Record]) -> tuple[int, ...]:
 
 
 def _shown(ws: Workspace, kind: type[R], reader: r.Actor) -> list[R]:
-    found = cast(list[R], store.open_commitments(ws)) if kind is r.Commitment else store.find(ws, kind)
+    found = cast(list[R], open_commitments(ws)) if kind is r.Commitment else find(ws, kind)
     return [record for record in visibility.audience_of(ws.vault, reader).among(found) if record.is_open]
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aldus_cli.features.erasure.note_files import BEGIN, END, place
-from aldus_cli.features.notes.front import Page
+from aldus_cli.features.notes.note import Page
+from aldus_cli.store.note_files import BEGIN, END, place
 
 KEYS = ("aldus_index", "takes_notes")
 BASE_NAME = "Aldus.base"

@@ -1,15 +1,28 @@
-"""Where each note and index belongs, and what it should hold. It touches no disk."""
+"""Where each note and index belongs and what it should hold, for the mirror and for an export. It touches no disk."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from aldus_cli.features.erasure.note_files import folded, place
-from aldus_cli.features.notes import front, indexes, names
-from aldus_cli.features.notes.front import Page, Value
-from aldus_cli.features.notes.library import ARCHIVE, CONCEPTS, GLOBAL, Library, Noted, folder_of
-from aldus_cli.features.notes.notes import OWN, USERS_PLACE, Note, Stamp, fixed_digest, text_digest
+from aldus_cli.features.notes import file_names, indexes
+from aldus_cli.features.notes.contents import ARCHIVE, CONCEPTS, GLOBAL, Contents, Noted, folder_of
+from aldus_cli.features.notes.note import (
+    OWN,
+    USERS_PLACE,
+    Note,
+    Page,
+    Stamp,
+    Value,
+    fixed_digest,
+    render,
+    spelled,
+    text_digest,
+)
 from aldus_cli.features.notes.survey import Survey
+from aldus_cli.model.records import Record
+from aldus_cli.store.note_files import folded, place
+from aldus_cli.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -22,21 +35,21 @@ class Wanted:
 
 
 class Layout:
-    def __init__(self, library: Library, found: Survey, left_out: frozenset[str] = frozenset()) -> None:
+    def __init__(self, library: Contents, found: Survey, left_out: frozenset[str] = frozenset()) -> None:
         """`left_out` are the records whose notes are not to be written for now."""
         self._library, self._found = library, found
         listing = found.listing
-        self._names = names.Names([*listing.notes, *listing.closed], listing.folders)
+        self._names = file_names.Names([*listing.notes, *listing.closed], listing.folders)
         self._records = [record for record in library.records if record.uuid not in left_out]
         self._paths: dict[str, str] = {}
         self._lists: dict[str, set[str]] = defaultdict(set)  # the keys of what each index lists
         self._labels: dict[str, str] = {}
         self._takes_notes: dict[str, bool] = {}
-        self._lived_in = {up for path in found.foreign for up in names.ancestors(names.parent(path))}
+        self._lived_in = {up for path in found.foreign for up in file_names.ancestors(file_names.parent(path))}
         self._folder_index(self._names.folder(GLOBAL))
         for record in self._records:
             self._place(record)
-        self._stems = Counter(folded(names.stem(path)) for path in (*self._paths.values(), *found.foreign))
+        self._stems = Counter(folded(file_names.stem(path)) for path in (*self._paths.values(), *found.foreign))
 
     def notes(self) -> Iterator[Wanted]:
         return (self._note(record) for record in self._records if record.uuid not in self._found.held)
@@ -68,7 +81,7 @@ class Layout:
             if folded(folder.partition("/")[0]) not in (ARCHIVE, folded(CONCEPTS)):
                 self._takes_notes[key] = folder not in self._lived_in
             if folder:
-                self._lists[self._folder_index(names.parent(folder))].add(key)
+                self._lists[self._folder_index(file_names.parent(folder))].add(key)
         return key
 
     def _add_index(self, key: str, folder: str, title: str, label: str) -> None:
@@ -81,9 +94,9 @@ class Layout:
     def _link(self, key: str) -> str:
         if not (path := self._paths.get(key)):
             return ""
-        if key in self._labels or self._stems[folded(names.stem(path))] > 1:
-            return f"[[{path[:-3]}|{self._labels.get(key) or names.stem(path)}]]"
-        return f"[[{names.stem(path)}]]"
+        if key in self._labels or self._stems[folded(file_names.stem(path))] > 1:
+            return f"[[{path[:-3]}|{self._labels.get(key) or file_names.stem(path)}]]"
+        return f"[[{file_names.stem(path)}]]"
 
     def _note(self, record: Noted) -> Wanted:
         path, note = self._paths[record.uuid], self._found.notes.get(record.uuid)
@@ -99,7 +112,7 @@ class Layout:
         if note and not note.is_void and _holds(note.page, values, OWN) and text_digest(note.page.body) == stamp.text:
             return Wanted(record.uuid, path, note, None, str(stamp))
         like = note or self._other_version(record)
-        text = front.render(values, like.extra(values) if like else "", record.text, like.page if like else Page())
+        text = render(values, like.extra(values) if like else "", record.text, like.page if like else Page())
         return Wanted(record.uuid, path, note, text, str(stamp))
 
     def _other_version(self, record: Noted) -> Note | None:
@@ -116,7 +129,7 @@ class Layout:
         listed = sorted(self._lists.get(key, ()), key=lambda one: (one not in self._labels, folded(self._paths[one])))
         body = indexes.body([self._link(one) for one in listed], page)
         is_current = present and not present.is_void and _holds(page, values, indexes.KEYS) and page.body == body
-        text = None if is_current else front.render(values, indexes.extra(page), body, page)
+        text = None if is_current else render(values, indexes.extra(page), body, page)
         return Wanted(key, present.path if present else self._paths[key], present, text)
 
 
@@ -130,4 +143,12 @@ def _stays(note: Note, record: Noted) -> bool:
 
 
 def _holds(page: Page, values: Mapping[str, Value], keys: tuple[str, ...]) -> bool:
-    return all((page.values.get(key) or "") == front.spelled(values.get(key, "")) for key in keys)
+    return all((page.values.get(key) or "") == spelled(values.get(key, "")) for key in keys)
+
+
+def exported_notes(ws: Workspace, records: Sequence[Record]) -> Iterator[tuple[str, str]]:
+    """The relative POSIX path and the text of each note and index, for the memories, decisions and thoughts."""
+    library = Contents(ws, records)
+    layout = Layout(library, Survey())
+    wanted = chain(layout.notes(), layout.indexes()) if library.records else ()
+    return ((one.path, one.text or "") for one in wanted)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from aldus_cli.features.erasure.note_files import END, Listing, folded, owner, place
-from aldus_cli.features.notes import cuts, front, indexes, names
-from aldus_cli.features.notes.library import CONCEPTS
-from aldus_cli.features.notes.notes import Note, Stamp
+from aldus_cli.features.notes import file_names, incomplete_notes, indexes
+from aldus_cli.features.notes.contents import CONCEPTS
+from aldus_cli.features.notes.note import Broken, Incomplete, Note, Page, Stamp, parse
 from aldus_cli.features.notes.report import Problem
 from aldus_cli.store.mirror import Entry
+from aldus_cli.store.note_files import END, Listing, folded, owner, place
 
 _UUID_LENGTH = 36
 
@@ -41,14 +41,14 @@ class Survey:
         self.held.pop(key, None)
         self.problems = [problem for problem in self.problems if problem.path != path]
         content = self.listing.notes[path]
-        note = Note(path, content, front.Page(), Stamp())
-        with suppress(front.Broken):
+        note = Note(path, content, Page(), Stamp())
+        with suppress(Broken):
             note = _read(path, content, None)
         self.notes[key] = replace(note, is_void=True)
 
     def is_closed(self, folder: str) -> bool:
         """Whether it lies behind a link, or cannot be read."""
-        return not {folded(path) for path in self.listing.closed}.isdisjoint(names.ancestors(folded(folder)))
+        return not {folded(path) for path in self.listing.closed}.isdisjoint(file_names.ancestors(folded(folder)))
 
 
 def survey(listing: Listing, ledger: Mapping[str, Entry], is_fresh: Callable[[str], bool]) -> Survey:
@@ -73,10 +73,10 @@ def _owner(path: str, content: bytes, *, is_known: bool) -> tuple[str, str]:
     """A file that is cut in or before its id must not pass for another's."""
     kind, key = owner(content)
     if not kind and is_known and (indexes.is_stub(content) or not content):
-        if names.stem(path) == "Index":
-            return "index", indexes.of_folder(names.parent(path))
-        if content and folded(names.parent(path)) == folded(CONCEPTS):
-            return "index", indexes.of_concept(names.stem(path))
+        if file_names.stem(path) == "Index":
+            return "index", indexes.of_folder(file_names.parent(path))
+        if content and folded(file_names.parent(path)) == folded(CONCEPTS):
+            return "index", indexes.of_concept(file_names.stem(path))
     return ("", "") if kind == "id" and len(key) < _UUID_LENGTH else (kind, key)
 
 
@@ -101,7 +101,7 @@ def _settle(found: Survey, kind: str, key: str, paths: list[str], entry: Entry |
         return not (entry and entry.place == place(path)), not is_stamped_so, len(path), path
 
     def is_leftover(path: str) -> bool:
-        return cuts.is_leftover(path) and all(rank(path)[:2])
+        return incomplete_notes.is_leftover(path) and all(rank(path)[:2])
 
     first, *others = sorted(paths, key=lambda path: (is_leftover(path), rank(path))) if len(paths) > 1 else paths
     if kind == "id" and is_leftover(first):
@@ -111,11 +111,11 @@ def _settle(found: Survey, kind: str, key: str, paths: list[str], entry: Entry |
         content = found.listing.notes[path]
         try:
             is_stub = kind == "index" and indexes.is_stub(content)
-            note = Note(path, content, front.Page(), Stamp()) if is_stub else _read(path, content, entry)
-        except front.Broken as error:
+            note = Note(path, content, Page(), Stamp()) if is_stub else _read(path, content, entry)
+        except Broken as error:
             why = f"{error}. Mend it, or remove it."
             found.hold(key, path, why) if path == first else found.problems.append(Problem(path, why))
-            if path == first and isinstance(error, front.Incomplete):
+            if path == first and isinstance(error, Incomplete):
                 found.incomplete[key] = Problem(path, str(error))
             continue
         if path == first:
@@ -127,6 +127,6 @@ def _settle(found: Survey, kind: str, key: str, paths: list[str], entry: Entry |
 
 
 def _read(path: str, content: bytes, entry: Entry | None) -> Note:
-    page = front.parse(content)
+    page = parse(content)
     stamp = Stamp.read(page.text("aldus_sync")) or (entry and Stamp.read(entry.stamp)) or Stamp()
     return Note(path, content, page, stamp, is_adopted=not {"aldus_id", "aldus_sync"} & set(page.values))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
-from aldus_cli.features.planner.gathering import World
+from aldus_cli.features.planner.world import World
 from aldus_cli.model.times import day_of
 from aldus_cli.store import codec, plans, state
 from aldus_cli.store.workspace import Workspace

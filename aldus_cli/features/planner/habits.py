@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from aldus_cli.features.planner.scoring import Leanings
-from aldus_cli.features.planner.tasks import SMALL, size_of
-from aldus_cli.features.records import folders
+from aldus_cli.features.planner.tasks import SMALL, Leanings, size_of
 from aldus_cli.model.results import Result
 from aldus_cli.store import codec, plans, state
+from aldus_cli.store.projects import current_project
 from aldus_cli.store.workspace import Workspace
 
 DAYS = 15
@@ -58,7 +57,7 @@ def habits(ws: Workspace) -> Habits:
 def leanings(ws: Workspace) -> Leanings:
     now, found = ws.now(), samples(ws, _since(ws))
     recent = samples(ws, now - _CURRENT_FOR)
-    current = folders.current_project(ws) or (recent[-1].project if recent else None)
+    current = current_project(ws) or (recent[-1].project if recent else None)
     if len(found) < LEAST_SAMPLES:
         return Leanings(current)
     # What is taken up around this hour counts three times.

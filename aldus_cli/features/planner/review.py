@@ -1,16 +1,20 @@
-"""A look back at a week."""
+"""A look back at a week, and a look over the open work by project and topic.
 
-from collections import Counter
+A topic is a tag or a word that several commitments share. Nothing is stored.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from aldus_cli.features.records import store
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import plans
+from aldus_cli.store import plans, records
 from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.sameness import topics
 
 STALE_AFTER = timedelta(days=21)
 
@@ -37,8 +41,8 @@ def review(ws: Workspace, first: date, last: date) -> Review:
     now = ws.now()
     opens, closes = first_instant(first, ws.zone), last_instant(last, ws.zone)
     with ws.vault.snapshot():
-        closed = store.find(ws, Commitment, closed_at=Span(opens, closes))
-        done, current = [c for c in closed if c.status == Status.COMPLETED], store.open_commitments(ws)
+        closed = records.find(ws, Commitment, closed_at=Span(opens, closes))
+        done, current = [c for c in closed if c.status == Status.COMPLETED], records.open_commitments(ws)
         slipped, touched = plans.slipped(ws.vault, opens, closes), plans.touched(ws.vault, now - STALE_AFTER)
         seconds = plans.seconds_worked(ws, opens, closes)
     slipped |= {c.uuid for c in current if c.deadline and opens < last_instant(c.deadline, ws.zone) <= min(closes, now)}
@@ -61,3 +65,38 @@ def review(ws: Workspace, first: date, last: date) -> Review:
 def _is_in_hand(commitment: Commitment) -> bool:
     dated = commitment.deadline or commitment.window_start or commitment.snoozed_until
     return bool(dated or commitment.waiting_on or commitment.blocked_by)
+
+
+@dataclass(frozen=True)
+class Stream(Result):
+    project: str | None
+    topic: str | None
+    commitments: tuple[Commitment, ...]
+
+
+def streams(commitments: Sequence[Commitment]) -> list[Stream]:
+    by_project: dict[str | None, list[Commitment]] = defaultdict(list)
+    for commitment in commitments:
+        by_project[commitment.project].append(commitment)
+    order = sorted(by_project, key=lambda name: (name is None, (name or "").casefold()))
+    return [stream for name in order for stream in _by_topic(name, by_project[name])]
+
+
+def _by_topic(project: str | None, commitments: list[Commitment]) -> Iterator[Stream]:
+    own = topics(project or "")
+    named = [
+        {f"#{tag}": f"#{tag}" for tag in c.tags} | {k: v for k, v in topics(c.title).items() if k not in own}
+        for c in commitments
+    ]
+    counts = Counter(key for found in named for key in found)
+    groups: dict[str | None, list[Commitment]] = defaultdict(list)
+    labels: dict[str | None, str] = {}
+    for commitment, found in zip(commitments, named, strict=True):
+        shared = [key for key in found if counts[key] > 1]
+        best = max(shared, key=lambda key: (key.startswith("#"), counts[key], len(key), key), default=None)
+        groups[best].append(commitment)
+        labels.setdefault(best, found.get(best or "", ""))
+    rest = groups.pop(None, []) + [c for members in groups.values() if len(members) == 1 for c in members]
+    for key, members in sorted(groups.items(), key=lambda group: -len(group[1])):
+        yield from [Stream(project, labels[key], tuple(members))] if len(members) > 1 else ()
+    yield from [Stream(project, None, tuple(sorted(rest, key=lambda c: c.id or 0)))] if rest else ()

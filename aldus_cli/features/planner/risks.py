@@ -4,10 +4,9 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from aldus_cli.features.planner.needs import dated_in_order
-from aldus_cli.features.planner.steering import off_limits
+from aldus_cli.features.planner.schedule import dated_in_order
 from aldus_cli.features.planner.tasks import Task
-from aldus_cli.features.planner.timetable import NEVER, Timetable, length, within, without
+from aldus_cli.features.planner.timetable import NEVER, Timetable, length, off_limits, within, without
 
 # Work due today is not late until the day ends, so this much of it is trusted to the evening.
 EVENING = 120

@@ -1,20 +1,45 @@
-"""The free time of the days ahead. Instants are whole minutes since the epoch, so a clock change bends nothing."""
+"""The free time of the days ahead, and the rules that take from it, such as "no calls on Mondays". Pure.
+
+Instants are whole minutes since the epoch, so a clock change bends nothing.
+"""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import accumulate
 from typing import NamedTuple
 
-from aldus_cli.features.planner.steering import Rule, off_limits
-from aldus_cli.features.planner.steering import Span as Span
 from aldus_cli.model.settings import Hours
+
+Span = tuple[int, int]
+_WHOLE_DAY = 24 * 60
 
 GRID = 15
 NEVER = 2**40
 HORIZON_DAYS = 730
 # So little is left near the end of a day that holding some back would leave room for nothing.
 _ALWAYS_USABLE = 30
+
+
+class Rule(NamedTuple):
+    memory: int
+    hard: bool  # a soft rule gives way when the work finds no other room
+    avoid: bool  # keep the work out of these times; otherwise keep it inside them
+    weekdays: frozenset[int]  # empty is every day
+    spans: tuple[Span, ...]  # minutes from local midnight
+
+    def off_limits(self, day: date, zone: tzinfo | None) -> list[Span]:
+        """In minutes since the epoch."""
+        named = sorted(self.spans) if not self.weekdays or day.weekday() in self.weekdays else []
+        edges = [0, *(edge for span in named for edge in span), _WHOLE_DAY]
+        spans = named if self.avoid else zip(edges[::2], edges[1::2], strict=True)
+        midnight = datetime.combine(day, time.min, zone)
+        local = ((midnight + timedelta(minutes=start), midnight + timedelta(minutes=end)) for start, end in spans)
+        return [(int(start.timestamp() // 60), int(end.timestamp() // 60)) for start, end in local if start < end]
+
+
+def off_limits(rules: Iterable[Rule], day: date, zone: tzinfo | None, *, hard: bool) -> list[Span]:
+    return [span for rule in rules if rule.hard == hard for span in rule.off_limits(day, zone)]
 
 
 def minute(instant: datetime) -> int:

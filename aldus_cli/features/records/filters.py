@@ -1,10 +1,13 @@
-"""The words after `list`. Every condition must hold, except that several projects or statuses mean any of them."""
+"""The words after `list`. Every condition must hold, except that several projects or statuses mean any of them.
+
+A filter that Taskwarrior has and Aldus lacks is refused with what to type instead. As words, it would match nothing.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
 
-from aldus_cli.features.records import projects, values
+from aldus_cli.features import values
 from aldus_cli.model.errors import InvalidInput, NotFound
 from aldus_cli.model.records import (
     Commitment,
@@ -18,7 +21,37 @@ from aldus_cli.model.records import (
 )
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
+from aldus_cli.store import projects
 from aldus_cli.store.workspace import Workspace
+
+_MISSED = "A missed date is a risk here. Use status:risk, or due.before:now for missed deadlines alone."
+_DAYS = "from:WHEN, to:WHEN or on:WHEN"
+_BY_KEY = {
+    "due": "due:WHEN, due:none, due.before:WHEN or due.after:WHEN",
+    "project": "project:NAME, project:none or project.not:NAME",
+    "status": "status:NAME or status.not:NAME",
+    "end": f"status:completed with {_DAYS}",
+    "wait": "status:snoozed",
+    "start": "status:started",
+    "depends": "status:blocked",
+    "limit": "--limit N",
+    "urgency": "importance:LEVEL or status:risk",
+    **dict.fromkeys(("tag", "tags"), "tag:NAME or tag.not:NAME"),
+    **dict.fromkeys(("priority", "pri", "importance"), "priority:H, priority:H,M or priority.not:L"),
+    **dict.fromkeys(("description", "desc"), "the words alone, or word.not:TEXT"),
+    **dict.fromkeys(("scheduled", "sched", "until"), _DAYS),
+    **dict.fromkeys(("entry", "modified"), "`aldus search --from WHEN` or `aldus log`"),
+    **dict.fromkeys(("id", "uuid"), "`aldus show ID`"),
+    **dict.fromkeys(("recur", "parent"), "the `repeat` field of `aldus list --json`"),
+}
+_BY_VIRTUAL_TAG = {
+    "PENDING": "status:open", "COMPLETED": "status:completed", "DELETED": "status:cancelled",
+    "ACTIVE": "status:started", "WAITING": "status:snoozed", "BLOCKED": "status:blocked",
+    "UNBLOCKED": "status.not:blocked status:open", "READY": "`aldus today`", "SCHEDULED": _DAYS,
+    "DUE": "'due:in 7 days'", "TODAY": "due:today", "DUETODAY": "due:today", "TOMORROW": "due:tomorrow",
+    "YESTERDAY": "due:yesterday", "WEEK": "'due:this week'", "MONTH": "'due:this month'", "YEAR": "'due:this year'",
+    "PROJECT": "project.not:none", "PRIORITY": "priority:H,L", "TAGGED": "tag:NAME",
+}  # fmt: skip
 
 Test = Callable[[Record], bool]
 
@@ -27,6 +60,43 @@ STATUSES = sorted(
 )
 _STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open"}
 _KEYS = {key: key for key in "project tag status from to on due word importance due.before due.after".split()}
+
+
+def refuse_foreign(term: str) -> None:
+    if term == "-OVERDUE":
+        raise InvalidInput("A missed date is a risk here. Use status:open status.not:risk.")
+    if instead := _instead(term):
+        shown = excerpt(term)
+        raise InvalidInput(f"“{shown}” is not a filter. Use {instead}. To look for the text, use word:{shown}.")
+
+
+def for_status(name: str, statuses: Sequence[str]) -> str:
+    if name.strip().lower() == "overdue":
+        return _MISSED
+    return f"“{excerpt(name)}” is not a status. Choose from: {', '.join(statuses)}."
+
+
+def for_project(term: str, name: str) -> str:
+    missing, is_marked = f"There is no project “{excerpt(name)}”.", term.lstrip("-").startswith("+")
+    if is_marked and name.upper() == "OVERDUE":
+        return _MISSED
+    if is_marked and name in _BY_VIRTUAL_TAG:
+        return f"{missing} Use {_BY_VIRTUAL_TAG[name]}."
+    return f"{missing} `aldus project list --all` shows them.{f' For a tag, use tag:{excerpt(name)}.' * is_marked}"
+
+
+def _instead(term: str) -> str | None:
+    if keyed := re.match(r"([a-z]+)(?:\.[a-z]+)?:(?!\s)", term):
+        return _BY_KEY.get(keyed[1])
+    if term.lower() in ("xor", "!"):
+        return "`or`, -TAG, or .not after a key, as in project.not:NAME"
+    if re.fullmatch(r"-[A-Z]+", term):
+        return f"status.not:NAME, or tag.not:{term[1:].lower()}"
+    if re.fullmatch(r"/[^/]+/", term):
+        return "the words alone, with `or` between choices"
+    return "an option that `--help` lists" if re.match(r"--[a-z]|-h$", term) else None
+
+
 _KEYS |= {"pro": "project", "proj": "project", "tags": "tag", "priority": "importance", "pri": "importance"}
 _PRIORITIES = {"h": (4, 5), "m": (3,), "l": (1, 2), "": (3,)}
 _DEEPEST = 20
@@ -113,8 +183,6 @@ class Filter:
         known = projects.seen_by(self._ws.vault, self._ws.actor)
         own, found = projects.find(known, name), family_of(known, name)
         if not found:
-            from aldus_cli.features.records.filter_hints import for_project
-
             raise NotFound(for_project(term, name))
         self.projects.update(one.name for one in ([own] if own else found))
         return {one.name for one in found}
@@ -200,8 +268,6 @@ def _split(term: str) -> tuple[str, str, bool]:
     if term[:1] in ("+", "#") and term[1:2].isalpha():
         return "project" if term[0] == "+" else "tag", term[1:], True
     if colon or not term[:1].isalnum() or term.lower() == "xor":
-        from aldus_cli.features.records.filter_hints import refuse_foreign
-
         refuse_foreign(term)
     return "word", term, True
 
@@ -209,8 +275,6 @@ def _split(term: str) -> tuple[str, str, bool]:
 def _status(name: str) -> str:
     status = _STATUS_ALIASES.get(name.strip().lower(), name.strip().lower())
     if status not in STATUSES:
-        from aldus_cli.features.records.filter_hints import for_status
-
         raise InvalidInput(for_status(name, STATUSES))
     return status
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from aldus_cli.features.records import store
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import changesets, codec, undo
+from aldus_cli.store import changesets, codec, records, undo
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.changesets import FieldChange
 from aldus_cli.store.database import BrokenConstraint, Row
@@ -142,7 +141,7 @@ class History(Feature):
             raise Refused(f"{refusal}: it would clash with a name, tag, link or timer added since.") from None
 
     def _uuid(self, record: int) -> str:
-        if uuid := store.uuid_of(self._ws.vault, record):
+        if uuid := records.uuid_of(self._ws.vault, record):
             return uuid
         raise NotFound(f"There is no record {record}. `aldus list` shows the ids.")
 

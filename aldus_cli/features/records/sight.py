@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, cast
 
-from aldus_cli.features.records import folders, projects, store
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import Forbidden, NotFound
-from aldus_cli.store import visibility
+from aldus_cli.store import projects, visibility
+from aldus_cli.store.records import get
 from aldus_cli.store.workspace import Workspace
 
 R = TypeVar("R", bound=r.Record)
@@ -19,7 +19,7 @@ _MEMORY_NAMED = re.compile(r"you confirmed (\d+),")
 
 def outside_hidden_folders(ws: Workspace, reader: r.Actor) -> Workspace:
     """A folder that is tied to a hidden project would lend its name to briefs and new records."""
-    if not (around := folders.around(ws)):
+    if not (around := projects.folders_around(ws)):
         return ws
     seen = {one.uuid for one in projects.seen_by(ws.vault, reader)}
     folder = next((Path(row["path"]) for row in around if row["project"] in seen), None)
@@ -59,7 +59,7 @@ class Sight:
         """A record that is hidden is as one that never was."""
         if not (0 < number < 2**62 and self.among([number])):
             raise NotFound(f"There is no record {number} that you may see.")
-        return self.shown(store.get(self._ws, number))
+        return self.shown(get(self._ws, number))
 
     def need_memories(self) -> None:
         if not self.reads_memories:

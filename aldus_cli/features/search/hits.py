@@ -8,7 +8,7 @@ from aldus_cli.model.records import RecordType
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.store import codec
 from aldus_cli.store.index import terms
-from aldus_cli.store.index.documents import Document
+from aldus_cli.store.index.upkeep import Document
 
 Span = tuple[int, int]
 

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from aldus_cli.features.search import extra, model_files
-from aldus_cli.features.search.embedding import Embedder
-from aldus_cli.features.search.extra import ModelUnusable
-from aldus_cli.features.search.model_files import Progress, unreported
+from aldus_cli.features.search import embedding_model
+from aldus_cli.features.search.embedding_model import Embedder, ModelUnusable, Progress, unreported
 from aldus_cli.model.errors import InvalidInput, StorageError
 from aldus_cli.model.results import Result
 from aldus_cli.store import state
 from aldus_cli.store.files import storage_errors
-from aldus_cli.store.index import keeping, vectors
+from aldus_cli.store.index import upkeep, vectors
 from aldus_cli.store.index.lookup import Scope
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -45,10 +43,12 @@ class Semantic(Feature):
     def status(self) -> SemanticStatus:
         vault, choice = self._ws.vault, self._choice()
         if choice is None:
-            return SemanticStatus(False, extra.is_installed())
+            return SemanticStatus(False, embedding_model.is_installed())
         counts = vectors.count(vault), len(vectors.missing(vault))
         folder = str(self._folder(choice))
-        return SemanticStatus(True, extra.is_installed(), choice["name"], folder, *counts, self._problem(choice))
+        return SemanticStatus(
+            True, embedding_model.is_installed(), choice["name"], folder, *counts, self._problem(choice)
+        )
 
     def turn_on(
         self, model: str | None = None, *, folder: Path | str | None = None, progress: Progress = unreported
@@ -56,7 +56,7 @@ class Semantic(Feature):
         """Download `model` unless it is here, or read one from `folder`. With neither, keep the one in use."""
         if model and folder:
             raise InvalidInput("Give --model or --from, not both.")
-        extra.require()
+        embedding_model.require()
         choice = self._chosen(model, folder)
         if not choice["folder"] and self._problem(choice):
             self._download(choice, progress)
@@ -76,7 +76,7 @@ class Semantic(Feature):
         """Make missing vectors, and say how many still are. While it is off, nothing is loaded or done."""
         if (choice := self._choice()) is None:
             return 0
-        keeping.ensure(self._ws.vault, self._ws.zone)
+        upkeep.ensure(self._ws.vault, self._ws.zone)
         stamped, embedder = self._opened(choice)
         if stamped != choice:
             self._choose(stamped)
@@ -128,11 +128,15 @@ class Semantic(Feature):
                 state.put(self._ws.vault, _STATE, choice)
 
     def _folder(self, choice: Choice) -> Path:
-        return Path(choice["folder"]) if choice["folder"] else self._downloads / model_files.folder_name(choice["name"])
+        return (
+            Path(choice["folder"])
+            if choice["folder"]
+            else self._downloads / embedding_model.folder_name(choice["name"])
+        )
 
     def _download(self, choice: Choice, progress: Progress) -> None:
         shutil.rmtree(self._folder(choice), ignore_errors=True)
-        model_files.download(choice["name"], self._folder(choice), progress)
+        embedding_model.download(choice["name"], self._folder(choice), progress)
 
     def _problem(self, choice: Choice) -> str | None:
         try:
@@ -143,8 +147,8 @@ class Semantic(Feature):
 
     def _opened(self, choice: Choice) -> tuple[Choice, Embedder]:
         """The model, once it has shown that it runs, and the choice stamped with its files as they now are."""
-        extra.require()
-        if (files := model_files.find(self._folder(choice))) is None:
+        embedding_model.require()
+        if (files := embedding_model.find(self._folder(choice))) is None:
             fix = (
                 "Name another with `aldus semantic on --from`." if choice["folder"] else "`aldus semantic on` gets it."
             )

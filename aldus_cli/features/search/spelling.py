@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher, get_close_matches
 from itertools import islice
 
-from aldus_cli.features.search import candidates, query
+from aldus_cli.features.search import query, ranking
 from aldus_cli.store.database import Vault
-from aldus_cli.store.index import documents, lookup, terms
+from aldus_cli.store.index import lookup, terms, upkeep
 from aldus_cli.store.index.lookup import Scope, quoted
 
 _SHORTEST, _LONGEST, _MOST_WORDS = 4, 30, 4
@@ -34,12 +34,12 @@ def respelled(vault: Vault, text: str, scope: Scope) -> str | None:
 
 def _is_unknown(vault: Vault, scope: Scope, word: str, wanted: Iterable[str]) -> bool:
     is_checked = _SHORTEST <= len(word) <= _LONGEST and word.isalpha() and terms.term(word) in wanted
-    return is_checked and not candidates.weigh(vault, query.parse(word), scope)
+    return is_checked and not ranking.weigh(vault, query.parse(word), scope)
 
 
 def _as_written(vault: Vault, term: str, scope: Scope) -> Iterator[str]:
     """The index holds stems, which nobody would type."""
-    for document in documents.load(vault, scope.newest(vault, quoted(term), _RECORDS_READ)):
+    for document in upkeep.load(vault, scope.newest(vault, quoted(term), _RECORDS_READ)):
         for text in (document.text, *document.notes):
             yield from (text[one.start : one.end].lower() for one in terms.tokens(text) if one.term == term)
 

@@ -7,9 +7,9 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from aldus_cli import __version__
 from aldus_cli.app import Aldus
-from aldus_cli.servers.http import failures
-from aldus_cli.servers.http.guarding import Authenticated, Guarded
-from aldus_cli.servers.http.routing import PREFIX, router
+from aldus_cli.servers.http import responses
+from aldus_cli.servers.http.guards import Authenticated, Guarded
+from aldus_cli.servers.http.routes import PREFIX, router
 
 _DESCRIPTION = """Every route but health takes a bearer token from `aldus token add`. An assistant's token reads
 what its scopes allow, and changes things only by proposing an action."""
@@ -29,7 +29,7 @@ def application(aldus: Aldus, *, hosts: Sequence[str] = (), origins: Sequence[st
     )
     app.get(f"{PREFIX}/health", name="health", tags=["health"])(_health)
     app.include_router(router())
-    failures.handle_in(app)
+    responses.handle_in(app)
     # The last added is the first met.
     app.add_middleware(Authenticated, aldus=aldus)
     if origins:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
-from aldus_cli.features.planner.views import Day, Now
-from aldus_cli.features.records.service import Details
+from aldus_cli.features.planner.results import Day, Now
+from aldus_cli.features.records.records import Details
 from aldus_cli.model.records import Memory, Record
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice

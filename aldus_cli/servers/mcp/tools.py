@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from aldus_cli.features.gate.actions import Action
-from aldus_cli.features.planner.views import Now
-from aldus_cli.features.records.service import Details
+from aldus_cli.features.planner.results import Now
+from aldus_cli.features.records.records import Details
 from aldus_cli.model.edits import within
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import TIMES, Reach
@@ -26,7 +26,7 @@ from aldus_cli.operations.agent import Agent
 from aldus_cli.operations.calls import perform
 from aldus_cli.servers.arguments import Argument, arguments_of, details_of
 from aldus_cli.servers.mcp import cards
-from aldus_cli.servers.mcp.calling import Body, Card, page
+from aldus_cli.servers.mcp.calls import Body, Card, page
 from aldus_cli.text.voice import Voice
 
 Id = Annotated[int, Field(description="A record's id.", ge=1, lt=2**62)]

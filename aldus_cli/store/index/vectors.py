@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from aldus_cli.store.database import Row, Vault
-from aldus_cli.store.index import documents
+from aldus_cli.store.index import upkeep
 
 _BATCH = 5000
 
@@ -20,7 +20,7 @@ def count(vault: Vault) -> int:
 
 
 def texts(vault: Vault, numbers: Sequence[int]) -> dict[int, str]:
-    return {found.number: "\n".join((found.text, *found.notes)) for found in documents.load(vault, numbers)}
+    return {found.number: "\n".join((found.text, *found.notes)) for found in upkeep.load(vault, numbers)}
 
 
 def put(vault: Vault, number: int, embedding: bytes) -> None:

@@ -65,9 +65,9 @@ class Header:
         return self.public_check == _public_check(key, self.public_key)
 
     def with_key(self, key: bytes) -> "Header":
-        from aldus_cli.store.keys import boxes
+        from aldus_cli.store.keys import ciphers
 
-        public = boxes.public_key(key).hex()
+        public = ciphers.public_key(key).hex()
         check = key_check(key, self.id)
         return replace(self, key_check=check, public_key=public, public_check=_public_check(key, public))
 

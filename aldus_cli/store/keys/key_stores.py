@@ -1,4 +1,7 @@
-"""Making the vault's key and getting it back, from whichever of the three stores holds it."""
+"""The three stores of the vault's key: making the key, fetching it, putting it in a place and clearing it away.
+
+A place is a key file's name or a keychain account.
+"""
 
 import hashlib
 import os
@@ -7,8 +10,8 @@ from pathlib import Path
 
 from aldus_cli.model.errors import KeyMissing, VaultLocked
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
-from aldus_cli.store.files import write_atomically
-from aldus_cli.store.keys.header import Header
+from aldus_cli.store.files import set_aside, write_atomically
+from aldus_cli.store.keys.header import HEADER, Header, key_check
 
 KEY_BYTES = 32
 PASSPHRASE_TRIES = 3
@@ -16,6 +19,9 @@ KEY_FILE, NEXT_KEY_FILE = "vault.key", "vault.key.new"
 INHERITED = "inherited"  # as a header's owner: the key file was there before the vault
 CODE_IS_VOID = "The old recovery code is void. Write down the new one: aldus key recovery"
 _RECOVER = "or run `aldus key recover`"
+
+_KEYCHAIN = "keychain account "
+_FILES = (KEY_FILE, NEXT_KEY_FILE)
 
 
 def key_file(settings: Settings) -> Path:
@@ -64,9 +70,9 @@ def _create_in(store: KeyStore, settings: Settings, prompts: Prompts, vault_id: 
 
         keychain.store(settings, vault_id, key.hex(), prompts)
     elif store == KeyStore.PASSPHRASE:
-        from aldus_cli.store.keys import passphrase
+        from aldus_cli.store.keys import ciphers
 
-        wrapped = passphrase.wrap(key, _passphrase(settings, prompts, new=True), vault_id)
+        wrapped = ciphers.wrap(key, _passphrase(settings, prompts, new=True), vault_id)
     elif key_file(settings).exists():
         # It may be the only key to a vault that was moved away, so it is never replaced.
         key, owner = from_file(key_file(settings)), INHERITED
@@ -82,13 +88,13 @@ def _passphrase(settings: Settings, prompts: Prompts, *, new: bool) -> str:
 
 
 def _from_passphrase(header: Header, settings: Settings, prompts: Prompts) -> bytes:
-    from aldus_cli.store.keys import passphrase
+    from aldus_cli.store.keys import ciphers
 
     tries_left = 1 if settings.passphrase else PASSPHRASE_TRIES
     while True:
         phrase = _passphrase(settings, prompts, new=False)
         try:
-            return passphrase.unwrap(header.wrapped_key or {}, phrase, header.id)
+            return ciphers.unwrap(header.wrapped_key or {}, phrase, header.id)
         except VaultLocked as wrong:
             tries_left -= 1
             if not tries_left:
@@ -138,3 +144,63 @@ def _decoded(text: str, place: str) -> bytes:
     if len(key) != KEY_BYTES:
         raise KeyMissing(f"{place} does not hold a key. Put the right one back, {_RECOVER}.")
     return key
+
+
+def place_of(header: Header) -> str:
+    if header.key_store == KeyStore.KEYCHAIN:
+        return _KEYCHAIN + (header.account or header.id)
+    return KEY_FILE if header.key_store == KeyStore.FILE else HEADER
+
+
+def new_account(header: Header) -> str:
+    """An entry is never overwritten: some keychains do that by deleting it first."""
+    return f"{header.id}.{os.urandom(4).hex()}"
+
+
+def put(settings: Settings, prompts: Prompts, place: str, key: bytes) -> None:
+    if place.startswith(_KEYCHAIN):
+        from aldus_cli.store.keys import keychain
+
+        keychain.store(settings, place.removeprefix(_KEYCHAIN), key.hex(), prompts)
+    elif place in _FILES and in_file(settings, place) != key:
+        if (path := settings.data_dir / place).exists():
+            prompts.notice(f"{path} held something else, which is kept as {set_aside(path).name}.")
+        write_atomically(path, key.hex().encode() + b"\n")
+
+
+def clear(settings: Settings, prompts: Prompts, place: str, check: str, vault_id: str) -> None:
+    """Only if it holds the key that `check` is of. Any other key may be another vault's."""
+    if place.startswith(_KEYCHAIN):
+        from aldus_cli.store.keys import keychain
+
+        secret = keychain.fetch(settings, account := place.removeprefix(_KEYCHAIN), prompts)
+        with suppress(ValueError):
+            if secret and key_check(bytes.fromhex(secret), vault_id) == check:
+                keychain.remove(settings, account, prompts)
+    elif place in _FILES and (key := in_file(settings, place)) and key_check(key, vault_id) == check:
+        (settings.data_dir / place).unlink()
+
+
+def in_file(settings: Settings, name: str) -> bytes | None:
+    with suppress(VaultLocked):
+        return from_file(settings.data_dir / name)
+    return None
+
+
+class Remembering(Prompts):
+    def __init__(self, prompts: Prompts) -> None:
+        self._prompts = prompts
+        self.typed: str | None = None
+
+    def is_attended(self) -> bool:
+        return self._prompts.is_attended()
+
+    def passphrase(self, *, new: bool) -> str | None:
+        self.typed = self._prompts.passphrase(new=new)
+        return self.typed
+
+    def choose_key_store(self, problem: str) -> KeyStore | None:
+        return self._prompts.choose_key_store(problem)
+
+    def notice(self, message: str) -> None:
+        self._prompts.notice(message)

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from aldus_cli.model.errors import InvalidInput, VaultDamaged, VaultLocked
-from aldus_cli.store.keys import boxes, passphrase
+from aldus_cli.store.keys import ciphers
 from aldus_cli.store.keys.header import HEADER, Header, RecoverySlot
 from aldus_cli.store.keys.key_stores import KEY_BYTES
 
@@ -54,11 +54,11 @@ def slot_for(key: bytes, phrase: str, vault_id: str) -> RecoverySlot:
             f"A recovery passphrase has at least {_SHORTEST_PASSPHRASE} characters. A few words are best."
         )
     secret = os.urandom(KEY_BYTES)
-    return resealed(RecoverySlot(boxes.public_key(secret).hex(), passphrase.wrap(secret, phrase, vault_id), ""), key)
+    return resealed(RecoverySlot(ciphers.public_key(secret).hex(), ciphers.wrap(secret, phrase, vault_id), ""), key)
 
 
 def resealed(slot: RecoverySlot, key: bytes) -> RecoverySlot:
-    slot = replace(slot, sealed_key=boxes.seal(key, bytes.fromhex(slot.public_key)).hex())
+    slot = replace(slot, sealed_key=ciphers.seal(key, bytes.fromhex(slot.public_key)).hex())
     return replace(slot, check=slot.check_by(key))
 
 
@@ -83,11 +83,11 @@ def key_under(phrase: str, header: Header) -> bytes | None:
     if (slot := header.recovery) is None:
         return None
     try:
-        secret = passphrase.unwrap(slot.wrapped_private_key, phrase, header.id)
+        secret = ciphers.unwrap(slot.wrapped_private_key, phrase, header.id)
     except VaultLocked:
         return None
     with suppress(ValueError, TypeError):
-        if (keys := boxes.unseal_keys(slot.sealed_key, secret)) and header.accepts(keys[0]):
+        if (keys := ciphers.unseal_keys(slot.sealed_key, secret)) and header.accepts(keys[0]):
             return keys[0]
     raise VaultDamaged("The recovery slot in the vault's header is damaged. Put back a copy of the header.")
 

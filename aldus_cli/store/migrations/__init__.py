@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlcipher3 import dbapi2
 
 from aldus_cli.model.errors import NewerFormat, VaultDamaged
-from aldus_cli.store import copies
+from aldus_cli.store import vault_folder
 from aldus_cli.store.database import Vault
 from aldus_cli.store.files import exclusive
 
@@ -40,7 +40,7 @@ def upgrade(vault: Vault) -> None:
     if found < LATEST:
         with exclusive(vault.path.parent):
             if (found := version(vault)) < LATEST:
-                for line in copies.status_lines(vault.path.parent):
+                for line in vault_folder.status_lines(vault.path.parent):
                     line.unlink(missing_ok=True)
                 vault.copy_to(vault.path.with_name(f"{vault.path.name}.schema-{found}"))
                 apply(vault)

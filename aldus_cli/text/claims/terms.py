@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from aldus_cli.text.claims.lists import listed, pattern, plain, sections
-from aldus_cli.text.claims.vocabulary import Words, is_known, lemma, longest, readings
+from aldus_cli.text.claims.vocabulary import Words, is_known, lemma, listed, longest, pattern, plain, readings, sections
 from aldus_cli.text.dates.meaning.hours import NOON
 from aldus_cli.text.dates.weekly import Phrase, phrases
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from aldus_cli.text import lexicon, stems
-from aldus_cli.text.claims.lists import listed, pattern, plain
-from aldus_cli.text.claims.vocabulary import is_known, lemma, longest, readings
+from aldus_cli.text.claims.vocabulary import is_known, lemma, listed, longest, pattern, plain, readings
 from aldus_cli.text.words import Word, is_han, words
 
 _MOST = 4

@@ -84,7 +84,7 @@ def _pair(context: Context, parts: list[str], mark: str) -> list[tuple[str, obje
 
 def year_and_month(context: Context, first: int, second: int, guess: str = DIGITS) -> Moment | None:
     month, year = sorted((first, second))
-    return periods.month(context, month, year)._replace(guess=guess) if 1 <= month <= 12 else None
+    return periods.named_month(context, month, year)._replace(guess=guess) if 1 <= month <= 12 else None
 
 
 def pair(context: Context, first: int, second: int, guess: str = LOOSE, year: int | None = None) -> Moment | None:

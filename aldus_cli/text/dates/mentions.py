@@ -6,10 +6,9 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from aldus_cli.model.times import Repeat, Role, TimeMention, When
-from aldus_cli.text.dates.chart import Column
+from aldus_cli.text.dates.chart import Column, Tokens
 from aldus_cli.text.dates.meaning import hours, lengths, schedules
-from aldus_cli.text.dates.meaning.calendar import add_days
-from aldus_cli.text.dates.tokens import Tokens
+from aldus_cli.text.dates.meaning.days import add_days
 from aldus_cli.text.dates.values import (
     AFTER,
     BEFORE,

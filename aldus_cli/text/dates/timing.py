@@ -1,11 +1,114 @@
-"""Joins the mentions of one clause into the times of one piece of work."""
+"""Sorts a text's mentions into clauses, and joins those of one clause into the times of one piece of work."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 
+from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Repeat, Role, TimeMention, When, day_of
-from aldus_cli.text.dates.joining import joined
+from aldus_cli.text.dates.chart import Tokens
+from aldus_cli.text.lexicon import english
+
+_HALF_DAY = timedelta(hours=12)
+
+_CONJUNCTIONS = frozenset(["and", "then", "but", "&"])
+_LEAD_INS = frozenset(
+    """and then but also i we you ll ' will must should need have got to gotta please pls just remind me us so ok
+    let 's can could would 我 们 你 请 提 醒 记 得 要""".split()
+)
+_OBJECTS = frozenset("the a an my our it them him her up".split())
+_SAME_WORK = frozenset(["repeat", "continue", "recur"])
+_CHINESE_CONJUNCTIONS = ("然后", "然後", "接着", "并且", "顺便", "另外", "还要", "再")
+_LISTING = frozenset("and & or ,and ,or 和 或 或者 、 及".split())
+_LEAD_REACH = 60
+
+
+def joined(dated: list[TimeMention], now: datetime) -> list[TimeMention]:
+    clock = next((mention for mention in dated if mention.clock), None)
+    named = [mention for mention in dated if not mention.clock]
+    if repeating := next((mention for mention in named if mention.repeat), None):
+        return [_with_details(repeating, clock, [mention for mention in named if not mention.repeat], now)]
+    named = _narrowed(named)
+    hosts = [mention for mention in named if _takes_clock(mention)]
+    if not (clock and hosts):
+        return named + [mention for mention in dated if mention.clock]
+    host = next((mention for mention in hosts if mention.role is clock.role), hosts[0])
+    if host.role is Role.DEADLINE and clock.role is Role.WINDOW and clock.span < host.span:
+        return dated
+    return [_on_day(clock, host, now), *(mention for mention in named if mention is not host)]
+
+
+def _narrowed(named: list[TimeMention]) -> list[TimeMention]:
+    """ "Next week call Sam on Friday" means that week's Friday."""
+    windows = [mention for mention in named if mention.role is Role.WINDOW]
+    period = next((mention for mention in windows if mention.end and not _takes_clock(mention)), None)
+    day = next((mention for mention in windows if _takes_clock(mention) or not mention.end), None)
+    if not (period and period.start and period.end and day and day.start):
+        return named
+    first, last = day_of(period.start), day_of(period.end)
+    if day.weekday_only and day_of(day.start) < first and (last - first).days < 7:
+        weeks = timedelta(weeks=-((day_of(day.start) - first).days // 7))
+        moved = replace(day, start=day.start + weeks, end=day.end and day.end + weeks)
+        if day_of(day.start + weeks) <= last:
+            return [moved, *(mention for mention in named if mention not in (day, period))]
+    return [mention for mention in named if mention is not period] if first <= day_of(day.start) <= last else named
+
+
+def _takes_clock(mention: TimeMention) -> bool:
+    if isinstance(mention.start, datetime):
+        return mention.end is not None and day_of(mention.end) == mention.start.date()
+    return mention.end is None
+
+
+def _at(day: date, clock: time, now: datetime) -> datetime:
+    return datetime.combine(day, clock, clock.tzinfo or now.tzinfo).astimezone(UTC).astimezone(now.tzinfo)
+
+
+def _on_day(clock: TimeMention, host: TimeMention, now: datetime) -> TimeMention:
+    assert host.start and clock.clock and isinstance(clock.start, datetime)
+    day = day_of(host.start)
+    start = _at(day + timedelta(days=clock.clock == time.min), clock.clock, now)
+    if isinstance(host.start, datetime) and host.end:
+        start = next((at for at in (start + _HALF_DAY, start - _HALF_DAY) if host.start <= at <= host.end), start)
+    elif day == now.date() == clock.start.date():
+        start = clock.start
+    end = start + (clock.end - clock.start) if isinstance(clock.end, datetime) else None
+    role = Role.DEADLINE if Role.DEADLINE in (clock.role, host.role) else Role.WINDOW
+    due = start if clock.due == clock.start else end or start
+    return replace(
+        clock, role=role, start=start, end=end, due=due, opens=None, day_in_doubt=host.day_in_doubt, clock=None
+    )
+
+
+def _with_details(
+    repeating: TimeMention, clock: TimeMention | None, days: list[TimeMention], now: datetime
+) -> TimeMention:
+    """Gives a repeat the hour, the start or the end that stands elsewhere in its clause."""
+    assert repeating.repeat and repeating.start
+    repeat, first, role = repeating.repeat, day_of(repeating.start), repeating.role
+    if clock and clock.clock and not repeat.at and (not clock.end or clock.minutes):
+        repeat = replace(repeat, at=_at(first, clock.clock, now).time())
+        role = Role.DEADLINE if clock.role is Role.DEADLINE else role
+    for day in days[:2]:
+        repeat = _bounded(repeat, day, now)
+    passed = repeat.at is not None and repeat.at < now.time().replace(second=0, microsecond=0)
+    first = next_day(repeat, now.date() + timedelta(days=passed and repeat.start is None)) or first
+    start = _at(first, repeat.at, now) if repeat.at else first
+    return replace(
+        repeating, role=role, repeat=repeat, start=start, due=start, minutes=clock.minutes if clock else None
+    )
+
+
+def _bounded(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat:
+    assert day.start
+    if day.role is Role.DEADLINE and not day.weekday_only:
+        return replace(repeat, until=repeat.until or day_of(day.end or day.start))
+    at = repeat.at or (day.start.time() if isinstance(day.start, datetime) and not day.end else None)
+    first = next_day(replace(repeat, start=None, every=1), max(day_of(day.start), now.date()))
+    until = day_of(day.end) if day.end and not _takes_clock(day) else None
+    return replace(repeat, start=first, at=at, until=repeat.until or until)
 
 
 @dataclass(frozen=True)
@@ -81,3 +184,63 @@ def _joined(clause: list[TimeMention], now: datetime) -> list[TimeMention]:
     if len(clause) < 2:
         return clause
     return joined(clause, now)
+
+
+def related(text: str, mentions: list[TimeMention]) -> list[TimeMention]:
+    dating = [mention for mention in mentions if is_dating(mention)]
+    changed = {mention.span: replace(mention, role=Role.SUBJECT) for mention in _surplus(text, dating)}
+    for earlier, later in pairwise(mention for mention in dating if mention.span not in changed):
+        if _starts_clause(text[earlier.span[1] : later.span[0]]) and not _carries_over(text, earlier, later):
+            changed[earlier.span] = LastOfClause(**vars(earlier))
+    return [changed.get(mention.span, mention) for mention in mentions]
+
+
+def _surplus(text: str, dating: list[TimeMention]) -> list[TimeMention]:
+    """Times that the work has no place for, and which therefore stay in its title."""
+    found = []
+    for earlier, later in pairwise(dating):
+        gap = text[earlier.span[1] : later.span[0]].replace(" ", "").lower()
+        if gap in _LISTING and earlier.role is later.role and _closes(text, later):
+            found.append(later)
+        elif not gap and len(dating) == 2:
+            found += [clock for clock, days in ((earlier, later), (later, earlier)) if _has_no_day(clock, days)]
+    return found
+
+
+def _closes(text: str, mention: TimeMention) -> bool:
+    """No work of its own follows it."""
+    return not text[mention.span[1] : mention.span[1] + 2].strip()[:1].isalnum()
+
+
+def _has_no_day(clock: TimeMention, days: TimeMention) -> bool:
+    """ "Thursday or Friday at 3", "every day at 11 or 12"."""
+    if not (clock.clock and days.start):
+        return False
+    if days.repeat:
+        return bool(clock.end and not clock.minutes)
+    return not days.clock and days.end is not None and day_of(days.end) > day_of(days.start)
+
+
+def _starts_clause(gap: str) -> bool:
+    if any(word in gap for word in _CHINESE_CONJUNCTIONS):
+        return True
+    tokens, joined = Tokens(gap), False
+    for at, word in enumerate(tokens.words):
+        if joined and word not in _LEAD_INS and _is_verb(tokens, at):
+            return True
+        joined = word in _CONJUNCTIONS or (joined and word in _LEAD_INS)
+    return False
+
+
+def _is_verb(tokens: Tokens, at: int) -> bool:
+    if tokens[at] in _SAME_WORK or tokens.capital(at):
+        return False
+    entry = english(tokens[at])
+    return not entry.ending and (entry.is_verb or (not entry.classes and tokens[at + 1] in _OBJECTS))
+
+
+def _carries_over(text: str, earlier: TimeMention, later: TimeMention) -> bool:
+    """A day or a week said before the first verb holds for the next, too: "tomorrow shop and ring Ife at 3"."""
+    before = text[max(0, earlier.span[0] - _LEAD_REACH) : earlier.span[0]]
+    leads = _LEAD_INS.issuperset(Tokens(re.split(r"[.,;:!?\n，。；：]|\band\b", before)[-1]).words)
+    return leads and bool(later.clock or (earlier.end and later.weekday_only))

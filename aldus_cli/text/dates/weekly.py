@@ -10,12 +10,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from aldus_cli.text.dates import english
-from aldus_cli.text.dates.chart import Column, Grammar
+from aldus_cli.text.dates.chart import Column, Grammar, Tokens
 from aldus_cli.text.dates.english import clocks, numbers
 from aldus_cli.text.dates.english.dates import WEEKDAYS
 from aldus_cli.text.dates.meaning import hours, schedules
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON
-from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import ANY_TIME, Context, Hours
 from aldus_cli.text.words import has_han
 

@@ -1,17 +1,279 @@
-"""A statement as the part that filing takes."""
+"""A statement as the part that filing takes, with its times, kind, reason, weight and project.
+
+A time either dates a commitment or stays in its title. It is never simply dropped.
+"""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple
 
-from aldus_cli.model.records import MemoryKind, RecordType
-from aldus_cli.text.reader import details, forms, wording
-from aldus_cli.text.reader.attributes import with_attributes
-from aldus_cli.text.reader.dating import dating
-from aldus_cli.text.reader.grouping import Statement
-from aldus_cli.text.reader.judging import is_plainly_stated
+from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
+from aldus_cli.model.times import Role, TimeMention, day_of
+from aldus_cli.text import lexicon
+from aldus_cli.text.dates import Timing, timing_of
+from aldus_cli.text.reader import forms, wording
+from aldus_cli.text.reader.marks import with_attributes
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reader.updates import find_update
+from aldus_cli.text.reader.verdicts import is_plainly_stated
 from aldus_cli.text.reading import Context, Part
+from aldus_cli.text.sameness import gist
+from aldus_cli.text.words import Word, has_han, words
+
+_MOST_TIMES = 6
+_TELLING = frozenset(
+    "tell ask email text remind let inform message call check confirm warn find 告诉 问 通知 跟".split()
+)
+_PAYING = frozenset("pay repay rent mortgage 付 支付 缴 缴费 还款 还 房租".split())
+_BOOKING = frozenset("book reserve rebook".split())
+
+_SAMPLE = 600
+_THOUGHT_KINDS = {
+    ThoughtKind.DECISION_CANDIDATE: r"\b(?:should (?:we|i)|torn between|leaning|deciding|undecided"
+    r"|not sure (?:if|whether)|whether to)\b|\b(?:or|vs)\b[^.]{0,60}\?|要不要|纠结|该不该|还是.{0,20}[？?呢]",
+    ThoughtKind.IDEA: r"\b(?:what if|ideas?|how about|wouldn.t it|would be (?:nice|cool|great|fun|good)|(?:we|i) could"
+    r"|could (?:we|try)|^(?:can we|what about|why (?:don.t we|not)|would it)"
+    r"|maybe|might be (?:worth|nice|fun)|someday|wish|(?:'d|would) (?:love|like)|want to)\b"
+    r"|要是|如果|也许|或许|不如|想法|点子|可以试|想[去学做]",
+    ThoughtKind.RESEARCH: r"\b(?:wonder\w*|curious|research|paper|article|study|read that|why (?:do|does|is|are)"
+    r"|how (?:do|does))\b|https?://|[?？]\s*$|为什么|好奇|研究|论文",
+    ThoughtKind.INSIGHT: r"\b(?:reali[sz]\w+|turns out|insight|the real \w+|lesson|learn(?:ed|t)|the (?:key|trick)"
+    r"|dawned|because)\b|原来|意识到|发现|其实|关键",
+}
+_BECAUSE = (
+    r"(?i),? (?:because(?: of)?|since|bc|b/c|cos|cuz|due to|given that|so that|as(?= (?:it|they|we|i)\b)):? "
+    r"|[，,]?(?:因为|因為|由于|毕竟)"
+)
+_ASIDE = r"[,;.] |[，；。]| [-–—] | ?\(|: "
+_RESTATES = (
+    r"(?i)(?:no|not(?! worth)|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b"
+    r"|[不只先就改用别]"
+)
+_CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
+_COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
 
 _PRIORITIES = {"h": 4, "m": 3, "l": 2}
+
+
+class Dating(NamedTuple):
+    timing: Timing | None
+    cut: Sequence[TimeMention]  # the times that leave the title
+
+
+def dating(passage: Passage, shared: Sequence[TimeMention], now: datetime) -> Dating:
+    own = [time for time in passage.times[:_MOST_TIMES] if time.role != Role.SUBJECT and not _is_told(passage, time)]
+    # In "book a table for Saturday", the day is part of what is booked, and the booking is due by then.
+    booked = [time for time in own if _is_booked(passage, time)]
+    times = [*_inherited(shared, own), *(_as_deadline(time) if time in booked else time for time in own)]
+    if not times:
+        return Dating(None, ())
+    timing = timing_of(times, now)
+    used = [
+        time for time in own if time in times and _is_used(time, times, timing, now) and not _completes(passage, time)
+    ]
+    if isinstance(timing.window_start, datetime) and any(time.open_ended for time in times):
+        # With no end, "after 3pm" would be stored as the fixed time 3pm.
+        timing = replace(timing, window_end=timing.window_end or timing.window_start.date())
+    if timing.repeat and not timing.deadline and not isinstance(timing.window_start, datetime) and _is_owed(passage):
+        timing = replace(timing, deadline=timing.window_end)
+    return Dating(timing, used)
+
+
+def _inherited(shared: Sequence[TimeMention], own: Sequence[TimeMention]) -> list[TimeMention]:
+    dated = [time for time in own if time.role != Role.DURATION]
+    if not dated:
+        return list(shared)
+    # "Tomorrow dentist at 3 and gym at 6": a lone clock time takes the shared day.
+    return [_its_day(time) for time in shared] if all(time.clock for time in dated) else []
+
+
+def _its_day(time: TimeMention) -> TimeMention:
+    if isinstance(time.start, datetime) and not time.repeat:
+        return replace(time, role=Role.WINDOW, start=time.start.date(), end=None)
+    return time
+
+
+def _is_owed(passage: Passage) -> bool:
+    """A missed chore gives way to the next one. Missed rent is still owed, so its day is also a deadline."""
+    return any(word.text in _PAYING for word in passage.content[:4])
+
+
+def _as_deadline(time: TimeMention) -> TimeMention:
+    return replace(time, role=Role.DEADLINE, due=time.start, minutes=None)
+
+
+def _is_used(time: TimeMention, times: Sequence[TimeMention], timing: Timing, now: datetime) -> bool:
+    if time.role == Role.IMPOSSIBLE:
+        return False
+    if len(times) == 1 or timing_of([other for other in times if other is not time], now) != timing:
+        return True
+    # It changes nothing because another says the same more exactly: "next week, on the 17th".
+    result = timing.deadline if time.role == Role.DEADLINE else timing.window_start
+    return bool(
+        result
+        and time.start
+        and not time.clock
+        and day_of(time.start) <= day_of(result) <= day_of(time.end or time.start)
+    )
+
+
+def _is_told(passage: Passage, time: TimeMention) -> bool:
+    """In "tell Mom we arrive Friday", the day belongs to the message."""
+    before = [word for word in passage.content[:30] if word.start < time.span[0]]
+    pairs = enumerate(pairwise(before[:6]))
+    opening = next((place for place, (verb, whom) in pairs if verb.text in _TELLING and whom.text != "me"), None)
+    if opening is None or passage.source[slice(*time.span)].lower().startswith(("by ", "before ")) or "前" in time.text:
+        return False
+    message = before[opening + 2 :]
+    clause = next((word for word in message if _opens_a_clause(word, message)), None)
+    if clause is None:
+        return bool(message) and "is due" in passage.source[max(time.span[0] - 3, 0) : time.span[0] + 6].lower()
+    is_apart = any(sign in passage.source[clause.start : time.span[0]] for sign in ",.;，。")
+    return not is_apart and not any(word.text in ("when", "once", "while") for word in message)
+
+
+def _opens_a_clause(word: Word, message: Sequence[Word]) -> bool:
+    return (word.tag in ("subject", "be", "modal") and word.text != "it") or (
+        word.text == "that" and word is message[0] and len(message) > 2
+    )
+
+
+def _is_booked(passage: Passage, time: TimeMention) -> bool:
+    is_for = (
+        passage.source[slice(*time.span)].lower().startswith("for ") and time.role == Role.WINDOW and not time.repeat
+    )
+    return is_for and any(word.text in _BOOKING for word in passage.content[:5]) and len(passage.content) > 1
+
+
+def _completes(passage: Passage, time: TimeMention) -> bool:
+    """Whether the sentence would be left hanging without it: "move the haircut to"."""
+    before = passage.source[max(time.span[0] - 4, passage.start) : time.span[0]].lower()
+    return before.endswith((" to ", "到")) and not passage.source[time.span[1] : passage.end].strip(" .!。了")
+
+
+def thought_kind(text: str, prefix: str = "") -> ThoughtKind:
+    named = {"idea": "idea", "ideas": "idea", "想法": "idea", "灵感": "idea"}.get(prefix, prefix)
+    if named in set(ThoughtKind):
+        return ThoughtKind(named)
+    sample = text[:_SAMPLE].lower().replace("’", "'")
+    if sample.startswith(("til ", "til:", "today i learn")):
+        return ThoughtKind.INSIGHT
+    return next((kind for kind, cues in _THOUGHT_KINDS.items() if re.search(cues, sample)), ThoughtKind.OBSERVATION)
+
+
+def memory_kind(passage: Passage) -> MemoryKind:
+    scores, opening = passage.scores, passage.words[:8]
+    label = max(("preference", "rule", "fact", "habit", "goal"), key=lambda name: getattr(scores, name))
+    if label == "rule":
+        limits = any(word.tag in ("not", "limit") for word in passage.words[:40])
+        return MemoryKind.CONSTRAINT if limits else MemoryKind.PRINCIPLE
+    if label != "fact":
+        return MemoryKind(label)
+    if any(word.tag in ("kin", "pet") for word in opening) or (
+        opening and opening[0].tag == "possessive" and any(word.tag in ("role", "service") for word in opening[:3])
+    ):
+        return MemoryKind.RELATIONSHIP
+    if any(word.tag == "not" for word in opening) and any(word.tag == "time" for word in passage.words[:40]):
+        return MemoryKind.CONSTRAINT
+    about_self = opening and (opening[0].text in ("i", "my", "我", "我的") or opening[0].tag == "trait")
+    return MemoryKind.IDENTITY if about_self else MemoryKind.KNOWLEDGE
+
+
+def tells_of_change(passage: Passage) -> bool:
+    is_passing = passage.text.endswith(("?", "？")) or any(word.text == "<today>" for word in passage.words[:40])
+    signs = any(word.entry.base in _CHANGES for word in passage.words[:40]) or passage.scores.memory > 0.15
+    return signs and not is_passing and len(passage.words) <= 30
+
+
+def choice_and_reason(text: str) -> tuple[str, str | None]:
+    """A reason that is only implied, after a comma or a dash, also stays in the decision's own text."""
+    found = re.search(_BECAUSE, text)
+    if found and found.start() and text[found.end() :].strip(" .。"):
+        return text[: found.start()].rstrip(" ,.;-–—，。"), text[found.end() :].strip(" .。")
+    if inverted := re.match(r"(?is)(?:because (?:of )?|since |因为|由于)(.{1,300}?)[,，] ?(?:所以)?(.+)", text):
+        return inverted[2], inverted[1]
+    for aside in re.finditer(_ASIDE, text[:_SAMPLE]):
+        rest = text[aside.end() :].strip(" .。)")
+        if rest and len(words(text[: aside.start()])) > 1 and not re.match(_RESTATES, rest):
+            return text, rest
+    return text, None
+
+
+def importance(text: str) -> int:
+    sample = text[:_SAMPLE].lower()
+    if re.search(r"\b(?:not urgent|no rush|low prio\w*|not important|if there.s time)\b|不急|有空", sample):
+        return NORMAL_IMPORTANCE - 1
+    if re.search(
+        r"\b(?:urgent(?:ly)?(?! care)|asap|high prio\w*|top prio\w*)\b|\bimportant(?:\W*$|:)|!!|紧急|尽快|务必", sample
+    ):
+        return NORMAL_IMPORTANCE + 1
+    return NORMAL_IMPORTANCE
+
+
+def _project_of(text: str, projects: Sequence[Project]) -> str | None:
+    """The one project that the text names, or else the one whose brief it clearly fits."""
+    current = [candidate for candidate in projects if not candidate.archived]
+    sample = text[:_SAMPLE]
+    named = {
+        p.name: max((len(name) for name in (p.name, *p.aliases) if _names(sample, name)), default=0) for p in current
+    }
+    if any(named.values()):
+        return _clear_winner(named)
+    things = _subjects(sample)
+    shared = {p.name: len(things & _subjects(p.brief)) for p in current if p.brief}
+    winner = _clear_winner(shared)
+    return winner if winner and (shared[winner] > 1 or len(things) == 1) else None
+
+
+def _names(text: str, name: str) -> bool:
+    if name.casefold() not in text.casefold():
+        return False
+    if has_han(name):
+        return True
+    for found in re.finditer(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", text, re.IGNORECASE):
+        if not _is_everyday(name) or _is_used_as_a_name(text[: found.start()], text[found.end() :]):
+            return True
+    return False
+
+
+def _is_everyday(name: str) -> bool:
+    return name.lower() in ("home", "personal", "life") or lexicon.english(name.lower()).is_verb
+
+
+def _is_used_as_a_name(before: str, after: str) -> bool:
+    """The projects Book and Home are not meant by "book the van" or "drive home"."""
+    previous, following = words(before)[-1:], words(after)[:1]
+    if following and (following[0].text == ":" or after[following[0].start].isupper()):
+        return following[0].text == ":"
+    if previous and (previous[0].tag in ("determiner", "possessive") or previous[0].text in ("for", "re", "about")):
+        return True
+    return bool(previous and following) and following[0].tag in (
+        "",
+        "paper",
+        "goods",
+        "gathering",
+        "widget",
+        "verb-noun",
+    )
+
+
+def _subjects(text: str) -> set[str]:
+    if has_han(text):
+        runs = re.findall(r"[\u3400-\u9fff]+", re.sub("[的了和与把给要去]", " ", text))
+        return {run[i : i + 2] for run in runs for i in range(len(run) - 1)} | set(
+            re.findall("[a-z]{3,}", text.lower())
+        )
+    return {thing for thing in gist(text).things if len(thing) > 2 and thing not in _COMMON and thing.isalpha()}
+
+
+def _clear_winner(scores: dict[str, int]) -> str | None:
+    best = max(scores.values(), default=0)
+    winners = [name for name, value in scores.items() if value == best]
+    return winners[0] if best and len(winners) == 1 else None
 
 
 def part_of(statement: Statement, context: Context, *, overruled: bool = False, heading: str = "") -> Part:
@@ -36,19 +298,19 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         stated = is_plainly_stated(passage, verdict.chance)
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
-        return part._replace(memory_kind=details.memory_kind(passage), confidence=confidence, stated=stated)
+        return part._replace(memory_kind=memory_kind(passage), confidence=confidence, stated=stated)
     if part.type == RecordType.THOUGHT:
-        part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and details.tells_of_change(passage))
-        return part._replace(thought_kind=details.thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
+        part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and tells_of_change(passage))
+        return part._replace(thought_kind=thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
     if context.literal:
         return part
     if part.type == RecordType.DECISION:
-        text, reason = details.choice_and_reason(part.text)
+        text, reason = choice_and_reason(part.text)
         return part._replace(text=text or part.text, reason=reason)
     timing, cut = dating(passage, statement.shared_times, context.now)
     title = statement.shared_verb + wording.title(passage, cut)
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
-    part = part._replace(text=title, timing=timing, importance=ranked or details.importance(part.text))
+    part = part._replace(text=title, timing=timing, importance=ranked or importance(part.text))
     if person := forms.awaited(passage):
         title = re.sub(r"(?i)(?:[,;]| -) (?:chase|nudge|follow up|check|ping)(?: (?:him|her|them|up))*$", "", title)
         part = part._replace(text=title, waiting_on=person)
@@ -61,5 +323,5 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
 def _marked(part: Part, statement: Statement, context: Context) -> Part:
     marks = [mark for mark in statement.passage.marks if not mark.is_attribute] or statement.shared_marks
     named = next((mark.name for mark in marks if mark.sign == "+"), None)
-    project = named or (details.project(part.text, context.projects) if context.projects else None)
+    project = named or (_project_of(part.text, context.projects) if context.projects else None)
     return part._replace(project=project, tags=tuple(sorted({mark.name.lower() for mark in marks if mark.sign == "#"})))

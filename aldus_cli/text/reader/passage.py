@@ -6,10 +6,8 @@ from functools import cached_property
 
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.dates import find_times
-from aldus_cli.text.reader.attributes import find_attributes
-from aldus_cli.text.reader.classifier import Scores, score
-from aldus_cli.text.reader.features import features, with_times
-from aldus_cli.text.reader.marks import Mark, find_marks
+from aldus_cli.text.reader.classifier import Scores, features, score, with_times
+from aldus_cli.text.reader.marks import Mark, find_attributes, find_marks
 from aldus_cli.text.reading import Context
 from aldus_cli.text.words import Word, words
 

@@ -1,6 +1,6 @@
 import pytest
 
-from aldus_cli.cli.completing import sources
+from aldus_cli.cli.completion import sources
 
 
 @pytest.fixture(autouse=True)

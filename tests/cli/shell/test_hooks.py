@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from aldus_cli import Aldus, settings
-from aldus_cli.features.planner.service import announce_plan
+from aldus_cli.features.planner.planner import announce_plan
 
 
 def hook(cli, event, script):

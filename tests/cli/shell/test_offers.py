@@ -5,7 +5,8 @@ import pytest
 import typer
 
 from aldus_cli import Aldus, settings
-from aldus_cli.cli.completing import offering, sources, table
+from aldus_cli.cli.completion import offers, sources
+from aldus_cli.cli.completion.parameters import BY_COMMAND, key_of, metavar_of, source_for
 from aldus_cli.cli.main import app
 from eval import generate
 from tests.support.driver import Driver
@@ -119,17 +120,17 @@ def test_questions_and_their_options(cli):
 
 
 def test_every_id_has_a_source_and_every_entry_a_parameter(full):
-    found = {table.key_of(path, one): (path, one) for path, one in parameters(typer.main.get_group(app))}
-    assert set(table.BY_COMMAND) <= set(found)
+    found = {key_of(path, one): (path, one) for path, one in parameters(typer.main.get_group(app))}
+    assert set(BY_COMMAND) <= set(found)
     for key, (path, one) in found.items():
-        if table.metavar_of(one) in ("ID", "FILTER", "FILE", "DIR", "FORMAT"):
-            assert table.source_for(path, one, []) is not sources.nothing, key
+        if metavar_of(one) in ("ID", "FILTER", "FILE", "DIR", "FORMAT"):
+            assert source_for(path, one, []) is not sources.nothing, key
         # A source that raises is answered with no line at all.
         assert answer(full, " ".join([*path, *one.opts[:1] * (one.param_type_name == "option"), ""])), key
 
 
 def test_a_cap_does_not_make_the_shell_insert_a_digit(cli, monkeypatch):
-    monkeypatch.setattr(offering, "MOST", 4)
+    monkeypatch.setattr(offers, "MOST", 4)
     cli("capture", "\n".join(f"todo: buy {word}" for word in "a1 b2 c3 d4 e5 f6 g7 h8 i9 j10 k11 l12 m13 n14".split()))
     assert offered(cli, "done ") == ["14", "13", "1", "9"]
     monkeypatch.setattr(sources, "_MOST_IDS", 4)

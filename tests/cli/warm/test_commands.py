@@ -13,7 +13,7 @@ import pytest
 
 from aldus_cli.cli.main import group
 from aldus_cli.cli.warm import client, server
-from tests.store.custody import stocked
+from tests.store.key_helpers import stocked
 from tests.support.driver import COMMAND, Shell
 from tests.support.secret_service import UnlockDialog
 

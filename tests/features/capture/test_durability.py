@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from aldus_cli.features.capture import inputs
-from aldus_cli.features.capture.service import Capture
+from aldus_cli.features.capture.capture import Capture
 from aldus_cli.model.records import Actor
+from aldus_cli.store import inputs
 
 
 def keep(aldus, text, **options):

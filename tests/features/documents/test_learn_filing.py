@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from aldus_cli.features.documents import settling
+from aldus_cli.features.documents import transaction
 from aldus_cli.model.errors import InvalidInput
 
 POSTGRES = "We decided to use Postgres for the event store because the team knows it."
@@ -182,7 +182,7 @@ def test_privacy_reaches_back_and_stays(aldus, learn):
 
 
 def test_a_long_file_is_taken_in_turns(learn, monkeypatch):
-    monkeypatch.setattr(settling, "MOST_FOUND", 2)
+    monkeypatch.setattr(transaction, "MOST_FOUND", 2)
     text = "## Decisions\n- Drop IE11\n- Hire a designer\n- Move the office\n"
     assert [(len(one.decisions), one.postponed) for one in (learn(text), learn(text))] == [(2, 1), (1, 0)]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from aldus_cli.features.documents.prose import digest
-from aldus_cli.features.erasure import gists
+from aldus_cli.store.erasure import gists
 from tests.features.gate.test_erasure import decrypted, erase
 
 # What was forgotten, its rewordings, and other statements on its topic.

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.features.calendars.test_ics import zone
+from tests.features.calendars.test_expansion import zone
 from tests.features.formats.helpers import written
 from tests.support.feeds import calendar
 

@@ -6,8 +6,8 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from filelock import FileLock
 
-from aldus_cli.features.erasure import erasing, scrubbing
-from aldus_cli.store import copies
+from aldus_cli.store import vault_folder
+from aldus_cli.store.erasure import deletion, scrub
 
 PAGE, RESERVED, SALT, WAL_HEADER, FRAME_HEADER = 4096, 80, 16, 32, 24
 
@@ -37,14 +37,14 @@ def erase(cli, *command):
 
 
 def copy_of(aldus, name):
-    (folder := aldus.folder / copies.COPIES).mkdir(exist_ok=True)
+    (folder := aldus.folder / vault_folder.COPIES).mkdir(exist_ok=True)
     aldus._ws.vault.copy_to(folder / name)
 
 
 def test_a_half_made_copy_is_erased_once_nobody_is_at_work_on_it(aldus, cli):
     cli("capture", "Sell the zeppelin")
     copy_of(aldus, "copy.part")
-    with FileLock(cli.home / copies.LOCK):
+    with FileLock(cli.home / vault_folder.COPIES_LOCK):
         erase(cli, "forget", 1)
         assert b"zeppelin" in decrypted(cli.home)
     cli("list")
@@ -67,7 +67,10 @@ def test_forget_leaves_no_trace_and_spares_its_neighbours(aldus, cli):
     erase(cli, "forget", 2)
     assert [word for word in words if word in decrypted(cli.home)] == []
     assert cli.json("show", 3)["input"] == "Buy stamps. [forgotten] Call the vet tomorrow."
-    assert ([path.name for path in copies.kept(cli.home)], sorted(cli.ids("list"))) == (["daily.db"], [1, 3])
+    assert ([path.name for path in vault_folder.kept_copies(cli.home)], sorted(cli.ids("list"))) == (
+        ["daily.db"],
+        [1, 3],
+    )
     assert "what was erased is gone" in cli.error("undo")
     assert cli.json("search", "dirigible") == []
     for command in (["undo", 1], ["redo"], ["log", "--all"], ["today"], ["export"], ["approve", "--all"]):
@@ -118,11 +121,15 @@ def test_purge_leaves_nothing_but_what_is_allowed(aldus, cli):
     copy_of(aldus, "daily.db")
     erase(cli, "purge")
     assert [word for word in (b"zeppelin", b"quagga", b"walrus") if word in decrypted(cli.home)] == []
-    assert (cli.json("list", "--all"), copies.kept(cli.home), cli.json("permissions")[0]["granted"]) == ([], [], False)
+    assert (cli.json("list", "--all"), vault_folder.kept_copies(cli.home), cli.json("permissions")[0]["granted"]) == (
+        [],
+        [],
+        False,
+    )
     assert (cli.commit("Buy stamps"), cli.ids("search", "stamps")) == (4, [4])
 
 
-@pytest.mark.parametrize("step", [erasing.forget, scrubbing._scrub_copy, scrubbing.compact])
+@pytest.mark.parametrize("step", [deletion.forget, scrub._scrub_copy, scrub.compact])
 def test_a_kill_halfway_is_finished_on_the_next_open(aldus, sh, step):
     sh("capture", "Sell the zeppelin and call the vet")
     copy_of(aldus, "daily.db")
@@ -154,7 +161,7 @@ def test_retention_is_off_by_default_and_keeps_records_and_memories_quotes(cli):
     for key in ("keep_inputs_days", "keep_history_days"):
         cli("config", "set", key, "90")
     cli.at("2027-03-12T10:00")("tick")
-    shutil.rmtree(cli.home / copies.COPIES, ignore_errors=True)
+    shutil.rmtree(cli.home / vault_folder.COPIES, ignore_errors=True)
     assert [word for word in (b"remind me", b"zeppelin") if word in decrypted(cli.home)] == []
     assert (cli.json("show", 1)["input"], cli.json("show", 2)["evidence"]) == ("[expired]", "I prefer window seats.")
     assert cli.json("refile", 1, "thought")["text"] == "buy stamps"

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from aldus_cli import NotFound, Refused
-from aldus_cli.features.gate import grading
+from aldus_cli.features.gate import trust
 from tests.support.days import meeting, with_meetings
 
 
@@ -119,7 +119,7 @@ def test_a_kill_after_the_approval_is_finished_by_the_next_command(agent, sh, st
     [(2, 2, 0), (2, 3, 1), (4, 5, 2), (3, 5, 1), (10, 10, 3), (9, 10, 2), (19, 19, 3), (20, 20, 4), (19, 20, 3)],
 )
 def test_levels(approvals, decisions, level):
-    assert grading.earned(approvals, decisions) == level
+    assert trust.level_earned(approvals, decisions) == level
 
 
 def test_trust_is_earned_capped_by_the_ceiling_and_forgotten(aldus, agent, cli):

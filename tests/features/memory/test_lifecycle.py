@@ -1,8 +1,8 @@
 import pytest
 
-from aldus_cli.features.capture.service import Capture
+from aldus_cli.features.capture.capture import Capture
+from aldus_cli.model.memory_value import freshness
 from aldus_cli.model.records import MemoryKind, RecordType
-from aldus_cli.model.value import freshness
 from aldus_cli.text.reading import Reading, whole
 
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from aldus_cli.features.erasure.note_files import NoteFiles
-from aldus_cli.features.notes import rest
+from aldus_cli.features.notes import mirror
+from aldus_cli.store.note_files import NoteFiles
 
 ALLERGY = "I am allergic to penicillin but not to aspirin"
 WORDS = "boiler café 周五 交报告 never 2.5 mg Dana’s 😀 not lease Dr. Zoë".split()
@@ -191,7 +191,7 @@ def test_the_cut_note_of_a_private_record_leaves(aldus, folder, allergy, cut):
 
 
 def test_a_mirror_at_rest_is_not_read_and_misses_nothing(aldus, folder, allergy, monkeypatch):
-    monkeypatch.setattr(rest, "_GRAIN_NS", 0)
+    monkeypatch.setattr(mirror, "_GRAIN_NS", 0)
 
     def settle():
         tick(aldus), tick(aldus)

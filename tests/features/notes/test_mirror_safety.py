@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from aldus_cli.features.erasure.note_files import NoteFiles
+from aldus_cli.store.note_files import NoteFiles
 
 
 def approve(aldus, action):

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 import yaml
 
-from aldus_cli.features.notes import bundle, front, names
+from aldus_cli.features.notes import file_names, layout, note
 
 ODD = [
     "---\nid: 3\n---\n[[x]] #a: b",
@@ -53,11 +53,11 @@ def test_odd_text_round_trips_under_safe_names(aldus, folder):
         assert not re.search(r'(?i)[<>:"\\|?*#^\[\]\x00-\x1f]|^\.|[. ]\.md|^(con|nul)\.', name)
     for text in ODD:
         assert any(content.endswith(f"\n---\n{text}\n".encode()) for content, _ in before.values())
-        assert yaml.safe_load(front.render({"a": text}, "", "", front.Page()).removesuffix("---\n\n")) == {"a": text}
+        assert yaml.safe_load(note.render({"a": text}, "", "", note.Page()).removesuffix("---\n\n")) == {"a": text}
 
 
 def test_a_long_name_ends_at_a_word():
-    assert names.safe("word " * 40) == " ".join(["word"] * 19)
+    assert file_names.safe("word " * 40) == " ".join(["word"] * 19)
 
 
 def test_versions_link_both_ways_and_the_old_one_is_archived(aldus, folder, seats):
@@ -93,20 +93,20 @@ def test_words_in_an_index_are_kept(aldus, folder, seats):
 def test_a_bundle_holds_exactly_the_records_given(aldus, seats):
     secret = aldus.memories.add("I prefer oolong", private=True)
     [new] = aldus.records.edit(1, title="I prefer window seats")
-    notes = dict(bundle.notes(aldus._ws, [secret, new]))
+    notes = dict(layout.exported_notes(aldus._ws, [secret, new]))
     assert notes["Global/Preferences/I prefer oolong.md"].endswith("---\nI prefer oolong\n")
     assert not [text for text in notes.values() if "aisle" in text or "Dana" in text]
 
 
 @pytest.mark.parametrize("text", ["a: [", "a: " + "[" * 100_000, "- a", "a: 1\na: 2", "a: " + "x" * 3_000_000], ids=len)
 def test_bad_front_matter_is_refused(text):
-    with pytest.raises(front.Broken):
-        front.parse(f"---\n{text}\n---\nbody".encode())
+    with pytest.raises(note.Broken):
+        note.parse(f"---\n{text}\n---\nbody".encode())
 
 
 def test_aliases_are_not_expanded():
     bomb = "k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(40))
-    assert "".join(front.parse(f"---\n{bomb}---\nbody".encode()).sources.values()) == bomb
+    assert "".join(note.parse(f"---\n{bomb}---\nbody".encode()).sources.values()) == bomb
 
 
 def test_a_decision_has_one_note_and_its_memory_none(aldus, folder):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from aldus_cli.features.planner import gathering
+from aldus_cli.features.planner import world
 from aldus_cli.store import agenda, shortlist
 from eval.harness import Bench
 from eval.lives import live
@@ -85,12 +85,12 @@ def test_the_agenda_follows_every_kind_of_change(cli, aldus):
 
 
 def test_a_long_history_still_sizes_work(aldus, monkeypatch):
-    monkeypatch.setattr(gathering, "LONG_HISTORY", 0)
+    monkeypatch.setattr(world, "LONG_HISTORY", 0)
     for text in ("Sand the door +house", "Paint the hall +house"):
         [record] = aldus.capture(text, "commitment").commitments
         aldus.records.edit(record.id, minutes=90)
         aldus.work.done(record.id)
-    assert gathering.medians(aldus._ws) == gathering.medians(aldus._ws) == {"house": 90}
+    assert world.medians(aldus._ws) == world.medians(aldus._ws) == {"house": 90}
 
 
 def test_a_glance_before_the_first_plan_of_the_day_has_its_slots_and_its_count(long):

@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aldus_cli.features.planner.risks import shortfalls
-from aldus_cli.features.planner.scheduling import Request, schedule
-from aldus_cli.features.planner.steering import Rule, off_limits
+from aldus_cli.features.planner.schedule import Request, schedule
 from aldus_cli.features.planner.tasks import Task, inherit
-from aldus_cli.features.planner.timetable import NEVER, Timetable, length, minute, up, without
+from aldus_cli.features.planner.timetable import NEVER, Rule, Timetable, length, minute, off_limits, up, without
 from aldus_cli.model.settings import Hours
 
 ZONES = ["Europe/Berlin", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe"]

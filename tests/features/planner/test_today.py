@@ -142,7 +142,7 @@ def test_pressing_work_takes_the_place_it_needs(cli):
 def test_a_broken_planner_fails_no_other_command(cli, monkeypatch):
     cli.commit("Sand the door")
     cli("today")
-    monkeypatch.setattr("aldus_cli.features.planner.replanning.schedule", lambda request: 1 / 0)
+    monkeypatch.setattr("aldus_cli.features.planner.plan.schedule", lambda request: 1 / 0)
     cli("capture", "Oil the hinge today")
     cli("done", 1)
     outcome = cli("list")

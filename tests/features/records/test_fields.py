@@ -2,9 +2,9 @@
 
 import pytest
 
-from aldus_cli.features.records import store
 from aldus_cli.model.edits import ARGUMENTS
 from aldus_cli.model.records import CLASSES, Commitment, own_fields
+from aldus_cli.store import records
 from aldus_cli.store.criteria import Holding, Not, Span
 
 
@@ -47,6 +47,6 @@ def test_records_are_chosen_by_criteria(aldus, criteria, expected):
     ws = aldus._ws
     with ws.change("added") as changes:
         for text, minutes in (("Pay the rent", 30), ("Pay 10% down", 60), ("Call Ana", None)):
-            store.add(changes, Commitment(text=text, minutes=minutes), source=None, project=None)
-    assert [one.id for one in store.find(ws, Commitment, **criteria)] == expected
-    assert [one.id for one in store.open_commitments(ws, **criteria)] == expected
+            records.add(changes, Commitment(text=text, minutes=minutes), source=None, project=None)
+    assert [one.id for one in records.find(ws, Commitment, **criteria)] == expected
+    assert [one.id for one in records.open_commitments(ws, **criteria)] == expected

@@ -1,6 +1,6 @@
 import pytest
 
-from aldus_cli.store.index import keeping
+from aldus_cli.store.index import upkeep
 
 
 def test_the_index_follows_edits_deletion_undo_and_redo(cli):
@@ -27,14 +27,14 @@ def test_the_index_follows_notes_and_projects(cli):
 
 def test_a_record_and_its_entry_are_written_together_or_not_at_all(aldus, monkeypatch):
     aldus.capture("Buy a zeppelin")
-    monkeypatch.setattr(keeping, "_insert", lambda *_: 1 / 0)
+    monkeypatch.setattr(upkeep, "_insert", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         aldus.records.edit(1, title="Buy a canoe")
     assert [hit.text for hit in aldus.search("zeppelin")] == ["Buy a zeppelin"]
 
 
 def test_a_new_vault_needs_no_rebuild(aldus, monkeypatch):
-    monkeypatch.delattr(keeping, "rebuild")
+    monkeypatch.delattr(upkeep, "rebuild")
     assert aldus.search("anything") == []
 
 

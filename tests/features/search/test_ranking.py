@@ -1,5 +1,5 @@
-from aldus_cli.features.records import store
 from aldus_cli.model.records import Thought
+from aldus_cli.store import records
 
 
 def jot(aldus, text):
@@ -13,7 +13,7 @@ def found(aldus, query, **filters):
 def flood(aldus, text, count):
     with aldus._ws.change("captured") as changes:
         for number in range(count):
-            store.add(changes, Thought(text=f"{text} {number}"), source=None, project=None)
+            records.add(changes, Thought(text=f"{text} {number}"), source=None, project=None)
 
 
 def test_last_weeks_rule_comes_before_last_years_anecdote(aldus, clock):
@@ -65,7 +65,7 @@ def test_a_note_borrows_its_subject_from_the_one_before(aldus, clock):
 
 
 def test_an_old_good_match_is_not_crowded_out_by_common_words(aldus, monkeypatch):
-    monkeypatch.setattr("aldus_cli.features.search.candidates._POSTINGS", 160)
+    monkeypatch.setattr("aldus_cli.features.search.ranking._POSTINGS", 160)
     both = jot(aldus, "The budget for the garden was settled at last")
     rule = aldus.capture("I never exceed the monthly budget", kind="memory").memories[0].id
     flood(aldus, "Looked over the budget again, page", 200)

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from aldus_cli.features.search import extra
+from aldus_cli.features.search import embedding_model
 from tests.features.search import tiny_model
 
-needs_extra = pytest.mark.skipif(not extra.is_installed(), reason="the semantic extra is not installed")
+needs_extra = pytest.mark.skipif(not embedding_model.is_installed(), reason="the semantic extra is not installed")
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def hub(sh):
 
 
 def test_without_the_extra_it_says_how_to_install_it(cli, monkeypatch):
-    monkeypatch.setattr(extra, "find_spec", lambda name: None)
+    monkeypatch.setattr(embedding_model, "find_spec", lambda name: None)
     assert "[semantic]" in cli.error("semantic", "on")
     assert "[semantic]" in cli("semantic").out
     assert cli.json("semantic")["on"] is False

@@ -1,4 +1,4 @@
-from aldus_cli.features.search.service import Searching
+from aldus_cli.features.search.search import Searching
 from aldus_cli.model.records import Actor
 
 MEANT = {

@@ -4,7 +4,7 @@ import holidays
 import pytest
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text.dates.almanac import feasts, observances, sky
+from aldus_cli.text.dates import almanac
 from tests.text.dates.helpers import only, period, table
 
 OBSERVANCES = """
@@ -43,19 +43,19 @@ def test_observances(text: str, country: str, expected: str) -> None:
     assert period(only(text, conventions=Conventions(country=country or None))) == expected
 
 
-@pytest.mark.parametrize("language", [observances.ENGLISH, observances.CHINESE])
+@pytest.mark.parametrize("language", [almanac.ENGLISH, almanac.CHINESE])
 def test_every_rule_gives_a_day(language: int) -> None:
-    assert all(feasts.day_in(rule, 2027, None) for rule in observances.named(language).values())
+    assert all(almanac.day_in(rule, 2027, None) for rule in almanac.named(language).values())
 
 
 @pytest.mark.parametrize("year", range(2010, 2051))
 def test_the_lunar_calendar_agrees_with_the_holidays_library(year: int) -> None:
     china = holidays.country_holidays("CN", years=year, language="en_US")
-    assert "New Year" in china[sky.lunar_day(year, 1, 1)]
-    assert "Dragon Boat" in china[sky.lunar_day(year, 5, 5)]
-    assert "Mid-Autumn" in china[sky.lunar_day(year, 8, 15)]
-    assert "Tomb-Sweeping" in china[sky.solar_term(year, 15)]
+    assert "New Year" in china[almanac.lunar_day(year, 1, 1)]
+    assert "Dragon Boat" in china[almanac.lunar_day(year, 5, 5)]
+    assert "Mid-Autumn" in china[almanac.lunar_day(year, 8, 15)]
+    assert "Tomb-Sweeping" in china[almanac.solar_term(year, 15)]
 
 
 def test_a_missing_thirtieth_is_the_last_day_of_its_month() -> None:
-    assert sky.lunar_day(2025, 12, 30) == date(2026, 2, 16)
+    assert almanac.lunar_day(2025, 12, 30) == date(2026, 2, 16)

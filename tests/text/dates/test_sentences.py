@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
+from aldus_cli.model.recurrence import describe
 from aldus_cli.model.times import Role
 from aldus_cli.text.dates import Timing, find_times, read_repeat, timing_of
-from aldus_cli.text.repeats import describe
 from tests.text.dates.helpers import DEFAULTS, NOW, only, period, short, table
 
 # The text, and its window.

@@ -1,10 +1,17 @@
 """Everything that the dashboard can be told to do. The footer, the help, the palette and the config all read this."""
 
-from aldus_tui.actions import commitments, deciding, general, knowledge, moving, records
+from aldus_tui.actions import approvals, general, records
 from aldus_tui.ui import Action, On
 
 # In the order of the help.
-_GROUPS = (general.action, moving.action, commitments.action, records.action, knowledge.action, deciding.action)
+_GROUPS = (
+    general.anywhere,
+    general.navigation,
+    records.commitment,
+    records.any_record,
+    records.knowledge,
+    approvals.action,
+)
 ACTIONS = {action.name: action for group in _GROUPS for action in group.members}
 
 

@@ -13,14 +13,11 @@ from aldus_cli.model.errors import AldusError
 from aldus_cli.model.records import Record
 from aldus_cli.model.text import excerpt, is_blank
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.receipts import heading
-from aldus_cli.wording.records import in_short
+from aldus_cli.wording.records import heading, in_short
 from aldus_tui.dialogs.base import Dialog
-from aldus_tui.draft import Draft
-from aldus_tui.drawing.row import Row, label, paragraph
-from aldus_tui.drawing.text import fit, line, spread
-from aldus_tui.hint import Hint
-from aldus_tui.ui import UI
+from aldus_tui.drawing.rows import Row, fit, label, line, paragraph, spread
+from aldus_tui.ui import UI, Draft
+from aldus_tui.widgets.bars import Hint
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
 

@@ -11,8 +11,8 @@ from textual.widgets import Static
 from aldus_cli.app import Aldus
 from aldus_cli.model.edits import ARGUMENTS
 from aldus_tui.dialogs.base import Dialog
-from aldus_tui.hint import Hint
 from aldus_tui.ui import UI
+from aldus_tui.widgets.bars import Hint
 from aldus_tui.widgets.field import Field, shown
 
 _EXAMPLES = {name: argument.edit.example for name, argument in ARGUMENTS.items() if argument.edit.example}

@@ -9,11 +9,11 @@ from textual.widget import Widget
 from aldus_cli.features.capture.receipt import KEY_IS_MISSING
 from aldus_cli.model.errors import KeyMissing, VaultLocked
 from aldus_cli.model.settings import KeyStore
+from aldus_tui.backend import explain
 from aldus_tui.dialogs.base import Dialog
-from aldus_tui.drawing.row import BLANK, paragraph
-from aldus_tui.failures import explain
-from aldus_tui.hint import Hint
+from aldus_tui.drawing.rows import BLANK, paragraph
 from aldus_tui.ui import UI
+from aldus_tui.widgets.bars import Hint
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
 

@@ -9,17 +9,15 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from aldus_cli.model.records import Memory, Record
-from aldus_cli.wording.approvals import stakes
-from aldus_cli.wording.changes import effects
-from aldus_cli.wording.gate import asked_by
+from aldus_cli.wording.approvals import asked_by, stakes
+from aldus_cli.wording.history import effects
 from aldus_cli.wording.records import basis, in_full
-from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
-from aldus_tui.drawing.text import fit, line, wrap
+from aldus_tui.drawing.rows import BLANK, Row, fit, heading, line, paragraph, wrap
 
 if TYPE_CHECKING:
     from aldus_cli.app import Aldus
     from aldus_cli.features.gate.actions import Action
-    from aldus_cli.features.planner.views import Entry
+    from aldus_cli.features.planner.results import Entry
     from aldus_cli.features.records.history import Changeset
     from aldus_cli.text.voice import Voice
 

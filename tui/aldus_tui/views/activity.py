@@ -6,10 +6,9 @@ from aldus_cli.app import Aldus
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.records.history import Changeset
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.changes import effects
-from aldus_tui.drawing.row import Row
-from aldus_tui.drawing.text import fit, line, spread
-from aldus_tui.views.listing import Listed, ListView
+from aldus_cli.wording.history import effects
+from aldus_tui.drawing.rows import Row, fit, line, spread
+from aldus_tui.views.base import Listed, ListView
 
 _MOST_CHANGES = 200
 

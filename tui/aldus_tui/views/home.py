@@ -8,14 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from aldus_cli.app import Aldus
-from aldus_cli.features.planner.views import Glance
+from aldus_cli.features.planner.results import Glance
 from aldus_tui.backend import Job
-from aldus_tui.drawing import gate
-from aldus_tui.drawing.now import now_row
+from aldus_tui.drawing import records
+from aldus_tui.drawing.day import capacity_row, now_row, timeline_rows
 from aldus_tui.drawing.records import record_rows, risk_row
-from aldus_tui.drawing.row import BLANK, Row, label, paragraph
-from aldus_tui.drawing.text import line
-from aldus_tui.drawing.timeline import capacity_row, timeline_rows
+from aldus_tui.drawing.rows import BLANK, Row, label, line, paragraph
 from aldus_tui.ui import TALL_FROM, UI
 from aldus_tui.views.base import DetailedView
 from aldus_tui.widgets.rows import Rows
@@ -69,9 +67,9 @@ class HomeView(DetailedView):
                 [risk_row(risk, whole=place < _RISKS_MEASURED) for place, risk in enumerate(day.risks)],
                 record_rows(day.unscheduled, aldus.voice()),
                 [
-                    *map(gate.action_row, aldus.waiting_actions()),
-                    *map(gate.question_row, waiting.questions),
-                    *(gate.memory_row(memory, aldus.voice()) for memory in waiting.memories),
+                    *map(records.action_row, aldus.waiting_actions()),
+                    *map(records.question_row, waiting.questions),
+                    *(records.memory_row(memory, aldus.voice()) for memory in waiting.memories),
                 ],
             )
 

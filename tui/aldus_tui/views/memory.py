@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from aldus_cli.app import Aldus
-from aldus_cli.features.memory.concepts import Concept
+from aldus_cli.features.memory.memories import Concept
 from aldus_cli.model.records import MemoryState, Record
 from aldus_cli.text.voice import Voice
 from aldus_tui.drawing.records import record_row
-from aldus_tui.drawing.row import BLANK, Row, heading
-from aldus_tui.drawing.text import line
-from aldus_tui.views.listing import Listed, ListView, terms
+from aldus_tui.drawing.rows import BLANK, Row, heading, line
+from aldus_tui.views.base import Listed, ListView, terms
 
 _ORDER = (MemoryState.CANDIDATE, MemoryState.ACTIVE, MemoryState.SUPERSEDED, MemoryState.ARCHIVED, MemoryState.REJECTED)
 

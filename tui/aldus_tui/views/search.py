@@ -7,9 +7,8 @@ from aldus_cli.features.search.hits import Hit
 from aldus_cli.model.records import Record
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import state
-from aldus_tui.drawing.row import Row
-from aldus_tui.drawing.text import fit, line, marked, spread
-from aldus_tui.views.listing import Listed, ListView
+from aldus_tui.drawing.rows import Row, fit, line, marked, spread
+from aldus_tui.views.base import Listed, ListView
 
 _MOST_HITS = 100
 

@@ -2,7 +2,7 @@
 
 from aldus_cli.app import Aldus
 from aldus_tui.drawing.records import record_rows
-from aldus_tui.views.listing import Listed, ListView, terms
+from aldus_tui.views.base import Listed, ListView, terms
 
 _EMPTY = {
     "thought": "No thoughts yet. Press {capture} and type one: what if we charged per seat",

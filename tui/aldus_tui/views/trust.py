@@ -6,10 +6,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from aldus_cli.features.gate.trust import Autonomy, Permission
-from aldus_cli.wording.gate import MEANINGS, standing
+from aldus_cli.wording.approvals import MEANINGS, standing
 from aldus_tui.backend import Job
-from aldus_tui.drawing.row import BLANK, Row, heading, paragraph
-from aldus_tui.drawing.text import fit, line, wrap
+from aldus_tui.drawing.rows import BLANK, Row, fit, heading, line, paragraph, wrap
 from aldus_tui.ui import UI, View
 from aldus_tui.widgets.rows import Rows
 

@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 
 from aldus_cli.app import Aldus
 from aldus_cli.features.calendars.events import Event
-from aldus_cli.features.planner.views import DayLoad, Week
+from aldus_cli.features.planner.results import DayLoad, Week
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Record
 from aldus_cli.model.times import day_of
@@ -20,8 +20,7 @@ from aldus_cli.wording.days import load
 from aldus_cli.wording.records import in_short
 from aldus_tui.backend import Job
 from aldus_tui.drawing.records import record_rows, risk_row, sign
-from aldus_tui.drawing.row import BLANK, Row, label
-from aldus_tui.drawing.text import bar, fit, line, wrap
+from aldus_tui.drawing.rows import BLANK, Row, bar, fit, label, line, wrap
 from aldus_tui.ui import TALL_FROM, UI, View
 from aldus_tui.widgets.rows import Rows
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from aldus_cli.app import Aldus
 from aldus_cli.model.records import Commitment, Record
 from aldus_tui.drawing.records import record_row
-from aldus_tui.drawing.row import BLANK, Row, heading
-from aldus_tui.views.listing import Listed, ListView, terms
+from aldus_tui.drawing.rows import BLANK, Row, heading
+from aldus_tui.views.base import Listed, ListView, terms
 
 GROUPINGS = ("date", "project", "stream")
 

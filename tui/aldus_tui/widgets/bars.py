@@ -1,6 +1,7 @@
 """The lines above and below the panes: the screens, the last notice, and the keys that apply."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -10,10 +11,15 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from aldus_tui.drawing.text import fit, line, wrap
-from aldus_tui.hint import Hint
+from aldus_tui.drawing.rows import fit, line, wrap
 
 _NOTICE_SECONDS, _ERROR_SECONDS = 8, 20
+
+
+class Hint(NamedTuple):
+    key: str
+    label: str
+    action: str  # what a click on it runs
 
 
 class Clicked(Message):

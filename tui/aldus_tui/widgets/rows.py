@@ -13,8 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from aldus_tui.drawing.row import MARKABLE, Row, paragraph
-from aldus_tui.drawing.text import fit, line
+from aldus_tui.drawing.rows import MARKABLE, Row, fit, line, paragraph
 
 _WHEEL_LINES = 3
 

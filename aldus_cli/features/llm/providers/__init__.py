@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from aldus_cli.features.llm import api_keys
-from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import Route
 
 _UNWANTED = re.compile(

@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 import httpx2
 
-from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import Route
 from aldus_cli.features.llm.providers import Completion, Prompt, Provider, Rejected, counted
 

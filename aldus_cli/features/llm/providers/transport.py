@@ -6,7 +6,7 @@ from time import monotonic
 
 import httpx2
 
-from aldus_cli.features.llm.outcomes import NoAnswer, Outcome
+from aldus_cli.features.llm.calls import NoAnswer, Outcome
 
 # Sixteen bytes for each token of the longest answer that can be asked for.
 MOST_BYTES = 2 * 2**20

@@ -5,10 +5,9 @@ from functools import cache
 
 from aldus_cli.model.times import TimeMention
 from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.chart import Column, Entry, Grammar
-from aldus_cli.text.dates.chinese import clocks, dates, numbers, repeats, settings
+from aldus_cli.text.dates.chart import Column, Entry, Grammar, Tokens
+from aldus_cli.text.dates.chinese import clocks, dates, numbers, repeats, roles
 from aldus_cli.text.dates.mentions import Candidate, Value, candidates, choose
-from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import Context
 
 _PAIRS = """後后 週周 禮礼 個个 這这 點点 時时 鐘钟 鍾钟 號号 兩两 來来 內内 間间 從从 當当 過过 現现 節节
@@ -33,12 +32,12 @@ _LEAN_REACH = range(-10, 8)
 
 def find(text: str, context: Context) -> list[TimeMention]:
     tokens = Tokens(text, _SIMPLIFIED)
-    return list(choose(tokens, _candidates(tokens, context), settings.judge, context))
+    return list(choose(tokens, _candidates(tokens, context), roles.judge, context))
 
 
 def whole(text: str, context: Context) -> list[tuple[Value, str]]:
     tokens = Tokens(text, _SIMPLIFIED)
-    tied = ((value, settings.tied(tokens, start, stop, 0)) for start, stop, value in _candidates(tokens, context))
+    tied = ((value, roles.tied(tokens, start, stop, 0)) for start, stop, value in _candidates(tokens, context))
     return [(value, setting.bond) for value, setting in tied if (setting.start, setting.stop) == (0, len(tokens))]
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.chinese.dates import TO
-from aldus_cli.text.dates.meaning import hours, ranges
+from aldus_cli.text.dates.meaning import hours, periods
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON, part
 from aldus_cli.text.dates.values import HOUR, SURE, TAIL, Context, Hours, Moment
 
@@ -101,5 +101,5 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("POINT", hours.day_at_time, "DAY 的|,|当天|那天? TIME")
     grammar.add("POINT", hours.zoned_on_day, "ZONE DAY LOCAL:time")
     grammar.add("POINT", hours.this_time, "EDGE:when 的? 这个时候|这时候|此时|同一时间")
-    grammar.add("SPAN", ranges.between_instants, f"从? POINT:first {TO} POINT:last 之间?")
+    grammar.add("SPAN", periods.between_instants, f"从? POINT:first {TO} POINT:last 之间?")
     grammar.alias("WHEN", "POINT")

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.almanac import observances
+from aldus_cli.text.dates import almanac, digits
 from aldus_cli.text.dates.chart import Grammar
-from aldus_cli.text.dates.meaning import days, holidays, lengths, periods, ranges
+from aldus_cli.text.dates.meaning import days, lengths, periods
 from aldus_cli.text.dates.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
 from aldus_cli.text.dates.values import SURE, Context, Length, Moment
 
@@ -115,25 +114,25 @@ def _weekday_of_week(context: Context, shift: int, weekday: int) -> Moment:
 
 
 def _holiday_break(context: Context, holiday: tuple[str, int], year: int | None = None) -> Moment | None:
-    first = holidays.observance(context, holiday[0], year)
+    first = periods.observance(context, holiday[0], year)
     return first and lengths.lasting(context, first, Length("day", days=holiday[1]))
 
 
 def _teach_holidays(grammar: Grammar) -> None:
-    grammar.define("FEAST", observances.named(observances.CHINESE))
-    grammar.add("DATE", holidays.observance, "INYEAR:year? FEAST", "SHIFT FEAST")
-    grammar.add("DATE", partial(holidays.observance, feast="on 10 1"), "INYEAR:year? 十一")
+    grammar.define("FEAST", almanac.named(almanac.CHINESE))
+    grammar.add("DATE", periods.observance, "INYEAR:year? FEAST", "SHIFT FEAST")
+    grammar.add("DATE", partial(periods.observance, feast="on 10 1"), "INYEAR:year? 十一")
     grammar.define("BREAK", _BREAKS)
     grammar.add("SPAN", _holiday_break, "INYEAR:year? BREAK:holiday 期间|假期|长假")
     grammar.define("MOON", {"正月": 1, "冬月": 11, "腊月": 12})
     grammar.alias("MOON", "农历|阴历|旧历 MONTH", "农历|阴历|旧历 MOON")
     grammar.alias("FIRSTDAYS", "初 NUM")
     grammar.alias("MOONDAY", "FIRSTDAYS 日?", "NUM 日|号?")
-    grammar.add("DATE", holidays.lunar_date, "INYEAR:year? MOON:month MOONDAY:dom")
-    grammar.add("DATE", holidays.lunar_date, "农历|阴历|旧历 INYEAR:year MONTH MOONDAY:dom")
-    grammar.add("DATE", holidays.lunar_date, "农历|阴历|旧历 INYEAR:year MOON:month MOONDAY:dom")
-    grammar.add("DATE", holidays.lunar_date, "INYEAR:year? MONTH FIRSTDAYS:dom")
-    grammar.add("DATE", partial(holidays.lunar_date, month=1), "INYEAR:year? 大年 FIRSTDAYS:dom")
+    grammar.add("DATE", periods.lunar_date, "INYEAR:year? MOON:month MOONDAY:dom")
+    grammar.add("DATE", periods.lunar_date, "农历|阴历|旧历 INYEAR:year MONTH MOONDAY:dom")
+    grammar.add("DATE", periods.lunar_date, "农历|阴历|旧历 INYEAR:year MOON:month MOONDAY:dom")
+    grammar.add("DATE", periods.lunar_date, "INYEAR:year? MONTH FIRSTDAYS:dom")
+    grammar.add("DATE", partial(periods.lunar_date, month=1), "INYEAR:year? 大年 FIRSTDAYS:dom")
 
 
 def _weekend(context: Context, shift: int = 0) -> Moment | None:
@@ -146,7 +145,7 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", periods.weekend_of, "PERIOD 的? 周末")
     grammar.add("PERIOD", periods.year, "WHOLEYEAR:year")
     grammar.add("PERIOD", periods.bare_year, "YEAR:number")
-    grammar.add("PERIOD", periods.month, "INYEAR:year? MONTH")
+    grammar.add("PERIOD", periods.named_month, "INYEAR:year? MONTH")
     grammar.add("PERIOD", digits.year_and_month, "YEAR:first - NUM:second")
     grammar.add("PERIOD", periods.season, "INYEAR:year? SEASON")
     grammar.add(
@@ -212,15 +211,15 @@ def _these_days(context: Context, length: Length) -> Moment | None:
 def _months_until(context: Context, first: int, last: int, year: int | None = None) -> Moment | None:
     if not 1 <= first < last:
         return None
-    return ranges.between(context, periods.month(context, first, year), periods.month(context, last, year))
+    return periods.between(context, periods.named_month(context, first, year), periods.named_month(context, last, year))
 
 
 def _weekday_until(context: Context, first: Moment, last: int) -> Moment | None:
-    return ranges.between(context, first, days.weekday(context, last))
+    return periods.between(context, first, days.weekday(context, last))
 
 
 def _stated(context: Context, first: Moment, last: Moment) -> Moment | None:
-    span = ranges.between(context, first, last)
+    span = periods.between(context, first, last)
     return span and span._replace(guess=SURE)
 
 
@@ -228,10 +227,10 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
     grammar.add("SPAN", _stated, f"从|自? EDGE:first 起|开始? {TO} EDGE:last 之间|期间|为止|止?")
     grammar.add("SPAN", _stated, "EDGE:first 和|与 EDGE:last 之间")
-    grammar.add("SPAN", ranges.adjoining, "DAY:first 和|、? DAY:last")
-    grammar.add("SPAN", ranges.either, "DAY:first 或|或者|/ DAY:last")
-    grammar.add("SPAN", ranges.days_of_month, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
+    grammar.add("SPAN", periods.adjoining, "DAY:first 和|、? DAY:last")
+    grammar.add("SPAN", periods.either, "DAY:first 或|或者|/ DAY:last")
+    grammar.add("SPAN", periods.days_of_month, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
     grammar.add("SPAN", _months_until, f"从? INYEAR:year? NUM:first {TO} MONTH:last")
     grammar.add("SPAN", _weekday_until, f"从? NEAR:first {TO} DAYNAME:last")
-    grammar.add("SPAN", ranges.from_today, f"从? 现在|即日 起? {TO} EDGE:last")
+    grammar.add("SPAN", periods.from_today, f"从? 现在|即日 起? {TO} EDGE:last")
     grammar.add("SPAN", lengths.lasting, "从? DAY:origin 起|开始 的|连续? LENGTH")

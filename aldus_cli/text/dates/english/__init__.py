@@ -1,21 +1,55 @@
-"""The English grammar."""
+"""The English grammar. A span that is plainly a time, but that it cannot resolve, goes to parsedatetime."""
 
+import re
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 
 from aldus_cli.model.times import Repeat, TimeMention
 from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.chart import Column, Entry, Grammar
-from aldus_cli.text.dates.english import clocks, dates, fallback, numbers, repeats, settings, ties, vetting
+from aldus_cli.text.dates.chart import Column, Entry, Grammar, Tokens
+from aldus_cli.text.dates.english import clocks, dates, lookalikes, neighbours, numbers, repeats, roles
 from aldus_cli.text.dates.english.neighbours import DAY_PARTS, VERBS, Place
+from aldus_cli.text.dates.meaning import hours
 from aldus_cli.text.dates.mentions import Candidate, Value, candidates, choose
-from aldus_cli.text.dates.tokens import Tokens
 from aldus_cli.text.dates.values import Context, Moment
+
+# It finds a date in almost anything, so it is shown only what it reads well: a sum of lengths in any order.
+_STEP = r"\d{1,3} (?:minute|hour|day|week|month|year)s?"
+_SUM = rf"{_STEP}(?: (?:, )?(?:and )?{_STEP}){{1,3}}"
+_VETTED = rf"(?:in {_SUM}(?: from now)?|{_SUM} from now)(?= |$)"
+_LONGEST_SUM = 18
 
 _WEEKDAYS = frozenset("|".join(dates.WEEKDAYS).split("|"))
 _LEANS = dict.fromkeys(
     "dinner supper restaurant table drinks pub party concert movie cinema film gig bed bedtime".split(), "pm"
 )
+
+
+def _sum_size(words: list[str]) -> int:
+    """How many of the leading words may be handed over: "in 2 days and 1 week"."""
+    vetted = re.match(_VETTED, " ".join(words), re.ASCII)
+    return len(vetted[0].split()) if vetted else 0
+
+
+def _resolve_sum(words: list[str], context: Context) -> Moment | None:
+    try:
+        return _parsed(" ".join(re.findall(_STEP, " ".join(words))), context)
+    except (ValueError, OverflowError):  # beyond the calendar's years
+        return None
+
+
+def _parsed(lengths: str, context: Context) -> Moment:
+    import parsedatetime
+
+    calendar = parsedatetime.Calendar(version=parsedatetime.VERSION_CONTEXT_STYLE)
+    fields, found = calendar.parse(lengths, context.now.replace(tzinfo=None))
+    wall = datetime(*fields[:5])
+    if not found.hasTime:
+        return Moment(wall.date())
+    return Moment(hours.instant(wall.date(), wall.hour * 60 + wall.minute, None, context.now.tzinfo), unit="minute")
+
+
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
 _UP_TO = frozenset(dates.TO.split("|"))
@@ -25,15 +59,15 @@ _LEAN_REACH = (range(-1, -6, -1), range(9))
 
 def find(text: str, context: Context) -> list[TimeMention]:
     tokens = Tokens(text)
-    return list(choose(tokens, _candidates(tokens, context), settings.judge, context))
+    return list(choose(tokens, _candidates(tokens, context), roles.judge, context))
 
 
 def whole(text: str, context: Context) -> list[tuple[Value, str]]:
     tokens = Tokens(text)
     readings = []
     for start, stop, value in _candidates(tokens, context):
-        before, after = ties.before(tokens, start, 0), ties.after(tokens, stop)
-        if isinstance(value, Repeat) and settings.held(Place(tokens, start, stop), value) != (start, stop):
+        before, after = neighbours.tie_before(tokens, start, 0), neighbours.tie_after(tokens, stop)
+        if isinstance(value, Repeat) and roles.held(Place(tokens, start, stop), value) != (start, stop):
             continue
         if before.start == 0 and after.stop == len(tokens):
             readings.append((value, before.bond or after.bond))
@@ -54,7 +88,7 @@ def columns(grammar: Grammar, tokens: Tokens, context: Context) -> Iterator[tupl
 
 def _candidates(tokens: Tokens, context: Context) -> list[Candidate]:
     parsed = columns(_grammar(), tokens, context)
-    found = candidates(parsed, lambda start, stop, guess: vetting.is_unheld(Place(tokens, start, stop), guess))
+    found = candidates(parsed, lambda start, stop, guess: lookalikes.is_unheld(Place(tokens, start, stop), guess))
     if firsts := {at for at in range(1, len(tokens) - 2) if tokens[at + 1] in _UP_TO and _opens_hours(tokens, at)}:
         found = _as_hours(found, firsts)
     read = {(start, stop) for start, stop, _ in found}
@@ -96,10 +130,10 @@ def _sum_goes_on(tokens: Tokens, stop: int) -> bool:
 
 
 def _from_fallback(tokens: Tokens, start: int, read: set[tuple[int, int]], context: Context) -> Candidate | None:
-    size = fallback.vetted_size(tokens.words[start : start + fallback.LONGEST])
+    size = _sum_size(tokens.words[start : start + _LONGEST_SUM])
     if not size or (start, start + size) in read:
         return None
-    moment = fallback.resolve(tokens.words[start : start + size], context)
+    moment = _resolve_sum(tokens.words[start : start + size], context)
     return moment and Candidate(start, start + size, moment)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.english.dates import EITHER, OR, TO
-from aldus_cli.text.dates.meaning import days, hours, ranges
+from aldus_cli.text.dates.meaning import days, hours, periods
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON, part
 from aldus_cli.text.dates.values import HOUR, SURE, TAIL, Context, Hours, Moment
 
@@ -210,7 +210,7 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("POINT", hours.zoned_on_day, "LOCAL:time on? DAY ZONE")
     grammar.add("POINT", hours.this_time, "this_time|same_time|the_same_time EDGE:when")
     grammar.add("POINT", hours.now, "right_now|right_away|straight_away")
-    grammar.add("SPAN", ranges.between_instants, f"from? POINT:first {TO} POINT:last")
-    grammar.add("SPAN", ranges.between_instants, "between POINT:first and POINT:last")
+    grammar.add("SPAN", periods.between_instants, f"from? POINT:first {TO} POINT:last")
+    grammar.add("SPAN", periods.between_instants, "between POINT:first and POINT:last")
     grammar.alias("WHEN", "POINT")
     grammar.alias("DAY", "all_day on? NEAR", "NEAR all_day")

@@ -3,10 +3,9 @@
 from datetime import date
 from functools import partial
 
-from aldus_cli.text.dates import digits
-from aldus_cli.text.dates.almanac import observances
+from aldus_cli.text.dates import almanac, digits
 from aldus_cli.text.dates.chart import Grammar
-from aldus_cli.text.dates.meaning import days, holidays, lengths, periods, ranges
+from aldus_cli.text.dates.meaning import days, lengths, periods
 from aldus_cli.text.dates.meaning.days import COMING, PAST
 from aldus_cli.text.dates.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
 from aldus_cli.text.dates.values import SURE, Context, Length, Moment
@@ -150,13 +149,13 @@ def _teach_days(grammar: Grammar) -> None:
 
 
 def _teach_holidays(grammar: Grammar) -> None:
-    grammar.define("FEAST", observances.named(observances.ENGLISH))
-    grammar.add("HOLIDAY", holidays.observance, "the? FEAST INYEAR:year?", "SHIFT FEAST", "YEAR FEAST")
-    grammar.add("HOLIDAY", holidays.observance, "RELYEAR:year 's? FEAST")
-    grammar.add("HOLIDAY", holidays.next_public, "the? next? bank_holiday|public_holiday|federal_holiday")
-    grammar.add("HOLIDAY", holidays.next_public, "LOCAL_HOLIDAY:name")
+    grammar.define("FEAST", almanac.named(almanac.ENGLISH))
+    grammar.add("HOLIDAY", periods.observance, "the? FEAST INYEAR:year?", "SHIFT FEAST", "YEAR FEAST")
+    grammar.add("HOLIDAY", periods.observance, "RELYEAR:year 's? FEAST")
+    grammar.add("HOLIDAY", periods.next_public, "the? next? bank_holiday|public_holiday|federal_holiday")
+    grammar.add("HOLIDAY", periods.next_public, "LOCAL_HOLIDAY:name")
     grammar.alias("DATE", "HOLIDAY")
-    grammar.add("PERIOD", holidays.long_weekend, "HOLIDAY weekend", "the? weekend of HOLIDAY")
+    grammar.add("PERIOD", periods.long_weekend, "HOLIDAY weekend", "the? weekend of HOLIDAY")
     grammar.add("PERIOD", partial(periods.around, unit="week"), "HOLIDAY:day week")
 
 
@@ -173,8 +172,10 @@ def _teach_periods(grammar: Grammar) -> None:
     grammar.add("PERIOD", partial(periods.shifted, shift=2), "the? UNIT after_next")
     grammar.add("PERIOD", partial(periods.shifted, shift=-2), "the? UNIT before_last")
     grammar.add("PERIOD", partial(periods.current, unit="weekend"), "the? weekend|wknd|wkend")
-    grammar.add("NAMED", periods.month, "MONTH INYEAR:year?", "the? month_of MONTH INYEAR:year?", "MONTH -|/ YEAR")
-    grammar.add("NAMED", periods.month, "YEAR ,|-? MONTH", "RELYEAR:year in? MONTH")
+    grammar.add(
+        "NAMED", periods.named_month, "MONTH INYEAR:year?", "the? month_of MONTH INYEAR:year?", "MONTH -|/ YEAR"
+    )
+    grammar.add("NAMED", periods.named_month, "YEAR ,|-? MONTH", "RELYEAR:year in? MONTH")
     grammar.add("NAMED", periods.season, "the? SEASON INYEAR:year?", "YEAR SEASON")
     grammar.alias("QUARTER", "q NUM", "the? NTH quarter|qtr", "quarter NUM", "the? NTH quarter of_the_year")
     grammar.add("NAMED", periods.quarter, "QUARTER:nth INYEAR:year?", "YEAR -|,? QUARTER:nth", "QUARTER:nth -|/ YEAR")
@@ -267,20 +268,20 @@ def _teach_offsets(grammar: Grammar) -> None:
 
 def _teach_ranges(grammar: Grammar) -> None:
     grammar.alias("EDGE", "DAY", "PERIOD")
-    grammar.add("SPAN", ranges.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
-    grammar.add("SPAN", ranges.between, f"between EDGE:first and|&|{TO} EDGE:last")
-    grammar.add("SPAN", ranges.adjoining, "NEAR:first and|& NEAR:last", "DATE:first and|& DATE:last")
-    grammar.add("CHOICE", ranges.either, f"NEAR:first /|{OR} NEAR:last", f"DATE:first {OR} DATE:last")
+    grammar.add("SPAN", periods.between, f"from|starting|starting_from? EDGE:first {TO} EDGE:last")
+    grammar.add("SPAN", periods.between, f"between EDGE:first and|&|{TO} EDGE:last")
+    grammar.add("SPAN", periods.adjoining, "NEAR:first and|& NEAR:last", "DATE:first and|& DATE:last")
+    grammar.add("CHOICE", periods.either, f"NEAR:first /|{OR} NEAR:last", f"DATE:first {OR} DATE:last")
     grammar.add("CHOICE", _one_of_three, f"NEAR:first ,|or NEAR:middle ,? {OR} NEAR:last")
     grammar.alias("SPAN", f"{EITHER}? CHOICE")
     grammar.add("SPAN", _either_of, f"{EITHER}? WEEKDAY:first or WEEKDAY:last ,|of? PERIOD")
     grammar.add("SPAN", _either_of, "PERIOD ,|on? either? WEEKDAY:first or WEEKDAY:last")
-    grammar.add("SPAN", ranges.adjoining, "either? PERIOD:first and|or|&|/ PERIOD:last")
-    grammar.add("SPAN", ranges.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
+    grammar.add("SPAN", periods.adjoining, "either? PERIOD:first and|or|&|/ PERIOD:last")
+    grammar.add("SPAN", periods.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")
-    grammar.add("SPAN", ranges.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
-    grammar.add("SPAN", ranges.days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
-    grammar.add("SPAN", ranges.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
+    grammar.add("SPAN", periods.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
+    grammar.add("SPAN", periods.days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
+    grammar.add("SPAN", periods.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
     grammar.add("SPAN", _weekdays_of, f"PERIOD ,? from? WEEKDAY:first {TO} WEEKDAY:last")
     grammar.add("SPAN", _weekdays_of, f"from? WEEKDAY:first {TO} WEEKDAY:last ,|of? PERIOD")
     grammar.add("SPAN", lengths.lasting, "from|starting? DAY:origin ,? for LENGTH")
@@ -290,7 +291,7 @@ def _teach_ranges(grammar: Grammar) -> None:
 
 def _weekdays_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
     start = days.weekday_in_week(context, first, period)
-    return start and ranges.between(context, start, days.weekday(context, last))
+    return start and periods.between(context, start, days.weekday(context, last))
 
 
 def _either_of(context: Context, first: int, last: int, period: Moment) -> Moment | None:
@@ -298,6 +299,6 @@ def _either_of(context: Context, first: int, last: int, period: Moment) -> Momen
 
 
 def _one_of_three(context: Context, first: Moment, middle: Moment, last: Moment) -> Moment | None:
-    most = ranges.either(context, first, middle)
-    both = ranges.either(context, first, last)
+    most = periods.either(context, first, middle)
+    both = periods.either(context, first, last)
     return most and both and both._replace(start=min(most.first, both.first), end=max(most.last, both.last))

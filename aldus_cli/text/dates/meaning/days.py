@@ -1,14 +1,93 @@
-"""Single days."""
+"""Single days, arithmetic on them, and a country's public holidays."""
 
-from datetime import date
+import warnings
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import lru_cache
 
-from aldus_cli.text.dates.meaning import calendar
-from aldus_cli.text.dates.meaning.calendar import add_days, add_months, month_end, on_or_after, on_or_before
+from aldus_cli.model.times import Conventions
 from aldus_cli.text.dates.values import DIGITS, DUE, LOOSE, NUMBER, ORDINAL, SURE, Context, Moment
+
+_STAND_INS = ("observed", "substituted", "in lieu")
+
+MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120}
 
 _SMALL_HOURS_END = 5
 COMING = 100  # a shift that means the nearest one ahead, where 1 means the one in the next period
 PAST = -100
+
+
+@lru_cache(maxsize=256)
+def public_holidays(country: str, year: int) -> dict[date, str]:
+    """Names are in English and lower case. An unknown country has none."""
+    import holidays
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # it warns of years that its tables do not reach
+        try:
+            found = holidays.country_holidays(country.upper(), years=year, language="en_US")
+        except NotImplementedError:
+            return {}
+    return {day: name.lower() for day, name in sorted(found.items())}
+
+
+def holiday_names(country: str, year: int) -> list[tuple[date, str]]:
+    """Without the days that only stand in for one, and spelled without apostrophes."""
+    names = ((day, name) for day, joined in public_holidays(country, year).items() for name in joined.split("; "))
+    own = ((day, name) for day, name in names if not any(word in name for word in _STAND_INS))
+    return [(day, name.replace("'s", "").replace("'", "")) for day, name in own]
+
+
+def holiday_named(country: str, name: str, year: int) -> date | None:
+    return next((day for day, known in holiday_names(country, year) if f" {name} " in f" {known} "), None)
+
+
+def add_days(day: date, days: int) -> date:
+    return day + timedelta(days)
+
+
+def month_end(year: int, month: int) -> date:
+    return date(year, 12, 31) if month == 12 else date(year, month + 1, 1) - timedelta(1)
+
+
+def add_months(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    last = month_end(year, month + 1)
+    return last.replace(day=min(day.day, last.day))
+
+
+def add_units(day: date, unit: str, count: int) -> date:
+    if unit in MONTHS_IN:
+        return add_months(day, MONTHS_IN[unit] * count)
+    return add_days(day, count * (7 if unit == "week" else 1))
+
+
+def on_or_after(day: date, weekday: int) -> date:
+    return add_days(day, (weekday - day.weekday()) % 7)
+
+
+def on_or_before(day: date, weekday: int) -> date:
+    return add_days(day, -((day.weekday() - weekday) % 7))
+
+
+def days_between(first: date, last: date) -> Iterator[date]:
+    return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
+
+
+def is_workday(day: date, conventions: Conventions) -> bool:
+    if day.weekday() not in (conventions.workdays or range(5)):
+        return False
+    if not conventions.country:
+        return True
+    return day not in public_holidays(conventions.country, day.year)
+
+
+def add_workdays(day: date, count: int, conventions: Conventions) -> date:
+    step = 1 if count > 0 else -1
+    while count:
+        day = add_days(day, step)
+        count -= step * is_workday(day, conventions)
+    return day
 
 
 def relative(context: Context, offset: int) -> Moment:
@@ -104,8 +183,8 @@ def _coming(context: Context, day: Moment, period: Moment) -> Moment | None:
     """The same period a cycle later, if the day picked from it has gone and the text left that open."""
     if not period.cycle or day.first >= context.today:
         return None
-    first = calendar.add_units(period.first, period.cycle, 1)
-    after = calendar.add_units(add_days(period.last, 1), period.cycle, 1)
+    first = add_units(period.first, period.cycle, 1)
+    after = add_units(add_days(period.last, 1), period.cycle, 1)
     return period._replace(start=first, end=add_days(after, -1), cycle="")
 
 
@@ -129,7 +208,7 @@ def nth_workday(context: Context, nth: int, period: Moment) -> Moment | None:
     if abs(nth) > 31:
         return None
     edge = add_days(period.first, -1) if nth > 0 else add_days(period.last, 1)
-    day = Moment(calendar.add_workdays(edge, nth, context.conventions))
+    day = Moment(add_workdays(edge, nth, context.conventions))
     if later := _coming(context, day, period):
         return nth_workday(context, nth, later)
     return day if period.first <= day.first <= period.last else None

@@ -1,10 +1,10 @@
-"""Clock times and parts of the day, and the instants they make on a day."""
+"""Clock times, zones and parts of the day, and the instants they make on a day."""
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from aldus_cli.text.dates.almanac.zones import zone_named
 from aldus_cli.text.dates.meaning import days
-from aldus_cli.text.dates.meaning.calendar import add_days
+from aldus_cli.text.dates.meaning.days import add_days
 from aldus_cli.text.dates.values import (
     DUE,
     HOUR,
@@ -23,6 +23,16 @@ from aldus_cli.text.dates.values import (
 NOON, MIDNIGHT = 12 * 60, 24 * 60
 _WAKING = 7 * 60  # an hour before this, with no "am", is the afternoon's
 _BEDTIME = 22 * 60
+
+
+def zone_named(name: str) -> tzinfo | None:
+    """`name` is from a grammar's own table, or a signed number of minutes east of UTC."""
+    if name[0] in "+-":
+        return timezone(timedelta(minutes=int(name)))
+    try:
+        return ZoneInfo(name)
+    except ZoneInfoNotFoundError:
+        return None
 
 
 def part(first: float, last: float) -> Hours:

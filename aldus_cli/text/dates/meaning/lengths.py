@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from aldus_cli.model.times import day_of
 from aldus_cli.text.dates.meaning import days, hours
-from aldus_cli.text.dates.meaning.calendar import MONTHS_IN, add_days, add_months, add_workdays
+from aldus_cli.text.dates.meaning.days import MONTHS_IN, add_days, add_months, add_workdays
 from aldus_cli.text.dates.values import DUE, LOOSE, NOUN, NUMBER, SUBJECT, SURE, Context, Length, Moment
 
 _SMALLEST_FIRST = (

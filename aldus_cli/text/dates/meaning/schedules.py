@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Literal
 
+from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Repeat
 from aldus_cli.text.dates.meaning import hours, lengths
-from aldus_cli.text.dates.meaning.calendar import add_days, month_end, on_or_after
+from aldus_cli.text.dates.meaning.days import add_days, month_end, on_or_after
 from aldus_cli.text.dates.values import LOOSE, NOUN, NUMBER, SURE, Context, Hours, Length, Moment
-from aldus_cli.text.repeats import next_day
 
 _UNITS: dict[str, tuple[Literal["day", "week", "month", "year"], int]] = {
     "day": ("day", 1),

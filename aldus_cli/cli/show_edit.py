@@ -1,0 +1,147 @@
+"""show, edit, note, delete and reopen."""
+
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any
+
+import typer
+
+from aldus_cli.app import Aldus
+from aldus_cli.cli import output
+from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id, option
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import changed, detail_lines
+from aldus_cli.cli.text_input import text_from
+from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.fields import TIMES, Type
+from aldus_cli.model.records import Record
+
+app = family()
+
+_FLAGS = {"tags": "tag", "drop_tags": "untag"}
+_METAVARS = dict.fromkeys(TIMES, "WHEN") | {
+    Type.TEXT: "TEXT",
+    Type.COUNT: "N",
+    Type.MINUTES: "LENGTH",
+    Type.IMPORTANCE: "LEVEL",
+    Type.REPEAT: "RULE",
+    Type.RECORD: "ID",
+    Type.PROJECT: "NAME",
+    Type.TAGS: "TAG",
+}
+
+
+@app.command()
+def show(id: Id, as_json: Json = False) -> None:
+    """Show one record in full, with your own words and its history.
+
+    \b
+    aldus show 41
+    """
+    with opened() as aldus:
+        details = aldus.records.show(one_id(id))
+        output.report(as_json, details, lambda: detail_lines(details, aldus.voice()))
+
+
+def _flag(argument: Argument) -> Parameter:
+    name, help = _FLAGS.get(argument.name, argument.name.replace("_", "-")), argument.edit.help
+    kind: Any = {Type.FLAG: bool, Type.TAGS: list[str]}.get(argument.type, str)
+    flag = (
+        typer.Option(f"--{name}/--no-{name}", help=help, show_default=False)
+        if kind is bool
+        else option(f"--{name}", _METAVARS.get(argument.type, name.upper()), help)
+    )
+    return Parameter(argument.name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, flag])
+
+
+def _with_edit_flags(command: Any) -> Any:
+    """Typer reads a command's flags from its signature. These take the place of its `**flags`."""
+    first, *own, _ = signature(command).parameters.values()
+    command.__signature__ = Signature([first, *map(_flag, ARGUMENTS.values()), *own])
+    return command
+
+
+@app.command()
+@_with_edit_flags
+def edit(
+    words: Ids,
+    *,
+    once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
+    series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
+    as_json: Json = False,
+    **flags: Any,
+) -> None:
+    """Change records. With no flags, open one in your editor.
+
+    Times are read as in a capture, and `none` clears a field.
+
+    \b
+    aldus edit 41 --deadline "next friday 3pm" --minutes 1h
+    aldus edit 41 42 --project house --tag phone
+    aldus edit 41 --window none
+    aldus edit 41 --private
+    aldus edit 41
+    """
+    given = {name: value for name, value in flags.items() if value is not None}
+    numbers = ids(words)
+    scope: Scope | None = "once" if once else "series" if series else None
+    if once and series:
+        raise InvalidInput("Give --once or --series, not both.")
+    if not given and len(numbers) > 1:
+        raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
+    with opened() as aldus:
+        before = [aldus.records.get(number) for number in numbers]
+        records = (
+            aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
+        )
+        heading = "Nothing changed" if records == before and "goal" not in given else "Edited"
+        output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
+
+
+@app.command(cls=SentenceCommand)
+def note(
+    id: Id,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
+    as_json: Json = False,
+) -> None:
+    """Add a dated note to a record.
+
+    \b
+    aldus note 41 Dana wants the annex too
+    """
+    with opened() as aldus:
+        # An unknown id should be known before a note is written in the editor.
+        aldus.records.get(one_id(id))
+        details = aldus.records.note(one_id(id), text_from(words))
+        output.report(as_json, details, lambda: changed("Added a note to", [details.record], aldus.voice()))
+
+
+@app.command()
+def delete(words: Ids, as_json: Json = False) -> None:
+    """Delete records. `undo` brings them back.
+
+    \b
+    aldus delete 41 42
+    """
+    with opened() as aldus:
+        records = aldus.records.delete(*ids(words))
+        output.report(as_json, records, lambda: changed("Deleted; `aldus undo` takes it back", records, aldus.voice()))
+
+
+@app.command()
+def reopen(words: Ids, as_json: Json = False) -> None:
+    """Open a closed commitment, thought or decision again.
+
+    \b
+    aldus reopen 41
+    """
+    with opened() as aldus:
+        records = aldus.records.reopen(*ids(words))
+        output.report(as_json, records, lambda: changed("Reopened", records, aldus.voice()))
+
+
+def _edit_in_editor(aldus: Aldus, number: int, scope: Scope | None) -> Record:
+    from aldus_cli.cli.editor import edit_until_accepted
+
+    original, draft = aldus.records.draft(number)
+    return edit_until_accepted(draft, lambda edited: aldus.records.apply_draft(original, edited, scope))

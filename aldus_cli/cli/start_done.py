@@ -1,0 +1,87 @@
+"""start, stop, done, skip and cancel."""
+
+from typing import Annotated
+
+import typer
+
+from aldus_cli.cli import output
+from aldus_cli.cli.arguments import Ids, Json, family, ids
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import changed, grouped
+
+app = family()
+
+CatchUp = Annotated[
+    bool, typer.Option("--catch-up", help="Also pass over a repeat's later deadlines that have gone by.")
+]
+
+
+@app.command()
+def start(words: Ids, as_json: Json = False) -> None:
+    """Start the timer on commitments, and stop all others.
+
+    \b
+    aldus start 41
+    """
+    with opened() as aldus:
+        touched = aldus.work.start(*ids(words))
+        output.report(
+            as_json,
+            touched,
+            lambda: grouped(touched, aldus.voice(), lambda c: "Started" if c.started_at else "Stopped"),
+        )
+
+
+@app.command()
+def stop(words: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None, as_json: Json = False) -> None:
+    """Stop the timer, and keep the time worked.
+
+    \b
+    aldus stop
+    """
+    with opened() as aldus:
+        stopped = aldus.work.stop(*ids(words or ()))
+        output.report(as_json, stopped, lambda: changed("Stopped", stopped, aldus.voice()))
+
+
+@app.command()
+def done(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
+    """Complete commitments.
+
+    \b
+    aldus done 41
+    aldus done 41 43-45
+    """
+    with opened() as aldus:
+        closed = aldus.work.done(*ids(words), catch_up=catch_up)
+        output.report(
+            as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
+        )
+
+
+@app.command()
+def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
+    """Skip a repeating task this time.
+
+    \b
+    aldus skip 41
+    """
+    with opened() as aldus:
+        closed = aldus.work.skip(*ids(words), catch_up=catch_up)
+        output.report(
+            as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Skipped")
+        )
+
+
+@app.command()
+def cancel(words: Ids, as_json: Json = False) -> None:
+    """Drop commitments that you will not do. They stay in `list --all`.
+
+    For a repeat this ends the series; `skip` passes over one occurrence.
+
+    \b
+    aldus cancel 41
+    """
+    with opened() as aldus:
+        closed = aldus.work.cancel(*ids(words))
+        output.report(as_json, closed, lambda: changed("Dropped", closed, aldus.voice()))

@@ -1,0 +1,144 @@
+"""week, streams, review and habits."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+import typer
+
+from aldus_cli.cli import output
+from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.day_lines import risk_lines
+from aldus_cli.cli.output import Cell, Line, Styled, table
+from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import record_table
+from aldus_cli.features.planner.habits import Habits
+from aldus_cli.features.planner.results import DayLoad, Week
+from aldus_cli.features.planner.review import Review, Stream
+from aldus_cli.text.voice import Voice
+from aldus_cli.wording.days import load
+
+app = family()
+
+_BAR_CELLS = 16
+_RISKS_SHOWN = 4
+
+
+@app.command()
+def week(
+    days: Annotated[int, typer.Option(min=1, max=62, metavar="N", help="How many days.")] = 7, as_json: Json = False
+) -> None:
+    """Show how full each of the coming days is.
+
+    \b
+    aldus week
+    aldus week --days 14
+    """
+    with opened() as aldus:
+        result = aldus.planner.week(days)
+        output.report(as_json, result, lambda: _week_lines(result, aldus.voice()))
+
+
+@app.command()
+def streams(as_json: Json = False) -> None:
+    """Group open work by project and topic.
+
+    \b
+    aldus streams
+    """
+    with opened() as aldus:
+        found = aldus.planner.streams()
+        empty = "Nothing is open. Add something: aldus capture TEXT"
+        output.report(as_json, found, lambda: list(_stream_lines(found, aldus.voice()))[1:] or [empty])
+
+
+@app.command()
+def review(
+    when: Annotated[list[str] | None, typer.Argument(metavar="[PERIOD]", help="This week, unless given.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Look back at what was done, put off or left waiting.
+
+    \b
+    aldus review
+    aldus review last week
+    """
+    with opened() as aldus:
+        result = aldus.planner.review(" ".join(when or ["this week"]))
+        output.report(as_json, result, lambda: _review_lines(result, aldus.voice()))
+
+
+@app.command()
+def habits(
+    reset: Annotated[bool, typer.Option("--reset", help="Start learning afresh.")] = False, as_json: Json = False
+) -> None:
+    """Show or reset what Aldus learned about how you work.
+
+    \b
+    aldus habits
+    aldus habits --reset
+    """
+    with opened() as aldus:
+        if reset:
+            aldus.planner.reset_habits()
+        learned = aldus.planner.habits()
+        output.report(as_json, learned, lambda: _habit_lines(learned, aldus.voice()))
+
+
+def _week_lines(result: Week, say: Voice) -> Iterator[Line]:
+    longest = max(min(max(day.planned_minutes, day.capacity_minutes), 16 * 60) for day in result.days) or 1
+    yield from table(
+        [[say.day(day.date), _bar(day, longest), Styled(load(day, say), "dim")] for day in result.days], 2, indent=""
+    )
+    if result.risks:
+        yield from ("", Styled(say("Risks"), "bold"))
+        yield from risk_lines(result.risks[:_RISKS_SHOWN], say)
+    if len(result.risks) > _RISKS_SHOWN:
+        yield Styled(
+            say("  and {n} more: aldus {command} --all", n=len(result.risks) - _RISKS_SHOWN, command="today"), "dim"
+        )
+
+
+def _bar(day: DayLoad, longest: int) -> Styled:
+    planned, capacity = (
+        min(-(-minutes * _BAR_CELLS // longest), _BAR_CELLS) for minutes in (day.planned_minutes, day.capacity_minutes)
+    )
+    is_over = day.planned_minutes > day.capacity_minutes
+    return Styled(
+        "█" * min(planned, capacity) + ("▓" if is_over else "░") * abs(planned - capacity),
+        "yellow" if is_over else "green",
+    )
+
+
+def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:
+    for stream in found:
+        yield from ("", Styled(" › ".join(filter(None, [stream.project, stream.topic])) or "Other", "bold"))
+        yield from record_table(stream.commitments, say)
+
+
+def _review_lines(result: Review, say: Voice) -> Iterator[Line]:
+    yield Styled(say.window(result.first, result.last), "bold")
+    groups = {"Done": result.done, "Put off": result.slipped, "Stale": result.stale, "Waiting": result.waiting}
+    for title, commitments in groups.items():
+        if commitments:
+            yield from ("", Styled(f"{title}: {len(commitments)}", "bold"))
+            yield from record_table(commitments, say)
+    if result.projects:
+        yield from ("", Styled("Time by project", "bold"))
+        rows: list[list[Cell]] = [
+            [say.minutes(p.minutes), p.project or "no project", Styled(f"{p.completed} done", "dim")]
+            for p in result.projects
+        ]
+        yield from table(rows, main=1)
+    if not result.projects and not any(groups.values()):
+        yield "Nothing was done, put off or timed. See the day: aldus today"
+
+
+def _habit_lines(learned: Habits, say: Voice) -> Iterator[Line]:
+    if not learned.samples:
+        yield "Nothing is learned yet. It comes from what you take up: aldus start ID, aldus done ID"
+        return
+    yield f"From {learned.samples} commitments that you took up since {say.day(learned.since.date())}"
+    for title, counts in (("Projects", learned.projects), ("Sizes", learned.sizes), ("Hours", learned.hours)):
+        if counts:
+            yield from ("", Styled(title, "bold"))
+            yield from table([[str(count), name] for name, count in counts.items()], main=1)

@@ -1,0 +1,151 @@
+"""Doing commitments: the timer, finishing and giving up.
+
+Work that the user keeps doing is proposed as a habit, which waits and cites each time.
+"""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from aldus_cli.features.commitments import repeats
+from aldus_cli.model.errors import Refused
+from aldus_cli.model.memory_value import FROM_BEHAVIOUR, importance_of
+from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Status
+from aldus_cli.model.text import excerpt
+from aldus_cli.model.visibility import HOOK
+from aldus_cli.store import evidence, records
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.criteria import Holding, Span
+from aldus_cli.store.timers import running, start_timer, stop_timer
+from aldus_cli.store.workspace import Feature, Workspace
+from aldus_cli.text.sameness import is_rewording, probe
+
+LEAST_DAYS = 3
+WITHIN = timedelta(days=90)
+_LEAD = {"en": "I regularly do this: ", "zh": "我经常做："}
+
+
+def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
+    times = _times_done(ws, completed)
+    if len({one.closed_at.date() for one in times if one.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
+        return
+    habit = records.add_beside(changes, _habit(ws, times[0].title), max(times, key=lambda one: one.private))
+    evidence.cite_again(changes, habit, times, "source")
+    done = f"You have done “{excerpt(completed.title)}” {len(times)} times."
+    ws.prompts.notice(f"{done} A habit? aldus memory confirm {habit.id}")
+
+
+def _times_done(ws: Workspace, completed: Commitment) -> list[Commitment]:
+    alike = Holding([probe(completed.title)])
+    closed = records.find(ws, Commitment, closed_at=Span(ws.now() - WITHIN), rule=None, text=alike)
+    return [c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)]
+
+
+def _habit(ws: Workspace, title: str) -> Memory:
+    return Memory(
+        text=_LEAD[ws.settings.language] + title,
+        kind=MemoryKind.HABIT,
+        state=MemoryState.CANDIDATE,
+        confidence=0.75,
+        importance=importance_of(MemoryKind.HABIT),
+        basis=FROM_BEHAVIOUR,
+    )
+
+
+def _was_proposed(ws: Workspace, completed: Commitment) -> bool:
+    """In any state, deleted included, so that inference never brings one back."""
+    texts = records.texts_ever(ws.vault, Memory, kind=MemoryKind.HABIT)
+    return any(
+        is_rewording(text.removeprefix(lead), completed.title)
+        for text in texts
+        for lead in _LEAD.values()
+        if text.startswith(lead)
+    )
+
+
+class Work(Feature):
+    def start(self, *ids: int) -> list[Commitment]:
+        """Start their timers and stop any other. Returns the started commitments, then the stopped ones."""
+        with self._ws.change("started") as changes:
+            wanted = get_open(self._ws, ids)
+            others = [commitment for commitment in self._running() if commitment.id not in ids]
+            for commitment in others:
+                stop_timer(self._ws, changes, commitment.uuid)
+            for commitment in wanted:
+                if commitment.started_at:
+                    raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
+                start_timer(changes, commitment.uuid)
+                changes.about(commitment.uuid)
+            return records.fresh(self._ws, wanted + others)
+
+    def stop(self, *ids: int) -> list[Commitment]:
+        """With no ids, whatever is running."""
+        with self._ws.change("stopped") as changes:
+            commitments = records.get_all(self._ws, ids, Commitment) or self._running()
+            if not commitments:
+                raise Refused("Nothing is started. `aldus start ID` starts a timer.")
+            for commitment in commitments:
+                if not commitment.started_at:
+                    raise Refused(f"{commitment.id} is not started.")
+                stop_timer(self._ws, changes, commitment.uuid)
+                changes.about(commitment.uuid)
+            return records.fresh(self._ws, commitments)
+
+    def done(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+        """Returns them, then the next occurrence of each that repeats: with `catch_up`, the next not yet late."""
+        return self._close(ids, "completed", Status.COMPLETED, catch_up)
+
+    def skip(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+        """Pass over an occurrence of a repeat. Returns as `done` does."""
+        return self._close(ids, "skipped", Status.CANCELLED, catch_up)
+
+    def cancel(self, *ids: int) -> list[Commitment]:
+        """For a repeat, this ends the series."""
+        return self._close(ids, "cancelled", Status.CANCELLED)
+
+    def _close(self, ids: Iterable[int], verb: str, status: Status, catch_up: bool = False) -> list[Commitment]:
+        with self._ws.change(verb) as changes:
+            commitments = get_open(self._ws, ids)
+            if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
+                raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
+            following = [
+                _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up) for c in commitments
+            ]
+            _announce(self._ws, changes, status, [*commitments, *following])
+            return records.fresh(self._ws, commitments) + list(filter(None, following))
+
+    def _running(self) -> list[Commitment]:
+        return records.open_commitments(self._ws, uuid=running(self._ws.vault))
+
+
+def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
+    commitments = records.get_all(ws, ids, Commitment)
+    for commitment in commitments:
+        if not commitment.is_open:
+            raise Refused(f"{commitment.id} is already {commitment.status}. `aldus reopen {commitment.id}` opens it.")
+    return commitments
+
+
+def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
+    """With `go_on`, a repeat's next occurrence is opened and returned."""
+    following = _end(ws, changes, commitment, status, go_on=go_on)
+    _announce(ws, changes, status, [commitment, following])
+    return following
+
+
+def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Commitment | None]) -> None:
+    if status == Status.COMPLETED and ws.has_hook("done") and changes.actor != Actor.IMPORT:
+        from aldus_cli.features import hooks
+
+        if seen := records.fresh(ws, (one for one in touched if one and HOOK.allows(one))):
+            hooks.announce(ws, "done", lambda: seen)
+
+
+def _end(
+    ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, catch_up: bool = False
+) -> Commitment | None:
+    stop_timer(ws, changes, commitment.uuid)
+    records.update(changes, commitment, status=status, closed_at=changes.now)
+    changes.about(commitment.uuid)
+    if status == Status.COMPLETED and not commitment.rule:
+        propose(ws, changes, commitment)
+    return repeats.open_next(ws, changes, commitment, catch_up=catch_up) if go_on and commitment.rule else None

@@ -1,0 +1,186 @@
+"""Making and storing the day's plan, and showing it to someone who may not see all that it was made from.
+
+A plan starts from the stored slots, so it moves as little as it can.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import cached_property
+
+from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.commitments import repeats
+from aldus_cli.features.planner import allowance, habits, missed_work
+from aldus_cli.features.planner.reasons import Danger, Reasons, dangers
+from aldus_cli.features.planner.schedule import Request, Schedule, is_ready, schedule
+from aldus_cli.features.planner.tasks import Leanings, Task
+from aldus_cli.features.planner.timetable import Rule, Span, minute, without
+from aldus_cli.features.planner.world import World, coming_events, gather
+from aldus_cli.model.records import Record
+from aldus_cli.model.visibility import ONLOOKER
+from aldus_cli.store import memory_uses, plans, state
+from aldus_cli.store.shortlist import shortlist
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.voice import Voice
+
+_PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
+
+
+@dataclass(frozen=True)
+class Plan:
+    world: World
+    request: Request
+    schedule: Schedule
+    reasons: Reasons
+    slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
+    risks: list[Danger]
+    is_paused: bool
+    is_abridged: bool  # its world is the shortlist alone
+
+    @cached_property
+    def held_back(self) -> dict[int, Rule]:
+        """Work that has no slot because a hard rule leaves it none of today's hours. Only the first few are named."""
+        room, zone = self.world.timetable.day(0), self.world.now.tzinfo
+        found: dict[int, Rule] = {}
+        for task in self.request.tasks:
+            if task.rules and len(found) < 3 and room.working and is_ready(task, room, self.world.timetable.now):
+                barring = (r for r in task.rules if r.hard and not without([room.hours], r.off_limits(room.date, zone)))
+                found |= {task.id: rule} if (rule := next(barring, None)) else {}
+        return found
+
+
+def is_planned(ws: Workspace) -> bool:
+    return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
+
+
+def replan(
+    ws: Workspace,
+    events: list[Event] | None = None,
+    *,
+    by_user: bool = False,
+    brief: bool = False,
+    about: int | None = None,
+) -> Plan:
+    """`brief` gives the same slots, but reads no more of a long list than its shortlist and the one it is `about`."""
+    # Before the write lock is taken, since a changed calendar file has to be parsed.
+    events = coming_events(ws) if events is None else events
+    with ws.vault.transaction():
+        stored = plans.slots(ws)
+        repeats.replace_missed(ws)
+        missed_work.catch_up(ws, _slipped(ws, stored, by_user=by_user))
+        leanings = habits.leanings(ws)
+        chosen = shortlist(ws, leanings.project, allowance.picked(ws))
+        read = chosen if brief else None
+        if read is not None and about is not None and about not in read:
+            read = read | (shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
+        world = gather(ws, events, read)
+        tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
+        allowed = allowance.current(ws, world, resume=by_user)
+        request = _request(ws, world, tasks, leanings, stored, allowed)
+        plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
+        allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
+        allowance.save(ws, allowed)
+        _save(ws, plan, stored)
+    return plan
+
+
+def _slipped(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> set[str]:
+    """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
+    now = ws.now()
+    passed = {slot.record for slot in stored if minute(slot.stop) <= minute(now)} | set(
+        state.get(ws.vault, _PASSED, [])
+    )
+    counts_now = by_user or not is_planned(ws)
+    state.put(ws.vault, _PASSED, [] if counts_now else sorted(passed))
+    return passed if counts_now else set()
+
+
+def _request(
+    ws: Workspace,
+    world: World,
+    tasks: list[Task],
+    leanings: Leanings,
+    stored: list[plans.Slot],
+    allowed: allowance.Allowance,
+) -> Request:
+    midnight = datetime.combine(world.now.date(), time.min, ws.zone)
+    return Request(
+        tasks=tasks,
+        timetable=world.timetable,
+        leanings=leanings,
+        earlier=_earlier(ws, world, stored),
+        picked=set(allowed.picks),
+        may_pick=allowed.may_pick,
+        is_fresh=not habits.samples(ws, midnight),
+    )
+
+
+def _plan(ws: Workspace, world: World, request: Request, *, is_paused: bool, is_abridged: bool) -> Plan:
+    made = schedule(request)
+    reasons, (opens, closes) = Reasons(world, made, request.leanings, ws.voice()), world.timetable.day(0).span
+    spans = [(span, number) for number, found in made.slots.items() for span in found]
+    fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
+    spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
+    slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
+    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), is_paused, is_abridged)
+
+
+def _earlier(ws: Workspace, world: World, stored: list[plans.Slot]) -> dict[int, list[Span]]:
+    numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
+    earlier = defaultdict(list)
+    # Slots that a rule had pushed aside should not stay there once it is lifted.
+    is_freed = not set(state.get(ws.vault, _RULES, [])) <= set(world.memories)
+    state.put(ws.vault, _RULES, sorted(world.memories))
+    for slot in stored:
+        start, end = minute(slot.start), minute(slot.stop)
+        is_kept = start <= world.timetable.now or not is_freed
+        if slot.record in numbers and end > world.timetable.now and is_kept:
+            earlier[numbers[slot.record]].append((start, end))
+    return {number: sorted(spans) for number, spans in earlier.items()}
+
+
+def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
+    """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
+    vault, world = ws.vault, plan.world
+    slots = [
+        plans.Slot(world.commitments[number].uuid, world.local(start), world.local(stop), reason)
+        for (start, stop), number, reason in plan.slots
+    ]
+    if slots != stored:
+        plans.replace_slots(vault, slots)
+    judged = (one.uuid for one in world.commitments.values()) if plan.is_abridged else None
+    plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, judged)
+    for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
+        for rule in plan.reasons.steering(world.tasks[number]):
+            memory_uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
+    state.put(vault, _PLANNED, world.now.date())
+
+
+def for_onlooker(plan: Plan, say: Voice) -> Plan:
+    """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
+    bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None}
+    blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if not ONLOOKER.allows(one)}  # type: ignore[arg-type]
+    world = replace(plan.world, commitments=plan.world.commitments | blank)
+    return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
+
+
+def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
+    """Every reason is worded anew, from a world in which what is hidden has no words to quote."""
+    hidden = {number for number, commitment in plan.world.commitments.items() if not may_see(commitment)}
+    blank = {number: replace(plan.world.commitments[number], text=say("private")) for number in hidden}
+    memories = {number: replace(one, private=not may_see(one)) for number, one in plan.world.memories.items()}
+    whole = replace(plan.world, commitments=plan.world.commitments | blank, memories=memories)
+    world = replace(whole, tasks={number: task for number, task in whole.tasks.items() if number not in hidden})
+    slots = {number: spans for number, spans in plan.schedule.slots.items() if number not in hidden}
+    schedule = replace(plan.schedule, slots=slots)
+    reasons = Reasons(world, schedule, plan.request.leanings, say)
+    return replace(
+        plan,
+        world=world,
+        request=replace(plan.request, tasks=[task for task in plan.request.tasks if task.id not in hidden]),
+        schedule=schedule,
+        reasons=reasons,
+        slots=[(span, n, reasons.slot(world.tasks[n])) for span, n, _ in plan.slots if n not in hidden],
+        risks=[danger for danger in dangers(whole, say) if danger.task not in hidden],
+    )

@@ -1,0 +1,149 @@
+"""Changing the fields of a record, by arguments or through a draft. Only those that are named are written."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from aldus_cli.features import values
+from aldus_cli.features.commitments import repeats
+from aldus_cli.model import recurrence
+from aldus_cli.model.edits import ARGUMENTS, Edit, Scope, editable
+from aldus_cli.model.errors import Forbidden, InvalidInput, Refused
+from aldus_cli.model.records import (
+    Actor,
+    Commitment,
+    LinkKind,
+    Memory,
+    Record,
+)
+from aldus_cli.model.recurrence import DATES, Series
+from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import day_of
+from aldus_cli.store import links, privacy, projects, records
+from aldus_cli.store.changes import Changes
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.dates import timing_of
+
+_INDENT = "    "
+
+
+def draft_of(record: Record) -> str:
+    lines = [
+        f"# Editing {record.type} {record.id}. Only the fields that you change are written.",
+        "# An empty value clears a field. Indent a line to continue the one above.",
+    ]
+    lines += [f"{name}: {value}".replace("\n", "\n" + _INDENT) for name, value in fields_of(record).items()]
+    return "\n".join(lines) + "\n"
+
+
+def edit_from(record: Record, draft: str, scope: Scope | None = None) -> Edit:
+    """What differs between the record, as it was when the draft was made, and the draft."""
+    before = _parsed(draft_of(record), record)
+    return edit_of(record, {name: text for name, text in _parsed(draft, record).items() if text != before[name]}, scope)
+
+
+def edit_of(record: Record, texts: Mapping[str, str], scope: Scope | None = None) -> Edit:
+    changed: dict[str, Any] = dict(texts)
+    if "tags" in changed:
+        wanted = values.tags(changed["tags"].split())
+        changed["tags"] = [tag for tag in wanted if tag not in record.tags]
+        changed["drop_tags"] = [tag for tag in record.tags if tag not in wanted]
+    return Edit(**changed, scope=scope)
+
+
+def fields_of(record: Record) -> dict[str, str]:
+    return {name: values.written(record, field) for name, field in editable(type(record)).items()}
+
+
+def _parsed(draft: str, record: Record) -> dict[str, str]:
+    known = fields_of(record)
+    found: dict[str, list[str]] = {}
+    current: list[str] = []
+    for line in draft.replace("\r\n", "\n").split("\n"):
+        if line.startswith("#"):
+            continue
+        if not line.strip() or (found and line[0] in " \t"):
+            current.append(line.removeprefix(_INDENT) if line.startswith(_INDENT) else line.lstrip())
+            continue
+        name, colon, value = line.partition(":")
+        name = name.strip().lower()
+        if not colon or name not in known:
+            raise InvalidInput(f"“{excerpt(line)}” does not start with a field: {', '.join(known)}.")
+        if name in found:
+            raise InvalidInput(f"The field {name} is there twice.")
+        current = found[name] = [value]
+    return {name: "\n".join(lines).strip() for name, lines in found.items()}
+
+
+def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
+    given, fields = dict(edit.given), editable(type(record))
+    for name in given:
+        if record.type not in ARGUMENTS[name].applies_to:
+            raise Refused(f"{record.id} is a {record.type}, which has no {name}.")
+    changes.about(record.uuid)
+    private = values.flag("private", given.pop("private")) if "private" in given else None
+    goal, repeat, project = (given.pop(name, None) for name in ("goal", "repeat", "project"))
+    added, dropped = (values.tags(given.pop(name, ())) for name in ("tags", "drop_tags"))
+    new: dict[str, Any] = {}
+    for name, value in given.items():
+        new |= values.read(ws, record, name, fields[name], value)
+    if repeat is not None and isinstance(record, Commitment):
+        new = _repeat_fields(ws, replace(record, **new), repeat) | new
+    if project is not None:
+        new["project"] = None if values.is_none(project) else projects.ensure(changes, project).uuid
+    if added or dropped:
+        new["tags"] = {*record.tags, *added} - set(dropped)
+    if goal is not None:
+        _serve(ws, changes, record, goal)
+    records.update(changes, record, **new)
+    if isinstance(record, Commitment) and record.rule:
+        repeats.edited(ws, changes, record, records.fresh(ws, [record])[0], edit.scope)
+    elif edit.scope and repeat is None:
+        raise Refused(f"{record.id} does not repeat, so it has no series and no other occurrence.")
+    # Last, so that the user's word stands against a credential in the same edit.
+    if private is not None:
+        _set_privacy(ws, changes, record, private=private)
+
+
+def _set_privacy(ws: Workspace, changes: Changes, record: Record, *, private: bool) -> None:
+    if not private and changes.actor != Actor.USER:
+        raise Forbidden("Only the user can make something public.")
+    changed = privacy.make_private(changes, [record.uuid]) if private else privacy.make_public(changes, record.uuid)
+    if others := ", ".join(str(number) for number in changed if number != record.id):
+        say = ws.voice()
+        note = say(
+            "Private too, since they hold the same words: {ids}" if private else "No longer private either: {ids}",
+            ids=others,
+        )
+        ws.vault.after_commit(lambda: ws.prompts.notice(note))
+
+
+def _serve(ws: Workspace, changes: Changes, record: Record, goal: str | int) -> None:
+    links.remove(changes, LinkKind.SERVES, of=record)
+    if values.is_none(goal):
+        return
+    if not str(goal).isdecimal():
+        raise InvalidInput("A goal is named by the id of its memory. `aldus memory` lists them.")
+    links.add(changes, record, LinkKind.SERVES, records.get_all(ws, [int(goal)], Memory)[0])
+
+
+def _repeat_fields(ws: Workspace, record: Commitment, text: str) -> dict[str, Any]:
+    if values.is_none(text):
+        return {"rule": None, "series": None}
+    timing = timing_of([values.repeat(ws, text)], ws.now())
+    if timing.repeat is None:
+        raise InvalidInput("That repeat has no day left on which it could happen.")
+    rule, own = timing.repeat, record.deadline or record.window_start
+    if own and rule.start == ws.now().date() and not (rule.weekdays or rule.month_days or rule.months):
+        # "Every month" names no day, so it is the work's own.
+        rule = replace(rule, start=day_of(own))
+    dates = {name: getattr(timing, name) for name in DATES}
+    if record.deadline and not timing.deadline:
+        dates = {"deadline": timing.window_start, "window_start": None, "window_end": None}
+    series = Series.of(dates, ws.zone, ws.now().date())
+    if own and (rule.from_completion or recurrence.next_day(rule, day_of(own)) == day_of(own)):
+        # Its own day suits the new rule, so it stays, with its own hour unless the rule names one.
+        kept = Series.of({name: getattr(record, name) for name in DATES}, ws.zone, series.day)
+        series = series.on(kept.day) if rule.at else kept
+    series = replace(series, first=record.series.first if record.series else None)
+    return {"rule": rule, "series": series, **series.resolved(ws.zone)}

@@ -1,1 +1,0 @@
-"""Facts that the grammars look up: holidays, the moon, time zones."""

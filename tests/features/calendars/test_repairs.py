@@ -1,0 +1,61 @@
+import pytest
+
+from aldus_cli.features.calendars.expansion import expand
+from aldus_cli.model.errors import Refused
+from tests.features.calendars.test_expansion import BERLIN, GOOD, MARCH, NINE, read
+from tests.support.feeds import calendar, event
+
+TEXT = calendar(event("Café – Größe", NINE, uid="1")).decode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(TEXT.replace("\r\n", end).encode() for end in ("\n", "\r", "\r\r\n", "\n\n", " \r\n", "\n    ")),
+        TEXT.encode().replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
+        TEXT.replace("BEGIN:VEVENT", "begin:vevent").replace("SUMMARY", "Summary").encode(),
+        f"\n\n{TEXT}\x1a".encode(),
+    ],
+    ids=lambda _: "",
+)
+def test_files_as_people_save_them(content):
+    assert expand(content, *MARCH, BERLIN) == expand(TEXT.encode(), *MARCH, BERLIN)
+    assert expand(content, *MARCH, BERLIN).events[0].title == "Café – Größe"
+
+
+def test_a_file_from_chinese_windows():
+    assert (
+        expand(calendar(event("项目周会", NINE)).decode().encode("gbk"), *MARCH, BERLIN).events[0].title == "项目周会"
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"<!doctype html>\n<title>Sign in</title>", "web page"),
+        (b'{"error": "expired"}', "no BEGIN:VCALENDAR"),
+        (b"PK\x03\x04\x14\x00", "zip archive"),
+        (calendar(GOOD) + calendar(GOOD)[:10], "cut off"),
+        (calendar(GOOD)[:-15] + calendar(GOOD), "cut off"),
+    ],
+)
+def test_what_is_no_calendar_is_refused(content, cause):
+    with pytest.raises(Refused, match=cause):
+        expand(content, *MARCH, BERLIN)
+
+
+def test_every_truncation_is_refused_and_an_empty_calendar_is_not():
+    whole = calendar(GOOD).strip()
+    for length in range(len(whole)):
+        with pytest.raises(Refused):
+            expand(whole[:length], *MARCH, BERLIN)
+    assert read() == []
+
+
+@pytest.mark.parametrize("last", [b"END:VCALENDARD", b"END:VCALENDER", b"EDN;VCALENDAR", b"END:VCALENDAR\xff\0\0<br>"])
+def test_a_garbled_last_line_costs_no_event(last):
+    assert expand(TEXT.encode().replace(b"END:VCALENDAR", last), *MARCH, BERLIN) == expand(
+        TEXT.encode(), *MARCH, BERLIN
+    )
