@@ -41,7 +41,7 @@ def one_round(run: Callable[..., str], number: int) -> None:
     """`run` takes the name of the measurement and the command's words, and returns what it printed."""
     thing = THINGS[number % len(THINGS)]
     receipt = run("capture", "capture", *f"Pick up parcel {number} for the {thing} by Friday".split())
-    id = re.search(r"(\d+) +commitment", receipt)[1]
+    id = re.search(r"\n +(\d+) +commitment", receipt)[1]
     run("now", "now")
     run("thought", "capture", f"The demo of the {thing} went well, people liked slide {number}")
     run("now --line", "now", "--line")
