@@ -15,8 +15,7 @@ VARIABLES = {
     "ALDUS_PASSPHRASE": "The passphrase of the vault or of a backup, when nobody is there to type it",
     "ALDUS_NEW_PASSPHRASE": "The passphrase that `key passphrase`, `key move` or `key recover` is to set",
     "ALDUS_NOW": "Fixes the clock. ISO 8601, in local time unless it has an offset",
-    "ALDUS_HOOK": "Set for a [hook](shell.md#hooks), to the event's name. While it is set, no hook runs "
-    "and no vault is made",
+    "ALDUS_HOOK": "Set for a [hook](hooks.md), to the event's name. While it is set, no hook runs and no vault is made",
     "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](backups.md#local-copies). For a "
     "scratch vault",
     "ALDUS_WARM": "With 0, commands neither use nor start the [warm process](shell.md#the-warm-start)",
