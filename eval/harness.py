@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aldus_cli import Aldus, settings
-from aldus_cli.features.llm import api_keys
+from aldus_cli.features.llm import policy
 from aldus_cli.features.llm.calls import NoAnswer
 from aldus_cli.model.settings import Prompts
 
@@ -35,7 +35,7 @@ class Bench:
             chosen = own.models.status()
             if chosen.main is None:
                 raise SystemExit("No model is on. Choose one with `aldus model use`.")
-            key = api_keys.find(settings.load(), chosen.main, Prompts())
+            key = policy.find(settings.load(), chosen.main, Prompts())
         self.aldus.close()
         with_key = replace(self.aldus._ws.settings, api_keys={"BENCH_API_KEY": key or ""})
         self.aldus, self.unanswered = Aldus.open(settings=with_key), Counter()

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from aldus_cli.model.times import Conventions
 from aldus_cli.text.lexicon import TASK_VERBS
-from aldus_cli.text.reader import classifier, wording
+from aldus_cli.text.reader import classifier, titles
 from aldus_cli.text.reader.classifier import features
 from aldus_cli.text.reader.parts import dating
 from aldus_cli.text.reader.passage import Passage
@@ -33,7 +33,7 @@ def cues(text: str) -> set[str]:
 def variants(text: str, label: str) -> Iterator[set[str]]:
     """An imperative is a task without its time too. Untaught, the model leans on the time alone."""
     passage = Passage.of(text, 0, len(text), CONTEXT)
-    if label == "commitment" and (title := wording.title(passage, dating(passage, (), CONTEXT.now).cut)) != text:
+    if label == "commitment" and (title := titles.title(passage, dating(passage, (), CONTEXT.now).cut)) != text:
         shorter = Passage.of(title, 0, len(title), CONTEXT).words
         if len(shorter) > 1 and shorter[0].tag in TASK_VERBS and not shorter[0].entry.ending:
             yield features(shorter)

@@ -15,7 +15,7 @@ from aldus_cli.features.planner.habits import Habits
 from aldus_cli.features.planner.results import DayLoad, Week
 from aldus_cli.features.planner.review import Review, Stream
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.days import load
+from aldus_cli.wording.records import load
 
 app = family()
 

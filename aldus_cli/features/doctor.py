@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal, Protocol
 
-from aldus_cli.features.calendars import cache
+from aldus_cli.features.calendars import events
 from aldus_cli.features.planner.planner import Planner
 from aldus_cli.features.upkeep import conflict_remedy, describe_conflicts
 from aldus_cli.model.errors import AldusError, VaultDamaged, VaultLocked
@@ -59,7 +59,7 @@ def rebuild_projections(ws: Workspace) -> int:
     indexed = upkeep.rebuild(ws.vault, ws.zone)
     agenda.rebuild(ws.vault)
     integrity.drop_projections(ws.vault)
-    cache.events(ws, ws.now().date(), ws.now().date())
+    events.events(ws, ws.now().date(), ws.now().date())
     Planner(ws).today()
     return indexed
 
@@ -124,7 +124,7 @@ def index(ws: Workspace) -> Check:
 def feeds(ws: Workspace) -> Check:
     if not visibility.is_granted(ws.vault, "calendar.read"):
         return Check("feeds", "skipped", "Reading calendars is not allowed.")
-    calendars = [cache.reread(ws, row) for row in every_calendar(ws)]
+    calendars = [events.reread(ws, row) for row in every_calendar(ws)]
     if failing := [f"{row.name}: {row.error}" for row in calendars if row.error]:
         return Check("feeds", "warning", " ".join(failing), "aldus calendar refresh, or aldus calendar remove NAME")
     # A file is read again whenever it changes, so only a feed's copy can grow old.

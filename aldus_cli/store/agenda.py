@@ -1,5 +1,7 @@
 """Choosing among the open commitments in SQL, so that only the chosen are loaded.
 
+The shortlist is the part of a long list that a day is planned from, since a day holds only a few dozen tasks.
+
 A day and a UTC instant are compared as text here, so each choice reaches a little further than its name says.
 """
 
@@ -7,6 +9,7 @@ from datetime import date, datetime, timedelta
 
 from aldus_cli.store import codec
 from aldus_cli.store.database import Row, Vault
+from aldus_cli.store.workspace import Workspace
 
 AWAKE = "coalesce(snoozed_until, '') <= ?1"
 _NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
@@ -16,6 +19,38 @@ SELECT * FROM changeset INDEXED BY changeset_time
 WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
     AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
 ORDER BY number DESC
+"""
+
+LONG_LIST = 500
+_MOST_IMPORTANT = "ORDER BY importance DESC, number"
+_OF_LINKS = "SELECT number FROM link CROSS JOIN agenda ON agenda.id = link.record WHERE link.deleted_at IS NULL"
+# ?1 is today, ?2 yesterday, ?3 is after tomorrow in any zone, and ?4 names the current project.
+_PARTS = (
+    f"SELECT number FROM agenda WHERE soonest < ?2 AND {AWAKE} {_MOST_IMPORTANT} LIMIT 80",
+    "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
+    f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {AWAKE} {_MOST_IMPORTANT} LIMIT 120",
+    f"SELECT number FROM agenda WHERE window_start < ?3 AND {AWAKE} ORDER BY window_start DESC LIMIT 120",
+    f"SELECT number FROM agenda WHERE follow_up <= ?1 {_MOST_IMPORTANT} LIMIT 20",
+    f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {AWAKE} {_MOST_IMPORTANT} LIMIT 30",
+    f"""SELECT number FROM agenda WHERE soonest IS NULL AND {AWAKE}
+        AND project = (SELECT id FROM project WHERE name = ?4 AND deleted_at IS NULL) {_MOST_IMPORTANT} LIMIT 10""",
+    f"{_OF_LINKS} AND kind IN ('serves', 'blocked_by') AND {AWAKE} {_MOST_IMPORTANT} LIMIT 20",
+    "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
+    "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
+    """SELECT number FROM work CROSS JOIN agenda ON agenda.id = work.record
+        WHERE stopped_at IS NULL AND deleted_at IS NULL""",
+    "SELECT value FROM json_each(?5)",
+)
+# Work that blocks the chosen, or waits on them, passes dates and importance along the chain.
+_CHOSEN = f"""
+WITH RECURSIVE part (number) AS ({" UNION ".join(f"SELECT * FROM ({part})" for part in _PARTS)}),
+chain (id, number) AS (
+    SELECT id, number FROM part CROSS JOIN agenda USING (number)
+    UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.record = chain.id
+        CROSS JOIN agenda ON agenda.id = link.target WHERE +kind = 'blocked_by' AND deleted_at IS NULL
+    UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.target = chain.id
+        CROSS JOIN agenda ON agenda.id = link.record WHERE +kind = 'blocked_by' AND deleted_at IS NULL
+) SELECT number FROM chain
 """
 
 
@@ -64,3 +99,12 @@ def made_ahead(vault: Vault, verb: str, after: datetime) -> list[Row]:
 
 def _numbers(vault: Vault, condition: str, *parameters: object) -> list[int]:
     return [row["number"] for row in vault.rows(f"SELECT number FROM agenda WHERE {condition}", parameters)]
+
+
+def shortlist(ws: Workspace, project: str | None, picked: list[int]) -> set[int] | None:
+    """None when the list is short enough to be planned whole."""
+    if size(ws.vault) <= LONG_LIST:
+        return None
+    today = ws.now().date()
+    days = [str(today), str(today - timedelta(days=1)), surely_after(today)]
+    return {row["number"] for row in ws.vault.rows(_CHOSEN, [*days, project, codec.as_json(picked)])}

@@ -1,11 +1,11 @@
-"""What stands behind a record: the words that it rests on, who read them, the files they came from, and its notes."""
+"""What stands behind a record: its quotes, who read them, their files, its notes, and each use of a memory."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
-from typing import NamedTuple
+from datetime import date, datetime
+from typing import Literal, NamedTuple
 
-from aldus_cli.model.records import Record, RecordType
+from aldus_cli.model.records import Memory, Record, RecordType
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked
 from aldus_cli.store import codec
@@ -26,6 +26,10 @@ FROM origin JOIN finding ON finding.origin = origin.id
 WHERE origin.deleted_at IS NULL AND finding.deleted_at IS NULL AND NOT has_left AND input IS NOT NULL
 ORDER BY learned_at DESC, origin.rowid DESC, finding.rowid
 """
+
+Purpose = Literal["plan", "capture", "context"]
+
+_USES = "SELECT day, purpose, number FROM use LEFT JOIN record ON record.id = record WHERE memory = ? ORDER BY day DESC"
 
 
 @dataclass(frozen=True)
@@ -114,3 +118,23 @@ def notes(ws: Workspace, record: Record) -> list[Note]:
 
 def add_note(changes: Changes, uuid: str, text: str) -> None:
     changes.insert(m.Note, record=uuid, text=checked(text, "The note").strip(), created_at=changes.now)
+
+
+@dataclass(frozen=True)
+class Use(Result):
+    day: date
+    purpose: Purpose
+    record: int | None  # what it was used on
+
+
+def log(ws: Workspace, memory: Memory, purpose: Purpose, record: Record | None = None) -> None:
+    values = [memory.uuid, str(ws.now().date()), purpose, record.uuid if record else ""]
+    ws.vault.run("INSERT OR IGNORE INTO use VALUES (?, ?, ?, ?)", values)
+
+
+def of(ws: Workspace, record: Record) -> list[Use]:
+    """Newest first."""
+    return [
+        Use(date.fromisoformat(row["day"]), row["purpose"], row["number"])
+        for row in ws.vault.rows(_USES, [record.uuid])
+    ]

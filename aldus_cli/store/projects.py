@@ -1,8 +1,6 @@
 """Projects: a name, aliases, a brief and the folders that are tied to it. No two names or aliases differ only by case.
 
 The exception is a twin: an agent that files under a name which is hidden from it begins a project of its own.
-
-The exception is a twin: an agent that files under a name which is hidden from it begins a project of its own.
 """
 
 from collections.abc import Iterable, Sequence

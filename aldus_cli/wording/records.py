@@ -1,19 +1,20 @@
-"""What there is to say of a record beside its text, and what a receipt counts."""
+"""What there is to say of a record beside its text, what a receipt counts, and a day's load."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from aldus_cli.features.planner.results import DayLoad
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
+from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
     from aldus_cli.features.records.records import Details
-    from aldus_cli.text.voice import Voice
 
 
 # What is stored, and what a person would call it.
@@ -154,3 +155,10 @@ def heading(receipt: Receipt, say: Voice) -> str:
     ]
     what = say(", ").join(say.count(*count) for count in counts if count[0])
     return say("Would file {what}" if receipt.input_id is None else "Filed {what}", what=what)
+
+
+def load(day: DayLoad, say: Voice) -> str:
+    facts = [f"{say.minutes(day.planned_minutes)} of {say.minutes(day.capacity_minutes)}"]
+    facts = facts if day.working or day.planned_minutes else ["day off"]
+    facts += [f"{say.minutes(excess)} too much"] if (excess := day.planned_minutes - day.capacity_minutes) > 0 else []
+    return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} meetings"] if day.meeting_minutes else [])])

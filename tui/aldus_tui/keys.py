@@ -2,9 +2,6 @@
 
 Textual hands a key to whichever widget has the focus when it arrives. In a fast burst, the letters meant for the
 capture line would then reach a list before the line had opened, and there they are commands.
-
-Textual hands a key to whichever widget has the focus when it arrives. In a fast burst, the letters meant for the
-capture line would then reach a list before the line had opened, and there they are commands.
 """
 
 from __future__ import annotations

@@ -1,8 +1,6 @@
 """What screens, dialogs and actions are built on: the app's shared parts, and what a screen and an action are.
 
 It knows no particular screen or action. `app.py` hands those in.
-
-It knows no particular screen or action. `app.py` hands those in.
 """
 
 from __future__ import annotations

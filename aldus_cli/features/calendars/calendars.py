@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from aldus_cli.features import values
-from aldus_cli.features.calendars import cache
+from aldus_cli.features.calendars import events
 from aldus_cli.features.calendars.events import Event
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.results import Result
@@ -62,15 +62,15 @@ class Calendars(Feature):
         if known := self._known(source, address):
             return self._change(known, name, replace(known, **given))
         options, is_feed, shown = Options(**given), sources.is_feed(address), sources.describe(address)
-        signature = cache.signature(address, is_feed=is_feed)
-        documents = cache.fetched(address)
-        expanded = cache.expansion(ws, options, documents)
+        signature = events.signature(address, is_feed=is_feed)
+        documents = events.fetched(address)
+        expanded = events.expansion(ws, options, documents)
         with ws.change("added") as changes:
             name = self._free_name(name, expanded.name or (shown if is_feed else Path(address).stem), address)
             uuid = stored.add(
                 changes, name, options, address=address, is_feed=is_feed, shown=shown, signature=signature
             )
-            cache.keep(ws, uuid, options, documents, expanded)
+            events.keep(ws, uuid, options, documents, expanded)
             changes.about(uuid)
         return self._calendar(self._row(name))
 
@@ -87,7 +87,7 @@ class Calendars(Feature):
         rows = [self._row(name)] if name else stored.every(self._ws)
         for row in rows:
             if abs(self._ws.now() - row.tried_at) >= older_than:
-                cache.refresh(self._ws, row)
+                events.refresh(self._ws, row)
         return [self._calendar(self._row(row.name)) for row in rows]
 
     def events(self, first: str | date = "today", last: str | date | None = None) -> list[Event]:
@@ -97,7 +97,7 @@ class Calendars(Feature):
         closing = day_of(values.deadline(self._ws, last) if last else end or start)
         if closing < day_of(start):
             raise InvalidInput(f"The range ends on {closing}, before it starts on {day_of(start)}.")
-        return cache.events(self._ws, day_of(start), closing)
+        return events.events(self._ws, day_of(start), closing)
 
     def _known(self, source: str, address: str) -> Stored | None:
         rows = stored.every(self._ws)
@@ -111,7 +111,7 @@ class Calendars(Feature):
                 raise Refused(f"That calendar is already added, as “{name}”. Add an option to change it.")
             if options.encoding != row.encoding:
                 documents = stored.documents(self._ws, row.id)
-                cache.keep(self._ws, row.id, options, documents, cache.expansion(self._ws, options, documents))
+                events.keep(self._ws, row.id, options, documents, events.expansion(self._ws, options, documents))
             changes.about(row.id)
         return self._calendar(self._row(name))
 

@@ -2,8 +2,6 @@
 
 A feed's address is a secret. Only its host is ever put in a message, and no error is chained to one that holds more.
 A download has one deadline, which a server cannot outlast by answering a byte at a time.
-
-A feed's address is a secret. Only its host is ever put in a message, and no error is chained to one that holds more.
 """
 
 import gzip

@@ -1,13 +1,17 @@
-"""Filing: the only step that turns a reading into records. It may ask a question, and never waits for the answer."""
+"""Filing: the only step that turns a reading into records. It may ask a question, and never waits for the answer.
 
+A text that names no project gets that of a person in it, by an active memory, or else that of the working folder.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import cache
 from typing import Any, TypeVar
 
 from aldus_cli.features.capture import updates
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
-from aldus_cli.features.capture.project_finder import ProjectFinder
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.updates import meant_by
 from aldus_cli.features.commitments.deferrals import FOLLOW_UP_AFTER
@@ -17,18 +21,27 @@ from aldus_cli.model import records as r
 from aldus_cli.model import recurrence
 from aldus_cli.model.edits import Edit
 from aldus_cli.model.memory_value import FROM_A_DECISION, INFERRED, LEAST_CONFIDENCE, STATED, importance_of
-from aldus_cli.model.records import Commitment, Question, Record
+from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState, Project, Question, Record, RecordType
 from aldus_cli.model.recurrence import DATES, Series
 from aldus_cli.model.text import excerpt
-from aldus_cli.model.times import day_of
-from aldus_cli.store import evidence, links, memory_uses, privacy, projects, records
+from aldus_cli.model.times import MONTHS, WEEKDAYS, day_of
+from aldus_cli.store import evidence, links, privacy, projects, records
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.criteria import Holding
 from aldus_cli.store.inputs import Input
 from aldus_cli.store.privacy import must_be_private
+from aldus_cli.store.projects import current_project
 from aldus_cli.store.workspace import Workspace
+from aldus_cli.text import lexicon
 from aldus_cli.text.dates import Timing
-from aldus_cli.text.reading import Context, Part, Reading, Update
+from aldus_cli.text.reader import parts
+from aldus_cli.text.reading import Context, Part, Reading, Update, is_personal
 from aldus_cli.text.voice import Voice
+
+_ABOUT_PEOPLE = (MemoryKind.RELATIONSHIP, MemoryKind.KNOWLEDGE, MemoryKind.PROJECT_CONTEXT, MemoryKind.IDENTITY)
+_MOST_LOOKUPS = 20
+_NAME = r"\b[A-Z][a-z]{2,}\b|[小老][\u4e00-\u9fff]|[\u4e00-\u9fff](?:总|经理|老师|律师|工)"
+_NOT_NAMES = frozenset(WEEKDAYS + MONTHS)
 
 MOST_CANDIDATES = 8
 
@@ -36,6 +49,54 @@ R = TypeVar("R", bound=r.Record)
 
 # More than this in one text is a pasted document, not news of one's own work.
 _MOST_UPDATES = 20
+
+
+def _possible_names(text: str) -> set[str]:
+    words = set(re.findall("[a-z]{3,}", text)) - _NOT_NAMES
+    titled = () if text.isascii() else re.findall(f"(?=({_NAME}))", text)
+    return {*titled, *(word for word in words if not lexicon.english(word).classes)}
+
+
+class ProjectFinder:
+    def __init__(self, ws: Workspace, projects: Sequence[Project]) -> None:
+        self._ws, self._projects = ws, projects
+        self._reasons: dict[tuple[int, int], Memory] = {}
+        self._people = cache(self._people_beside)
+
+    def project_of(self, part: Part) -> str | None:
+        if not self._projects:
+            return None
+        if part.type == RecordType.MEMORY:
+            return None if is_personal(part) else current_project(self._ws)
+        text = part.text[:600].lower()
+        # A long document is better served by one look at every memory.
+        words = _possible_names(text) if self._people.cache_info().currsize < _MOST_LOOKUPS else {""}
+        people = [person for word in words for person in self._people(word)]
+        found = {project: memory for name, project, memory in people if re.search(rf"(?<![a-z]){name}(?![a-z])", text)}
+        if len(found) != 1:
+            return current_project(self._ws)
+        [(project, self._reasons[part.span])] = found.items()
+        return project
+
+    def reason_for(self, part: Part) -> Memory | None:
+        return self._reasons.get(part.span)
+
+    def _people_beside(self, word: str) -> list[tuple[str, str, Memory]]:
+        """Each name, in lower case, that an active memory with this word in it puts with a project."""
+        own = {
+            word
+            for project in self._projects
+            for name in (project.name, *project.aliases)
+            for word in name.lower().split()
+        }
+        current = {project.name for project in self._projects if not project.archived}
+        people: list[tuple[str, str, Memory]] = []
+        found = records.find(self._ws, Memory, state=MemoryState.ACTIVE, kind=_ABOUT_PEOPLE, text=Holding([word]))
+        for memory in self._ws.audience().among(found):
+            if (project := parts._project_of(memory.text, self._projects) or memory.project) in current:
+                names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES
+                people += [(name, project or "", memory) for name in names if not lexicon.english(name).classes]
+        return people
 
 
 def record_of(ws: Workspace, part: Part, source: Input) -> r.Record:
@@ -318,7 +379,7 @@ class Filing:
         if mention and (memory := self._project_finder.reason_for(part)):
             self._filed.notes.append(self._ws.voice()("In {name}, by memory {id}.", name=record.project, id=memory.id))
             if self._changes:
-                memory_uses.log(self._ws, memory, "capture", record)
+                evidence.log(self._ws, memory, "capture", record)
         if mention and part.span in self._secret:
             self._hidden.append(record.id)
         self._cite(record, part, "source", mention=mention)

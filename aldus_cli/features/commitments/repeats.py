@@ -95,14 +95,14 @@ def _take_back_early(ws: Workspace) -> None:
     """A clock that ran ahead took the repeats with it. If the present clock is the wrong one, they catch up again."""
     if not agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
         return
-    from aldus_cli.store import undo
+    from aldus_cli.store.changes import blocker, take_back
 
     with ws.vault.transaction():
         for changeset in agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
-            if undo.blocker(ws.vault, changeset) is None:
+            if blocker(ws.vault, changeset) is None:
                 with suppress(BrokenConstraint), ws.change("undid", Actor.PLANNER) as changes:
                     changes.reason = "the clock had run ahead"
-                    undo.take_back(changes, changeset)
+                    take_back(changes, changeset)
 
 
 def _following(rule: Repeat, series: Series, today: date) -> tuple[Repeat, date] | None:

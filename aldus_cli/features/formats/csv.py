@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from aldus_cli.features.formats import limits
+from aldus_cli.features.formats import files
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values, is_nothing, stamp
 from aldus_cli.model import recurrence
@@ -120,7 +120,7 @@ def table_rows(text: str) -> tuple[Header, list[tuple[int, list[str]] | Problem]
     header = find_header(text, is_expected=True)
     if header is None:
         raise InvalidInput("No row near the top names a column for the title, such as Title, Task or Name.")
-    limits.check_table(text.count("\n"), len(header.cells))
+    files.check_table(text.count("\n"), len(header.cells))
     return header, list(_rows(text.split("\n", header.line)[header.line :], header))
 
 

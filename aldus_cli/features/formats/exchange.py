@@ -66,7 +66,7 @@ class Exchange(Feature):
     ) -> Imported:
         """One changeset. `project` is for rows that name none, and `date_order` for dates that leave it open."""
         from aldus_cli.features import formats
-        from aldus_cli.features.formats import files, limits
+        from aldus_cli.features.formats import files
 
         stated = format and format_named(format, IMPORTS)
         with files.opened(file, any_size=any_size) as source:
@@ -78,13 +78,13 @@ class Exchange(Feature):
 
                 export = Reader(stream or io.StringIO(text), name, any_size=any_size)
                 return replace(self._import_our_own(export, dry_run, despite_purge, progress), encoding=read_as)
-        limits.check(text, name, format, any_size=any_size)
+        files.check(text, name, format, any_size=any_size)
         from aldus_cli.features.formats.values import Values
 
         reader = import_module(f"{formats.__name__}.{format}").read
         values = Values(self._ws.now(), self._ws.settings.conventions, date_order)
         # Todoist's project is the file's name, which the user's word overrules.
-        rows = limits.mostly_readable(reader(text, values, "" if project else name), name, format)
+        rows = files.mostly_readable(reader(text, values, "" if project else name), name, format)
         if not rows:
             raise InvalidInput(
                 f"{name} holds no tasks, read as {format}. If it is something else, name that with --format."

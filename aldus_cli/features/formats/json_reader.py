@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import ijson
 
-from aldus_cli.features.formats import limits
+from aldus_cli.features.formats import files
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.store.exports.scratch_vault import Entry, Rows, damaged, not_ours
 
@@ -30,7 +30,7 @@ class Reader:
     def read(self, size: int) -> bytes:
         """For the parser, which knows no lines. It gets the first ones singly, so that an error can name its own."""
         if self._size - self._row_start > self._largest:
-            raise limits.over(f"A row of {self._name}", f"{_LARGEST_ROW // 10**6} MB")
+            raise files.over(f"A row of {self._name}", f"{_LARGEST_ROW // 10**6} MB")
         piece = self._text.readline(size) if self._line <= _LINES_TOLD_APART else self._text.read(size)
         if piece:
             self._size += len(piece)
@@ -80,7 +80,7 @@ class Reader:
                 if event == "end_map":
                     break
                 event, row[column] = next(events)
-                if event in _DEPTHS or len(row) > limits.DEEPEST:
+                if event in _DEPTHS or len(row) > files.DEEPEST:
                     raise no_table
             if not row:
                 raise no_table
@@ -100,8 +100,8 @@ class Reader:
             tokens += 1
             if event in _DEPTHS:
                 depth += _DEPTHS[event]
-                if depth > limits.DEEPEST:
-                    raise limits.too_deep(self._name)
+                if depth > files.DEEPEST:
+                    raise files.too_deep(self._name)
                 if depth <= 1:
                     self._row_start, tokens = self._size, self._count(tokens)
                     if not depth:

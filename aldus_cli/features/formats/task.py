@@ -2,8 +2,6 @@
 
 Its origin is what Taskwarrior knew it by, so that going back replaces it there and does not double it. That is kept
 beside the task's digests, and like them holds none of the task's words.
-
-It is a row of `imported` beside the task's digests, and like them holds none of the task's words.
 """
 
 import json

@@ -2,8 +2,6 @@
 
 An action calls the operation that declares its type, unless it has a function of its own here. Its effect and its
 status are one transaction, so a kill leaves it either undone or done.
-
-An action calls the operation that declares its type, unless it has a function of its own here.
 """
 
 import json

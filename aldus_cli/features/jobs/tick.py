@@ -1,6 +1,12 @@
-"""What cron runs: refresh calendars, make the morning plan, send reminders."""
+"""What cron runs: refresh calendars, make the morning plan, send reminders.
 
-from collections.abc import Iterator
+A reminder goes through the configured command, or as a desktop notification. Its text is only ever data.
+"""
+
+import html
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -9,7 +15,6 @@ from filelock import FileLock, Timeout
 
 from aldus_cli.features.calendars.calendars import Calendar, Calendars
 from aldus_cli.features.commitments import repeats
-from aldus_cli.features.jobs import notifications
 from aldus_cli.features.jobs.schedulers import EVERY_MINUTES
 from aldus_cli.features.jobs.suggestions import suggest
 from aldus_cli.features.llm import policy
@@ -20,6 +25,7 @@ from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.model.errors import AldusError, Refused
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import Result
+from aldus_cli.model.settings import Settings
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, last_instant
 from aldus_cli.model.visibility import ONLOOKER
@@ -30,6 +36,9 @@ from aldus_cli.store.erasure import notes, scrub
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
+TIMEOUT_SECONDS = 15
+_APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+
 REFRESH_EVERY = timedelta(minutes=30)
 BEFORE_A_DEADLINE = timedelta(hours=1)
 # After a long sleep, a reminder this late is still sent. Older ones are left to the day's risks.
@@ -38,6 +47,52 @@ _REMEMBERED_FOR = timedelta(days=7)
 # The next tick must not find this one still at work.
 _ENRICHING_SECONDS = 60
 _SENT, _MORNING = "reminders sent", "morning plan"
+
+
+def send(settings: Settings, title: str, text: str) -> None:
+    """A failure's message holds nothing of the text, since it is kept outside the vault."""
+    text = "".join(character if character.isprintable() else " " for character in text)
+    if settings.notify_command:
+        _run(settings.notify_command, title, text)
+    elif sys.platform == "darwin":
+        _run(["osascript", *(word for line in _APPLESCRIPT for word in ("-e", line))], title, text)
+    else:
+        _over_the_bus(settings.bus_address, title, text)
+
+
+def _run(command: Sequence[str], title: str, text: str) -> None:
+    quiet = subprocess.DEVNULL
+    try:
+        done = subprocess.run(
+            [*command, title, text],
+            input=f"{text}\n".encode(),
+            stdout=quiet,
+            stderr=quiet,
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
+    except OSError as error:
+        raise Refused(f"Cannot run {command[0]} to send a reminder: {error.strerror}. Give its full path.") from None
+    except subprocess.TimeoutExpired:
+        raise Refused(f"{command[0]} took over {TIMEOUT_SECONDS} seconds to send a reminder.") from None
+    if done.returncode:
+        raise Refused(f"{command[0]} ended with status {done.returncode} while sending a reminder.")
+
+
+def _over_the_bus(address: str | None, title: str, text: str) -> None:
+    try:
+        from jeepney import DBusAddress, new_method_call
+        from jeepney.io.blocking import open_dbus_connection
+        from jeepney.wrappers import unwrap_msg
+
+        name = "org.freedesktop.Notifications"
+        desktop = DBusAddress("/org/freedesktop/Notifications", name, name)
+        # Notification servers read the body as markup.
+        body: tuple[object, ...] = ("Aldus", 0, "", title, html.escape(text, quote=False), [], {}, -1)
+        with open_dbus_connection(address or "SESSION") as bus:
+            unwrap_msg(bus.send_and_get_reply(new_method_call(desktop, "Notify", "susssasa{sv}i", body), timeout=5))
+    except Exception:  # noqa: BLE001 (no bus, no server and no jeepney all mean the same to the user)
+        raise Refused("No desktop takes notifications here. Name a sender: aldus config set notify_command") from None
 
 
 class Reminder(NamedTuple):
@@ -131,7 +186,7 @@ def _send_once(ws: Workspace, reminder: Reminder) -> bool:
         return False
     state.put(ws.vault, _SENT, before | {reminder.key: codec.stored(ws.now())})
     try:
-        notifications.send(ws.settings, "Aldus", reminder.text)
+        send(ws.settings, "Aldus", reminder.text)
     except Refused:
         state.put(ws.vault, _SENT, before)
         raise

@@ -5,7 +5,7 @@ import threading
 from itertools import zip_longest
 from typing import Any
 
-from aldus_cli.features.llm import api_keys, calls, policy
+from aldus_cli.features.llm import calls, policy
 from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import NEVER_LEAVES, OFFLINE, Route
 from aldus_cli.features.llm.providers import Completion, Prompt, Provider, provider_for
@@ -94,10 +94,10 @@ class Gateway:
         return prompt._replace(content=_written(document)), sent
 
     def _key(self, route: Route, heading: Heading) -> str | None:
-        key = api_keys.find(self._ws.settings, route, self._ws.prompts)
-        is_needed = api_keys.source(route).variable is not None
-        if (key is None and is_needed) or (key and not api_keys.is_well_formed(key)):
-            raise calls.refuse(self._ws, heading, Outcome.NO_KEY, api_keys.how_to_give(route))
+        key = policy.find(self._ws.settings, route, self._ws.prompts)
+        is_needed = policy.source(route).variable is not None
+        if (key is None and is_needed) or (key and not policy.is_well_formed(key)):
+            raise calls.refuse(self._ws, heading, Outcome.NO_KEY, policy.how_to_give(route))
         return key
 
     def _checked(self, request: Request[F], completion: Completion) -> F:

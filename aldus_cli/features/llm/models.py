@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.trust import only_the_user
-from aldus_cli.features.llm import api_keys, ask, calls, policy, queue
+from aldus_cli.features.llm import ask, calls, policy, queue
 from aldus_cli.features.llm.ask import Reply
 from aldus_cli.features.llm.calls import Outcome
 from aldus_cli.features.llm.policy import LIMITS, OFFLINE, Limits, Route
@@ -105,16 +105,16 @@ class Models(Feature):
 
     def set_key(self, provider: str, key: str | None) -> None:
         """Keep the API key of a provider, or of the endpoint at an address, in the keychain. None removes it."""
-        api_keys.keep(self._ws.settings, provider, key, self._ws.prompts)
+        policy.keep(self._ws.settings, provider, key, self._ws.prompts)
 
     def _key_advice(self, route: Route | None) -> str | None:
         """For someone who has a provider's usual key, and may expect another endpoint to be given it."""
-        if route is None or api_keys.source(route).variable:
+        if route is None or policy.source(route).variable:
             return None
         settings, usual = self._ws.settings, replace(route, base_url=policy.BASE_URLS[route.provider])
         prompts = self._ws.prompts
-        is_keyless = not api_keys.find(settings, route, prompts) and api_keys.find(settings, usual, prompts)
-        return f"{route.base_url} is sent no key. {api_keys.how_to_give(route)}" if is_keyless else None
+        is_keyless = not policy.find(settings, route, prompts) and policy.find(settings, usual, prompts)
+        return f"{route.base_url} is sent no key. {policy.how_to_give(route)}" if is_keyless else None
 
     def check(self) -> list[Check]:
         """A real call to each model in use, with fixed and harmless text."""

@@ -15,7 +15,7 @@ from aldus_cli.model.memory_value import STANDING
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.store import evidence, memory_uses, projects, visibility
+from aldus_cli.store import evidence, projects, visibility
 from aldus_cli.store.records import find, open_commitments
 from aldus_cli.store.workspace import Workspace
 
@@ -73,7 +73,7 @@ def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Ac
     tail = f"\n{left_out} more did not fit.\n" if left_out else "" if pinned or body else "\nNothing is known yet.\n"
     with ws.vault.transaction():
         for memory in (record for record in (*pinned, *chosen["Memories"]) if isinstance(record, r.Memory)):
-            memory_uses.log(ws, memory, "context")
+            evidence.log(ws, memory, "context")
     memories, decided, open_work = map(_ids, chosen.values())
     return Brief(head + body + tail, project, _ids(pinned), memories, decided, open_work, left_out)
 

@@ -19,8 +19,8 @@ from aldus_cli.features.planner.timetable import Rule, Span, minute, without
 from aldus_cli.features.planner.world import World, coming_events, gather
 from aldus_cli.model.records import Record
 from aldus_cli.model.visibility import ONLOOKER
-from aldus_cli.store import memory_uses, plans, state
-from aldus_cli.store.shortlist import shortlist
+from aldus_cli.store import evidence, plans, state
+from aldus_cli.store.agenda import shortlist
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
@@ -153,7 +153,7 @@ def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
     plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, judged)
     for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
         for rule in plan.reasons.steering(world.tasks[number]):
-            memory_uses.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
+            evidence.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
     state.put(vault, _PLANNED, world.now.date())
 
 

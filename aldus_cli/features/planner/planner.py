@@ -14,7 +14,7 @@ from aldus_cli.features.planner.results import Day, Glance, Now, Week
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
-from aldus_cli.store import agenda, plans, records, shortlist
+from aldus_cli.store import agenda, plans, records
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Planner(Feature):
     def glance(self) -> Glance | None:
         """A brief day with the whole day's counts, to show at once. A short list has none, and needs none."""
         vault = self._ws.vault
-        if agenda.size(vault) <= shortlist.LONG_LIST:
+        if agenda.size(vault) <= agenda.LONG_LIST:
             return None
         day = self.today(brief=True)
         slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from aldus_cli.features.calendars import cache as calendars
+from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.calendars.events import Event
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Rule, Span, Timetable, minute

@@ -9,8 +9,8 @@ from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import changesets, codec, records, undo
-from aldus_cli.store.changes import Changes
+from aldus_cli.store import changesets, codec, records
+from aldus_cli.store.changes import Changes, blocker, changes_of, last_command, last_undone, make_again, take_back
 from aldus_cli.store.changesets import FieldChange
 from aldus_cli.store.database import BrokenConstraint, Row
 from aldus_cli.store.workspace import Feature
@@ -97,26 +97,26 @@ class History(Feature):
             # A model's second reading of a capture goes with it.
             for one in (*changesets.enrichments(self._ws.vault, target, undone=False), target):
                 with self._ws.change("undid") as changes:
-                    self._replay(changes, one, "undo", undo.take_back)
+                    self._replay(changes, one, "undo", take_back)
         return self._numbered(changes.number)
 
     def redo(self) -> Changeset:
         vault = self._ws.vault
         with vault.roomy(), vault.transaction():
-            target = undo.last_undone(vault, self._ws.actor)
+            target = last_undone(vault, self._ws.actor)
             if target is None:
                 raise Refused("There is nothing to redo.")
             with self._ws.change("redid") as changes:
-                self._replay(changes, target, "redo", undo.make_again)
-            following = undo.last_undone(vault, self._ws.actor)
+                self._replay(changes, target, "redo", make_again)
+            following = last_undone(vault, self._ws.actor)
             if following and following in changesets.enrichments(vault, target, undone=True):
                 with self._ws.change("redid") as more:
-                    self._replay(more, following, "redo", undo.make_again)
+                    self._replay(more, following, "redo", make_again)
         return self._numbered(changes.number)
 
     def _undoable(self, number: int | None) -> Row:
         if number is None:
-            if last := undo.last_command(self._ws.vault, self._ws.actor):
+            if last := last_command(self._ws.vault, self._ws.actor):
                 return last
             raise Refused("There is nothing to undo.")
         target = self._row(number)
@@ -128,11 +128,11 @@ class History(Feature):
 
     def _replay(self, changes: Changes, target: Row, name: str, replay: Callable[[Changes, Row], None]) -> None:
         refusal = f"Cannot {name} change {target['number']}"
-        if not undo.changes_of(changes.vault, target["number"]):
+        if not changes_of(changes.vault, target["number"]):
             raise Refused(
                 f"{refusal}: what was erased is gone. For an earlier change, give its number from `aldus log`."
             )
-        if later := undo.blocker(changes.vault, target):
+        if later := blocker(changes.vault, target):
             since = self._numbered(later).summary
             raise Refused(f"{refusal}: change {later} has built on it ({since}). `aldus undo {later}` comes first.")
         try:

@@ -14,7 +14,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import agenda, evidence, links, memory_uses, titles
+from aldus_cli.store import agenda, evidence, links, titles
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.records import find, fresh, get, get_all, numbered, open_commitments, remove, update
 from aldus_cli.store.timers import stop_timer
@@ -34,7 +34,7 @@ class Details(Result):
     notes: tuple[evidence.Note, ...]
     links: tuple[links.Link, ...]
     sources: tuple[evidence.Source, ...]  # each time that it was said
-    uses: tuple[memory_uses.Use, ...]
+    uses: tuple[evidence.Use, ...]
     history: tuple[Changeset, ...]  # oldest first
     provider: str = "offline"  # who read its input last
     model: str | None = None
@@ -100,7 +100,7 @@ class Records(Feature):
                 notes=tuple(evidence.notes(self._ws, record)),
                 links=tuple(links.of(vault, record)),
                 sources=tuple(evidence.sources(self._ws, record)),
-                uses=tuple(memory_uses.of(self._ws, record)),
+                uses=tuple(evidence.of(self._ws, record)),
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
                 provider=provider,
                 model=model,

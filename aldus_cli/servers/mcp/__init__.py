@@ -4,7 +4,7 @@ from mcp.server.mcpserver import MCPServer
 
 from aldus_cli import __version__
 from aldus_cli.model.operations import OPERATIONS, PROFILES
-from aldus_cli.servers.mcp import calls, tools
+from aldus_cli.servers.mcp import results, tools
 
 INSTRUCTIONS = """Aldus is the user's own record of their commitments, decisions and memories. It outlives this
 conversation.
@@ -30,5 +30,5 @@ def server(profile: str = "full") -> MCPServer[None]:
         for tool in operation.tools:
             if tool.name in PROFILES[profile]:
                 body = tools.body_of(operation, tool)
-                built.add_tool(calls.served(tool.name, body), tool.name, annotations=calls.hints(operation))
+                built.add_tool(results.served(tool.name, body), tool.name, annotations=results.hints(operation))
     return built

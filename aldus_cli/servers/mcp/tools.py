@@ -25,8 +25,8 @@ from aldus_cli.model.text import excerpt
 from aldus_cli.operations.agent import Agent
 from aldus_cli.operations.calls import perform
 from aldus_cli.servers.arguments import Argument, arguments_of, details_of
-from aldus_cli.servers.mcp import cards
-from aldus_cli.servers.mcp.calls import Body, Card, page
+from aldus_cli.servers.mcp import results
+from aldus_cli.servers.mcp.results import Body, Card, page
 from aldus_cli.text.voice import Voice
 
 Id = Annotated[int, Field(description="A record's id.", ge=1, lt=2**62)]
@@ -80,11 +80,11 @@ def _lines(result: Any, say: Voice) -> Iterable[str]:
         case list():
             return [line for one in result for line in _lines(one, say)] or ["None."]
         case Record():
-            return [cards.record(result, say)]
+            return [results.record(result, say)]
         case Details():
-            return cards.details(result, say)
+            return results.details(result, say)
         case Now():
-            return [cards.now(result, say)]
+            return [results.now(result, say)]
     return [json.dumps(plain(result), ensure_ascii=False)]
 
 
@@ -99,7 +99,7 @@ def capture(agent: Agent, text: str, kind: Type | None = None) -> Card:
     Aldus finds the type, splits a list and drops duplicates. Give `kind` only if the type is certain.
     """
     receipt = agent.capture(text, kind)
-    return Card(cards.receipt(receipt, agent.voice()), receipt)
+    return Card(results.receipt(receipt, agent.voice()), receipt)
 
 
 @_worded("search")
@@ -119,7 +119,7 @@ def today(agent: Agent) -> Card:
         for name, value in day.to_dict().items()
         if name in ("unscheduled", "deferred", "risks")
     }
-    return Card(cards.day(day, agent.voice()), day.to_dict() | cut)
+    return Card(results.day(day, agent.voice()), day.to_dict() | cut)
 
 
 @_worded("list")
@@ -135,7 +135,7 @@ def list_records(
 ) -> Card:
     """Open commitments, the soonest first; or thoughts, or decisions."""
     found, say = agent.records.find(*filter or (), type=type, all=all), agent.voice()
-    return page("records", found, limit, offset, lambda one: cards.record(one, say), "None.")
+    return page("records", found, limit, offset, lambda one: results.record(one, say), "None.")
 
 
 @_worded("streams")
@@ -173,7 +173,7 @@ def edit(agent: Agent, id: int, **fields: Any) -> Card:
 def list_proposals(agent: Agent, all: Annotated[bool, Field(description="Decided ones too.")] = False) -> Card:
     """Your own proposals that wait for the user."""
     found = agent.gate.recent() if all else agent.gate.waiting()
-    return Card([*map(cards.action, found)] or ["None."], {"proposals": found})
+    return Card([*map(results.action, found)] or ["None."], {"proposals": found})
 
 
 @_worded("withdraw_proposal")
@@ -188,8 +188,8 @@ def _given(**fields: object) -> dict[str, Any]:
 
 def _proposed(action: Action) -> Card:
     if action.status == "failed":
-        raise Refused(cards.action(action))
-    return Card([cards.action(action)], action)
+        raise Refused(results.action(action))
+    return Card([results.action(action)], action)
 
 
 @_worded("context")
@@ -213,7 +213,7 @@ def list_memories(
 ) -> Card:
     """The user's memories, the pinned and most valuable first. It needs the scope memory.read."""
     found, say = agent.memories.find(state, kind=kind), agent.voice()
-    return page("memories", found, limit, offset, lambda one: cards.record(one, say), "None.")
+    return page("memories", found, limit, offset, lambda one: results.record(one, say), "None.")
 
 
 @_worded("get_memory")
@@ -221,7 +221,7 @@ def get_memory(agent: Agent, id: Id) -> Card:
     """One memory, with its evidence and the version that a change to it needs. It needs the scope memory.read."""
     agent.memories.history(id)
     found = agent.records.show(id)
-    return Card(cards.details(found, agent.voice()), found)
+    return Card(results.details(found, agent.voice()), found)
 
 
 @_worded("add_memory")
@@ -230,7 +230,7 @@ def add_memory(agent: Agent, text: str, kind: MemoryKind | None = None, project:
     memory = agent.memories.add(text, kind=kind, project=project)
     waits = ["It waits for the user to confirm it."] if memory.state == "candidate" and memory.id else []
     return Card(
-        [cards.record(memory, agent.voice()) if memory.id else "Noted. There is no need to add it again.", *waits],
+        [results.record(memory, agent.voice()) if memory.id else "Noted. There is no need to add it again.", *waits],
         memory,
     )
 

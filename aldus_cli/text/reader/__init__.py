@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.text import is_blank
 from aldus_cli.text import lexicon
-from aldus_cli.text.reader import wording
+from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.layout import Block, blocks, is_list
 from aldus_cli.text.reader.marks import find_prefix
 from aldus_cli.text.reader.parts import part_of
@@ -134,7 +134,7 @@ def _parts(
         label = ""
         if heading:
             is_task = statement.verdict.type == RecordType.COMMITMENT
-            label = "" if named else (wording.bare if is_task else wording.plain)(heading).strip("#:： ")
+            label = "" if named else (titles.bare if is_task else titles.plain)(heading).strip("#:： ")
             statement = statement._replace(
                 shared_times=statement.shared_times or heading.times,
                 shared_marks=statement.shared_marks or heading.marks,

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from aldus_cli.model.records import RecordType
 from aldus_cli.text.lexicon import TASK_VERBS
-from aldus_cli.text.reader import wording
+from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.layout import outside_quotes
 from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.titles import lead_in
 from aldus_cli.text.reader.verdicts import is_report, own_view
-from aldus_cli.text.reader.wording import lead_in
 from aldus_cli.text.words import Word, is_han
 
 _JOINERS = frozenset(", and then also plus but so - + 然后 然後 另外 顺便 再 并且".split())
@@ -119,7 +119,7 @@ def _joins(word: Word, before: Word, after: Word) -> bool:
 def _stand_apart(sentence: Passage, left: Passage, right: Passage, joiner: str) -> bool:
     if not left.content or not right.content or left.content[0].text in _EMBEDDING:
         return False
-    if len(left.words) < 8 and not wording.past_fillers(left.text):
+    if len(left.words) < 8 and not titles.past_fillers(left.text):
         return False
     after_then = "then" in joiner.lower() or "后" in joiner
     step = is_step(right, after_then=after_then)
@@ -195,7 +195,7 @@ def _past_lead_in(passage: Passage) -> Sequence[Word]:
     if not found:
         return found
     start = found[0].start
-    lead = wording.lead_in(passage.source[start : min(passage.end, start + 120)])
+    lead = titles.lead_in(passage.source[start : min(passage.end, start + 120)])
     rest = [word for word in found[:_LONGEST_HEAD] if word.start >= start + lead.end]
     rest += found[_LONGEST_HEAD:]
     return rest[1:] if len(rest) > 1 and rest[0].text == "to" else rest

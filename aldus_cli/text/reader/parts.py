@@ -14,7 +14,7 @@ from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, Reco
 from aldus_cli.model.times import Role, TimeMention, day_of
 from aldus_cli.text import lexicon
 from aldus_cli.text.dates import Timing, timing_of
-from aldus_cli.text.reader import forms, wording
+from aldus_cli.text.reader import forms, titles
 from aldus_cli.text.reader.marks import with_attributes
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
@@ -278,7 +278,7 @@ def _clear_winner(scores: dict[str, int]) -> str | None:
 
 def part_of(statement: Statement, context: Context, *, overruled: bool = False, heading: str = "") -> Part:
     passage, verdict = statement.passage, statement.verdict
-    text = passage.text if context.literal else wording.plain(passage).rstrip(";；")
+    text = passage.text if context.literal else titles.plain(passage).rstrip(";；")
     part = Part(verdict.type, text or passage.text, (passage.start, passage.end), taught=verdict.taught)
     part = _typed(part, statement, context)
     if not context.literal:
@@ -308,7 +308,7 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         text, reason = choice_and_reason(part.text)
         return part._replace(text=text or part.text, reason=reason)
     timing, cut = dating(passage, statement.shared_times, context.now)
-    title = statement.shared_verb + wording.title(passage, cut)
+    title = statement.shared_verb + titles.title(passage, cut)
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
     part = part._replace(text=title, timing=timing, importance=ranked or importance(part.text))
     if person := forms.awaited(passage):

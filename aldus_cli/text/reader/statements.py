@@ -10,9 +10,9 @@ from aldus_cli.text.reader.clauses import clauses, is_step, is_wish, items, only
 from aldus_cli.text.reader.layout import sentences
 from aldus_cli.text.reader.marks import Mark, find_prefix
 from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.titles import past_fillers
 from aldus_cli.text.reader.updates import find_update
 from aldus_cli.text.reader.verdicts import Verdict, judge
-from aldus_cli.text.reader.wording import past_fillers
 from aldus_cli.text.reading import Context
 from aldus_cli.text.sameness import gist
 from aldus_cli.text.words import Word

@@ -9,7 +9,7 @@ from typing import Literal
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.dates import read_when, timing_of
 from aldus_cli.text.lexicon import PEOPLE, TASK_VERBS
-from aldus_cli.text.reader import wording
+from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reading import Context, Update
 from aldus_cli.text.words import ALSO_NAMES, Word, has_han
@@ -209,7 +209,7 @@ def _text(passage: Passage, said: Sequence[Word]) -> str:
         start = time.span[0] if not passage.source[time.span[1] : start].strip() and time.span[1] <= start else start
         end = time.span[1] if not passage.source[end : time.span[0]].strip() and end <= time.span[0] else end
     stretch = passage.between(start, end)
-    return wording.bare(stretch, [time for time in stretch.times if time not in kept])
+    return titles.bare(stretch, [time for time in stretch.times if time not in kept])
 
 
 def _is_just_now(time: TimeMention) -> bool:
@@ -264,7 +264,7 @@ def _move(passage: Passage, context: Context) -> Update | None:
         return None
     subject = passage.between(*(passage.start + position for position in found.span(found.lastgroup or 0)))
     target = replace(time, role=Role.WINDOW, open_ended=False, opens=None)
-    return Update("move", wording.bare(subject), timing_of([target], context.now), keeps_day=time.clock is not None)
+    return Update("move", titles.bare(subject), timing_of([target], context.now), keeps_day=time.clock is not None)
 
 
 def _from_to(passage: Passage, context: Context) -> Update | None:
@@ -290,7 +290,7 @@ def closing(passage: Passage) -> Update | None:
     """News that work is done, or no longer wanted."""
     if len(passage.text) > _LONGEST or passage.text.endswith(("?", "？", "吗")) or not _may_be_news(passage):
         return None
-    text = wording.past_fillers(wording.bare(passage)).strip(" .!。！✓✅")
+    text = titles.past_fillers(titles.bare(passage)).strip(" .!。！✓✅")
     said, is_english = {word.text for word in passage.words}, not has_han(text)
     if (not is_english or _may_cancel(said)) and (found := _cancelling(passage, text)):
         name = found.lastgroup or ""

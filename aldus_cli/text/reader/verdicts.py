@@ -6,7 +6,7 @@ from typing import NamedTuple
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.times import Role
 from aldus_cli.text.lexicon import TASK_VERBS, english
-from aldus_cli.text.reader import forms, wording
+from aldus_cli.text.reader import forms, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.updates import closing
 from aldus_cli.text.reading import Context
@@ -152,17 +152,17 @@ def _stated(passage: Passage) -> RecordType | None:
         return RecordType.MEMORY
     if passage.scores.commitment > 0.3 and _is_news(passage):
         return RecordType.THOUGHT
-    rest = wording.bare(passage)[:120]
+    rest = titles.bare(passage)[:120]
     if re.match(_REMEMBER, opening) and not passage.is_dated:
         return RecordType.MEMORY
     if _is_recurring_task(passage) or _is_appointment(passage):
         return RecordType.COMMITMENT
-    found = wording.lead_in(rest)
+    found = titles.lead_in(rest)
     if found.explicit and not re.match(r"(?i)(?:why|what|how|who|when|never)\b|那|以前|小时候", rest[found.end :]):
         return RecordType.COMMITMENT
     if 0 < found.fillers_end < found.end and passage.scores.commitment < _PLAIN_ORDER:
         # "Hmm" and "ugh" are signs of a mood, but not before "need to".
-        past = passage.between(passage.end - len(wording.past_fillers(passage.text)), passage.end)
+        past = passage.between(passage.end - len(titles.past_fillers(passage.text)), passage.end)
         is_errand = "errand" in english(rest[found.end :].partition(" ")[0].lower()).classes
         return RecordType.COMMITMENT if is_errand or past.scores.commitment > _PLAIN_ORDER else None
     return None

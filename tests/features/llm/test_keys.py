@@ -3,7 +3,7 @@
 import pytest
 
 from aldus_cli import InvalidInput
-from aldus_cli.features.llm import api_keys
+from aldus_cli.features.llm import policy
 from aldus_cli.features.llm.policy import BASE_URLS, Route
 from tests.features.llm.conftest import KEYS
 from tests.features.llm.helpers import NOTE, backlog
@@ -18,7 +18,7 @@ def key_in(sent):
 
 
 def source(provider, url, key_env=None):
-    return api_keys.source(Route(provider, url, "m", "m", True, key_env))
+    return policy.source(Route(provider, url, "m", "m", True, key_env))
 
 
 @PROVIDERS

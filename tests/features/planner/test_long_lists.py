@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from aldus_cli.features.planner import world
-from aldus_cli.store import agenda, shortlist
+from aldus_cli.store import agenda
 from eval.harness import Bench
 from eval.lives import live
 
@@ -12,7 +12,7 @@ from eval.lives import live
 def long(tmp_path):
     opened = Bench(str(tmp_path / "long"))
     with opened.aldus as aldus:
-        live(opened, shortlist.LONG_LIST + 200, 900)
+        live(opened, agenda.LONG_LIST + 200, 900)
         for late in aldus.records.find()[-60:-48]:
             aldus.records.edit(late.id, deadline=str(opened.now.date() - timedelta(days=late.id % 5 + 1)))
         yield aldus
@@ -39,10 +39,10 @@ def test_a_brief_plan_leaves_the_risks_that_it_did_not_judge(long):
 
 def test_show_judges_its_commitment_though_it_is_not_on_the_shortlist(long):
     long.today()
-    listed = shortlist.shortlist(long._ws, None, [])
+    listed = agenda.shortlist(long._ws, None, [])
     far = [one for one in long.records.find() if one.deadline and one.id not in listed and one.status != "risk"][-1]
     long.records.edit(far.id, minutes=15, window=str(far.deadline + timedelta(days=3))[:10])
-    assert far.id not in shortlist.shortlist(long._ws, None, [])
+    assert far.id not in agenda.shortlist(long._ws, None, [])
     assert long.records.show(far.id).record.status == "risk"
     assert far.id in {risk.commitment.id for risk in long.today().risks}
 

@@ -10,7 +10,7 @@ def make(name: str, ui: UI) -> View:
 
             return HomeView(ui, name)
         case "work":
-            from aldus_tui.views.work import WorkView
+            from aldus_tui.views.lists import WorkView
 
             return WorkView(ui, name)
         case "week":
@@ -18,15 +18,15 @@ def make(name: str, ui: UI) -> View:
 
             return WeekView(ui, name)
         case "memory":
-            from aldus_tui.views.memory import MemoryView
+            from aldus_tui.views.lists import MemoryView
 
             return MemoryView(ui, name)
         case "thoughts":
-            from aldus_tui.views.thoughts import ThoughtsView
+            from aldus_tui.views.lists import ThoughtsView
 
             return ThoughtsView(ui, name)
         case "search":
-            from aldus_tui.views.search import SearchView
+            from aldus_tui.views.lists import SearchView
 
             return SearchView(ui, name)
         case "activity":

@@ -16,8 +16,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Record
 from aldus_cli.model.times import day_of
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.days import load
-from aldus_cli.wording.records import in_short
+from aldus_cli.wording.records import in_short, load
 from aldus_tui.backend import Job
 from aldus_tui.drawing.records import record_rows, risk_row, sign
 from aldus_tui.drawing.rows import BLANK, Row, bar, fit, label, line, wrap

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from aldus_cli.features.llm import api_keys
+from aldus_cli.features.llm import policy
 from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import Route
 
@@ -73,7 +73,7 @@ class Provider(ABC):
         error = body.get("error") if isinstance(body, dict) else None
         said = error.get("message") if isinstance(error, dict) else error
         said = " ".join(said.split()).replace(self._key or "\0", "[the key]")[:200] if isinstance(said, str) else ""
-        about_key = "Check the API key." if self._key else f"No key was sent. {api_keys.how_to_give(self._route)}"
+        about_key = "Check the API key." if self._key else f"No key was sent. {policy.how_to_give(self._route)}"
         hint = {401: about_key, 403: about_key, 404: f"Check the model's name and the address. {self._address_hint()}"}
         said = f"HTTP {status}{f': {said}' if said else ''}".rstrip(".")
         return NoAnswer(outcome, f"{said}. {hint.get(status, '')}")
