@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The two references, the completion scripts and the screenshot. A test fails while any but the last is stale.
+# The references, the completion scripts, the Chinese catalogue and the screenshot. A test fails while any but the last is stale.
 generated: .venv/installed
 	$(BIN)/python -m eval.generate
 	$(BIN)/python -m eval.screenshot
