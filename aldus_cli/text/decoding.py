@@ -19,13 +19,13 @@ class Decoded(NamedTuple):
     encoding: str | None  # None for Unicode. Any other may be a wrong guess, so the user is told
 
 
-def decode(data: bytes, what: str, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, what: str, encoding: str | None = None, *, errors: str = "strict") -> Decoded:
     """`encoding` overrules the detector. `what` names the file in an error."""
     codec = _detected(data) if encoding is None else codec_named(encoding)
     if codec is None:
         raise _not_text(what)
     try:
-        text = data.decode(codec)
+        text = data.decode(codec, errors)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(codec, errors="replace").count("\n") + 1
         advice = "Save it as UTF-8, or name its encoding with --encoding"

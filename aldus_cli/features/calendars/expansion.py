@@ -53,7 +53,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     if content.startswith(b"PK\x03\x04"):
         raise Refused("This is not a calendar: it is a zip archive. Unpack it and add the .ics files inside.")
     try:
-        return decode(repairs.of_bytes(content), "The calendar", encoding)
+        # Some servers cut a long description in the middle of a character, and the user cannot mend a feed.
+        return decode(repairs.of_bytes(content), "The calendar", encoding, errors="strict" if encoding else "replace")
     except InvalidInput as error:
         raise Refused(str(error)) from None
 

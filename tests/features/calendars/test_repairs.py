@@ -59,3 +59,11 @@ def test_a_garbled_last_line_costs_no_event(last):
     assert expand(TEXT.encode().replace(b"END:VCALENDAR", last), *MARCH, BERLIN) == expand(
         TEXT.encode(), *MARCH, BERLIN
     )
+
+
+def test_a_character_that_a_server_cut_in_two_costs_no_event(cli):
+    event = "BEGIN:VEVENT\nUID:{0}\nDTSTART:20260311T1{0}0000Z\nSUMMARY:{1}\nDESCRIPTION:déjà\nEND:VEVENT\n"
+    events = event.format(1, "Réunion d’équipe").encode() + event.format(2, "周会").encode().replace(b"\xa0\n", b"\n")
+    (file := cli.root / "cut.ics").write_bytes(b"BEGIN:VCALENDAR\n" + events + b"END:VCALENDAR\n")
+    cli("calendar", "add", file)
+    assert [one["title"] for one in cli.json("calendar", "events")] == ["Réunion d’équipe", "周会"]
