@@ -127,8 +127,12 @@ def _begin(changes: Changes, name: str) -> Project:
         for one in holders:
             if one == Project(name, uuid=one.uuid) and one.uuid not in private and not has_folders(vault, one.uuid):
                 return one
-        twin = vault.value("SELECT max(twin) + 1 FROM project")
+        twin = next_twin(vault)
     return Project(name, uuid=changes.insert(m.Project, name=name, created_at=changes.now, twin=twin))
+
+
+def next_twin(vault: Vault) -> int:
+    return int(vault.value("SELECT coalesce(max(twin), 0) + 1 FROM project"))
 
 
 def rename(changes: Changes, project: Project, name: str) -> None:

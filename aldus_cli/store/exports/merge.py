@@ -79,10 +79,12 @@ class Merge:
             if ours and not ours["deleted_at"]:
                 self._homes[uuid] = uuid
                 self._compare("project", ours, theirs)
-            elif namesake := projects.find(own, theirs["name"]):
+            # An assistant's twin must not join the hidden project whose name it has.
+            elif not theirs["twin"] and (namesake := projects.find(own, theirs["name"])):
                 self._homes[uuid] = namesake.uuid
             elif not ours or lineage.was_taken_back(self._lineage.here.edits(uuid, uuid)):
-                self._changes.put(m.Project, uuid, **{name: theirs[name] for name in theirs if name != "id"})
+                twin = {"twin": projects.next_twin(self._vault)} if theirs["twin"] else {}
+                self._changes.put(m.Project, uuid, **{name: theirs[name] for name in theirs if name != "id"} | twin)
                 self._homes[uuid] = uuid
 
     def _close_projects(self) -> None:

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from aldus_cli import Aldus, settings
 from tests.features.formats.helpers import by_title, notes, picked
 from tests.support.driver import Shell
 
@@ -233,3 +234,13 @@ def test_a_credential_in_an_export_is_private_in_a_new_vault(sh):
     sh.env["ALDUS_HOME"] = str(sh.root / "new")
     assert "credential" in sh("import", "-", stdin=json.dumps(export).encode()).out
     assert [row["private"] for row in sh.json("export")["commitments"]] == [True, False]
+
+
+def test_an_assistants_twin_of_a_private_project_stays_apart_from_it(cli, aldus):
+    cli("capture", "--private", "Ring the mediator +Separation")
+    cli("project", "edit", "Separation", "--brief", "Custody first")
+    laptop = copy_of(cli)
+    with Aldus.open(settings=settings.load(env=laptop.env)) as theirs:
+        theirs.acting_as("assistant").capture("Buy folders +Separation")
+    cli("import", exported(laptop))
+    assert [(one.name, one.open_commitments) for one in aldus.projects.find()] == [("Separation", 1)] * 2
