@@ -7,7 +7,7 @@ import typer
 from aldus_cli import settings
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, SentenceCommand, family, option
-from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.prompts import opened, opened_for_a_dry_run
 from aldus_cli.cli.record_lines import receipt_lines
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.errors import KeyMissing, VaultLocked, WaitInterrupted
@@ -43,13 +43,13 @@ def capture(
     # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None
     try:
-        aldus = opened()
+        vault = opened_for_a_dry_run() if dry_run else opened()
     except (VaultLocked, WaitInterrupted) as locked:
-        if dry_run or (text is None and isinstance(locked, WaitInterrupted)):
+        if text is None and isinstance(locked, WaitInterrupted):
             raise
         _seal(locked, text, stated, literal=literal, private=private, as_json=as_json)
         return
-    with aldus:
+    with vault as aldus:
         receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
         output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
         if not dry_run:

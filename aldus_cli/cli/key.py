@@ -110,8 +110,9 @@ def protect(as_json: Json = False) -> None:
     if has_terminal() and not as_json and not given:
         if not key_reminder.choose(key_reminder.unlocked(settings.load())):
             raise Refused("Nothing was changed.")
-    elif given := given or settings.load().passphrase:
-        _report(as_json, _keys().set_recovery_passphrase(given))
+    elif phrase := given or settings.load().passphrase:
+        source = "ALDUS_NEW_PASSPHRASE" if given else "ALDUS_PASSPHRASE"
+        _report(as_json, _keys().set_recovery_passphrase(phrase), f"The recovery passphrase is set from {source}.")
     else:
         raise InvalidInput("A recovery passphrase is needed. Type it in a terminal, or set ALDUS_NEW_PASSPHRASE.")
 

@@ -27,7 +27,7 @@ State = Annotated[
     typer.Option(
         "--state",
         metavar="STATE",
-        help="active, candidate (unconfirmed), superseded, archived, rejected or all.",
+        help="active, unconfirmed (or candidate), superseded, archived, rejected or all.",
     ),
 ]
 Kind = Annotated[str | None, typer.Option("--kind", metavar="KIND", help="Such as preference, principle or goal.")]

@@ -6,12 +6,14 @@ Without a terminal, nothing is asked and no bar is drawn.
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aldus_cli import settings
 from aldus_cli.cli import output
+from aldus_cli.model.errors import NotFound
 from aldus_cli.model.settings import KeyStore, Prompts
 
 if TYPE_CHECKING:
@@ -101,6 +103,22 @@ def opened(*, asking: bool = True, create: bool = True) -> "Aldus":
     for notice in aldus.notices() if asking else ():
         prompts.notice(notice)
     return aldus
+
+
+@contextmanager
+def opened_for_a_dry_run() -> Iterator["Aldus"]:
+    """Where there is no vault yet, an empty one stands in for it, so that no key is stored and nothing is left."""
+    from tempfile import TemporaryDirectory
+
+    from aldus_cli.app import Aldus
+
+    with ExitStack() as stack:
+        try:
+            aldus = opened(create=False)
+        except NotFound:
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="aldus-")))
+            aldus = Aldus.open(settings=replace(settings.load(), data_dir=folder, key_store=KeyStore.FILE))
+        yield stack.enter_context(aldus)
 
 
 @contextmanager

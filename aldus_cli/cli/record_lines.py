@@ -10,7 +10,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.records import Question
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.history import effects
-from aldus_cli.wording.records import heading, in_full, in_short
+from aldus_cli.wording.records import as_skipped, heading, in_full, in_short
 
 if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
@@ -38,6 +38,14 @@ def changed(heading: str, records: Sequence[r.Record], say: Voice) -> list[Line]
 def grouped(records: Sequence[R], say: Voice, heading: Callable[[R], str]) -> Iterator[Line]:
     for title in dict.fromkeys(map(heading, records)):
         yield from changed(title, [record for record in records if heading(record) == title], say)
+
+
+def skip_lines(touched: Sequence[r.Commitment], say: Voice) -> Iterator[Line]:
+    rows: list[list[Cell]] = [
+        [number(one), "", one.text, Styled(as_skipped(one, say), "dim")] for one in touched if not one.is_open
+    ]
+    yield from (say("Skipped"), *table(rows, main=2, whole=True))
+    yield from grouped([one for one in touched if one.is_open], say, lambda _: "Next")
 
 
 def number(record: r.Record) -> Styled:

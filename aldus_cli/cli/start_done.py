@@ -7,7 +7,7 @@ import typer
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Ids, Json, family, ids
 from aldus_cli.cli.prompts import opened
-from aldus_cli.cli.record_lines import changed, grouped
+from aldus_cli.cli.record_lines import changed, grouped, skip_lines
 
 app = family()
 
@@ -68,9 +68,7 @@ def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
     """
     with opened() as aldus:
         closed = aldus.work.skip(*ids(words), catch_up=catch_up)
-        output.report(
-            as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Skipped")
-        )
+        output.report(as_json, closed, lambda: skip_lines(closed, aldus.voice()))
 
 
 @app.command()

@@ -46,6 +46,12 @@ def in_short(record: r.Record, say: Voice) -> str:
     return " · ".join([*facts(record, say), *marks(record, say)])
 
 
+def as_skipped(occurrence: r.Commitment, say: Voice) -> str:
+    """It is stored as cancelled, but its series goes on."""
+    _status, *others = facts(occurrence, say)
+    return " · ".join([say("skipped"), *others, *marks(occurrence, say)])
+
+
 def marks(record: r.Record, say: Voice) -> list[str]:
     project = [f"+{record.project}"] if record.project else []
     return [*project, *(f"#{tag}" for tag in record.tags), *([say("private")] if record.private else [])]
@@ -88,7 +94,7 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield state(commitment.status, say)
     if commitment.started_at:
         yield say("started")
-    if commitment.snoozed_until:
+    if commitment.snoozed_until and commitment.is_open:
         yield say("snoozed until {when}", when=say.day(commitment.snoozed_until))
     if commitment.blocked_by and commitment.is_open:
         yield say("waits on {ids}", ids=say(", ").join(map(str, commitment.blocked_by)))
@@ -137,6 +143,7 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
     if not isinstance(record, r.Commitment):
         return {}
     return {
+        **({} if record.is_open else {"Snoozed until": None}),
         "Planned for": say.window(record.slot_start, record.slot_end),
         "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
         "Put off": record.slips and say.count(record.slips, "once", "{n} times"),

@@ -23,7 +23,7 @@ from aldus_cli.text.reading import Part, Reading
 from aldus_cli.text.voice import Voice
 
 _ALL = r"(?i)all(?: of them)?|yes|every(?:thing| one)|全部|都要|是"
-_NONE = r"(?i)none(?: of (?:them|these))?|no|nothing|都不要|不要|没有|无"
+_NONE = r"(?i)none(?: of (?:them|these))?|no|not mine|nothing|都不要|不要|不是|没有|无"
 _BUT = r"(?i)all (?:but|except) |除了"
 
 
@@ -34,11 +34,17 @@ class Offer(NamedTuple):
 
 def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, private: bool) -> r.Question:
     say = ws.voice()
+    if len(offers) == 1:
+        text = say("Is this commitment from {name} yours? Answer yes or no.", name=name)
+        others = {"none": say("Not mine")}
+    else:
+        text = say("Which commitments from {name} are yours? Answer all, none, or numbers such as 1,3.", name=name)
+        others = {"all": say("All of them"), "none": say("None of these")}
     question = r.Question(
         kind=BATCH,
-        text=say("Which commitments from {name} are yours? Answer all, none, or numbers such as 1,3.", name=name),
-        options=(*(_label(offer.part, say) for offer in offers), say("All of them"), say("None of these")),
-        values=(*map(_written, offers), "all", "none"),
+        text=text,
+        options=(*(_label(offer.part, say) for offer in offers), *others.values()),
+        values=(*map(_written, offers), *others),
         private=private,
     )
     question = add(changes, question, source=None, project=None)
@@ -50,7 +56,11 @@ def ask(ws: Workspace, changes: Changes, offers: Sequence[Offer], name: str, *, 
 
 
 def offers_of(question: r.Question, ws: Workspace) -> list[Offer]:
-    return [_offer(json.loads(value), ws) for value in question.values[:-2]]
+    return [_offer(json.loads(value), ws) for value in _offered(question)]
+
+
+def _offered(question: r.Question) -> list[str]:
+    return [value for value in question.values if value not in ("all", "none")]
 
 
 def dates_of(part: Part) -> tuple[object, ...]:
@@ -71,22 +81,21 @@ def settle(ws: Workspace, changes: Changes, question: r.Question, choice: str) -
 
 
 def _picked(question: r.Question, choice: str) -> list[int]:
-    count = len(question.values) - 2
+    count = len(_offered(question))
     everything = list(range(1, count + 1))
     choice = str(question.options.index(choice) + 1) if choice in question.options else choice
-    if re.fullmatch(_ALL, choice) or choice == str(count + 1):
+    value = {str(number): value for number, value in enumerate(question.values, 1)}.get(choice)
+    if re.fullmatch(_ALL, choice) or value == "all":
         return everything
-    if re.fullmatch(_NONE, choice) or choice == str(count + 2):
+    if re.fullmatch(_NONE, choice) or value == "none":
         return []
     but = re.match(_BUT, choice)
     numbers: set[int] = set()
     for word in re.split(r"(?:[\s,，、和]|and)+", choice[but.end() if but else 0 :].strip(" ,")):
         ends = re.fullmatch(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", word)
         if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]) <= count:
-            raise InvalidInput(
-                f"“{excerpt(choice)}” does not pick from question {question.id}. "
-                f"Answer all, none, or numbers from 1 to {count}."
-            )
+            answers = "yes or no" if count == 1 else f"all, none, or numbers from 1 to {count}"
+            raise InvalidInput(f"“{excerpt(choice)}” does not pick from question {question.id}. Answer {answers}.")
         numbers.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
     return [number for number in everything if (number in numbers) != bool(but)]
 

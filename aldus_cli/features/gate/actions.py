@@ -66,9 +66,10 @@ def _changes(ws: Workspace, stored: StoredAction, targets: list[Target]) -> list
         return [f"{counts}; all history; Aldus's own copies"]
     if stored.type == "forget":
         reached = actions.targets(ws.vault, reach(ws.vault, (target.uuid for target in targets)))
+        whose = "its" if len(reached) == 1 else "their"
         return [
             *(f"{record.type} {_name(record)}" for record in sorted(reached, key=lambda record: record.number)),
-            "with their notes, their history and their part of what you typed",
+            f"with {whose} notes, {whose} history and {whose} part of what you typed",
             *deletion.leftovers(ws.vault, [record.uuid for record in reached]),
         ]
     present = _present(ws, targets[0]) if len(targets) == 1 else {}

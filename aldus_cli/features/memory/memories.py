@@ -89,6 +89,7 @@ def _concept(name: str, members: Sequence[Tagged], depth: int) -> Concept:
 class Memories(Feature):
     def find(self, state: str | None = None, *terms: str, kind: str | None = None) -> list[Memory]:
         """Pinned first, then by value. They are the active and waiting ones, unless a state or "all" is named."""
+        state = MemoryState.CANDIDATE if state and state.lower() == "unconfirmed" else state
         states = list(MemoryState) if state == "all" else [choice(MemoryState, state, "a state")] if state else []
         criteria: dict[str, object] = {"state": states or (MemoryState.ACTIVE, MemoryState.CANDIDATE)}
         criteria |= {"kind": choice(MemoryKind, kind, "a kind of memory")} if kind else {}

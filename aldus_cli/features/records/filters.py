@@ -58,7 +58,7 @@ Test = Callable[[Record], bool]
 STATUSES = sorted(
     {"open", "started", "snoozed", "blocked", "waiting", *Status, *ThoughtState, *DecisionState, *MemoryState}
 )
-_STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open"}
+_STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open", "unconfirmed": "candidate"}
 _KEYS = {key: key for key in "project tag status from to on due word importance due.before due.after".split()}
 
 

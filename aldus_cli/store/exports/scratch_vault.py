@@ -234,7 +234,7 @@ def disarm(vault: Vault, now: datetime) -> list[str]:
     vault.run("DELETE FROM enrichment WHERE status <> 'done'")
     # What was typed elsewhere goes to this vault's model only with `enrich --earlier`.
     vault.run("INSERT OR IGNORE INTO enrichment (input, status) SELECT id, 'skipped' FROM input")
-    notes = ["Scopes and the ceiling are not imported. Grant them again: aldus permissions"]
+    notes = ["What you allowed assistants and models is not imported. Set it again: aldus permissions, aldus autonomy"]
     notes *= before != vault.value("SELECT count(*) FROM permission WHERE deleted_at IS NULL")
     if vault.rows(m.Calendar.update(deleted_at=now).where(m.Calendar.deleted_at.is_null()).returning(m.Calendar.id)):
         notes.append("An export holds no calendar's address. Add them again: aldus calendar add SOURCE")

@@ -91,6 +91,13 @@ def test_an_unclear_pick_files_nothing(aldus, learn, choice):
         aldus.inbox.answer(learn(NOTES).questions[0].id, choice)
 
 
+@pytest.mark.parametrize(("choice", "count"), [("yes", 1), ("all", 1), ("1", 1), ("no", 0), ("2", 0), ("不是", 0)])
+def test_one_commitment_is_a_question_of_yes_or_no(aldus, learn, choice, count):
+    [question] = learn("- [ ] Call the bank\n").questions
+    assert question.options == ("Call the bank", "Not mine")
+    assert len(aldus.inbox.answer(question.id, choice).commitments) == count
+
+
 def test_a_changed_list_is_still_one_batch(aldus, learn):
     learn(NOTES)
     [question] = learn(NOTES.replace("[ ]", "[x]") + "- Call the bank\n").questions

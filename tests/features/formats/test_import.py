@@ -128,7 +128,7 @@ def test_an_export_grants_nothing_and_runs_nothing(cli):
     cli("approve", cli.json("purge")["id"])
     export, other = cli.json("export"), another(cli)
     export["tables"]["action"][0]["status"] = "running"
-    assert "Scopes" in other("import", written(other, "x.json", json.dumps(export))).out
+    assert "What you allowed" in other("import", written(other, "x.json", json.dumps(export))).out
     assert [p["scope"] for p in other.json("permissions") if p["granted"]] == ["calendar.read"]
     assert list(by_title(other)) == ["Buy milk"]
 
