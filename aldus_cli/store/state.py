@@ -1,5 +1,6 @@
 """Small values that the planner and `tick` keep between runs. Losing them changes no record."""
 
+import json
 from typing import Any
 
 from aldus_cli.store import tables as m
@@ -16,8 +17,8 @@ _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 W
 
 
 def get(vault: Vault, name: str, default: Any = None) -> Any:
-    found = vault.first(m.State.select().where(m.State.name == name))
-    return found.value if found else default
+    found = vault.value("SELECT value FROM state WHERE name = ?", [name])
+    return default if found is None else json.loads(found)
 
 
 def has(vault: Vault, name: str) -> bool:

@@ -24,7 +24,7 @@ def shortfalls(tasks: Sequence[Task], timetable: Timetable) -> dict[int, Shortfa
     dated = dated_in_order(tasks, today.span[1], now)
     found = {}
     for task, start, finish in _earliest_first(dated, timetable):
-        room = timetable.room_until(task.deadline)
+        room = timetable.room_until(task.deadline, enough=finish)
         if task.deadline <= today.span[1]:
             evening = EVENING if task.deadline == today.span[1] else min(task.deadline - now, EVENING)
             room = max(
@@ -60,8 +60,15 @@ def _allowed(task: Task, timetable: Timetable) -> int:
 
 
 def _earliest_first(ordered: list[Task], timetable: Timetable) -> Iterator[tuple[Task, int, int]]:
-    """Each task, with when it can start and when it would finish, counted in plannable minutes from now."""
-    starts = [timetable.room_until(task.ready) if task.ready > timetable.now else 0 for task in ordered]
+    """Each task with a deadline, when it can start and when it would finish, counted in plannable minutes from now."""
+
+    def start_of(task: Task, enough: int = NEVER) -> int:
+        return timetable.room_until(task.ready, enough=enough) if task.ready > timetable.now else 0
+
+    # Work that starts once all these are finished delays none of them, so the days up to it need not be counted.
+    last_start = max((start_of(task) for task in ordered if task.deadline < NEVER), default=0)
+    all_finished = last_start + sum(task.minutes for task in ordered)
+    starts = [start_of(task, all_finished) for task in ordered]
     arrivals = sorted(((start, rank) for rank, start in enumerate(starts) if start < NEVER), reverse=True)
     left = [task.minutes for task in ordered]
     queue: list[int] = []
@@ -73,5 +80,5 @@ def _earliest_first(ordered: list[Task], timetable: Timetable) -> Iterator[tuple
         rank = queue[0]
         spent = min(left[rank], arrivals[-1][0] - clock) if arrivals else left[rank]
         clock, left[rank] = clock + spent, left[rank] - spent
-        if not left[rank]:
-            yield ordered[heapq.heappop(queue)], starts[rank], clock
+        if not left[rank] and ordered[heapq.heappop(queue)].deadline < NEVER:
+            yield ordered[rank], starts[rank], clock

@@ -179,10 +179,13 @@ def needs_of(tasks: Sequence[Task], ready: Sequence[Task], timetable: Timetable,
     dated, here = dated_in_order(tasks, day_end, now), {task.id for task in ready}
     until_tonight = timetable.room_until(day_end, days_off=False)
 
-    def later(task: Task) -> int:
-        return max(timetable.room_until(min(task.due, task.closes), days_off=False) - until_tonight, 0)
-
     share = TRUSTED_SHARE if room.working else 1.0
+
+    def later(task: Task, demand: int) -> int:
+        enough = until_tonight + int(demand / share) + 2
+        until_due = timetable.room_until(min(task.due, task.closes), days_off=False, enough=enough)
+        return int(max(until_due - until_tonight, 0) * share)
+
     with_deadline = [task for task in dated if task.due < NEVER]
     lost = _lost([task for task in with_deadline if task.due > now], timetable, timetable.room_until(now))
     savable = [task for task in with_deadline if task.due > now and task.id not in lost]
@@ -191,8 +194,8 @@ def needs_of(tasks: Sequence[Task], ready: Sequence[Task], timetable: Timetable,
     return [
         *((task, ONE_SITTING) for task in ready if task.started),
         *((task, task.minutes) for task in narrow),
-        *_shortfalls(savable, here, later, share),
-        *_shortfalls(dated if room.working else with_deadline, here, later, share),
+        *_shortfalls(savable, here, later),
+        *_shortfalls(dated if room.working else with_deadline, here, later),
         *((task, task.minutes) for task in ending),
     ]
 
@@ -204,21 +207,21 @@ def _lost(ordered: Sequence[Task], timetable: Timetable, gone: int) -> set[int]:
     for task in ordered:
         heapq.heappush(kept, (-task.minutes / 2**task.weight, task.id, task.minutes))
         demand += task.minutes
-        while kept and demand > timetable.room_until(task.due) - gone:
+        while kept and demand > timetable.room_until(task.due, enough=gone + demand) - gone:
             _, number, minutes = heapq.heappop(kept)
             lost.add(number)
             demand -= minutes
     return lost
 
 
-def _shortfalls(ordered: Sequence[Task], here: set[int], later: Callable[[Task], int], share: float) -> Iterator[Need]:
+def _shortfalls(ordered: Sequence[Task], here: set[int], later: Callable[[Task, int], int]) -> Iterator[Need]:
     """Work that later working days cannot hold before its date falls to this day."""
     waiting: list[Task] = []
     demand = taken = position = 0
     for task in ordered:
         demand += task.minutes
         waiting += [task] if task.id in here else []
-        while (short := demand - int(later(task) * share) - taken) > 0 and position < len(waiting):
+        while position < len(waiting) and (short := demand - later(task, demand) - taken) > 0:
             first = waiting[position]
             minutes = first.minutes if first.minutes <= 2 * ONE_SITTING else min(max(short, ONE_SITTING), first.minutes)
             yield first, minutes

@@ -117,11 +117,21 @@ class Timetable:
                 totals.append(totals[-1] + (room.budget if room.working or days_off else 0))
         return self._days[offset]
 
-    def room_until(self, instant: int, *, days_off: bool = True) -> int:
-        """How many minutes of work can be planned from now until then."""
-        if (instant, days_off) not in self._known:
-            self._known[instant, days_off] = self._sum(instant, days_off)
-        return self._known[instant, days_off]
+    def room_until(self, instant: int, *, days_off: bool = True, enough: int = NEVER) -> int:
+        """How many minutes of work can be planned from now until then. The count may stop once it has `enough`."""
+        if (known := self._known.get((instant, days_off))) is not None:
+            return known
+        if (instant - self.now) // _WHOLE_DAY + 2 > HORIZON_DAYS:
+            return NEVER
+        totals = self._totals[days_off]
+        while not self._ends or self._ends[-1] < instant:
+            if totals[-1] >= enough:
+                return totals[-1]
+            self.day(len(self._days))
+        index = bisect_left(self._ends, instant)
+        room = self._days[index]
+        part = min(length(within(room.gaps, 0, instant)), room.budget) if room.working or days_off else 0
+        return self._known.setdefault((instant, days_off), totals[index] + part)
 
     def next_busy(self) -> int | None:
         """When today's next meeting or fixed time starts."""
@@ -134,16 +144,6 @@ class Timetable:
         return any(
             start <= self.now < end for start, end in off_limits(rules, self._local.date(), self.zone, hard=hard)
         )
-
-    def _sum(self, instant: int, days_off: bool) -> int:
-        ahead = max((instant - self.now) // 1440 + 2, 0)
-        if ahead > HORIZON_DAYS:
-            return NEVER
-        self.day(ahead)
-        index = bisect_left(self._ends, instant)
-        room = self._days[index]
-        part = min(length(within(room.gaps, 0, instant)), room.budget) if room.working or days_off else 0
-        return self._totals[days_off][index] + part
 
     def _room(self, day: date) -> DayRoom:
         working = day.weekday() in self._workdays
