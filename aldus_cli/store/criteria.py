@@ -33,10 +33,11 @@ class Not:
 class Holding:
     """Text that has all the pieces of any one set. With nothing to narrow by, any text.
 
-    SQLite ignores the case of ASCII letters alone.
+    It also has one of `and_any`, if those are given. SQLite ignores the case of ASCII letters alone.
     """
 
-    def __init__(self, *sets: Sequence[str]) -> None:
+    def __init__(self, *sets: Sequence[str], and_any: Sequence[str] = ()) -> None:
+        self.and_any = and_any
         self.sets = sets if all(pieces and all(pieces) for pieces in sets) else ()
 
 
@@ -67,6 +68,9 @@ def _test(column: str, criterion: Any) -> tuple[str, list[Any]]:
         case Span(since, before):
             bounds = {sign: bound for sign, bound in ((">=", since), ("<", before)) if bound is not None}
             return " AND ".join(f"{column} {sign} ?" for sign in bounds) or "1", [*map(stored, bounds.values())]
+        case Holding(sets=sets, and_any=others) if others:
+            (first, values), (second, more) = _test(column, Holding(*sets)), _test(column, Holding(*zip(others)))
+            return f"({first}) AND ({second})", [*values, *more]
         case Holding(sets=sets):
             either = (" AND ".join([f"{column} LIKE ? ESCAPE '\\'"] * len(pieces)) for pieces in sets)
             patterns = ["%" + re.sub(r"[%_\\]", r"\\\g<0>", piece) + "%" for pieces in sets for piece in pieces]

@@ -11,7 +11,7 @@ from aldus_cli.model.fields import Type, declared
 from aldus_cli.store import codec, loading
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.criteria import Span, as_sql, column_of, stored
+from aldus_cli.store.criteria import Holding, Span, as_sql, column_of, stored
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
 
@@ -42,6 +42,14 @@ def open_commitments(ws: Workspace, **criteria: Any) -> list[r.Commitment]:
     (chosen, parameters), (rest, more) = as_sql(r.Commitment, narrow, "agenda"), as_sql(r.Commitment, criteria)
     condition = f"record.number IN (SELECT number FROM agenda WHERE {chosen}) AND {rest}"
     return loading.select(ws, r.Commitment, condition, [*parameters, *more])
+
+
+def memories_holding(ws: Workspace, text: Holding, **criteria: Any) -> list[r.Memory]:
+    """The text is looked for in an index of memories alone, which spares reading the other records."""
+    condition, parameters = as_sql(r.Memory, {"text": text})
+    query = f"SELECT record.id FROM record INDEXED BY record_memory WHERE type = 'memory' AND {condition}"
+    uuids = [row["id"] for row in ws.vault.rows(query, parameters)]
+    return find(ws, r.Memory, uuid=uuids, **criteria) if uuids else []
 
 
 def get(ws: Workspace, number: int) -> r.Record:

@@ -91,7 +91,7 @@ class ProjectFinder:
         }
         current = {project.name for project in self._projects if not project.archived}
         people: list[tuple[str, str, Memory]] = []
-        found = records.find(self._ws, Memory, state=MemoryState.ACTIVE, kind=_ABOUT_PEOPLE, text=Holding([word]))
+        found = records.memories_holding(self._ws, Holding([word]), state=MemoryState.ACTIVE, kind=_ABOUT_PEOPLE)
         for memory in self._ws.audience().among(found):
             if (project := parts._project_of(memory.text, self._projects) or memory.project) in current:
                 names = {name.lower() for name in re.findall(_NAME, memory.text[:600])} - own - _NOT_NAMES

@@ -69,10 +69,10 @@ def _told_of(ws: Workspace, update: Update) -> tuple[list[r.Commitment], bool]:
         # Whom one waits on need not be in the title, but what has come must be.
         things = [_letters(update.subject, frozenset([thing])) for thing in sameness.of_news(update).things]
         things += [probe(update.by)] if things and update.by else []
-        waited_on = records.open_commitments(ws, text=Holding(*zip(things)), waiting_on=Not(None))
+        waited_on = records.find(ws, Commitment, closed_at=None, waiting_on=Not(None), text=Holding(*zip(things)))
         # Or its title says that it is a wait.
-        signed = [[*thing, sign] for thing in Holding(*zip(things)).sets or [()] for sign in sameness.WAIT_SIGNS]
-        found += sorted([*waited_on, *records.open_commitments(ws, text=Holding(*signed))], key=lambda one: one.id or 0)
+        signed = records.open_commitments(ws, text=Holding(*zip(things), and_any=sameness.WAIT_SIGNS))
+        found += sorted([*waited_on, *signed], key=lambda one: one.id or 0)
     candidates = {one.id: one for one in found}.values()
     fits = [(_fit(ws, update, one), one) for one in candidates]
     best = max((fit for fit, _ in fits), default=Fit.NONE)

@@ -40,6 +40,8 @@ def test_a_form_that_is_sent_back_whole_changes_nothing(aldus):
         ({"id": []}, []),
         ({"text": Holding(["%"])}, [2]),
         ({"text": Holding(["pay", "rent"], ["call"])}, [1, 3]),
+        ({"text": Holding(["pay"], ["call"], and_any=["rent", "soup"])}, [1]),
+        ({"text": Holding([""], and_any=["call"])}, [3]),
         ({"text": Holding(["pay"], [""])}, [1, 2, 3]),
     ],
 )
