@@ -16,6 +16,7 @@ from aldus_cli.store.live_vault import OpenVault
 __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
 
 UNFINISHED = "vault.db.new"
+_SLOW_TO_UPGRADE = 20 * 2**20  # bytes; about a second's work
 _REMEDY = "Put back a copy of it, or run `aldus key recover`."
 _PRECAUTION = "To be safe, keep a second way in with `aldus key protect`, and run `aldus backup FILE` now and then."
 
@@ -33,6 +34,8 @@ def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None,
         held.enter_context(vault_folder.shared_use(folder))
         vault = OpenVault(folder / VAULT, unlock(settings, prompts, key), held, settings.clock)
         undo.callback(vault.close)
+        if migrations.version(vault) < migrations.LATEST and vault.size() > _SLOW_TO_UPGRADE:
+            prompts.notice("Copying the vault and upgrading it for this release. This happens once, and takes a while.")
         vault.upgrade()
         undo.pop_all()
     return vault

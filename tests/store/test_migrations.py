@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from aldus_cli import AldusError
-from aldus_cli.store import migrations
+from aldus_cli.store import migrations, opening
 from aldus_cli.store import tables as models
 from aldus_cli.store.database import BrokenConstraint, Vault
 
@@ -59,6 +59,16 @@ def test_models_match_the_schema(aldus):
         columns = aldus._ws.vault.rows(f'PRAGMA table_info("{name}")')
         nullable = {column["name"]: not (column["notnull"] or column["pk"]) for column in columns}
         assert nullable == {column: field.null for column, field in model._meta.fields.items()}, name
+
+
+def test_a_slow_upgrade_is_announced_once(cli, add_script, monkeypatch):
+    cli("capture", "Buy a zeppelin")
+    add_script("ALTER TABLE record ADD colour TEXT;\n")
+    assert "upgrading" not in cli("list").err
+    add_script("ALTER TABLE record ADD shape TEXT;\n")
+    monkeypatch.setattr(opening, "_SLOW_TO_UPGRADE", 0)
+    assert "upgrading" in cli("list").err
+    assert "upgrading" not in cli("list").err
 
 
 def test_an_upgrade_takes_an_encrypted_copy_first(aldus, cli, add_script):
