@@ -5,6 +5,7 @@ The shortlist is the part of a long list that a day is planned from, since a day
 A day and a UTC instant are compared as text here, so each choice reaches a little further than its name says.
 """
 
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
 from aldus_cli.store import codec
@@ -69,6 +70,10 @@ def size(vault: Vault) -> int:
     return int(vault.value("SELECT count(*) FROM agenda"))
 
 
+def is_long(vault: Vault) -> bool:
+    return bool(vault.value("SELECT 1 FROM agenda LIMIT 1 OFFSET ?", [LONG_LIST]))
+
+
 def awake(vault: Vault, today: date) -> int:
     return size(vault) - int(vault.value("SELECT count(*) FROM agenda WHERE snoozed_until > ?", [str(today)]))
 
@@ -84,6 +89,14 @@ def by_project(vault: Vault) -> dict[str | None, int]:
     """How many are open under each project's UUID."""
     rows = vault.rows("SELECT project, count(*) AS open FROM agenda GROUP BY project")
     return {row["project"]: row["open"] for row in rows}
+
+
+def soonest_besides(vault: Vault, numbers: Iterable[int]) -> str | None:
+    """The earliest date of any other open work, as it is stored."""
+    others = "soonest IS NOT NULL AND number NOT IN (SELECT value FROM json_each(?))"
+    query = f"SELECT soonest FROM agenda WHERE {others} ORDER BY soonest LIMIT 1"
+    found: str | None = vault.value(query, [codec.as_json(numbers)])
+    return found
 
 
 def repeating(vault: Vault, begun_by: date | None = None) -> list[int]:
@@ -103,7 +116,7 @@ def _numbers(vault: Vault, condition: str, *parameters: object) -> list[int]:
 
 def shortlist(ws: Workspace, project: str | None, picked: list[int]) -> set[int] | None:
     """None when the list is short enough to be planned whole."""
-    if size(ws.vault) <= LONG_LIST:
+    if not is_long(ws.vault):
         return None
     today = ws.now().date()
     days = [str(today), str(today - timedelta(days=1)), surely_after(today)]

@@ -19,9 +19,10 @@ _SECONDS = fn.unixepoch(m.Work.stopped_at) - fn.unixepoch(m.Work.started_at)
 _TAKEN_UP = """
 SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
 FROM (
-    SELECT record AS id, started_at AS at FROM work WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
-    UNION ALL SELECT id, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
-) CROSS JOIN record USING (id) CROSS JOIN commitment USING (id)
+    SELECT commitment.id, minutes, started_at AS at FROM work CROSS JOIN commitment ON commitment.id = work.record
+    WHERE work.deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2
+    UNION ALL SELECT id, minutes, closed_at FROM commitment WHERE state = 'completed' AND closed_at BETWEEN ?1 AND ?2
+) CROSS JOIN record USING (id)
 LEFT JOIN project ON project.id = record.project
 WHERE record.deleted_at IS NULL GROUP BY record.id ORDER BY last, record.number
 """
@@ -61,6 +62,13 @@ def set_risks(vault: Vault, at_risk: set[str], judged: Iterable[str] | None) -> 
     if at_risk != before:
         vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
         vault.insert_all(m.Risk, [{"record": uuid} for uuid in at_risk - before])
+
+
+def has_changed_since_risk(vault: Vault, number: int, judged_at: int) -> bool:
+    """Whether it is stored as at risk, and a later changeset than this one touched it."""
+    query = m.Record.select().join(m.Risk, on=m.Risk.record == m.Record.id)
+    query = query.join(m.Change, on=m.Change.owner == m.Record.id)
+    return vault.exists(query.where(m.Record.number == number, m.Change.changeset > judged_at))
 
 
 def maybe_over(ws: Workspace) -> list[int]:

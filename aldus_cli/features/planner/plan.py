@@ -6,7 +6,7 @@ A plan starts from the stored slots, so it moves as little as it can.
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import date, datetime, time
 from functools import cached_property
 
 from aldus_cli.features.calendars.events import Event
@@ -14,17 +14,18 @@ from aldus_cli.features.commitments import repeats
 from aldus_cli.features.planner import allowance, habits, missed_work
 from aldus_cli.features.planner.reasons import Danger, Reasons, dangers
 from aldus_cli.features.planner.schedule import Request, Schedule, is_ready, schedule
-from aldus_cli.features.planner.tasks import Leanings, Task
-from aldus_cli.features.planner.timetable import Rule, Span, minute, without
+from aldus_cli.features.planner.tasks import DAY, Leanings, Task
+from aldus_cli.features.planner.timetable import NEVER, Rule, Span, minute, without
 from aldus_cli.features.planner.world import World, coming_events, gather
 from aldus_cli.model.records import Record
 from aldus_cli.model.visibility import ONLOOKER
-from aldus_cli.store import evidence, plans, state
-from aldus_cli.store.agenda import shortlist
+from aldus_cli.store import agenda, evidence, plans, state
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
+_EPOCH = date(1970, 1, 1)
+_ALL_JUDGED = "all risks judged"  # the latest changeset when a long list was last planned whole
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ def replan(
     brief: bool = False,
     about: int | None = None,
 ) -> Plan:
-    """`brief` gives the same slots, but reads no more of a long list than its shortlist and the one it is `about`."""
+    """`brief` gives the same slots, but reads no more of a long list than its shortlist and the one it is `about`.
+
+    If that one was at risk and has changed, and only the whole list can tell whether it still is, all of it is read.
+    """
     # Before the write lock is taken, since a changed calendar file has to be parsed.
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
@@ -70,10 +74,10 @@ def replan(
         repeats.replace_missed(ws)
         missed_work.catch_up(ws, _slipped(ws, stored, by_user=by_user))
         leanings = habits.leanings(ws)
-        chosen = shortlist(ws, leanings.project, allowance.picked(ws))
+        chosen = agenda.shortlist(ws, leanings.project, allowance.picked(ws))
         read = chosen if brief else None
         if read is not None and about is not None and about not in read:
-            read = read | (shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
+            read = read | (agenda.shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
         world = gather(ws, events, read)
         tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
         allowed = allowance.current(ws, world, resume=by_user)
@@ -81,8 +85,29 @@ def replan(
         plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
         allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
         allowance.save(ws, allowed)
-        _save(ws, plan, stored)
+        judged = _judged(ws, plan) if plan.is_abridged else None
+        _save(ws, plan, stored, judged)
+        if chosen is not None and not brief:
+            state.put(ws.vault, _ALL_JUDGED, ws.vault.last_number("changeset"))
+        is_in_doubt = about is not None and judged is not None and about not in judged
+        if is_in_doubt and plans.has_changed_since_risk(ws.vault, about or 0, state.get(ws.vault, _ALL_JUDGED, 0)):
+            return replan(ws, events)
     return plan
+
+
+def _judged(ws: Workspace, plan: Plan) -> set[int]:
+    """Work that was left out can only add to a risk, and only by taking time before the deadline or the fixed time."""
+    world = plan.world
+    left_out = agenda.soonest_besides(ws.vault, list(world.tasks))
+    # It is stored as a day or a UTC instant, so two days are allowed for the zone.
+    reach = (date.fromisoformat(left_out[:10]) - _EPOCH).days * DAY - 2 * DAY if left_out else NEVER
+
+    def is_out_of_reach(task: Task) -> bool:
+        ends = task.opens + task.minutes if task.fixed else task.deadline
+        return ends == NEVER or ends <= reach
+
+    at_risk = {danger.task for danger in plan.risks}
+    return {number for number, task in world.tasks.items() if number in at_risk or is_out_of_reach(task)}
 
 
 def _slipped(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> set[str]:
@@ -140,7 +165,7 @@ def _earlier(ws: Workspace, world: World, stored: list[plans.Slot]) -> dict[int,
     return {number: sorted(spans) for number, spans in earlier.items()}
 
 
-def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
+def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot], judged: set[int] | None) -> None:
     """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
     vault, world = ws.vault, plan.world
     slots = [
@@ -149,8 +174,8 @@ def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
     ]
     if slots != stored:
         plans.replace_slots(vault, slots)
-    judged = (one.uuid for one in world.commitments.values()) if plan.is_abridged else None
-    plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, judged)
+    uuids = None if judged is None else [world.commitments[number].uuid for number in judged]
+    plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, uuids)
     for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
         for rule in plan.reasons.steering(world.tasks[number]):
             evidence.log(ws, world.memories[rule.memory], "plan", world.commitments[number])

@@ -35,7 +35,7 @@ class Planner(Feature):
     def glance(self) -> Glance | None:
         """A brief day with the whole day's counts, to show at once. A short list has none, and needs none."""
         vault = self._ws.vault
-        if agenda.size(vault) <= agenda.LONG_LIST:
+        if not agenda.is_long(vault):
             return None
         day = self.today(brief=True)
         slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}

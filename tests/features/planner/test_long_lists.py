@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from aldus_cli.features.planner import world
+from aldus_cli.features.planner.plan import replan
 from aldus_cli.store import agenda
 from eval.harness import Bench
 from eval.lives import live
@@ -45,6 +46,31 @@ def test_show_judges_its_commitment_though_it_is_not_on_the_shortlist(long):
     assert far.id not in agenda.shortlist(long._ws, None, [])
     assert long.records.show(far.id).record.status == "risk"
     assert far.id in {risk.commitment.id for risk in long.today().risks}
+
+
+def crowded_out(aldus):
+    """A commitment that is at risk only because of work that is not on the shortlist."""
+    far = [one for one in aldus.records.find() if one.deadline and not one.window_start and not one.blocked_by][-1]
+    listed = agenda.shortlist(aldus._ws, None, [far.id])
+    earlier = [one for one in aldus.records.find() if one.deadline and one.id not in listed and not one.window_start]
+    aldus.records.edit(*(one.id for one in earlier), minutes=2400)
+    assert far.id in {risk.commitment.id for risk in aldus.today().risks}
+    return far
+
+
+def test_show_keeps_a_risk_that_the_shortlist_cannot_explain(long):
+    far = crowded_out(long)
+    plan = replan(long._ws, brief=True, about=far.id)
+    assert plan.is_abridged and far.id not in {danger.task for danger in plan.risks}
+    assert long.records.show(far.id).record.status == "risk"
+    long.records.edit(far.id, minutes=45)
+    assert long.records.show(far.id).record.status == "risk"
+
+
+def test_show_drops_such_a_risk_once_the_deadline_is_moved_far_enough(long):
+    far = crowded_out(long)
+    long.records.edit(far.id, deadline=str(far.deadline + timedelta(days=1000))[:10])
+    assert long.records.show(far.id).record.status != "risk"
 
 
 def test_old_undated_work_is_planned_once_it_is_started_or_urgent_work_waits_on_it(long):
