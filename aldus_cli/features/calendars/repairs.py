@@ -10,7 +10,7 @@ _STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:Z|[T ](\d\d):?(\d\d):?(\d\d)?(?:
 
 def of_bytes(content: bytes) -> bytes:
     """What would mislead the detection of the encoding."""
-    return _drop_trailing_rubbish(_rejoin_folded_characters(content))
+    return _replace_stray_bytes(_drop_trailing_rubbish(_rejoin_folded_characters(content)))
 
 
 def of_text(text: str) -> str:
@@ -27,6 +27,14 @@ def of_dates(value: str, parameters: Parameters) -> str:
 def _rejoin_folded_characters(content: bytes) -> bytes:
     """Some writers fold a line in the middle of a character. The fold is moved, so that lines keep their numbers."""
     return re.sub(rb"(?<=[\x80-\xff])(\r?\n[ \t])([\x80-\xff]+)", rb"\2\1", content)
+
+
+def _replace_stray_bytes(content: bytes) -> bytes:
+    """A calendar should be UTF-8. One byte pasted in from Windows must not make the rest pass for a code page."""
+    text = content.decode(errors="replace")
+    stray = text.count("\ufffd")
+    whole = len(text) - len(text.encode("ascii", errors="ignore")) - stray
+    return text.encode() if 0 < 2 * stray < whole else content
 
 
 def _drop_trailing_rubbish(content: bytes) -> bytes:

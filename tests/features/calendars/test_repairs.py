@@ -67,3 +67,11 @@ def test_a_character_that_a_server_cut_in_two_costs_no_event(cli):
     (file := cli.root / "cut.ics").write_bytes(b"BEGIN:VCALENDAR\n" + events + b"END:VCALENDAR\n")
     cli("calendar", "add", file)
     assert [one["title"] for one in cli.json("calendar", "events")] == ["Réunion d’équipe", "周会"]
+
+
+def test_one_stray_byte_does_not_garble_the_other_titles():
+    titles = ["Büro aufräumen", "Café", "Tom?s call"]
+    content = calendar(*(event(title, NINE, uid=title) for title in titles)).replace(
+        b"SUMMARY:Tom?", b"SUMMARY:Tom\x92"
+    )
+    assert {one.title for one in expand(content, *MARCH, BERLIN).events} == {*titles[:2], "Tom\ufffds call"}
