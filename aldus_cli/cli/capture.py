@@ -42,6 +42,8 @@ def capture(
     stated = stated_type(kind) if kind else None
     # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None
+    # The closing quote may have come too late. The word is kept, in case it did not.
+    private = private or bool(text and text.endswith(" --private"))
     try:
         vault = opened_for_a_dry_run() if dry_run else opened()
     except (VaultLocked, WaitInterrupted) as locked:

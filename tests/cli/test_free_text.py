@@ -30,6 +30,7 @@ def test_an_option_in_the_middle_of_the_text_is_refused(sh, line):
         (["--private", "see", "the", "doctor"], "see the doctor", 1),
         (["see", "the", "doctor", "--as=thought", "--private"], "see the doctor", 1),
         (["add a --json flag to the exporter"], "add a --json flag to the exporter", 0),
+        (["see the notary --private"], "see the notary --private", 1),
         (["add", "a", "--verbose", "flag"], "add a --verbose flag", 0),
         (["call", "Sam", "--", "he", "is", "back", "--private"], "call Sam -- he is back", 1),
         (["--private", "--", "--json", "is", "broken", "--privat"], "--json is broken --privat", 1),
