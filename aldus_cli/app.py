@@ -283,14 +283,14 @@ class Aldus(Feature):
         """As `gate.waiting`, without loading the gate when there are none."""
         return self.gate.waiting() if actions.count_waiting(self._ws.vault) else []
 
-    def notices(self) -> list[str]:
+    def notices(self, *, fleeting: bool = False) -> list[str]:
         """What ran unasked since the user was last told. At level 4 it is left for the day's plan.
 
         Also any conflict copy of the vault that is new.
         """
         is_untold = actions.any_untold(self._ws.vault)
         notices = self.gate.tell() if is_untold and self.trust.autonomy().level < 4 else []
-        notices += upkeep.untold_conflicts(self._ws)
+        notices += upkeep.untold_conflicts(self._ws, fleeting=fleeting)
         if state.has(self._ws.vault, state.NEWLY_PRIVATE):
             from aldus_cli.store import credential_screening
 

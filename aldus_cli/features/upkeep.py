@@ -46,16 +46,20 @@ def catch_up(ws: Workspace) -> None:
         ws.prompts.notice("The vault's file held records that you had forgotten. They are erased again.")
 
 
-def untold_conflicts(ws: Workspace) -> list[str]:
-    """At the first command after one appears, and then once a week."""
+def untold_conflicts(ws: Workspace, *, fleeting: bool) -> list[str]:
+    """At the first command after one appears, and then once a week.
+
+    A `fleeting` notice, as in the dashboard, may be missed, so the next command still gives its own.
+    """
     if not (found := vault_folder.diverged(ws.settings.data_dir)):
         return []
     names, today = [path.name for path in found], ws.now().date()
-    day, told = state.get(ws.vault, _TOLD, (str(date.min), []))
+    mark = f"{_TOLD} in passing" if fleeting else _TOLD
+    day, told = state.get(ws.vault, mark, (str(date.min), []))
     if set(names) <= set(told) and abs(today - date.fromisoformat(day)) < _AGAIN_AFTER:
         return []
     with suppress(StorageError):
-        state.put(ws.vault, _TOLD, [str(today), names])
+        state.put(ws.vault, mark, [str(today), names])
     return [f"{describe_conflicts(ws.settings.data_dir)} `aldus doctor` says what to do."]
 
 

@@ -184,3 +184,12 @@ def test_nothing_unattended_makes_a_vault_or_its_folder(sh, command):
         sh.env["ALDUS_HOOK"] = "done"
     assert "There is no vault in" in sh.error(*command, cwd=sh.root)
     assert not sh.home.exists()
+
+
+def test_a_notice_in_the_dashboard_does_not_silence_the_next_command(cli, sh, theirs):
+    with opened(cli) as aldus:
+        aldus.capture(OURS)
+        renamed(theirs, cli.home)
+        aldus.resume()
+        assert [len(aldus.notices(fleeting=True)) for _ in range(2)] == [1, 0]
+    assert "replaced the vault" in sh("list").err

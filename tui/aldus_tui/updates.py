@@ -153,7 +153,7 @@ class Refresher:
             data = read(aldus)
             if view.plans and not quick:
                 self._cost = time.thread_time() - began
-            self._ui.backend.notices.extend(aldus.notices())
+            self._ui.backend.notices.extend(aldus.notices(fleeting=True))
             return data
 
         data = await self._ui.backend.run(job)
