@@ -1,11 +1,11 @@
-"""Scores `claims.relation` on model-labelled pairs of memories: `python -m eval.conflicts [tune|report] [--misses]`."""
+"""Scores `relation` on model-labelled pairs of memories: `python -m eval.conflicts [tune|report] [--misses]`."""
 
 import argparse
 import json
 from pathlib import Path
 from typing import NamedTuple
 
-from aldus_cli.text.claims import relation
+from aldus_cli.text.claims.comparison import relation
 from aldus_cli.text.words import has_han
 
 CORPUS = Path(__file__).parent / "corpus"

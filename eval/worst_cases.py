@@ -9,7 +9,8 @@ from datetime import date
 from aldus_cli.features.calendars.expansion import expand
 from aldus_cli.features.calendars.sources import fetch
 from aldus_cli.model.errors import Refused
-from aldus_cli.text.claims import concepts, relation
+from aldus_cli.text.claims.comparison import relation
+from aldus_cli.text.claims.topics import concepts
 from aldus_cli.text.constraints import applies, read_constraint
 from aldus_cli.text.dates import find_times
 from tests.features.calendars import test_expansion, test_sources

@@ -13,7 +13,7 @@ from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.calendars.calendars import Calendar
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.text.voice import Voice
 
 app, calendar = family(), family()

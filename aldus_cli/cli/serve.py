@@ -11,7 +11,7 @@ from aldus_cli import settings
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, family, option
 from aldus_cli.cli.output import Cell, Styled, table
-from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.prompts import TerminalPrompts, opened
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.operations import PROFILES
 
@@ -56,7 +56,6 @@ def serve(
     import uvicorn
 
     from aldus_cli.app import Aldus
-    from aldus_cli.cli.prompts import TerminalPrompts
     from aldus_cli.servers.http import application
     from aldus_cli.servers.http.guards import LOOPBACK
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 from zoneinfo import ZoneInfo
 
 from aldus_cli.model.fields import Field, Type
+from aldus_cli.model.text import listed
 from aldus_cli.model.times import MONTHS, WEEKDAYS, Repeat, When, day_of
 
 _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", -1: "last", -2: "second to last"}
@@ -99,7 +100,7 @@ def _in_english(repeat: Repeat) -> str:
     details = [
         repeat.months
         and not _is_one_date(repeat)
-        and f" in {_listed([MONTHS[month - 1].title() for month in repeat.months])}",
+        and f" in {listed([MONTHS[month - 1].title() for month in repeat.months])}",
         repeat.from_completion and " after completion",
         repeat.at is not None and f" at {repeat.at:%H:%M}",
         repeat.start and f" from {repeat.start}",
@@ -118,7 +119,7 @@ def _is_one_date(repeat: Repeat) -> bool:
 def _rule_in_english(repeat: Repeat) -> str:
     every = f"every {repeat.unit}" if repeat.every == 1 else f"every {repeat.every} {repeat.unit}s"
     names = [WEEKDAYS[day].title() for day in repeat.weekdays]
-    weekdays = "weekday" if repeat.weekdays == _MONDAY_TO_FRIDAY else _listed(names)
+    weekdays = "weekday" if repeat.weekdays == _MONDAY_TO_FRIDAY else listed(names)
     if repeat.nth and names:
         return f"{every} on the {_PLACES.get(repeat.nth) or _ordinal(repeat.nth)} {weekdays}"
     if names:
@@ -127,12 +128,8 @@ def _rule_in_english(repeat: Repeat) -> str:
     if _is_one_date(repeat):
         return f"{every} on {repeat.month_days[0]} {MONTHS[repeat.months[0] - 1].title()}"
     if repeat.month_days:
-        return f"{every} on the {_listed(['last day' if day < 0 else _ordinal(day) for day in repeat.month_days])}"
+        return f"{every} on the {listed(['last day' if day < 0 else _ordinal(day) for day in repeat.month_days])}"
     return every
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _ordinal(number: int) -> str:

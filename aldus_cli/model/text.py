@@ -38,8 +38,21 @@ def checked(text: str, what: str = "The text") -> str:
     return text
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def listed(names: list[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def excerpt(text: str, length: int = 60) -> str:
-    line = " ".join(text.split())
+    line = one_line(text)
     return line if len(line) <= length else line[: length - 1] + "…"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from aldus_cli.model.records import LinkKind, Memory, MemoryState, Record, RecordType
 from aldus_cli.model.results import Result
-from aldus_cli.store import records as store
+from aldus_cli.store import records
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
@@ -49,9 +49,9 @@ def copy(changes: Changes, kind: LinkKind, source: Record, record: Record) -> No
         changes.insert(m.Link, record=record.uuid, kind=kind, target=row["target"])
 
 
-def came_from_decisions(vault: Vault, records: Iterable[Record]) -> set[int]:
+def came_from_decisions(vault: Vault, among: Iterable[Record]) -> set[int]:
     """The ids of what the decisions among these records gave rise to, such as the memory that each proposed."""
-    decisions = {record.id for record in records if record.type == RecordType.DECISION}
+    decisions = {record.id for record in among if record.type == RecordType.DECISION}
     return {number for number, origin in pairs(vault, LinkKind.CAME_FROM) if origin in decisions}
 
 
@@ -71,14 +71,14 @@ def proposed_memories(ws: Workspace, record: Record) -> list[Memory]:
     linked = m.Link.select(m.Link.record).where(
         m.Link.target == record.uuid, m.Link.kind == LinkKind.CAME_FROM, m.Link.deleted_at.is_null()
     )
-    return store.find(ws, Memory, uuid=ws.vault.scalars(linked))
+    return records.find(ws, Memory, uuid=ws.vault.scalars(linked))
 
 
 def withdraw_proposals(ws: Workspace, changes: Changes, record: Record) -> None:
     """A memory that still waits goes with the decision that proposed it."""
     for memory in proposed_memories(ws, record):
         if memory.state == MemoryState.CANDIDATE:
-            store.remove(changes, memory)
+            records.remove(changes, memory)
 
 
 def of(vault: Vault, record: Record) -> list[Link]:

@@ -44,3 +44,10 @@ def test_a_dry_run_makes_no_vault(sh):
     sh.env["ALDUS_HOME"] = str(home := sh.root / "unused")
     said = sh("capture", "--dry-run", "Buy stamps")
     assert "Would file 1 commitment" in said.out and not said.err and not home.exists()
+
+
+@pytest.mark.parametrize("variable", ["ALDUS_PASSPHRASE", "ALDUS_NEW_PASSPHRASE"])
+def test_key_protect_names_where_the_passphrase_came_from(cli, variable):
+    cli("capture", "Buy stamps")
+    cli.env[variable] = "a long enough passphrase"
+    assert cli("key", "protect").out.startswith(f"The recovery passphrase is set from {variable}.\n")

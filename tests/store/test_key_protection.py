@@ -38,7 +38,6 @@ def set_passphrase(child):
 def protect(cli):
     cli.env["ALDUS_NEW_PASSPHRASE"] = PHRASE
     assert cli.json("key", "protect")["recovery"] == ["passphrase"]
-    assert cli("key", "protect").out.startswith("The recovery passphrase is set from ALDUS_")
     del cli.env["ALDUS_NEW_PASSPHRASE"]
 
 

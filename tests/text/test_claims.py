@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from aldus_cli.text.claims import WHYS, Relation, comparison, concepts, relation
+from aldus_cli.text.claims import comparison
 from aldus_cli.text.claims.claim import claims
+from aldus_cli.text.claims.comparison import Relation, relation
+from aldus_cli.text.claims.topics import concepts
 from eval import conflicts
 
 TUNING = sorted((conflicts.CORPUS / "tune").glob("conflicts*.jsonl"))
@@ -265,7 +267,7 @@ def test_concepts(text: str, expected: tuple[str, ...]) -> None:
 @given(TEXTS, TEXTS)
 def test_any_two_texts_get_a_fixed_answer(new: str, old: str) -> None:
     found, back = relation(new, old), relation(old, new)
-    assert found is None or found.why in WHYS
+    assert found is None or found in [one for one in vars(comparison).values() if isinstance(one, Relation)]
     assert (found is not None and found.kind == "same") == (back is not None and back.kind == "same")
     assert len({*concepts(new)}) == len(concepts(new)) <= 4
 

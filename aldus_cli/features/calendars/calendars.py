@@ -9,7 +9,7 @@ from typing import Any
 
 from aldus_cli.features import values
 from aldus_cli.features.calendars import events
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt

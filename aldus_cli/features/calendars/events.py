@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
+from aldus_cli.features.calendars.results import Event as Event
+from aldus_cli.features.calendars.results import Expansion
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.results import Result
-from aldus_cli.model.times import When, first_instant, last_instant
+from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import calendars as stored
 from aldus_cli.store import visibility
 from aldus_cli.store.calendars import Documents, Options, Stored
@@ -18,28 +19,6 @@ from aldus_cli.store.workspace import Workspace
 DAYS_BEHIND, DAYS_AHEAD = 14, 190
 # The cache is made again once it reaches less far than this.
 LEAST_AHEAD = timedelta(days=160)
-
-
-@dataclass(frozen=True)
-class Event(Result):
-    """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
-
-    title: str
-    start: When
-    end: When
-    busy: bool
-    uid: str = ""
-    calendar: str | None = None
-
-
-@dataclass(frozen=True)
-class Expansion:
-    """What a calendar holds for a range of days."""
-
-    events: list[Event]
-    skipped: list[str]
-    name: str | None = None
-    encoding: str | None = field(default=None, compare=False)  # if it is not Unicode
 
 
 def events(ws: Workspace, first: date, last: date) -> list[Event]:

@@ -7,8 +7,8 @@ from datetime import UTC, date, datetime, tzinfo
 
 from aldus_cli.features.calendars import repairs, series, vevent
 from aldus_cli.features.calendars.components import Outline, Part, Properties, Unreadable, outlines, shown
-from aldus_cli.features.calendars.events import Event, Expansion
 from aldus_cli.features.calendars.repeat_rules import Budget
+from aldus_cli.features.calendars.results import Event, Expansion
 from aldus_cli.features.calendars.series import MARGIN, Instance
 from aldus_cli.features.calendars.vevent import DAY, Entry, Origin
 from aldus_cli.features.calendars.zones import Definitions, Zones

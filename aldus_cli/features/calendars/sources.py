@@ -26,6 +26,7 @@ from urllib.parse import SplitResult, quote, unquote_to_bytes, urljoin, urlsplit
 from urllib.request import AbstractHTTPHandler, Request
 
 from aldus_cli.model.errors import Refused
+from aldus_cli.model.text import printable
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_REDIRECTS = 5
@@ -132,7 +133,7 @@ def normalise(source: str) -> str:
 def describe(source: str) -> str:
     """What may be shown: a path, or only the host of a feed."""
     if not is_feed(source) and not _lacks_scheme(source):
-        return _printable(source)
+        return printable(source)
     url = _split(_trimmed(source))
     return url.hostname if url and url.hostname else "a feed"
 
@@ -173,10 +174,6 @@ def _cause(error: object, timeout: float) -> str:
 
 def _trimmed(source: str) -> str:
     return source.strip().strip("<>\"'")
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def _lacks_scheme(source: str) -> bool:
@@ -280,13 +277,13 @@ def _limited(stream: io.BufferedIOBase, limit: int = MAX_BYTES) -> bytes:
 
 def _read(path: Path, deadline: Deadline) -> list[Document]:
     if not path.is_dir():
-        return [Document(_printable(path.name), _file(path, MAX_BYTES))]
+        return [Document(printable(path.name), _file(path, MAX_BYTES))]
     documents, room = [], MAX_BYTES
     for file in _calendar_files(path, deadline):
         with suppress(FileNotFoundError):  # a sync may be running
-            documents.append(_member(file, _printable(str(file.relative_to(path))), room))
+            documents.append(_member(file, printable(str(file.relative_to(path))), room))
             room -= len(documents[-1].content)
-    return documents or [Document(_printable(path.name), _NO_EVENTS)]
+    return documents or [Document(printable(path.name), _NO_EVENTS)]
 
 
 def _member(file: Path, name: str, room: int) -> Document:

@@ -11,7 +11,7 @@ from aldus_cli.model.records import Actor, Commitment, LinkKind
 from aldus_cli.model.recurrence import DATES, Series, restore_key
 from aldus_cli.model.times import Repeat, day_of, last_instant
 from aldus_cli.store import agenda, links, loading, records
-from aldus_cli.store.changes import Changes
+from aldus_cli.store.changes import Changes, blocker, take_back
 from aldus_cli.store.database import BrokenConstraint
 from aldus_cli.store.workspace import Workspace
 
@@ -95,8 +95,6 @@ def _take_back_early(ws: Workspace) -> None:
     """A clock that ran ahead took the repeats with it. If the present clock is the wrong one, they catch up again."""
     if not agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
         return
-    from aldus_cli.store.changes import blocker, take_back
-
     with ws.vault.transaction():
         for changeset in agenda.made_ahead(ws.vault, _REPLACED, ws.now() + _DAY):
             if blocker(ws.vault, changeset) is None:

@@ -15,7 +15,7 @@ from typing import IO, Any
 from aldus_cli.features.documents import prose
 from aldus_cli.features.documents.prose import Speaker
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
-from aldus_cli.model.text import MAX_TEXT_BYTES, Shape, checked, is_blank, json_shape
+from aldus_cli.model.text import MAX_TEXT_BYTES, Shape, checked, is_blank, json_shape, printable
 from aldus_cli.text.decoding import decode
 
 Turn = tuple[Speaker, str]
@@ -132,7 +132,7 @@ def _labelled(text: str) -> list[Turn] | None:
 
 class Document:
     def __init__(self, data: bytes, path: Path | None, name: str | None, encoding: str | None = None) -> None:
-        what = _printable(path.name) if path else "The text"
+        what = printable(path.name) if path else "The text"
         if len(data) > MOST_BYTES:
             raise Refused(f"{what} is over the limit of {MOST_BYTES // 2**20} MiB. Split it into smaller files.")
         text, self.encoding = decode(data, what, encoding)
@@ -143,9 +143,9 @@ class Document:
         turns = turns_of(text, what)
         self.kind = "document" if turns is None else "chat"
         self.blocks = _blocks([(Speaker.DOCUMENT, text)] if turns is None else turns, what)
-        given = None if name is None else _printable(checked(name, "The name").strip())
+        given = None if name is None else printable(checked(name, "The name").strip())
         self.name = given or (what if path else _STDIN)
-        self.address = given or (_printable(str(path.resolve())) if path else f"{_STDIN}:{self.digest}")
+        self.address = given or (printable(str(path.resolve())) if path else f"{_STDIN}:{self.digest}")
 
     @classmethod
     def of(cls, file: str | Path | IO[bytes], name: str | None, encoding: str | None = None) -> "Document":
@@ -181,7 +181,3 @@ def _blocks(turns: list[Turn], what: str) -> list[prose.Block]:
     if any(len(block.text[slice(*one.span)].encode()) > MAX_TEXT_BYTES for block in found for one in block.sentences):
         raise Refused(f"{what} has a sentence of over {MAX_TEXT_BYTES // 1024} KiB, so it does not seem to be prose.")
     return found
-
-
-def _printable(name: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in name)

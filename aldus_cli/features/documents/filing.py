@@ -25,7 +25,7 @@ from aldus_cli.store.evidence import add_note
 from aldus_cli.store.inputs import Input
 from aldus_cli.store.learned_files import Finding
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text.claims import relation
+from aldus_cli.text.claims.comparison import relation
 from aldus_cli.text.reading import Context, Part
 from aldus_cli.text.sameness import fingerprint, is_a_version, likeness
 

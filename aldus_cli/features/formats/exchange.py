@@ -65,14 +65,13 @@ class Exchange(Feature):
         progress: Progress = lambda done, total: None,
     ) -> Imported:
         """One changeset. `project` is for rows that name none, and `date_order` for dates that leave it open."""
-        from aldus_cli.features import formats
-        from aldus_cli.features.formats import files
+        from aldus_cli.features.formats import detection, files
 
         stated = format and format_named(format, IMPORTS)
         with files.opened(file, any_size=any_size) as source:
             name, stream = source.name, source.as_large_export(stated, encoding)
             text, read_as = ("", None) if stream else source.text(encoding)
-            format = "json" if stream else stated or formats.detect(text, name)
+            format = "json" if stream else stated or detection.detect(text, name)
             if format == "json":
                 from aldus_cli.features.formats.json_reader import Reader
 
@@ -81,7 +80,7 @@ class Exchange(Feature):
         files.check(text, name, format, any_size=any_size)
         from aldus_cli.features.formats.values import Values
 
-        reader = import_module(f"{formats.__name__}.{format}").read
+        reader = import_module(f"{__package__}.{format}").read
         values = Values(self._ws.now(), self._ws.settings.conventions, date_order)
         # Todoist's project is the file's name, which the user's word overrules.
         rows = files.mostly_readable(reader(text, values, "" if project else name), name, format)
@@ -134,12 +133,12 @@ class Exchange(Feature):
         return path
 
     def _bring(self, tasks: list[Task], progress: Progress) -> Imported:
-        from aldus_cli.features.formats.importer import Bringing
+        from aldus_cli.features.formats.importer import Importer
 
         with self._ws.change("imported", r.Actor.IMPORT) as changes:
-            bringing = Bringing(self._ws, changes)
-            done = bringing.bring(tasks, progress)
-        imported.add(self._ws.vault, bringing.digests, changes.number)
+            importer = Importer(self._ws, changes)
+            done = importer.bring(tasks, progress)
+        imported.add(self._ws.vault, importer.digests, changes.number)
         return replace(done, changeset=changes.number)
 
     def _import_our_own(self, export: "Reader", dry_run: bool, despite_purge: bool, progress: Progress) -> Imported:

@@ -11,7 +11,7 @@ from aldus_cli.features.formats import csv, ical, markdown, task
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.planner.results import Entry
 from aldus_cli.model import records as r
-from aldus_cli.store.exports import export as json_export
+from aldus_cli.store.exports import export
 from aldus_cli.store.records import find
 from aldus_cli.store.workspace import Workspace
 
@@ -35,7 +35,7 @@ _HEADINGS = {r.Decision: "Decisions", r.Thought: "Thoughts", r.Memory: "Memories
 def send(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slots: Sequence[Entry], write: Write) -> None:
     """`chosen` is None for everything."""
     if format == "json":
-        for piece in json_export.pieces(ws, chosen):
+        for piece in export.pieces(ws, chosen):
             write(piece.encode())
     elif format == "zip":
         _zip(ws, chosen, write)
@@ -69,10 +69,10 @@ def _zip(ws: Workspace, chosen: Sequence[r.Record] | None, write: Write) -> None
         info.external_attr, info.compress_type = 0o100600 << 16, zipfile.ZIP_DEFLATED
         return info
 
-    records = chosen if chosen is not None else json_export.all_of(ws, _HEADINGS)
+    records = chosen if chosen is not None else export.all_of(ws, _HEADINGS)
     with io.BufferedWriter(_Outlet(write)) as out, zipfile.ZipFile(out, "w") as archive:
-        with archive.open(entry("aldus.json"), "w", force_zip64=True) as export:
-            send(ws, "json", chosen, (), export.write)
+        with archive.open(entry("aldus.json"), "w", force_zip64=True) as member:
+            send(ws, "json", chosen, (), member.write)
         for path, text in exported_notes(ws, [one for one in records if not isinstance(one, r.Commitment)]):
             archive.writestr(entry(f"notes/{path}"), text)
 
@@ -105,9 +105,9 @@ def _with_its_standing(record: r.Record) -> str:
 
 def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
     notes, waits = defaultdict(list), defaultdict(list)
-    for record, text, at in json_export.notes(ws):
+    for record, text, at in export.notes(ws):
         notes[record].append(Note(text, at))
-    for record, target in json_export.blockers(ws.vault):
+    for record, target in export.blockers(ws.vault):
         waits[record].append(target)
     known = task.load(ws.vault)
     return [

@@ -15,7 +15,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from aldus_cli.features import formats
 from aldus_cli.features.formats.task import Task
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.imports import Problem
@@ -32,6 +31,16 @@ _MOST_UNREADABLE = 10_000
 MOST_BYTES = 200 * 1000 * 1000
 _HEAD = 1 << 20
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+OUR_MARK = re.compile(r'"format"\s*:\s*"aldus"|"tables"\s*:\s*\{')
+_OUR_OPENING = re.compile(
+    r'\s*\{\s*"(?:(?:inputs|projects|commitments|thoughts|decisions|memories|questions)"\s*:\s*\['
+    r'|(?:version|schema)"\s*:\s*\d|exported_at")'
+)
+
+
+def is_our_own(head: str) -> bool:
+    """Whichever of its keys comes first."""
+    return bool(_OUR_OPENING.match(head) or (head.lstrip().startswith("{") and OUR_MARK.search(head[:65536])))
 
 
 def over(name: str, limit: str) -> Refused:
@@ -112,7 +121,7 @@ class Source(io.RawIOBase):
         if encoding is not None and not codec_named(encoding).startswith("utf"):
             return None
         encoding = json.detect_encoding(self._head)
-        is_ours = stated == "json" if stated else formats.is_our_own(self._head.decode(encoding, errors="ignore"))
+        is_ours = stated == "json" if stated else is_our_own(self._head.decode(encoding, errors="ignore"))
         return io.TextIOWrapper(io.BufferedReader(self), encoding) if is_ours and len(self._head) >= _HEAD else None
 
     def whole(self) -> bytes:

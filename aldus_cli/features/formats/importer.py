@@ -20,7 +20,7 @@ from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
 
-class Bringing:
+class Importer:
     def __init__(self, ws: Workspace, changes: Changes) -> None:
         self._ws, self._changes = ws, changes
         self._problems: list[Problem] = []

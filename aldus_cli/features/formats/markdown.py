@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from aldus_cli.features.formats import one_line
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model import recurrence
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
+from aldus_cli.model.text import one_line
 from aldus_cli.model.times import When, day_of
 
 _ITEM = re.compile(r"([ \t>]*)(?:[-*+]|\d+[.)]) +\[(.)\](?:\s+(.*))?")

@@ -9,7 +9,6 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
-from aldus_cli.features.formats import written
 from aldus_cli.features.formats.task import Note, Origin, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.model import recurrence
@@ -132,6 +131,10 @@ def _task(line: int, row: Json, values: Values) -> Task:
         own, parent = (None, uuid) if text.get("status") == "recurring" else (uuid, parent)
         task.origin = Origin(own, parent, text.get("recur", "")[:20], priority == "M", tuple(texts), tuple(dates))
     return task
+
+
+def written(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _listed(value: object) -> list[str]:

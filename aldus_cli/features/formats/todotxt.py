@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from aldus_cli.features.formats import one_line
 from aldus_cli.features.formats.task import Task
 from aldus_cli.features.formats.values import Values, stamp
 from aldus_cli.model import recurrence
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
+from aldus_cli.model.text import one_line
 from aldus_cli.model.times import Repeat, When, day_of
 
 _DAY = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})"

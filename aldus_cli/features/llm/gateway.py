@@ -8,7 +8,7 @@ from typing import Any
 from aldus_cli.features.llm import calls, policy
 from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.policy import NEVER_LEAVES, OFFLINE, Route
-from aldus_cli.features.llm.providers import Completion, Prompt, Provider, provider_for
+from aldus_cli.features.llm.providers import Completion, Prompt, Provider
 from aldus_cli.features.llm.redaction import masker_for
 from aldus_cli.features.llm.request import Answer, F, Piece, Request, Sections, described, parsed
 from aldus_cli.model.visibility import of_language_model
@@ -166,3 +166,13 @@ def _within(seconds: int, provider: Provider, prompt: Prompt) -> Completion:
     if isinstance(result, Completion):
         return result
     raise result if isinstance(result, NoAnswer) else NoAnswer(Outcome.MALFORMED, f"({type(result).__name__})")
+
+
+def provider_for(route: Route, key: str | None, timeout: int, refused: frozenset[str]) -> Provider:
+    if route.provider == "anthropic":
+        from aldus_cli.features.llm.providers.anthropic_api import Anthropic
+
+        return Anthropic(route, key, timeout, refused)
+    from aldus_cli.features.llm.providers.openai_api import OpenAICompatible
+
+    return OpenAICompatible(route, key, timeout, refused)

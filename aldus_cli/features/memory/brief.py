@@ -13,7 +13,7 @@ from aldus_cli.features.search.search import Searching
 from aldus_cli.model import records as r
 from aldus_cli.model.memory_value import STANDING
 from aldus_cli.model.results import Result
-from aldus_cli.model.text import excerpt
+from aldus_cli.model.text import excerpt, one_line
 from aldus_cli.model.times import day_of
 from aldus_cli.store import evidence, projects, visibility
 from aldus_cli.store.records import find, open_commitments
@@ -62,7 +62,7 @@ def brief(ws: Workspace, query: str | None, *, project: str | None, reader: r.Ac
     """`reader` is who it is for. Pinned memories are whole even past the limit."""
     project = _project(outside_hidden_folders(ws, reader), project, reader)
     pinned, candidates = _material(ws, query, project, reader)
-    head = f"# Context{f' for {_one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
+    head = f"# Context{f' for {one_line(project)}' if project else ''}, {ws.now().date()}\n" + _section(
         "Pinned", pinned
     )
     room = limit - len(head) - _ROOM_FOR_THE_COUNT
@@ -184,9 +184,5 @@ def _entry(record: r.Record) -> str:
         ]
     text = record.text if isinstance(record, r.Memory) and record.pinned else excerpt(record.text, _LONGEST_ENTRY)
     said = "; ".join(filter(None, facts))
-    return f"- [{record.id}] {_one_line(text + (f' ({said})' if said else ''))}\n"
-
-
-def _one_line(text: str) -> str:
-    """So that a user's text cannot open a heading or an entry of its own."""
-    return " ".join(text.split())
+    # On one line, a user's text cannot open a heading or an entry of its own.
+    return f"- [{record.id}] {one_line(text + (f' ({said})' if said else ''))}\n"

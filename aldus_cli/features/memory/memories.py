@@ -45,7 +45,7 @@ class Concept(Result):
 
 def concept_map(ws: Workspace, only: str | None = None) -> list[Concept]:
     """Each record stands once, under the concept that it shares with the most others."""
-    from aldus_cli.text.claims import concepts
+    from aldus_cli.text.claims.topics import concepts
 
     records: list[Record] = [memory for memory in find(ws, Memory) if memory.state == MemoryState.ACTIVE]
     records += [record for kind in (Decision, Thought) for record in find(ws, kind) if record.is_open]

@@ -11,7 +11,7 @@ from aldus_cli.store import links, mirror
 from aldus_cli.store.note_files import folded
 from aldus_cli.store.records import find
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text.claims import concepts
+from aldus_cli.text.claims.topics import concepts
 
 Noted = Memory | Decision | Thought
 

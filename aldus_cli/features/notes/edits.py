@@ -13,8 +13,7 @@ from aldus_cli.features.notes.note import Incomplete, Note, Stamp, check_whole, 
 from aldus_cli.features.notes.report import Problem, Taken
 from aldus_cli.features.notes.survey import Survey
 from aldus_cli.features.records import edits, memory_gate
-from aldus_cli.features.records import questions as asking
-from aldus_cli.features.records.questions import BOTH_CHANGED, ask
+from aldus_cli.features.records.questions import BOTH_CHANGED, NOTE_REMOVED, ask, waiting
 from aldus_cli.model.edits import Edit
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.memory_value import GATE, STATED
@@ -212,7 +211,7 @@ def _is_an_accident(found: Survey, gone: int, known: int) -> bool:
 def _unanswered(ws: Workspace, entries: dict[str, Entry]) -> set[int]:
     if not any(entry.asked for entry in entries.values()):
         return set()
-    return {one.id for group in (Gate(ws).waiting(), asking.waiting(ws)) for one in group if one.id}
+    return {one.id for group in (Gate(ws).waiting(), waiting(ws)) for one in group if one.id}
 
 
 def _propose(ws: Workspace, record: Noted) -> int | None:
@@ -223,7 +222,7 @@ def _propose(ws: Workspace, record: Noted) -> int | None:
         changes.reason = "its note was removed from the mirror"
         changes.about(record.uuid)
         text = f"The note of {record.type} {record.id}, “{excerpt(record.text)}”, was removed. Archive it?"
-        return asking.ask(changes, asking.NOTE_REMOVED, text, {"archive": "Archive it", "keep": "Keep it"}, record).id
+        return ask(changes, NOTE_REMOVED, text, {"archive": "Archive it", "keep": "Keep it"}, record).id
 
 
 def _withdraw(ws: Workspace, number: int) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
-from aldus_cli.model.text import excerpt
+from aldus_cli.model.text import excerpt, listed
 from aldus_cli.store import changesets, codec, records
 from aldus_cli.store.changes import Changes, blocker, changes_of, last_command, last_undone, make_again, take_back
 from aldus_cli.store.changesets import FieldChange
@@ -53,10 +53,6 @@ def _verb(changeset: Row) -> str:
     return _PLAINLY.get(verb, verb) if changeset["actor"] == Actor.PLANNER else verb
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 class History(Feature):
     def log(self, record: int | None = None, *, limit: int | None = 20) -> list[Changeset]:
         """Newest first. With a record's id, only what touched that record, even if it is deleted."""
@@ -75,7 +71,7 @@ class History(Feature):
                 about = changesets.target_of(vault, row)
                 named = changesets.records_named(vault, about or row)
                 if seen := among(named):
-                    names = _listed([self._name(named[one]) for one in named if one in seen][:_SUBJECTS_NAMED])
+                    names = listed([self._name(named[one]) for one in named if one in seen][:_SUBJECTS_NAMED])
                     deed = f"{_verb(row)}{' a change to' if about else ''} {names}"
                     found.append(replace(self._entry(row, ""), summary=f"{_who(row)} {deed}", device=""))
                 if len(found) == limit:
@@ -179,7 +175,7 @@ class History(Feature):
             return f"merged {' into '.join(names)}"
         if len(subjects) > _SUBJECTS_NAMED:
             names.append(f"{len(subjects) - _SUBJECTS_NAMED} more")
-        return f"{_verb(row)} {_listed(names)}".strip()
+        return f"{_verb(row)} {listed(names)}".strip()
 
     def _name(self, uuid: str) -> str:
         kind, name, number = changesets.subject(self._ws.vault, uuid)

@@ -102,7 +102,7 @@ class Beliefs:
         )
 
     def _related(self, memory: Memory, kind: str, *, hidden: bool = False) -> Iterator[tuple[Memory, str]]:
-        from aldus_cli.text.claims import relation
+        from aldus_cli.text.claims.comparison import relation
 
         wording = _wording(memory) if kind == "same" else None
         # Rules for different projects are no conflict, and one for a project is an exception to a global one.

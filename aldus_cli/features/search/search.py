@@ -59,7 +59,6 @@ class Searching(Feature):
         self, text: str, *, type: str | None = None, project: str | None = None, first: Bound = None, last: Bound = None
     ) -> str | None:
         """After a search that found nothing: its text with the nearest words that would find something."""
-
         within = query.read(self._ws, self._reader, type, project, first, last)
         with self._ws.vault.snapshot():
             return respelled(self._ws.vault, text, within)

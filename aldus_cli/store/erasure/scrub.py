@@ -11,6 +11,7 @@ from pathlib import Path
 from aldus_cli.model.errors import AldusError
 from aldus_cli.store import codec, migrations, state, vault_folder
 from aldus_cli.store import tables as m
+from aldus_cli.store.actions import last_changeset
 from aldus_cli.store.database import Vault
 from aldus_cli.store.erasure import deletion, journal
 from aldus_cli.store.erasure.deletion import GONE
@@ -41,7 +42,7 @@ def finish(ws: Workspace, sweep_notes: Callable[[Workspace], None]) -> None:
             _scrub_copy(ws, path)
         has_no_drafts = _remove_drafts(folder)
     sweep_notes(ws)
-    erased = ws.vault.value("SELECT value FROM counter WHERE name = 'changeset'")
+    erased = last_changeset(ws.vault)
     if not (compact(ws.vault) and has_no_drafts):
         ws.prompts.notice("Another process is reading the vault, so the next command will finish erasing.")
         return

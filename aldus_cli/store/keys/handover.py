@@ -166,7 +166,7 @@ def move(settings: Settings, prompts: Prompts, old: Header, key: bytes, store: K
 
 
 def rotate(settings: Settings, prompts: Prompts, old: Header, old_key: bytes, phrase: str | None) -> None:
-    """Also needs `presence.alone`."""
+    """Also needs `vault_folder.sole_use`."""
     folder, key = settings.data_dir, os.urandom(key_stores.KEY_BYTES)
     new = housed(settings, _succeeding(old, old_key, key), key, old.key_store, phrase)
     place = key_stores.NEXT_KEY_FILE if new.key_store == KeyStore.FILE else key_stores.place_of(new)
@@ -176,7 +176,7 @@ def rotate(settings: Settings, prompts: Prompts, old: Header, old_key: bytes, ph
             raise StorageError(f"Cannot write to {path}. Check its permissions; nothing was changed.")
     with _making(settings, old, old_key, {place: new.key_check}):
         copy_rekeyed(folder / VAULT, folder / ROTATED, old_key, key)
-        # The last connection to close removes the log. This catches programs that know nothing of `presence`.
+        # The last connection to close removes the log. This catches programs that know nothing of our locks.
         if (folder / f"{VAULT}-wal").exists():
             raise Refused(vault_folder.IN_USE)
         key_stores.put(settings, prompts, place, key)

@@ -1,19 +1,10 @@
 """Sets the claims of one text against those of another. A glance at the words settles most pairs unparsed."""
 
 from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text.claims import (
-    ENDED,
-    EXCLUDED,
-    OPPOSED,
-    REPLACED,
-    REVERSED,
-    REWORDED,
-    Relation,
-    agreement,
-    vocabulary,
-)
+from aldus_cli.text.claims import agreement, vocabulary
 from aldus_cli.text.claims.agreement import differ_in_detail, is_same
 from aldus_cli.text.claims.claim import Claim, Set, claims
 from aldus_cli.text.claims.denial import denies, excludes, opposes
@@ -28,6 +19,19 @@ _TOKEN = r"[a-z\u00df-\u024f][a-z0-9\u00df-\u024f]*[+#]*|[^\x00-\u024f]|[$£€�
 _IMPLIED = {"MOVE": "live", "work": "commute", "drink": "alcohol", "hour": "minute", "week": "day"}
 # Words that it makes from a part of a word, from a capital or from no word at all.
 _MADE = "golang maymonth leftside rightside sell rank perform earn number last quitting unpleasant".split()
+
+
+class Relation(NamedTuple):
+    kind: Literal["same", "conflict"]
+    why: str
+
+
+REWORDED = Relation("same", "the same claim in other words")
+OPPOSED = Relation("conflict", "opposite stances on one thing")
+REVERSED = Relation("conflict", "a reversed comparison")
+REPLACED = Relation("conflict", "a new value for something that has only one")
+ENDED = Relation("conflict", "one says that the other no longer holds")
+EXCLUDED = Relation("conflict", "one rules out what the other includes")
 
 
 def may_relate(new: str, old: str) -> bool:
@@ -90,7 +94,8 @@ def _of_term(term: str) -> Set:
     return vocabulary.covered(term).union(vocabulary.ruled_out(term), rivals, work, [stem(term)])
 
 
-def compare(new: str, old: str) -> Relation | None:
+def relation(new: str, old: str) -> Relation | None:
+    """None when both can stand, or when it is not plain that they cannot."""
     if new.casefold().split() == old.casefold().split():
         return REWORDED if new.strip() else None
     if not may_relate(new, old):

@@ -14,7 +14,8 @@ _NOT_PLURAL = tuple("ics series atlas canvas postgres kubernetes windows glasses
 _NOUNS = lexicon.THINGS | {"weather", "trait"}
 
 
-def topics(text: str) -> tuple[str, ...]:
+def concepts(text: str) -> tuple[str, ...]:
+    """Up to four things that a text is about, in lower case and singular."""
     """In the text's order. Names come before other things when there are too many, and verbs only fill a void."""
     cased = plain(text)
     runs = pattern(r"[\u3400-\u9fff]+|[^\u3400-\u9fff]+").findall(cased)

@@ -6,7 +6,7 @@ It is pure: the caller hands in the clock. A grammar is loaded only for a text t
 from datetime import datetime
 
 from aldus_cli.model.times import Conventions, Repeat, TimeMention
-from aldus_cli.text.dates.timing import Timing, timing_of
+from aldus_cli.text.dates.timing import Timing, related, timing_of
 from aldus_cli.text.dates.values import ANY_TIME, Context, Length, Moment
 from aldus_cli.text.words import has_han
 
@@ -19,11 +19,7 @@ __all__ = ["Timing", "find_times", "read_minutes", "read_repeat", "read_when", "
 def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeMention]:
     """Every time expression in `text`, in order. `now` is aware, in the user's zone."""
     mentions = _in_any_language(text, Context(now, now.date(), conventions))
-    if len(mentions) < 2:
-        return mentions
-    from aldus_cli.text.dates.timing import related
-
-    return related(text, mentions)
+    return mentions if len(mentions) < 2 else related(text, mentions)
 
 
 def _in_any_language(text: str, context: Context) -> list[TimeMention]:

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from aldus_cli.app import Aldus
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.planner.results import DayLoad, Week
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Record

@@ -79,16 +79,6 @@ class Provider(ABC):
         return NoAnswer(outcome, f"{said}. {hint.get(status, '')}")
 
 
-def provider_for(route: Route, key: str | None, timeout: int, refused: frozenset[str]) -> Provider:
-    if route.provider == "anthropic":
-        from aldus_cli.features.llm.providers.anthropic_api import Anthropic
-
-        return Anthropic(route, key, timeout, refused)
-    from aldus_cli.features.llm.providers.openai_api import OpenAICompatible
-
-    return OpenAICompatible(route, key, timeout, refused)
-
-
 def counted(usage: object, *names: str) -> tuple[int, int] | None:
     """The tokens in and out, if the provider gave numbers that can be believed."""
     used, made = (usage.get(name) if isinstance(usage, dict) else None for name in names)

@@ -1,0 +1,28 @@
+"""What reading a calendar gives."""
+
+from dataclasses import dataclass, field
+
+from aldus_cli.model.results import Result
+from aldus_cli.model.times import When
+
+
+@dataclass(frozen=True)
+class Event(Result):
+    """An all-day event has days, and its end is included. Any other has instants in the user's zone."""
+
+    title: str
+    start: When
+    end: When
+    busy: bool
+    uid: str = ""
+    calendar: str | None = None
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """What a calendar holds for a range of days."""
+
+    events: list[Event]
+    skipped: list[str]
+    name: str | None = None
+    encoding: str | None = field(default=None, compare=False)  # if it is not Unicode
