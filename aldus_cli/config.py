@@ -66,7 +66,7 @@ def country(value: str) -> str:
     return value.upper()
 
 
-def clock_time(value: str) -> time:
+def _clock_time(value: str) -> time:
     found = re.fullmatch(r"([01]?[0-9]|2[0-3]|24(?!:?[0-5]?[1-9]))(?::([0-5][0-9]))?(?::00)?", value)
     if not found:
         raise ValueError("a time such as 07:30")
@@ -75,13 +75,13 @@ def clock_time(value: str) -> time:
 
 def hours(value: str) -> tuple[time, time]:
     with suppress(ValueError):
-        start, end = (clock_time(part.strip()) for part in re.split("[-–,]", value))
+        start, end = (_clock_time(part.strip()) for part in re.split("[-–,]", value))
         if start < end or end == time.min:
             return start, end
     raise ValueError("hours within one day, such as 09:00-18:00")
 
 
-def number_up_to(most: int) -> Callable[[str], int]:
+def _number_up_to(most: int) -> Callable[[str], int]:
     def read(value: str) -> int:
         if not re.fullmatch("[0-9]{1,4}%?", value) or int(value.rstrip("%")) > most:
             raise ValueError(f"a whole number from 0 to {most}")
@@ -118,16 +118,16 @@ KEYS = {
     "country": Key(country, "the locale's", "Whose public holidays are meant, such as GB"),
     "work_hours": Key(hours, "09:00-18:00", "When work is planned on a workday"),
     "day_off_hours": Key(hours, "10:00-18:00", "When work that needs a day off is planned on one"),
-    "unplanned_percent": Key(number_up_to(90), "25", "How much of the free time stays unplanned"),
-    "plan_at": Key(clock_time, "07:00", "From when `tick` makes the morning plan"),
-    "remind_minutes": Key(number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
+    "unplanned_percent": Key(_number_up_to(90), "25", "How much of the free time stays unplanned"),
+    "plan_at": Key(_clock_time, "07:00", "From when `tick` makes the morning plan"),
+    "remind_minutes": Key(_number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
     "notify_command": Key(command, "a desktop notification", "Sends a reminder; gets its title and text as arguments"),
     "on_capture": Key(command, "none", "Runs after a capture, with JSON on stdin"),
     "on_done": Key(command, "none", "Runs after a commitment is completed, with JSON on stdin"),
     "on_plan": Key(command, "none", "Runs after `plan` and the morning plan, with JSON on stdin"),
     "hook_timeout": Key(seconds, "10", "After how many seconds a hook is stopped"),
-    "keep_inputs_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
-    "keep_history_days": Key(number_up_to(9999), "for ever", "After how many days `tick` erases history"),
+    "keep_inputs_days": Key(_number_up_to(9999), "for ever", "After how many days `tick` erases raw inputs"),
+    "keep_history_days": Key(_number_up_to(9999), "for ever", "After how many days `tick` erases history"),
     "key_store": Key(OneOf(*KeyStore), "keychain", "Where a new vault keeps its key: keychain, passphrase or file"),
     "warm_start": Key(Switch("on", "off"), "on", "Whether commands start from a loaded process on Linux: on or off"),
     "theme": Key(OneOf("dark", "light"), "dark", "The dashboard's colours: dark or light"),

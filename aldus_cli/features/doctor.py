@@ -27,10 +27,10 @@ from aldus_cli.store.vault_folder import COPIES
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
-BACKUP_DUE = timedelta(days=30)
-TICK_DUE = timedelta(days=1)
-FEED_DUE = timedelta(days=2)
-REBUILD = "aldus doctor --rebuild"
+_BACKUP_DUE = timedelta(days=30)
+_TICK_DUE = timedelta(days=1)
+_FEED_DUE = timedelta(days=2)
+_REBUILD = "aldus doctor --rebuild"
 _NOTES_NAMED = 5
 _STALLED = {
     "cron": "See that the cron service is running.",
@@ -54,7 +54,7 @@ _ORDER = (
 )
 
 
-def rebuild_projections(ws: Workspace) -> int:
+def _rebuild_projections(ws: Workspace) -> int:
     """The index, the cached events and the plan. Returns how many records are indexed."""
     indexed = upkeep.rebuild(ws.vault, ws.zone)
     agenda.rebuild(ws.vault)
@@ -92,7 +92,7 @@ def failed(name: str, error: AldusError, fix: str | None = None) -> Check:
     return Check(name, "failed", f"{cause}.", rest, error.exit_code)
 
 
-def file_modes(folder: Path) -> Check:
+def _file_modes(folder: Path) -> Check:
     if sys.platform == "win32" or not folder.is_dir():
         return Check("file modes", "skipped", "There are none to check.")
     paths = [folder, *sorted(folder.glob("vault.*")), *sorted(folder.glob(f"{COPIES}/*"))]
@@ -108,16 +108,16 @@ def references(ws: Workspace, fix: str) -> Check:
         return Check("integrity", "ok", "Every page, table and reference is whole.")
     detail = f"Rows refer to others that are missing, in: {', '.join(tables)}."
     is_derived = integrity.are_rebuilt(tables)
-    return Check("integrity", "failed", detail, REBUILD if is_derived else fix, VaultDamaged.exit_code)
+    return Check("integrity", "failed", detail, _REBUILD if is_derived else fix, VaultDamaged.exit_code)
 
 
 def index(ws: Workspace) -> Check:
     if found := integrity.index_faults(ws.vault):
-        return Check("index", "failed", f"The search index is damaged: {found[0]}.", REBUILD, VaultDamaged.exit_code)
+        return Check("index", "failed", f"The search index is damaged: {found[0]}.", _REBUILD, VaultDamaged.exit_code)
     if state.get(ws.vault, "index") != VERSION:
         return Check("index", "ok", "The next search builds it.")
     if wrong := integrity.out_of_step(ws.vault):
-        return Check("index", "warning", f"It is out of step with {wrong} of the records.", REBUILD)
+        return Check("index", "warning", f"It is out of step with {wrong} of the records.", _REBUILD)
     return Check("index", "ok", "It matches the records.")
 
 
@@ -129,8 +129,8 @@ def feeds(ws: Workspace) -> Check:
         return Check("feeds", "warning", " ".join(failing), "aldus calendar refresh, or aldus calendar remove NAME")
     # A file is read again whenever it changes, so only a feed's copy can grow old.
     copied = {row.name: row.refreshed_at for row in calendars if row.is_feed}
-    if old := [name for name, at in copied.items() if ws.now() - at > FEED_DUE]:
-        detail = f"Not refreshed for over {FEED_DUE.days} days: {', '.join(old)}."
+    if old := [name for name, at in copied.items() if ws.now() - at > _FEED_DUE]:
+        detail = f"Not refreshed for over {_FEED_DUE.days} days: {', '.join(old)}."
         return Check("feeds", "warning", detail, "aldus calendar refresh")
     return Check("feeds", "ok", "Every calendar is fresh." if calendars else "No calendar is added.")
 
@@ -152,7 +152,7 @@ def mirror(ws: Workspace) -> Check:
 
 def cron(job: Job, settings: Settings) -> Check:
     # A recent run counts without a job of ours, since another scheduler may do it. An old one was run by hand.
-    is_recent = job.last_run is not None and settings.clock() - job.last_run <= TICK_DUE
+    is_recent = job.last_run is not None and settings.clock() - job.last_run <= _TICK_DUE
     if job.error and (job.installed or is_recent):
         return Check("cron", "warning", f"The last tick failed: {job.error}", "Mend that, then run aldus tick")
     if job.last_run and is_recent:
@@ -168,12 +168,12 @@ def backup(settings: Settings) -> Check:
     if (last := last_backup(settings)) is None:
         return Check("backup", "warning", "No backup has been made from here.", "aldus backup FILE")
     detail = f"The last one was made {_ago(last, settings)}."
-    if settings.clock() - last > BACKUP_DUE:
+    if settings.clock() - last > _BACKUP_DUE:
         return Check("backup", "warning", detail, "aldus backup FILE")
     return Check("backup", "ok", detail)
 
 
-def other_copies(settings: Settings) -> Check:
+def _other_copies(settings: Settings) -> Check:
     folder = settings.data_dir
     if found := describe_conflicts(folder):
         return Check("copies", "warning", found, conflict_remedy(folder))
@@ -202,10 +202,10 @@ def examine(
         failed("config", config_error) if config_error else Check("config", "ok", "Every setting is valid."),
         *_of_the_vault(settings, prompts, rebuild=rebuild and not config_error),
         _recovery(settings),
-        file_modes(settings.data_dir),
+        _file_modes(settings.data_dir),
         cron(job, settings),
         backup(settings),
-        other_copies(settings),
+        _other_copies(settings),
     ]
     named = {check.name: check for check in found}
     names = _ORDER if rebuild else _ORDER[1:]
@@ -269,7 +269,7 @@ def _of_the_content(ws: Workspace, *, rebuild: bool) -> Iterator[Check]:
 
 
 def _rebuilt(ws: Workspace) -> Check:
-    return Check("rebuild", "ok", f"Made the plan, the events and the index anew ({rebuild_projections(ws)} indexed).")
+    return Check("rebuild", "ok", f"Made the plan, the events and the index anew ({_rebuild_projections(ws)} indexed).")
 
 
 def _guarded(name: str, check: Callable[[], Check]) -> Check:

@@ -14,7 +14,7 @@ from aldus_cli.store import records
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import dates
 
-MAX_MINUTES = 600_000
+_MAX_MINUTES = 600_000
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "是"), True) | dict.fromkeys(("no", "n", "false", "否"), False)
 
 
@@ -25,7 +25,7 @@ def read(ws: Workspace, record: Record, name: str, field: Field, value: Any) -> 
         return dict(zip((field.name, field.end), (None, None) if is_cleared else period(ws, value), strict=True))
     readers: dict[Type, Callable[[], Any]] = {
         Type.TEXT: lambda: checked(value, f"The {name}").strip(),
-        Type.COUNT: lambda: whole_number(name, value),
+        Type.COUNT: lambda: _whole_number(name, value),
         Type.FLAG: lambda: flag(name, value),
         Type.CHOICE: lambda: choice(field.choices, value, f"a {name} of {record.type}"),
         Type.MINUTES: lambda: minutes(value),
@@ -34,7 +34,7 @@ def read(ws: Workspace, record: Record, name: str, field: Field, value: Any) -> 
         Type.INSTANT: lambda: first_instant(period(ws, value)[0], ws.zone),
         Type.WHEN: lambda: period(ws, value)[0],
         Type.DEADLINE: lambda: deadline(ws, value),
-        Type.RECORD: lambda: records.get(ws, whole_number(name, value)).id,
+        Type.RECORD: lambda: records.get(ws, _whole_number(name, value)).id,
     }
     return {field.name: field.default if is_cleared else readers[field.type]()}
 
@@ -62,7 +62,7 @@ def flag(name: str, value: str | bool) -> bool:
     return answer
 
 
-def whole_number(name: str, value: str | int) -> int:
+def _whole_number(name: str, value: str | int) -> int:
     text = str(value).strip()
     if not (text.isdecimal() and len(text) < 10):
         raise InvalidInput(f"The field {name} takes a whole number, not “{excerpt(text)}”.")
@@ -111,7 +111,7 @@ def repeat(ws: Workspace, value: str) -> TimeMention:
 
 def minutes(value: str | int) -> int:
     number = value if isinstance(value, int) else dates.read_minutes(value)
-    if number is None or not 0 < number <= MAX_MINUTES:
+    if number is None or not 0 < number <= _MAX_MINUTES:
         raise InvalidInput(f"Cannot read “{excerpt(str(value))}” as a length of time. Try 45, 90m or 2h.")
     return number
 

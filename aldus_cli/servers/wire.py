@@ -29,7 +29,7 @@ ERRORS: dict[str, tuple[type[errors.AldusError], int]] = {
 RECORDS: dict[str, type[r.Record]] = {
     kind.type.value: kind for kind in (r.Commitment, r.Thought, r.Decision, r.Memory, r.Question)
 }
-KEY_HEADER = "Idempotency-Key"
+_KEY_HEADER = "Idempotency-Key"
 
 
 def name_in(route: Route, argument: str) -> str:
@@ -41,7 +41,7 @@ def place_in(route: Route, name: str) -> Literal["path", "query", "header", "bod
         return "path"
     if route.address.startswith("GET"):
         return "query"
-    return "header" if name == KEY_HEADER else "body"
+    return "header" if name == _KEY_HEADER else "body"
 
 
 def is_paged(route: Route, result: Any) -> bool:

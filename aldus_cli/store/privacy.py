@@ -30,7 +30,7 @@ WORDS = " UNION ALL ".join(
     else f"SELECT '{table}' AS place, id, id AS record, {column} AS words FROM {table} WHERE {column} IS NOT NULL"
     for table, column in WORDED.items()
 )
-INPUTS_OF = f"SELECT input FROM record WHERE id IN {LISTED} UNION SELECT input FROM evidence WHERE record IN {LISTED}"
+_INPUTS_OF = f"SELECT input FROM record WHERE id IN {LISTED} UNION SELECT input FROM evidence WHERE record IN {LISTED}"
 
 _OVERLAPPING = f"""
 SELECT other.record AS id FROM evidence AS own JOIN evidence AS other USING (input)
@@ -49,7 +49,7 @@ SELECT place, written.id, words FROM ({WORDS}) AS written JOIN record ON record.
 WHERE instr(words, ?) AND NOT private AND deleted_at IS NULL
 """
 _FREED_INPUTS = f"""
-SELECT id, text FROM input WHERE private AND id IN ({INPUTS_OF})
+SELECT id, text FROM input WHERE private AND id IN ({_INPUTS_OF})
     AND id NOT IN (SELECT input FROM evidence WHERE record IN {LISTED} AND (role = 'update' OR deleted_at IS NOT NULL))
     AND NOT EXISTS (SELECT 1 FROM record WHERE input = input.id AND private)
     AND NOT EXISTS (SELECT 1 FROM evidence JOIN record r ON r.id = record WHERE evidence.input = input.id AND r.private)
@@ -148,7 +148,7 @@ class Guard:
             if row["deleted_at"] or changes.actor != Actor.USER:
                 changes.update(m.Record, row["id"], private=True)
         private = ids(vault, f"SELECT id FROM record WHERE id IN {LISTED} AND private", self._changed)
-        hide_inputs(vault, private)
+        _hide_inputs(vault, private)
         for row in vault.rows(_FREED_INPUTS, [as_json(list(self._changed - private))]):
             vault.run("UPDATE input SET private = ? WHERE id = ?", [bool(credentials_in(row["text"])), row["id"]])
         query = f"SELECT number FROM record WHERE id IN {LISTED} ORDER BY number"
@@ -160,9 +160,9 @@ class Guard:
             vault.after_commit(self._follow)
 
 
-def hide_inputs(vault: Vault, records: set[str]) -> None:
+def _hide_inputs(vault: Vault, records: set[str]) -> None:
     """A private input goes to no remote model, and an answer that is on its way for it is discarded."""
-    vault.run(f"UPDATE input SET private = 1 WHERE id IN ({INPUTS_OF})", [as_json(list(records))])
+    vault.run(f"UPDATE input SET private = 1 WHERE id IN ({_INPUTS_OF})", [as_json(list(records))])
 
 
 def _is_private(vault: Vault, uuid: str) -> bool:
@@ -206,7 +206,7 @@ def replay_journal(staged: Vault, folder: Path, live: Vault | None) -> None:
         records -= ids(live, f"SELECT id FROM record WHERE id IN {LISTED} AND NOT private", records) if live else set()
         for table, uuids in (("record", records), ("input", private_now("input")), ("origin", private_now("origin"))):
             staged.run(f"UPDATE {table} SET private = 1 WHERE id IN {LISTED}", [as_json(list(uuids))])
-        hide_inputs(staged, records)
+        _hide_inputs(staged, records)
 
 
 def _read_journal(folder: Path) -> set[str]:

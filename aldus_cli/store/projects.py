@@ -23,7 +23,7 @@ SELECT folder.*, project.name, archived FROM folder JOIN project ON project.id =
 WHERE device = ? AND folder.deleted_at IS NULL AND project.deleted_at IS NULL
 """
 
-MAX_NAME_LENGTH = 100
+_MAX_NAME_LENGTH = 100
 
 
 def current_project(ws: Workspace) -> str | None:
@@ -38,7 +38,7 @@ def folders_around(ws: Workspace) -> list[Row]:
     return sorted(found, key=lambda row: -len(row["path"]))
 
 
-def has_folders(vault: Vault, project: str) -> bool:
+def _has_folders(vault: Vault, project: str) -> bool:
     return bool(vault.value("SELECT 1 FROM folder WHERE project = ? AND deleted_at IS NULL", [project]))
 
 
@@ -125,7 +125,7 @@ def _begin(changes: Changes, name: str) -> Project:
         # One that only memories use will do, if nothing tells it from a new one.
         private = visibility.unseen_projects(vault, ONLOOKER)
         for one in holders:
-            if one == Project(name, uuid=one.uuid) and one.uuid not in private and not has_folders(vault, one.uuid):
+            if one == Project(name, uuid=one.uuid) and one.uuid not in private and not _has_folders(vault, one.uuid):
                 return one
         twin = next_twin(vault)
     return Project(name, uuid=changes.insert(m.Project, name=name, created_at=changes.now, twin=twin))
@@ -190,8 +190,8 @@ def check_free(vault: Vault, name: str, unless: Project | None = None) -> bool:
 
 def _clean(name: str) -> str:
     cleaned = " ".join(checked(name.strip().removeprefix("+"), "The project's name").split())
-    if len(cleaned) > MAX_NAME_LENGTH:
-        raise InvalidInput(f"A project's name has at most {MAX_NAME_LENGTH} characters. Put the rest in its brief.")
+    if len(cleaned) > _MAX_NAME_LENGTH:
+        raise InvalidInput(f"A project's name has at most {_MAX_NAME_LENGTH} characters. Put the rest in its brief.")
     return cleaned
 
 

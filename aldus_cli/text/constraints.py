@@ -25,24 +25,24 @@ _RUN_OF_DAYS = "[- 到至~]"
 _WHOLE_DAY = ((0, MIDNIGHT),)
 
 
-def activity_named(word: str) -> str | None:
+def _activity_named(word: str) -> str | None:
     return next(filter(None, map(_names().get, _forms(word))), None)
 
 
-def read_activity(phrase: str) -> str:
+def _read_activity(phrase: str) -> str:
     """A known kind and whom or what it is for ("calls sam"), or else the phrase's own words. May be empty."""
     filler = "|".join(sections("schedule")["filler"])
     words = pattern(f"{_chinese_names()}|{_WORD}|{filler}|[\u3400-\u9fff]| ").findall(phrase)
-    kinds = [word for word in words if activity_named(word)]
+    kinds = [word for word in words if _activity_named(word)]
     spaced = "".join(
-        " " if activity_named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words
+        " " if _activity_named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words
     )
     others = [_noun(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
     # "Write emails" is email, "code review" a review, and "run migrations" no exercise.
     if not kinds or (others and "run" in _forms(kinds[-1])):
         return " ".join(others[:_MOST_WORDS])
     return " ".join(
-        [activity_named(kinds[-1]) or "", *(word for word in others if word not in listed("schedule", "generic"))][
+        [_activity_named(kinds[-1]) or "", *(word for word in others if word not in listed("schedule", "generic"))][
             :_MOST_WORDS
         ]
     )
@@ -195,7 +195,7 @@ def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
     """ "Mondays or after 4", "mornings to afternoons", "上午写代码下午开会"."""
     if (before.kind in _DAY_KINDS) != (time.kind in _DAY_KINDS):
         return bool(pattern(r"\bor\b|或").search(gap))
-    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or read_activity(gap)
+    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or _read_activity(gap)
     return before.kind == time.kind != "at" and bool(rival) and not pattern(_cue("except")).search(gap)
 
 
@@ -219,10 +219,10 @@ def _is_own(clause: _Clause) -> bool:
     """The subject is the writer, or there is none."""
     opening = pattern(_cue("lead-in")).sub("", clause.text)
     if not opening.isascii():
-        known = pattern(_cue("filler")).match(opening) or activity_named(opening[:2]) or activity_named(opening[0])
+        known = pattern(_cue("filler")).match(opening) or _activity_named(opening[:2]) or _activity_named(opening[0])
         return "我" in opening or bool(known) or (clause.text[0] in "@每天" and clause.says("busy"))
     first = pattern(r"[ ,:]").split(opening)[0]
-    return first in listed("schedule", "openers") or bool(activity_named(first)) or first.endswith("-free")
+    return first in listed("schedule", "openers") or bool(_activity_named(first)) or first.endswith("-free")
 
 
 def _stance(clause: _Clause) -> _Stance | None:
@@ -262,7 +262,7 @@ def _activity(clause: _Clause) -> frozenset[str] | None:
     text = pattern(_cue("aside")).sub(" ", clause.text).replace("work out", "workout").replace("-free", " ")
     if pattern(_cue("unplanned")).search(text):
         return None
-    found = frozenset(filter(None, map(read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
+    found = frozenset(filter(None, map(_read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
     return found if found or clause.says("work") else None
 
 

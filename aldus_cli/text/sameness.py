@@ -16,7 +16,7 @@ from aldus_cli.text.reading import Update
 from aldus_cli.text.stems import without_e
 from aldus_cli.text.words import Word, is_han, words
 
-EMPTY = frozenset(
+_EMPTY = frozenset(
     """a an the my our your his her their its some that this these those 's to for of about re regarding with at in on
     and or i we me us it is am are be will would do please pls just also still really again need needs must should
     gotta got have has going go remember quick quickly asap urgent urgently
@@ -57,7 +57,7 @@ def gist(text: str) -> Gist:
     text = re.sub("打[个過过]电话", "打电话", text) if "电话" in text else text
     found = [word for word in words(text) if not word.is_punctuation or not word.text.isascii() or word.text in "$%+"]
     is_got = len(found) > 1 and found[0].text == "got" and found[1].text != "to"
-    kept = [word for word in found if word.text not in EMPTY or (is_got and word is found[0])]
+    kept = [word for word in found if word.text not in _EMPTY or (is_got and word is found[0])]
     verbs: list[str] = []
     if kept and (idiom := _idiom(kept)):
         verbs, kept = [idiom[0]], idiom[1]
@@ -164,7 +164,7 @@ def is_swapped(a: str, b: str) -> bool:
 
 def _after_links(text: str) -> dict[str, str]:
     links = ("to", "from", "with", "for", "over", "than", "到", "从", "比")
-    kept = [word for word in words(text) if word.text in links or word.text not in EMPTY]
+    kept = [word for word in words(text) if word.text in links or word.text not in _EMPTY]
     return {link.text: term(word) for link, word in pairwise(kept) if link.text in links}
 
 
@@ -178,7 +178,7 @@ def _wording(text: str) -> frozenset[str]:
 
 
 def _weight(terms: Iterable[str]) -> float:
-    return sum(0.4 if name in EMPTY else 1.0 for name in terms)
+    return sum(0.4 if name in _EMPTY else 1.0 for name in terms)
 
 
 class Fit(IntEnum):
@@ -272,7 +272,7 @@ def phrase(found: Sequence[Word], verb: str = "") -> Phrase:
 
 
 def is_thing(word: Word) -> bool:
-    is_small = word.text in EMPTY or word.is_preposition or word.text in _FILLING
+    is_small = word.text in _EMPTY or word.is_preposition or word.text in _FILLING
     return not is_small and not word.is_punctuation and word.text not in ("appointment", "appt")
 
 

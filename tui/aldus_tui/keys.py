@@ -25,7 +25,7 @@ _SHORT = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "
 Typed = events.Key | events.Paste | str  # a string is the name of an action
 
 # A key that comes again sooner than this is being held down.
-HELD_SECONDS = 0.11
+_HELD_SECONDS = 0.11
 # For so long after something else has put another row under the cursor, a key was meant for the row before.
 SWAPPED_SECONDS = 0.6
 
@@ -99,7 +99,7 @@ class Keyboard:
         """Why this key may not be meant for the row that is now under the cursor."""
         if not isinstance(typed, events.Key):
             return None
-        is_held = typed.key == self._last_key and typed.time - self._last_at < HELD_SECONDS
+        is_held = typed.key == self._last_key and typed.time - self._last_at < _HELD_SECONDS
         self._last_key, self._last_at = typed.key, typed.time
         if is_held:
             return "A held key does not go on."

@@ -57,7 +57,7 @@ BY_COMMAND: dict[str, Source] = {
     "mcp --profile": listed_in("model.operations", "PROFILES"),
 }
 # For any command, so that a new one is completed without an entry.
-BY_NAME: dict[str, Source] = {
+_BY_NAME: dict[str, Source] = {
     "--project": s.projects,
     "ID": _current,
     "FILTER": s.filter_terms,
@@ -93,5 +93,5 @@ def source_for(path: list[str], parameter: Any, earlier: list[str]) -> Source:
         return BY_COMMAND[key]
     if choices := getattr(parameter.type, "choices", None):
         return fixed(choices)
-    named = BY_NAME.get(parameter.opts[0]) or BY_NAME.get(metavar_of(parameter))
+    named = _BY_NAME.get(parameter.opts[0]) or _BY_NAME.get(metavar_of(parameter))
     return named or (s.files if parameter.type.name == "path" else s.nothing)

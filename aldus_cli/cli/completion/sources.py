@@ -57,7 +57,7 @@ def named_in_help(request: Request) -> list[Offer]:
     return [(word.rstrip("."), "") for word in re.split(",? or |, ", found[0])] if found else []
 
 
-def from_vault(read: Callable[["Aldus"], list[Offer]]) -> list[Offer]:
+def _from_vault(read: Callable[["Aldus"], list[Offer]]) -> list[Offer]:
     """Nothing, if the vault is absent, locked, busy or slow. The thread is one that the process need not wait for."""
     from aldus_cli.app import Aldus
 
@@ -74,7 +74,7 @@ def from_vault(read: Callable[["Aldus"], list[Offer]]) -> list[Offer]:
 
 
 def stored(read: Callable[["Aldus"], list[Offer]]) -> Source:
-    return lambda _: from_vault(read)
+    return lambda _: _from_vault(read)
 
 
 def ids(*sets: str) -> Source:
@@ -85,7 +85,7 @@ def ids(*sets: str) -> Source:
         if not re.fullmatch("[0-9]*", request.word.removeprefix(head)):
             return []
         taken = {number for word in (*request.earlier, head) for number in word.split(",")}
-        found = from_vault(lambda aldus: _titles(aldus, sets, request.word.removeprefix(head)))
+        found = _from_vault(lambda aldus: _titles(aldus, sets, request.word.removeprefix(head)))
         return [(head + id, title) for id, title in found if id not in taken]
 
     return source
@@ -139,7 +139,7 @@ def options_of_question(request: Request) -> list[Offer]:
         asked = next(one for one in questions if request.earlier[0] in (str(one.id), str(one.about)))
         return [(str(position), label) for position, label in enumerate(asked.options, 1)]
 
-    return from_vault(read)
+    return _from_vault(read)
 
 
 def marks(request: Request) -> list[Offer]:

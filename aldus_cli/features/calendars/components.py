@@ -18,8 +18,8 @@ from icalendar.parser.ical import ComponentIcalParser
 from aldus_cli.features.calendars import repairs
 from aldus_cli.model.text import excerpt
 
-MAX_DEPTH = 10
-MAX_TEXT = 500
+_MAX_DEPTH = 10
+_MAX_TEXT = 500
 DATES = {"DTSTART": "start", "DTEND": "end", "RDATE": "added date", "EXDATE": "excluded date"}
 DATES |= {"RECURRENCE-ID": "original date"}
 # Of an event, only these are parsed: the others would take most of the time.
@@ -54,7 +54,7 @@ class Properties(Component):
         return str(self.all(name)[0]) if name in self else ""
 
     def text(self, name: str) -> str:
-        return shown(self.value(name), MAX_TEXT)
+        return shown(self.value(name), _MAX_TEXT)
 
     def word(self, name: str) -> str:
         return self.value(name).upper()
@@ -178,7 +178,7 @@ class _Parser(ComponentIcalParser):
         return closed[0]  # type: ignore[no-any-return]
 
     def handle_begin_component(self, vals: str) -> None:
-        if self._depth == MAX_DEPTH:
+        if self._depth == _MAX_DEPTH:
             self._part.fault = "its parts are nested too deeply"
         else:
             self._depth += 1

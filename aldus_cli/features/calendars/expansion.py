@@ -17,7 +17,7 @@ from aldus_cli.model.times import When, first_instant, last_instant
 from aldus_cli.text.decoding import decode
 
 MAX_SKIPPED = 200
-MAX_LINES = 1_000_000
+_MAX_LINES = 1_000_000
 _EARLIEST, _LATEST = date(100, 1, 1), date(9800, 1, 1)
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _PLAIN_DAY = re.compile(r"(?m)^DT(START|END)\b.*:([0-9]{4}(?:0[1-9]|1[0-2])[0-3][0-9])(?:T[0-9]{6}Z?)?$")
@@ -62,8 +62,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str | None]:
 def _whole_calendars(text: str) -> list[Outline]:
     if text.lstrip().startswith("<"):
         raise Refused("This is a web page, not a calendar. It may be a sign-in page: use the address of the .ics feed.")
-    if text.count("\n") > MAX_LINES:
-        raise Refused(f"The calendar has more than {MAX_LINES:,} lines. Export a shorter period.")
+    if text.count("\n") > _MAX_LINES:
+        raise Refused(f"The calendar has more than {_MAX_LINES:,} lines. Export a shorter period.")
     calendars = outlines(text)
     if not any(calendar.has_begin for calendar in calendars):
         raise Refused(f"This is not a calendar: it {'has no BEGIN:VCALENDAR line' if text.strip() else 'is empty'}.")

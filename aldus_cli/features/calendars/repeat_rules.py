@@ -19,30 +19,30 @@ from icalendar import vDDDTypes
 from aldus_cli.features.calendars.components import Unreadable, shown
 from aldus_cli.model.times import When
 
-MAX_A_DAY = 48
-MAX_COUNT = 100_000
-MAX_RULE_LENGTH = 1000
+_MAX_A_DAY = 48
+_MAX_COUNT = 100_000
+_MAX_RULE_LENGTH = 1000
 # A step is about a microsecond of work: one day that dateutil looks at.
-EVENT_STEPS = 1_000_000
-CALENDAR_STEPS = 10_000_000
+_EVENT_STEPS = 1_000_000
+_CALENDAR_STEPS = 10_000_000
 # A rule with no match in this many years has none. Weekdays and leap years come round in 28.
-LOOKAHEAD_YEARS = 30
+_LOOKAHEAD_YEARS = 30
 
 _DAY_FILTERS = {"BYMONTH", "BYWEEKNO", "BYYEARDAY", "BYMONTHDAY", "BYDAY"}
 _TIME_FILTERS = {"BYHOUR", "BYMINUTE", "BYSECOND"}
 _PATTERN = {"FREQ", "INTERVAL", "WKST", "BYSETPOS", *_DAY_FILTERS, *_TIME_FILTERS}
-_TOO_OFTEN = f"it repeats more than {MAX_A_DAY} times a day"
+_TOO_OFTEN = f"it repeats more than {_MAX_A_DAY} times a day"
 
 
 class Budget:
     """Work is counted, not timed, so a calendar reads the same on every machine."""
 
     def __init__(self) -> None:
-        self._calendar = CALENDAR_STEPS
-        self._event = EVENT_STEPS
+        self._calendar = _CALENDAR_STEPS
+        self._event = _EVENT_STEPS
 
     def next_event(self) -> None:
-        self._event = EVENT_STEPS
+        self._event = _EVENT_STEPS
 
     def spend(self, steps: int) -> None:
         if self._calendar < 0:
@@ -74,7 +74,7 @@ def parse(text: str) -> Rule:
 
 
 def _parse(text: str) -> Rule:
-    if len(text) > MAX_RULE_LENGTH:
+    if len(text) > _MAX_RULE_LENGTH:
         raise ValueError(text)
     pairs = [part.split("=") for part in re.sub(r"[\s\\]", "", text).upper().split(";") if part]
     given = {name: value for name, value in pairs if value and not name.startswith("X-")}
@@ -97,11 +97,11 @@ def _until(text: str) -> When | None:
 def _vet(rule: Rule) -> None:
     """Refuse what could keep dateutil busy for long between two results, where it cannot be stopped."""
     frequency = rule.pattern["FREQ"]
-    if rule.count and rule.count > MAX_COUNT:
-        raise Unreadable(f"it repeats more than {MAX_COUNT:,} times")
+    if rule.count and rule.count > _MAX_COUNT:
+        raise Unreadable(f"it repeats more than {_MAX_COUNT:,} times")
     if frequency == "SECONDLY":
         raise Unreadable("it repeats by the second")
-    if prod(map(rule.listed, _TIME_FILTERS)) > MAX_A_DAY:
+    if prod(map(rule.listed, _TIME_FILTERS)) > _MAX_A_DAY:
         raise Unreadable(_TOO_OFTEN)
     barred = {"MINUTELY": {"BYSETPOS", *_DAY_FILTERS}, "HOURLY": {"BYSETPOS"}}.get(frequency, set())
     if barred & rule.pattern.keys() or rule.listed("BYSETPOS") > 12:
@@ -144,7 +144,7 @@ def _walk(rule: Rule, start: datetime, high: datetime, budget: Budget) -> Iterat
     """
     budget.spend(200)
     shift = _shift(start.year, high.year)
-    weight = rule.listed("BYSETPOS") * {"HOURLY": 24, "MINUTELY": 1440 // MAX_A_DAY}.get(rule.pattern["FREQ"], 1)
+    weight = rule.listed("BYSETPOS") * {"HOURLY": 24, "MINUTELY": 1440 // _MAX_A_DAY}.get(rule.pattern["FREQ"], 1)
     reached, per_day = start, Counter[date]()
     for shifted in rrulestr(_text(rule), dtstart=start + shift):
         found = shifted - shift
@@ -153,7 +153,7 @@ def _walk(rule: Rule, start: datetime, high: datetime, budget: Budget) -> Iterat
             return
         reached = found
         per_day[found.date()] += 1
-        if per_day[found.date()] > MAX_A_DAY:
+        if per_day[found.date()] > _MAX_A_DAY:
             raise Unreadable(_TOO_OFTEN)
         yield found
     budget.spend((datetime.max - shift - reached).days * weight)
@@ -164,7 +164,7 @@ def _walk(rule: Rule, start: datetime, high: datetime, budget: Budget) -> Iterat
 @lru_cache(maxsize=256)
 def _shift(first: int, last: int) -> timedelta:
     years = range(first - 1, last + 2)
-    for ahead in range(MAXYEAR - LOOKAHEAD_YEARS - last, 0, -1):
+    for ahead in range(MAXYEAR - _LOOKAHEAD_YEARS - last, 0, -1):
         if weekday(first, 1, 1) == weekday(first + ahead, 1, 1) and all(isleap(y) == isleap(y + ahead) for y in years):
             return date(first + ahead, 1, 1) - date(first, 1, 1)
     return timedelta()

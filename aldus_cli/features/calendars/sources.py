@@ -29,7 +29,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.text import printable
 
 MAX_BYTES = 20 * 1024 * 1024
-MAX_REDIRECTS = 5
+_MAX_REDIRECTS = 5
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:")
 _BARE_ADDRESS = re.compile(r"(//)?([^/]*@)?([\w-]+\.)+[A-Za-z]{2,}(:\d+)?[/?]")
@@ -218,7 +218,7 @@ def _is_loopback(url: SplitResult) -> bool:
 
 def _download(source: str, deadline: Deadline) -> bytes:
     url, logins = urlsplit(source), {}
-    for _ in range(MAX_REDIRECTS + 1):
+    for _ in range(_MAX_REDIRECTS + 1):
         origin = url.scheme, url.hostname, url.port or {"http": 80, "https": 443}[url.scheme]
         if url.username is not None:
             logins[origin] = _basic_auth(url)
@@ -226,7 +226,7 @@ def _download(source: str, deadline: Deadline) -> bytes:
             if response.status not in _REDIRECTS:
                 return _body(response)
             url = _redirected(url, response.headers.get("Location", ""))
-    raise _Failed(f"it redirects more than {MAX_REDIRECTS} times")
+    raise _Failed(f"it redirects more than {_MAX_REDIRECTS} times")
 
 
 def _basic_auth(url: SplitResult) -> dict[str, str]:

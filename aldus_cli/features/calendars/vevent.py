@@ -15,7 +15,7 @@ from aldus_cli.features.calendars.zones import Zones
 from aldus_cli.model.times import When, day_of
 
 DAY = timedelta(days=1)
-REPEATING = ("RRULE", "RDATE")
+_REPEATING = ("RRULE", "RDATE")
 _AWAY = re.compile(
     r"(?i)\W*(?:i(?:'|’| a)m )?(?:on )?(?:out[- ]of[- ](?:the[- ])?office|ooo|oof|pto|vacation|day off|off sick"
     r"|(?:annual|sick|parental) leave|[休请年病]假|休年假|调休|不在办公室)\b(.*)"
@@ -48,7 +48,7 @@ class Entry:
 
     @property
     def repeats(self) -> bool:
-        return any(map(self.properties.all, REPEATING))
+        return any(map(self.properties.all, _REPEATING))
 
     @property
     def is_away(self) -> bool:

@@ -170,7 +170,7 @@ class Settlement:
         return quote, Context(source.at, self._ws.settings.conventions, stated_type=stated)
 
 
-def yes_or_no(question: r.Question, choice: str) -> str:
+def _yes_or_no(question: r.Question, choice: str) -> str:
     """The value chosen, for a question whose first option is its yes and whose second is its no."""
     yes, no = question.values
     meant = {"yes": yes, "y": yes, "是": yes, "no": no, "n": no, "不是": no}.get(choice.casefold())
@@ -261,7 +261,7 @@ class Inbox(Feature):
         with self._ws.change("answered") as changes:
             question = self._question(id)
             changes.about(question.uuid)
-            records.update(changes, question, answer=yes_or_no(question, choice))
+            records.update(changes, question, answer=_yes_or_no(question, choice))
         taken = self._run_mirror()
         [answered] = records.fresh(self._ws, [question])
         made = next((number for number, text in taken.items() if quoted_end(text) in question.text), None)

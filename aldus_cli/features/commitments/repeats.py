@@ -20,14 +20,14 @@ _REPLACED = "replaced the missed occurrence of"
 _CARRIED = {name: field for name, field in declared(Commitment).items() if field.carried}
 
 
-def series_of(ws: Workspace, commitment: Commitment) -> Series:
+def _series_of(ws: Workspace, commitment: Commitment) -> Series:
     dates = {name: getattr(commitment, name) for name in DATES}
     return commitment.series or Series.of(dates, ws.zone, ws.now().date())
 
 
 def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: bool = False) -> Commitment | None:
     """None if it does not repeat, or its series is over. `catch_up` passes over those whose deadline has gone by."""
-    series = series_of(ws, closed)
+    series = _series_of(ws, closed)
     following = closed.rule and _following(closed.rule, series, changes.now.date())
     if not following:
         return None
@@ -80,7 +80,7 @@ def replace_missed(ws: Workspace) -> None:
         changes.reason = "the day of the next one came"
         for commitment in _begun(ws):
             if latest := _latest(ws, commitment):
-                series = series_of(ws, commitment).on(latest[0])
+                series = _series_of(ws, commitment).on(latest[0])
                 fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}
                 records.update(changes, commitment, misses=commitment.misses + latest[1], **fields)
                 records.update(changes, commitment, **_restored(ws, series))
@@ -127,7 +127,7 @@ def _latest(ws: Workspace, commitment: Commitment) -> tuple[date, int] | None:
     rule, today = commitment.rule, ws.now().date()
     if rule is None or rule.from_completion or commitment.deadline or commitment.started_at or commitment.snoozed_until:
         return None
-    day, missed = series_of(ws, commitment).day, 0
+    day, missed = _series_of(ws, commitment).day, 0
     if day >= today or day_of(commitment.window_start or day) >= today:
         return None
     while (following := recurrence.next_day(rule, day + _DAY)) and following <= today:
@@ -150,7 +150,7 @@ def edited(ws: Workspace, changes: Changes, before: Commitment, after: Commitmen
     """After an edit. Dates change one occurrence and other fields the series, unless `scope` says otherwise."""
     if before.rule is None or after.rule != before.rule:
         return
-    series, rule = series_of(ws, before), before.rule
+    series, rule = _series_of(ws, before), before.rule
     restore = dict(series.restore)
     for name, field in _CARRIED.items():
         if (old := getattr(before, name)) != getattr(after, name):

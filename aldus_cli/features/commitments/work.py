@@ -19,14 +19,14 @@ from aldus_cli.store.timers import running, start_timer, stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text.sameness import is_rewording, probe
 
-LEAST_DAYS = 3
+_LEAST_DAYS = 3
 WITHIN = timedelta(days=90)
 _LEAD = {"en": "I regularly do this: ", "zh": "我经常做："}
 
 
 def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
     times = _times_done(ws, completed)
-    if len({one.closed_at.date() for one in times if one.closed_at}) < LEAST_DAYS or _was_proposed(ws, completed):
+    if len({one.closed_at.date() for one in times if one.closed_at}) < _LEAST_DAYS or _was_proposed(ws, completed):
         return
     habit = records.add_beside(changes, _habit(ws, times[0].title), max(times, key=lambda one: one.private))
     evidence.cite_again(changes, habit, times, "source")

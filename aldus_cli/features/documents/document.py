@@ -36,13 +36,13 @@ _FORM = 'Each message needs a "role" and a "content".'
 
 # A session's transcript is mostly tool output, so a file may be much larger than the prose in it.
 MOST_BYTES = 64 * 2**20
-MOST_PROSE = 2 * 2**20
-MOST_LINES = 500_000
-MOST_SENTENCES = 100_000
+_MOST_PROSE = 2 * 2**20
+_MOST_LINES = 500_000
+_MOST_SENTENCES = 100_000
 _STDIN = "stdin"
 
 
-def turns_of(text: str, name: str) -> list[Turn] | None:
+def _turns_of(text: str, name: str) -> list[Turn] | None:
     """None for a text that is not a chat."""
     if name.lower().endswith((".jsonl", ".ndjson", ".json")) or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
         found, roles = [], set()
@@ -138,9 +138,9 @@ class Document:
         text, self.encoding = decode(data, what, encoding)
         if is_blank(text):
             raise InvalidInput(f"{what} is empty.")
-        if text.count("\n") > MOST_LINES:
-            raise Refused(f"{what} has over {MOST_LINES:,} lines. Split it into smaller files.")
-        turns = turns_of(text, what)
+        if text.count("\n") > _MOST_LINES:
+            raise Refused(f"{what} has over {_MOST_LINES:,} lines. Split it into smaller files.")
+        turns = _turns_of(text, what)
         self.kind = "document" if turns is None else "chat"
         self.blocks = _blocks([(Speaker.DOCUMENT, text)] if turns is None else turns, what)
         given = None if name is None else printable(checked(name, "The name").strip())
@@ -171,13 +171,13 @@ class Document:
 
 
 def _blocks(turns: list[Turn], what: str) -> list[prose.Block]:
-    if sum(len(text) for _, text in turns) > MOST_PROSE:
-        raise Refused(f"{what} has over {MOST_PROSE:,} characters of text. Split it into smaller files.")
+    if sum(len(text) for _, text in turns) > _MOST_PROSE:
+        raise Refused(f"{what} has over {_MOST_PROSE:,} characters of text. Split it into smaller files.")
     found, sentences = [], 0
     for block in (block for speaker, text in turns for block in prose.blocks(text, speaker)):
         found.append(block)
-        if (sentences := sentences + len(block.sentences)) > MOST_SENTENCES:
-            raise Refused(f"{what} has over {MOST_SENTENCES:,} sentences. Split it into smaller files.")
+        if (sentences := sentences + len(block.sentences)) > _MOST_SENTENCES:
+            raise Refused(f"{what} has over {_MOST_SENTENCES:,} sentences. Split it into smaller files.")
     if any(len(block.text[slice(*one.span)].encode()) > MAX_TEXT_BYTES for block in found for one in block.sentences):
         raise Refused(f"{what} has a sentence of over {MAX_TEXT_BYTES // 1024} KiB, so it does not seem to be prose.")
     return found

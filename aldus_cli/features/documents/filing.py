@@ -32,7 +32,7 @@ from aldus_cli.text.sameness import fingerprint, is_a_version, likeness
 # Why learning itself retired a memory. `forget` knows an earlier wording by the word "edited".
 LEFT, EDITED = "it left the file that it came from", "the file that it came from was edited"
 
-MOST_COMPARED = 12
+_MOST_COMPARED = 12
 
 
 class FileFiling(Filing):
@@ -272,7 +272,7 @@ class FileRevision:
             ]
             scored += [
                 (-score, self._gone[number].has_left, place, number)
-                for score, number in sorted(alike, reverse=True)[:MOST_COMPARED]
+                for score, number in sorted(alike, reverse=True)[:_MOST_COMPARED]
                 if score > 1 or _revises(new.part.text, texts[number][1], score)
             ]
         pairs: dict[int, Finding] = {}

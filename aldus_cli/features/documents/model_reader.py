@@ -15,7 +15,7 @@ from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.masking import holds_secret
 from aldus_cli.text.reading import Context
 
-PURPOSE = "learn"
+_PURPOSE = "learn"
 _GAP = "\n\n"
 # The instructions and the form. Masking and background take up to a third of what is left.
 _OVERHEAD, _LEAST_ROOM = 900, 60
@@ -44,7 +44,7 @@ class ModelReader:
         # By the whole block, since a credential's name and its value may be in different sentences.
         blocks = {text for text in {one.passage.block.text for one in reads} if holds_secret(text)}
         for one in (one for one in reads if one.passage.block.text in blocks):
-            one.outcome = self.gateway.refuse(PURPOSE, Outcome.SECRET).outcome
+            one.outcome = self.gateway.refuse(_PURPOSE, Outcome.SECRET).outcome
             advance(1)
         # One speaker to a call, and the user first, in case the allowance runs out.
         for speaker in Speaker:
@@ -88,7 +88,7 @@ class ModelReader:
             for start, end in self._hidden(one)
         ]
         source = Input(_GAP.join(texts), self._context.now, Actor.IMPORT, private=self._private)
-        proposal = reading.read(self._ws, self.gateway, source, self._context, hidden=hidden, purpose=PURPOSE)
+        proposal = reading.read(self._ws, self.gateway, source, self._context, hidden=hidden, purpose=_PURPOSE)
         self.read_by = (proposal.reading.provider, proposal.model)
         self.withheld += proposal.withheld
         for one, at, text in zip(batch, starts, texts, strict=False):

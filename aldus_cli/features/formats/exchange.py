@@ -39,7 +39,7 @@ def format_named(name: str, formats: tuple[str, ...]) -> str:
     return found
 
 
-def format_for(file: Path | None) -> str:
+def _format_for(file: Path | None) -> str:
     """By the file's ending, and JSON where that says nothing."""
     with suppress(InvalidInput):
         return format_named(file.suffix[1:] if file else "", EXPORTS)
@@ -128,7 +128,7 @@ class Exchange(Feature):
         path = Path(file)
         _check_target(path, self._ws.settings.data_dir, force=force)
         with atomic_file(path) as draft:
-            self.send(draft.write, format or format_for(path), *terms, type=type)
+            self.send(draft.write, format or _format_for(path), *terms, type=type)
             _check_target(path, self._ws.settings.data_dir, force=force)
         return path
 

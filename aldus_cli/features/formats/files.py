@@ -21,7 +21,7 @@ from aldus_cli.model.imports import Problem
 from aldus_cli.model.text import Shape, json_shape, long_line
 from aldus_cli.text.decoding import Decoded, codec_named, decode
 
-MOST_ROWS = 250_000
+_MOST_ROWS = 250_000
 DEEPEST = 64
 _MOST_PARTS = 3_000_000
 _MOST_CELLS = 10_000_000
@@ -88,12 +88,12 @@ def mostly_readable(rows: Iterable[Task | Problem], name: str, format: str) -> l
 def _counts(text: str, format: str) -> Iterable[tuple[int, int, str]]:
     if format == "taskwarrior":
         # Each annotation is an object too.
-        yield text.count("{"), 2 * MOST_ROWS, "objects"
+        yield text.count("{"), 2 * _MOST_ROWS, "objects"
         yield text.count(","), _MOST_PARTS, "values"
         return
-    yield text.count("\n"), _MOST_PARTS if format == "ical" else MOST_ROWS, "lines"
+    yield text.count("\n"), _MOST_PARTS if format == "ical" else _MOST_ROWS, "lines"
     if format == "ical":
-        yield text.upper().count("BEGIN:"), MOST_ROWS, "components"
+        yield text.upper().count("BEGIN:"), _MOST_ROWS, "components"
     yield sum(map(text.count, " \t,;|")), _MOST_CELLS, "words and cells"
 
 

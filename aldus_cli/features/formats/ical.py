@@ -18,7 +18,7 @@ from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
 
 DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-FREQUENCIES: dict[str, Any] = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
+_FREQUENCIES: dict[str, Any] = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _DATES = {"DUE": "deadline", "DTSTART": "window_start", "X-ALDUS-WINDOW-END": "window_end"}
 
 _PRIORITIES = {5: 1, 4: 3, 2: 7, 1: 9}
@@ -114,7 +114,7 @@ def _rule(text: str, values: Values) -> Repeat | None:
     days = [re.fullmatch(rf"([+-]?[1-5])?({'|'.join(DAYS)})", day) for day in parts.pop("BYDAY", "").split(",") if day]
     try:
         numbers = {name: tuple(int(n) for n in parts.pop(name, "").split(",") if n) for name in _NUMBERED}
-        unit, until = FREQUENCIES[parts.pop("FREQ")], parts.pop("UNTIL", None)
+        unit, until = _FREQUENCIES[parts.pop("FREQ")], parts.pop("UNTIL", None)
     except (KeyError, ValueError):
         return None
     places = {*numbers["BYSETPOS"], *(int(day[1]) for day in days if day and day[1])}
@@ -201,7 +201,7 @@ def _rrule(rule: Repeat, first: When | None, zone: Any) -> dict[str, Any]:
         last_instant(rule.until, zone) - timedelta(seconds=1) if isinstance(first, datetime) else rule.until
     )
     parts = {
-        "FREQ": next(name for name, unit in FREQUENCIES.items() if unit == rule.unit),
+        "FREQ": next(name for name, unit in _FREQUENCIES.items() if unit == rule.unit),
         "INTERVAL": rule.every > 1 and rule.every,
         "BYDAY": [DAYS[day] for day in rule.weekdays],
         "BYSETPOS": rule.nth,

@@ -15,7 +15,7 @@ from aldus_cli.text.dates import read_minutes, read_repeat, read_when
 
 T = TypeVar("T")
 
-DATE_ORDERS = ("mdy", "dmy", "ymd")
+_DATE_ORDERS = ("mdy", "dmy", "ymd")
 
 _CLOCK = r"(?:,?\s+(?:at\s+)?|T)(\d{1,2})[:.](\d\d)(?::(\d\d))?\s*([ap]\.?m\.?)?"
 _NUMERIC = re.compile(rf"(\d{{1,4}})([-/.]) ?(\d{{1,2}})\2 ?(\d{{1,4}})\.?(?:{_CLOCK})?", re.I)
@@ -39,8 +39,8 @@ class Values:
     """For one file, since whether 3/4 is March or April is a fact about the whole of it."""
 
     def __init__(self, now: datetime, conventions: Conventions, date_order: str | None = None) -> None:
-        if date_order not in (None, *DATE_ORDERS):
-            raise InvalidInput(f"The date order is one of {', '.join(DATE_ORDERS)}.")
+        if date_order not in (None, *_DATE_ORDERS):
+            raise InvalidInput(f"The date order is one of {', '.join(_DATE_ORDERS)}.")
         self.now, self.zone = now, now.tzinfo or UTC
         self._conventions, self._order = conventions, date_order
         self._in_words = cache(self._read_words)

@@ -17,7 +17,7 @@ from aldus_cli.store import actions, visibility
 from aldus_cli.store.actions import StoredAction
 from aldus_cli.store.workspace import Feature
 
-EXPIRES_AFTER = timedelta(days=14)
+_EXPIRES_AFTER = timedelta(days=14)
 
 
 class Gate(Feature):
@@ -169,7 +169,7 @@ class Gate(Feature):
         return actions.update(self._ws, stored, decision=decision, decided_at=self._ws.now(), **fields)
 
     def _expire(self) -> None:
-        actions.expire(self._ws.vault, self._ws.now() - EXPIRES_AFTER)
+        actions.expire(self._ws.vault, self._ws.now() - _EXPIRES_AFTER)
 
     def _action(self, stored: StoredAction) -> Action:
         return action_of(self._ws, actions.reloaded(self._ws, stored))

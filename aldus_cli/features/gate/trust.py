@@ -19,7 +19,7 @@ from aldus_cli.model.visibility import SCOPES
 from aldus_cli.store import actions, visibility
 from aldus_cli.store.workspace import Feature, Workspace
 
-COUNTED_FOR = timedelta(days=90)
+_COUNTED_FOR = timedelta(days=90)
 _CEILING = "ceiling"
 
 Role = Literal["owner", "assistant"]
@@ -43,7 +43,7 @@ def runs_unasked(risk: Risk, level: int) -> bool:
     return risk != Risk.CRITICAL and level >= _RUNS_FROM_LEVEL[risk]
 
 
-def score_of(approvals: int, decisions: int) -> float:
+def _score_of(approvals: int, decisions: int) -> float:
     return (approvals + 1) / (decisions + 2)
 
 
@@ -51,16 +51,16 @@ def level_earned(approvals: int, decisions: int) -> int:
     met = (
         level
         for level, needs in LEVELS.items()
-        if decisions >= needs.decisions and score_of(approvals, decisions) >= needs.score
+        if decisions >= needs.decisions and _score_of(approvals, decisions) >= needs.score
     )
     return max(met, default=0)
 
 
-def in_force(earned_level: int, ceiling: int) -> int:
+def _in_force(earned_level: int, ceiling: int) -> int:
     return min(max(earned_level, STARTING_LEVEL), ceiling)
 
 
-def approvals_to_reach(level: int, approvals: int, decisions: int) -> int:
+def _approvals_to_reach(level: int, approvals: int, decisions: int) -> int:
     """How many approvals in a row would earn it."""
     more = 0
     while level_earned(approvals + more, decisions + more) < level:
@@ -93,15 +93,15 @@ def only_the_user(ws: Workspace, deed: str) -> None:
 
 
 def autonomy(ws: Workspace) -> Autonomy:
-    approvals, decisions = actions.decisions(ws.vault, ws.now() - COUNTED_FOR)
+    approvals, decisions = actions.decisions(ws.vault, ws.now() - _COUNTED_FOR)
     earned, ceiling = (
         level_earned(approvals, decisions),
         visibility.permission(ws.vault, _CEILING) or STARTING_LEVEL,
     )
-    level = in_force(earned, ceiling)
+    level = _in_force(earned, ceiling)
     following = level + 1 if level + 1 in LEVELS else None
-    to_next = following and (0 if following <= STARTING_LEVEL else approvals_to_reach(following, approvals, decisions))
-    score = round(score_of(approvals, decisions), 3)
+    to_next = following and (0 if following <= STARTING_LEVEL else _approvals_to_reach(following, approvals, decisions))
+    score = round(_score_of(approvals, decisions), 3)
     return Autonomy(
         level=level,
         earned=earned,

@@ -18,9 +18,9 @@ from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.sameness import fingerprint
 
 # One more than the slip at which the user is asked.
-SLIPS_TO_DROP = 4
+_SLIPS_TO_DROP = 4
 CAPTURES_TO_REPEAT, CAPTURED_WITHIN = 3, timedelta(days=120)
-GOAL_UNTOUCHED = timedelta(days=180)
+_GOAL_UNTOUCHED = timedelta(days=180)
 
 
 class Suggestion(NamedTuple):
@@ -41,7 +41,7 @@ def suggest(ws: Workspace) -> list[Action]:
 
 
 def _slipping(ws: Workspace) -> Iterator[Suggestion]:
-    for commitment in records.open_commitments(ws, slips=Span(since=SLIPS_TO_DROP), deadline=None):
+    for commitment in records.open_commitments(ws, slips=Span(since=_SLIPS_TO_DROP), deadline=None):
         if not (commitment.worked_minutes or commitment.started_at or commitment.snoozed_until):
             yield Suggestion("cancel", [commitment], f"it was put off {commitment.slips} times and never started", {})
 
@@ -69,9 +69,9 @@ def _rule(gap: int, latest: date) -> str:
 
 
 def _goals(ws: Workspace) -> Iterator[Suggestion]:
-    since = ws.now() - GOAL_UNTOUCHED
+    since = ws.now() - _GOAL_UNTOUCHED
     for goal in records.find(ws, Memory, kind=MemoryKind.GOAL, state=MemoryState.ACTIVE, created_at=Span(before=since)):
         if not goal.pinned and not plans.is_touched_or_served(ws.vault, goal.uuid, since):
             yield Suggestion(
-                "archive_memory", [goal], f"nothing has touched or served it for {GOAL_UNTOUCHED.days} days", {}
+                "archive_memory", [goal], f"nothing has touched or served it for {_GOAL_UNTOUCHED.days} days", {}
             )

@@ -36,11 +36,11 @@ from aldus_cli.store.erasure import notes, scrub
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
-TIMEOUT_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
 
-REFRESH_EVERY = timedelta(minutes=30)
-BEFORE_A_DEADLINE = timedelta(hours=1)
+_REFRESH_EVERY = timedelta(minutes=30)
+_BEFORE_A_DEADLINE = timedelta(hours=1)
 # After a long sleep, a reminder this late is still sent. Older ones are left to the day's risks.
 _TOO_LATE = timedelta(hours=12)
 _REMEMBERED_FOR = timedelta(days=7)
@@ -68,13 +68,13 @@ def _run(command: Sequence[str], title: str, text: str) -> None:
             input=f"{text}\n".encode(),
             stdout=quiet,
             stderr=quiet,
-            timeout=TIMEOUT_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
             check=False,
         )
     except OSError as error:
         raise Refused(f"Cannot run {command[0]} to send a reminder: {error.strerror}. Give its full path.") from None
     except subprocess.TimeoutExpired:
-        raise Refused(f"{command[0]} took over {TIMEOUT_SECONDS} seconds to send a reminder.") from None
+        raise Refused(f"{command[0]} took over {_TIMEOUT_SECONDS} seconds to send a reminder.") from None
     if done.returncode:
         raise Refused(f"{command[0]} ended with status {done.returncode} while sending a reminder.")
 
@@ -175,7 +175,7 @@ def _copy_problems(ws: Workspace) -> list[str]:
 
 
 def _refreshed(ws: Workspace) -> list[Calendar]:
-    return Calendars(ws).refresh(older_than=REFRESH_EVERY) if visibility.is_granted(ws.vault, "calendar.read") else []
+    return Calendars(ws).refresh(older_than=_REFRESH_EVERY) if visibility.is_granted(ws.vault, "calendar.read") else []
 
 
 def _send_once(ws: Workspace, reminder: Reminder) -> bool:
@@ -227,7 +227,7 @@ def _first(day: Day, say: Voice) -> str:
 
 def _is_near(ws: Workspace, deadline: When, *, is_morning: bool) -> bool:
     if isinstance(deadline, datetime):
-        return -_TOO_LATE < last_instant(deadline, ws.zone) - ws.now() <= BEFORE_A_DEADLINE
+        return -_TOO_LATE < last_instant(deadline, ws.zone) - ws.now() <= _BEFORE_A_DEADLINE
     return is_morning and deadline == day_of(ws.now())
 
 

@@ -7,7 +7,7 @@ from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import projects, records, visibility
 from aldus_cli.store.workspace import Workspace
 
-MOST_MEMORIES = 12
+_MOST_MEMORIES = 12
 _LONGEST_QUERY = 2000
 
 
@@ -22,9 +22,9 @@ def project_pieces(ws: Workspace, text: str) -> list[Piece]:
 
 def related_memories(ws: Workspace, text: str) -> list[Memory]:
     """The active ones that bear on it, the closest first."""
-    hits = Searching(ws).search(text[:_LONGEST_QUERY], MOST_MEMORIES * 2, type="memory") if text.strip() else []
+    hits = Searching(ws).search(text[:_LONGEST_QUERY], _MOST_MEMORIES * 2, type="memory") if text.strip() else []
     found = records.get_all(ws, (hit.id for hit in hits if hit.state == MemoryState.ACTIVE), Memory)
-    return found[:MOST_MEMORIES]
+    return found[:_MOST_MEMORIES]
 
 
 def _described(project: Project) -> dict[str, str | int]:

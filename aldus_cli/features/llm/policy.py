@@ -22,7 +22,7 @@ Task = Literal["fast", "strong"]
 
 OFFLINE = "offline"
 NEVER_LEAVES = 4
-NO_KEY_IN_THE_CLEAR = "No key is sent over plain http. Use https, or a tunnel to 127.0.0.1."
+_NO_KEY_IN_THE_CLEAR = "No key is sent over plain http. Use https, or a tunnel to 127.0.0.1."
 BASE_URLS = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
 _ANTHROPIC_MODELS = ("claude-haiku-5-5", "claude-sonnet-5-6")
 KEY_VARIABLES = {provider: f"{provider.upper()}_API_KEY" for provider in BASE_URLS}
@@ -126,15 +126,15 @@ def route_of(
     fast, strong = (model or defaults[0] or "").strip(), (strong or defaults[1] or "").strip()
     if not fast or not (fast + strong).isprintable():
         raise InvalidInput("Name the model as the endpoint knows it, with --model.")
-    url = checked_url(base_url or BASE_URLS[provider], path)
-    if is_in_the_clear(url) and not local:
+    url = _checked_url(base_url or BASE_URLS[provider], path)
+    if _is_in_the_clear(url) and not local:
         raise InvalidInput("Plain http would show your text to the network. Use https, or --local if it is yours.")
     if key_env is not None:
         _check_variable(key_env, url)
     return Route(provider, url, fast, strong or fast, local, key_env)
 
 
-def checked_url(url: str, example_path: str = "") -> str:
+def _checked_url(url: str, example_path: str = "") -> str:
     try:
         parts = urlsplit(url.strip())
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
@@ -155,7 +155,7 @@ def provider_at(url: str) -> str | None:
     return next((name for name, own in BASE_URLS.items() if urlsplit(own).hostname == parts.hostname), None)
 
 
-def is_in_the_clear(url: str) -> bool:
+def _is_in_the_clear(url: str) -> bool:
     """Whether what is sent there crosses a network unencrypted."""
     parts = urlsplit(url)
     try:
@@ -169,8 +169,8 @@ def _check_variable(name: str, url: str) -> None:
     # By that ending it is also kept from hooks. The name is not repeated, since it may be the key itself.
     if not re.fullmatch(r"[A-Z0-9_]*API_KEY", name):
         raise InvalidInput("--key-env takes the name of a variable that ends in API_KEY, such as WORK_API_KEY.")
-    if is_in_the_clear(url):
-        raise InvalidInput(NO_KEY_IN_THE_CLEAR)
+    if _is_in_the_clear(url):
+        raise InvalidInput(_NO_KEY_IN_THE_CLEAR)
     if name in KEY_VARIABLES.values() and name != KEY_VARIABLES.get(provider_at(url) or ""):
         raise InvalidInput(f"{name} goes only to that provider. Put this endpoint's key in a variable of its own.")
 
@@ -182,7 +182,7 @@ class Source(NamedTuple):
 
 def source(route: Route) -> Source:
     """A provider's usual key goes to that provider alone, and any other key to the address that it was given for."""
-    if is_in_the_clear(route.base_url):
+    if _is_in_the_clear(route.base_url):
         return Source(None, None)
     if provider_at(route.base_url) == route.provider:
         return Source(route.key_env or KEY_VARIABLES[route.provider], _account(route.provider))
@@ -216,7 +216,7 @@ def is_well_formed(key: str) -> bool:
 def how_to_give(route: Route) -> str:
     variable, account = source(route)
     if account is None:
-        return NO_KEY_IN_THE_CLEAR
+        return _NO_KEY_IN_THE_CLEAR
     is_own = provider_at(route.base_url) == route.provider
     command = f"aldus model key {route.provider if is_own else route.base_url}"
     if variable:
@@ -232,9 +232,9 @@ def _checked_owner(owner: str) -> str:
         return owner
     if "://" not in owner:
         raise InvalidInput(f"A key is for {', '.join(BASE_URLS)} or the address of another endpoint.")
-    url = checked_url(owner)
-    if is_in_the_clear(url):
-        raise InvalidInput(NO_KEY_IN_THE_CLEAR)
+    url = _checked_url(owner)
+    if _is_in_the_clear(url):
+        raise InvalidInput(_NO_KEY_IN_THE_CLEAR)
     return provider_at(url) or url
 
 

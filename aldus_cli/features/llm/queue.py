@@ -15,7 +15,7 @@ from aldus_cli.store.changes import new_id
 from aldus_cli.store.enrichment import Job
 from aldus_cli.store.workspace import Workspace
 
-RETRY_AFTER = (timedelta(minutes=5), timedelta(minutes=30))
+_RETRY_AFTER = (timedelta(minutes=5), timedelta(minutes=30))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def claim(ws: Workspace) -> Job | None:
             source, attempts = due
             job = Job(source, new_id(), attempts)
             enrichment.lease(ws.vault, job, ws.now() + LEASE)
-            if attempts <= len(RETRY_AFTER):
+            if attempts <= len(_RETRY_AFTER):
                 return job
             enrichment.release(ws.vault, job, "failed", Outcome.LOST)
     return None
@@ -60,8 +60,8 @@ def claim(ws: Workspace) -> Job | None:
 
 def give_up(ws: Workspace, job: Job, outcome: Outcome) -> None:
     """For now or for good, as the outcome deserves."""
-    if outcome in WORTH_RETRYING and job.attempts < len(RETRY_AFTER):
-        retry_at = ws.now() + RETRY_AFTER[job.attempts]
+    if outcome in WORTH_RETRYING and job.attempts < len(_RETRY_AFTER):
+        retry_at = ws.now() + _RETRY_AFTER[job.attempts]
         enrichment.release(ws.vault, job._replace(attempts=job.attempts + 1), "waiting", outcome, retry_at)
     elif outcome == Outcome.OVER_BUDGET:
         tomorrow = datetime.combine(ws.now().date() + timedelta(days=1), time.min, ws.zone)

@@ -93,7 +93,7 @@ def _before_covering(position: int, repeats: list[Repeat]) -> int | None:
     return position
 
 
-def known_names(vault: Vault) -> list[Name]:
+def _known_names(vault: Vault) -> list[Name]:
     _catch_up(vault)
     named = [Name(*name) for name in llm.names(vault)]
     for project in projects.load(vault):
@@ -124,7 +124,7 @@ class Redaction(Result):
 
 
 def masker_for(vault: Vault, level: int) -> Masker:
-    return RequestMasker(level, known_names(vault) if level > 1 else ())
+    return RequestMasker(level, _known_names(vault) if level > 1 else ())
 
 
 def redact(vault: Vault, text: str, level: int) -> Redaction:

@@ -28,10 +28,10 @@ _READ_FOR_CONCEPTS = 1000
 def load(ws: Workspace) -> dict[str, Noted]:
     """By UUID, private ones included."""
     found: list[Noted] = [*find(ws, Decision), *find(ws, Memory), *find(ws, Thought)]
-    return {record.uuid: record for record in without_twins(ws, found)}
+    return {record.uuid: record for record in _without_twins(ws, found)}
 
 
-def without_twins(ws: Workspace, records: Sequence[Noted]) -> list[Noted]:
+def _without_twins(ws: Workspace, records: Sequence[Noted]) -> list[Noted]:
     """The memory that a decision proposed says the same, so the decision's note stands for both."""
     twins = links.came_from_decisions(ws.vault, records)
     return [record for record in records if not (isinstance(record, Memory) and record.id in twins)]
@@ -47,7 +47,7 @@ class Contents:
     """Nothing in it refers to a record that it was not given."""
 
     def __init__(self, ws: Workspace, records: Sequence[Record]) -> None:
-        noted = without_twins(ws, [record for record in records if isinstance(record, Noted)])
+        noted = _without_twins(ws, [record for record in records if isinstance(record, Noted)])
         # Current ones come first, and so get the plain names.
         self.records = sorted(noted, key=lambda record: not record.is_open)
         self.earlier: dict[str, list[str]] = defaultdict(list)

@@ -39,7 +39,7 @@ def is_leftover(path: str) -> bool:
     return bool(_LEFTOVER.search(path))
 
 
-def may_be_cut(note: Note, before: str, *, attended: bool) -> bool:
+def _may_be_cut(note: Note, before: str, *, attended: bool) -> bool:
     """`before` is the statement that the note's body would replace, and is empty for a new note.
 
     Aldus and vim end a file with a line break, and Obsidian keeps one that is there. It adds none to a new note, so
@@ -79,7 +79,7 @@ class Doubts:
     def about_words(self, note: Note, record: Record | None, *, attended: bool) -> Answer | None:
         """A note that shows no sign of a cut is taken unasked. One that was asked about waits for its answer."""
         attended = attended and _mark(note.content, record) not in self._before
-        if not may_be_cut(note, record.text if record else "", attended=attended):
+        if not _may_be_cut(note, record.text if record else "", attended=attended):
             return "note"
         ending = questions.quoted_end(note.page.body)
         if record is None:

@@ -25,8 +25,8 @@ _OPENING = re.compile(r"\s*(?:---[ \t]*\n|-{1,3}[ \t]*\r?\Z)")
 _CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}|\|{7})(?: |$)")
 _YAML_BREAK = re.compile("(?<=[\n\r\x85\u2028\u2029])")
 
-FIXED = ("id", "type", "kind", "state", "project", "created", "reason", "evidence")
-OWN = (*FIXED, "pinned", "concepts", "supersedes", "superseded_by", "aldus_id", "aldus_sync")
+_FIXED = ("id", "type", "kind", "state", "project", "created", "reason", "evidence")
+OWN = (*_FIXED, "pinned", "concepts", "supersedes", "superseded_by", "aldus_id", "aldus_sync")
 USERS_PLACE = "own"
 
 
@@ -181,7 +181,7 @@ def text_digest(text: str) -> str:
 
 
 def fixed_digest(values: Mapping[str, object]) -> str:
-    return digest("\0".join(plain(str(values.get(key, ""))) for key in FIXED))
+    return digest("\0".join(plain(str(values.get(key, ""))) for key in _FIXED))
 
 
 @dataclass

@@ -62,7 +62,7 @@ _STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "ope
 _KEYS = {key: key for key in "project tag status from to on due word importance due.before due.after".split()}
 
 
-def refuse_foreign(term: str) -> None:
+def _refuse_foreign(term: str) -> None:
     if term == "-OVERDUE":
         raise InvalidInput("A missed date is a risk here. Use status:open status.not:risk.")
     if instead := _instead(term):
@@ -70,13 +70,13 @@ def refuse_foreign(term: str) -> None:
         raise InvalidInput(f"“{shown}” is not a filter. Use {instead}. To look for the text, use word:{shown}.")
 
 
-def for_status(name: str, statuses: Sequence[str]) -> str:
+def _for_status(name: str, statuses: Sequence[str]) -> str:
     if name.strip().lower() == "overdue":
         return _MISSED
     return f"“{excerpt(name)}” is not a status. Choose from: {', '.join(statuses)}."
 
 
-def for_project(term: str, name: str) -> str:
+def _for_project(term: str, name: str) -> str:
     missing, is_marked = f"There is no project “{excerpt(name)}”.", term.lstrip("-").startswith("+")
     if is_marked and name.upper() == "OVERDUE":
         return _MISSED
@@ -183,7 +183,7 @@ class Filter:
         known = projects.seen_by(self._ws.vault, self._ws.actor)
         own, found = projects.find(known, name), family_of(known, name)
         if not found:
-            raise NotFound(for_project(term, name))
+            raise NotFound(_for_project(term, name))
         self.projects.update(one.name for one in ([own] if own else found))
         return {one.name for one in found}
 
@@ -268,14 +268,14 @@ def _split(term: str) -> tuple[str, str, bool]:
     if term[:1] in ("+", "#") and term[1:2].isalpha():
         return "project" if term[0] == "+" else "tag", term[1:], True
     if colon or not term[:1].isalnum() or term.lower() == "xor":
-        refuse_foreign(term)
+        _refuse_foreign(term)
     return "word", term, True
 
 
 def _status(name: str) -> str:
     status = _STATUS_ALIASES.get(name.strip().lower(), name.strip().lower())
     if status not in STATUSES:
-        raise InvalidInput(for_status(name, STATUSES))
+        raise InvalidInput(_for_status(name, STATUSES))
     return status
 
 

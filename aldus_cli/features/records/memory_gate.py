@@ -15,7 +15,7 @@ from aldus_cli.store.workspace import Workspace
 _RULES = (MemoryKind.PRINCIPLE, MemoryKind.CONSTRAINT)
 
 
-def passes_gate(memory: Memory) -> bool:
+def _passes_gate(memory: Memory) -> bool:
     always_waits = memory.basis in (FROM_A_DECISION, FROM_BEHAVIOUR) or (
         memory.basis == INFERRED and memory.kind in _RULES
     )
@@ -64,7 +64,7 @@ class Beliefs:
         may_write = actor not in AGENTS or visibility.is_granted(self._ws.vault, "memory.write")
         memory = replace(memory, conflicts_with=contradicts or memory.conflicts_with)
         memory = replace(memory, conflicts_with=next((old.id for old, _ in self.rivals(memory)), None))
-        passes = may_write and passes_gate(memory)
+        passes = may_write and _passes_gate(memory)
         memory = replace(memory, repeats=None, state=MemoryState.ACTIVE if passes else MemoryState.CANDIDATE)
         return self._beside_the_hidden(memory) if self._ws.is_veiled else memory
 
@@ -126,7 +126,7 @@ def _foremost(same: list[Memory]) -> Memory | None:
 def as_if_alone(ws: Workspace, memory: Memory) -> Memory:
     """What an agent that may read no memories is told of one that it has filed."""
     alone = replace(memory, conflicts_with=None, repeats=None)
-    passes = visibility.is_granted(ws.vault, "memory.write") and passes_gate(alone)
+    passes = visibility.is_granted(ws.vault, "memory.write") and _passes_gate(alone)
     return replace(alone, state=MemoryState.ACTIVE if passes else MemoryState.CANDIDATE)
 
 

@@ -15,9 +15,9 @@ from aldus_cli.store.index import upkeep, vectors
 from aldus_cli.store.index.lookup import Scope
 from aldus_cli.store.workspace import Feature, Workspace
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 # The most vectors that one search or one tick makes: some seconds of work.
-AT_ONCE = 1000
+_AT_ONCE = 1000
 _BATCH = 100
 _STATE = "semantic"
 
@@ -72,7 +72,7 @@ class Semantic(Feature):
                 shutil.rmtree(folder)
         return self.status()
 
-    def catch_up(self, most: int | None = AT_ONCE, progress: Progress = unreported) -> int:
+    def catch_up(self, most: int | None = _AT_ONCE, progress: Progress = unreported) -> int:
         """Make missing vectors, and say how many still are. While it is off, nothing is loaded or done."""
         if (choice := self._choice()) is None:
             return 0
@@ -118,7 +118,7 @@ class Semantic(Feature):
     def _chosen(self, model: str | None, folder: Path | str | None) -> Choice:
         if folder:
             return {"name": Path(folder).resolve().name, "folder": str(Path(folder).resolve())}
-        return (None if model else self._choice()) or {"name": model or DEFAULT_MODEL, "folder": None}
+        return (None if model else self._choice()) or {"name": model or _DEFAULT_MODEL, "folder": None}
 
     def _choose(self, choice: Choice | None) -> None:
         """One model's vectors mean nothing to another."""

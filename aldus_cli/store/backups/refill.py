@@ -42,7 +42,7 @@ def fill(vault: Vault, staged: Vault, zone: tzinfo) -> None:
         vault.take_rows(staged, table)
     for page in staged.pages("erased"):
         vault.insert_rows("erased", page, replacing=True)
-    raise_counters(vault, staged.rows("SELECT * FROM counter"))
+    _raise_counters(vault, staged.rows("SELECT * FROM counter"))
     vault.run(m.Action.update(status="expired", lease=None).where(m.Action.status.in_(["waiting", "running"])))
     # A restore turns no model on, and sends nothing that it has brought back.
     vault.run("DELETE FROM enrichment WHERE status IN ('waiting', 'running', 'failed')")
@@ -54,7 +54,7 @@ def fill(vault: Vault, staged: Vault, zone: tzinfo) -> None:
     vault.take_rows(staged, "vector")
 
 
-def raise_counters(vault: Vault, counters: list[Row]) -> None:
+def _raise_counters(vault: Vault, counters: list[Row]) -> None:
     for counter in counters:
         vault.run(_RAISE, [counter["name"], counter["value"]])
 
@@ -106,7 +106,7 @@ def _build(draft: Path, key: bytes, staged: Workspace) -> None:
 def _salvage(vault: Vault, staged: Workspace) -> None:
     folder = staged.settings.data_dir
     for path in (folder / VAULT, *local_copies.newest_first(folder)):
-        raise_counters(vault, _readable(vault.open_copy, path, "counter") or [])
+        _raise_counters(vault, _readable(vault.open_copy, path, "counter") or [])
     permissions = _readable(vault.open_copy, folder / VAULT, "permission")
     vault.insert_all(m.Permission, refusals(staged.vault) if permissions is None else permissions)
 

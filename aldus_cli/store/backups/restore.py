@@ -128,13 +128,13 @@ def _named(whole: _Whole) -> Named:
     return Named(whole.record["number"], whole.record["type"], whole.record["text"])
 
 
-def from_backup(backup: archive.Archive, keys: archive.Keys, draft: Path) -> Vault:
+def _from_backup(backup: archive.Archive, keys: archive.Keys, draft: Path) -> Vault:
     backup.extract(keys, draft)
     with _blaming(backup.path):
         return Vault(draft, keys.database)
 
 
-def from_copy(file: Path, open_copy: Callable[[Path], Vault], draft: Path) -> Vault:
+def _from_copy(file: Path, open_copy: Callable[[Path], Vault], draft: Path) -> Vault:
     """Under a key that is thrown away, so that nobody can read what a kill leaves."""
     try:
         with closing(open_copy(file)) as copy:
@@ -150,7 +150,7 @@ def unknown(file: Path) -> VaultDamaged:
     )
 
 
-def bring_up_to_date(staged: Vault, file: Path) -> None:
+def _bring_up_to_date(staged: Vault, file: Path) -> None:
     with _blaming(file):
         integrity.require_whole(staged)
     if (found := migrations.version(staged)) < 1:
@@ -159,7 +159,7 @@ def bring_up_to_date(staged: Vault, file: Path) -> None:
     migrations.apply(staged)
 
 
-def hold_back(staged: Workspace, *, despite_purge: bool) -> int:
+def _hold_back(staged: Workspace, *, despite_purge: bool) -> int:
     """Erase from the staged copy what the journal lists. Returns how many records that was."""
     was_empty = deletion.is_empty(staged.vault)
     held_back = scrub.apply_journal(staged.vault, staged.settings.data_dir, despite_purge=despite_purge)
@@ -220,7 +220,7 @@ class Restoring:
 
     def _outcome(self, live: Vault | None) -> Restore:
         # The journal is read each time, since more may be forgotten while the user thinks.
-        self._held_back += hold_back(self._staged, despite_purge=self.despite_purge)
+        self._held_back += _hold_back(self._staged, despite_purge=self.despite_purge)
         privacy.replay_journal(self._staged.vault, self._staged.settings.data_dir, live)
         difference = compare(live, self._staged.vault)
         return Restore(str(self.file), self.made_at, *difference, self._held_back, self._present.damage)
@@ -263,11 +263,11 @@ def restoring(
     backup_keys = unlock(backup) if backup else None
     with workshop(settings.data_dir) as shop, _present(settings, prompts) as found:
         if backup and backup_keys:
-            staged = from_backup(backup, backup_keys, shop.draft("restore"))
+            staged = _from_backup(backup, backup_keys, shop.draft("restore"))
         else:
-            staged = from_copy(file, _opener(found, settings), shop.draft("restore"))
+            staged = _from_copy(file, _opener(found, settings), shop.draft("restore"))
         with closing(staged):
-            bring_up_to_date(staged, file)
+            _bring_up_to_date(staged, file)
             made_at = backup.made_at.astimezone(settings.zone) if backup else None
             yield Restoring(file, made_at, despite_purge, Workspace(staged, settings, prompts), found, shop)
 

@@ -137,7 +137,7 @@ def unused_projects(vault: Vault, listed: Collection[str]) -> set[str]:
     return ids(vault, query, listed)
 
 
-def spent_files(vault: Vault, records: Collection[str]) -> set[str]:
+def _spent_files(vault: Vault, records: Collection[str]) -> set[str]:
     return ids(vault, _SPENT_FILES, records)
 
 
@@ -150,17 +150,17 @@ def leftovers(vault: Vault, records: Collection[str]) -> Iterator[str]:
         else:
             yield f"not the project “{row['name']}”, which you gave a brief, an alias or a folder"
     for row in vault.rows(
-        f"SELECT name FROM origin WHERE id IN {LISTED}", [json.dumps(list(spent_files(vault, records)))]
+        f"SELECT name FROM origin WHERE id IN {LISTED}", [json.dumps(list(_spent_files(vault, records)))]
     ):
         yield f"the name of the source “{excerpt(row['name'])}”, which nothing else came from"
 
 
-def erase_projects(vault: Vault, uuids: Collection[str]) -> None:
+def _erase_projects(vault: Vault, uuids: Collection[str]) -> None:
     for statement in _ERASE_PROJECTS if uuids else ():
         vault.run(statement, [json.dumps(list(uuids))])
 
 
-def unname_files(vault: Vault, uuids: Collection[str]) -> None:
+def _unname_files(vault: Vault, uuids: Collection[str]) -> None:
     """Each is still known by a hash of its address, so that a private file is private when it is learned again."""
     for uuid in uuids:
         address = vault.value("SELECT address FROM origin WHERE id = ?", [uuid])
@@ -179,15 +179,15 @@ def unnamed(address: str) -> str:
 def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ()) -> None:
     """`projects` were erased from a later state of this vault. They go too, unless a record that stays is in them."""
     listed = [json.dumps(list(uuids))]
-    emptied, files = emptied_projects(vault, uuids), spent_files(vault, uuids)
+    emptied, files = emptied_projects(vault, uuids), _spent_files(vault, uuids)
     hashes = {one for row in vault.rows(_WORDINGS, listed) for one in gists.hashes(row["text"])}
     vault.run("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [json.dumps(sorted(hashes))])
     _redact_inputs(vault, uuids)
     for statement in _FORGET:
         vault.run(statement, listed)
     emptied |= unused_projects(vault, projects)
-    erase_projects(vault, emptied)
-    unname_files(vault, files)
+    _erase_projects(vault, emptied)
+    _unname_files(vault, files)
     vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
     # A slot's reason may quote a memory. The next plan writes it again.
     vault.run(m.Slot.update(reason=""))

@@ -19,8 +19,8 @@ from aldus_cli.store.files import remove_database, storage_errors
 from aldus_cli.store.related_records import LISTED, ids, reach
 from aldus_cli.store.workspace import Workspace
 
-EXPIRED = "[expired]"
-_OLD = f"SELECT id FROM input WHERE captured_at < ?1 AND filed AND text NOT IN ('{EXPIRED}', '{GONE}')"
+_EXPIRED = "[expired]"
+_OLD = f"SELECT id FROM input WHERE captured_at < ?1 AND filed AND text NOT IN ('{_EXPIRED}', '{GONE}')"
 _QUOTES = (
     f"SELECT id FROM evidence WHERE input IN ({_OLD}) AND record NOT IN (SELECT id FROM record WHERE type = 'memory')"
 )
@@ -119,7 +119,7 @@ def expire(ws: Workspace, sweep_notes: Callable[[Workspace], None]) -> None:
             vault.run(f"UPDATE change SET {requoted} WHERE row_id IN ({_QUOTES}) AND old IS NOT NULL", oldest)
             vault.run(f"UPDATE evidence SET quote = '' WHERE id IN ({_QUOTES})", oldest)
             vault.run(f"DELETE FROM withheld WHERE input IN ({_OLD})", oldest)
-            vault.run(f"UPDATE input SET text = '{EXPIRED}' WHERE id IN ({_OLD})", oldest)
+            vault.run(f"UPDATE input SET text = '{_EXPIRED}' WHERE id IN ({_OLD})", oldest)
         if history:
             deletion.drop_changesets(vault, "made_at < ?", [codec.stored(ws.now() - timedelta(days=history))])
         if changed := vault.value("SELECT total_changes()") != before:

@@ -47,7 +47,7 @@ def opens(path: Path, key: bytes) -> bool:
         return False
 
 
-def copy_rekeyed(source: Path, target: Path, old: bytes, new: bytes) -> None:
+def _copy_rekeyed(source: Path, target: Path, old: bytes, new: bytes) -> None:
     remove_database(target)
     with closing(Vault(source, old)) as vault:
         journal_mode = vault.value("PRAGMA journal_mode")
@@ -125,7 +125,7 @@ def _finish_rotation(folder: Path, prompts: Prompts, former_key: str, key: bytes
 def _reencrypt(path: Path, old: bytes, key: bytes) -> None:
     draft, times = path.with_name(f".{path.name}.rotated"), path.stat()
     try:
-        copy_rekeyed(path, draft, old, key)
+        _copy_rekeyed(path, draft, old, key)
         os.utime(draft, ns=(times.st_atime_ns, times.st_mtime_ns))
         move_into_place(draft, path)
     finally:
@@ -175,7 +175,7 @@ def rotate(settings: Settings, prompts: Prompts, old: Header, old_key: bytes, ph
         if path.exists() and not os.access(path, os.W_OK):
             raise StorageError(f"Cannot write to {path}. Check its permissions; nothing was changed.")
     with _making(settings, old, old_key, {place: new.key_check}):
-        copy_rekeyed(folder / VAULT, folder / ROTATED, old_key, key)
+        _copy_rekeyed(folder / VAULT, folder / ROTATED, old_key, key)
         # The last connection to close removes the log. This catches programs that know nothing of our locks.
         if (folder / f"{VAULT}-wal").exists():
             raise Refused(vault_folder.IN_USE)

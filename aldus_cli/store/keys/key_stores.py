@@ -14,7 +14,7 @@ from aldus_cli.store.files import set_aside, write_atomically
 from aldus_cli.store.keys.header import HEADER, Header, key_check
 
 KEY_BYTES = 32
-PASSPHRASE_TRIES = 3
+_PASSPHRASE_TRIES = 3
 KEY_FILE, NEXT_KEY_FILE = "vault.key", "vault.key.new"
 INHERITED = "inherited"  # as a header's owner: the key file was there before the vault
 CODE_IS_VOID = "The old recovery code is void. Write down the new one: aldus key recovery"
@@ -90,7 +90,7 @@ def _passphrase(settings: Settings, prompts: Prompts, *, new: bool) -> str:
 def _from_passphrase(header: Header, settings: Settings, prompts: Prompts) -> bytes:
     from aldus_cli.store.keys import ciphers
 
-    tries_left = 1 if settings.passphrase else PASSPHRASE_TRIES
+    tries_left = 1 if settings.passphrase else _PASSPHRASE_TRIES
     while True:
         phrase = _passphrase(settings, prompts, new=False)
         try:

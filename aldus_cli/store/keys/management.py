@@ -21,9 +21,9 @@ from aldus_cli.store.keys.key_stores import Remembering
 from aldus_cli.store.opening import OpenVault, open_vault
 
 
-def header_for(folder: Path, key: bytes) -> Header | None:
+def _header_for(folder: Path, key: bytes) -> Header | None:
     """None if the key opens the vault, but the header is lost, damaged or another's. Call it under `exclusive`."""
-    found = readable_header(folder / HEADER)
+    found = _readable_header(folder / HEADER)
     if found and found.accepts(key):
         return found
     if handover.opens(folder / VAULT, key):
@@ -31,9 +31,9 @@ def header_for(folder: Path, key: bytes) -> Header | None:
     raise VaultLocked("That code is not this vault's, or the key was rotated since. Nothing was changed.")
 
 
-def put_recovered(settings: Settings, prompts: Prompts, key: bytes, store: KeyStore, phrase: str | None) -> None:
+def _put_recovered(settings: Settings, prompts: Prompts, key: bytes, store: KeyStore, phrase: str | None) -> None:
     """Call it under `exclusive`."""
-    if header_for(settings.data_dir, key) is None:
+    if _header_for(settings.data_dir, key) is None:
         _write_new_header(settings, prompts, key, store, phrase)
         return
     found = settle(settings, prompts, key)
@@ -41,7 +41,7 @@ def put_recovered(settings: Settings, prompts: Prompts, key: bytes, store: KeySt
         handover.move(settings, prompts, found, key, store, phrase)
 
 
-def readable_header(path: Path) -> Header | None:
+def _readable_header(path: Path) -> Header | None:
     try:
         return header.read(path) if path.exists() else None
     except NewerFormat:
@@ -147,21 +147,21 @@ class Keys:
         return self._amend(key, _proven)
 
     def is_recovery_passphrase(self, passphrase: str) -> bool:
-        found = readable_header(self._folder / HEADER)
+        found = _readable_header(self._folder / HEADER)
         return bool(found and recovery.key_under(passphrase, found))
 
     def has_recovery_passphrase(self) -> bool:
         """Needs neither the key nor a whole header."""
-        found = readable_header(self._folder / HEADER)
+        found = _readable_header(self._folder / HEADER)
         return bool(found and found.recovery)
 
     def recover(self, code: str, store: KeyStore | None = None, new_passphrase: str | None = None) -> KeyStatus:
         """From a recovery code or the recovery passphrase, into the store that the key was in unless one is given."""
-        key = recovery.key_from(code, readable_header(self._folder / HEADER))
+        key = recovery.key_from(code, _readable_header(self._folder / HEADER))
         if not (self._folder / VAULT).exists():
             raise NotFound(f"There is no vault in {self._folder}. Put {VAULT} there, or set ALDUS_HOME to its folder.")
         with self._changing():
-            found = header_for(self._folder, key)
+            found = _header_for(self._folder, key)
         store = store or (found.key_store if found else self._settings.key_store) or KeyStore.KEYCHAIN
         self._recover(key, store, self._phrase_for(store, new_passphrase or self._settings.passphrase))
         self._unlock(key)
@@ -179,7 +179,7 @@ class Keys:
         try:
             self._open_store(store)
             with self._changing():
-                put_recovered(self._settings, self._prompts, key, store, phrase)
+                _put_recovered(self._settings, self._prompts, key, store, phrase)
         except VaultLocked as problem:
             raise VaultLocked(f"{problem} To use another store, add --store passphrase or --store file.") from None
 

@@ -30,7 +30,7 @@ def is_word(term: str) -> bool:
     return term[0] not in "@=," and not (term.isascii() and term.isupper())
 
 
-def is_predicate(term: str) -> bool:
+def _is_predicate(term: str) -> bool:
     return term in _STANCES or term in _VERBS or term in listed("words", "light")
 
 
@@ -60,10 +60,10 @@ def clauses(terms: Terms) -> list[Terms]:
 def _pieces(terms: Terms) -> Iterator[Terms]:
     piece: Terms = []
     for term, following in zip(terms, [*terms[1:], ","], strict=False):
-        opens_clause = term == "AND" and (following in ("I", "MY") or is_predicate(following))
-        if "NOT" in piece and following not in _STANCES and is_predicate(following) and "LIKE" not in piece:
+        opens_clause = term == "AND" and (following in ("I", "MY") or _is_predicate(following))
+        if "NOT" in piece and following not in _STANCES and _is_predicate(following) and "LIKE" not in piece:
             opens_clause = False  # "I don't smoke or drink"
-        if term in (",", "BUT", "BECAUSE") or (opens_clause and any(map(is_predicate, piece))):
+        if term in (",", "BUT", "BECAUSE") or (opens_clause and any(map(_is_predicate, piece))):
             yield from [piece] if piece else []
             piece = []
         else:
@@ -73,13 +73,13 @@ def _pieces(terms: Terms) -> Iterator[Terms]:
 
 def _is_setting(piece: Terms) -> bool:
     """ "On Mondays, ...", "For Atlas, ..." and "Actually, ..." belong to what follows."""
-    if piece[0] == "WHEN" or piece[-1] == "THEN" or (piece[-1] == "project" and not any(map(is_predicate, piece))):
+    if piece[0] == "WHEN" or piece[-1] == "THEN" or (piece[-1] == "project" and not any(map(_is_predicate, piece))):
         return True
     if {"SWITCH", "NOW"} & {*piece} and _is_heading(piece):
         return True
     if not any(map(is_word, piece)):
         return not {"NOT", "ENDED", "LIKE"} & {*piece} and not ("BE" in piece and piece[-1][0] in "=@")
-    return piece[0] in _OPENERS and not any(map(is_predicate, piece))
+    return piece[0] in _OPENERS and not any(map(_is_predicate, piece))
 
 
 def _is_heading(piece: Terms) -> bool:
@@ -90,13 +90,13 @@ def _is_heading(piece: Terms) -> bool:
 
 def _continued(clause: Terms, piece: Terms) -> Terms | None:
     """The clause with a piece that cannot stand alone: "..., always", "..., not coffee", "..., except in May"."""
-    if piece[0] in ("WHEN", "OVER", "FOR") or (piece[0] == "IN" and not any(map(is_predicate, piece))):
+    if piece[0] in ("WHEN", "OVER", "FOR") or (piece[0] == "IN" and not any(map(_is_predicate, piece))):
         return clause + piece
     if (
         piece[0] == "NOT"
         and len(piece) > 1
         and not {"NOT", "ENDED"} & {*clause}
-        and not any(map(is_predicate, piece[1:]))
+        and not any(map(_is_predicate, piece[1:]))
     ):
         return [*clause, "OVER", *piece[1:]]
     if all(not is_word(term) or term in listed("words", "light") for term in piece):
@@ -112,9 +112,9 @@ def _continued(clause: Terms, piece: Terms) -> Terms | None:
 
 def _subject(before: Terms, piece: Terms) -> Terms:
     """A clause without a subject takes the one before it."""
-    if not is_predicate(piece[0]) and piece[0] not in ("he", "she"):
+    if not _is_predicate(piece[0]) and piece[0] not in ("he", "she"):
         return [term for term in before[:3] if term in listed("words", "people")] if piece[0] not in ("I", "MY") else []
-    length = next((index for index, term in enumerate(before) if is_predicate(term)), 0)
+    length = next((index for index, term in enumerate(before) if _is_predicate(term)), 0)
     if piece[0] in ("he", "she"):
         del piece[0]
     return [term for term in before[:length] if term[0] != "@"]
@@ -126,7 +126,7 @@ def _distributed(clause: Terms) -> list[Terms]:
         return [clause]
     at = clause.index("AND")
     start = max(
-        (index + 1 for index in range(at) if not is_word(clause[index]) or is_predicate(clause[index])), default=0
+        (index + 1 for index in range(at) if not is_word(clause[index]) or _is_predicate(clause[index])), default=0
     )
     end = next((index for index in range(at + 1, len(clause)) if not is_word(clause[index])), len(clause))
     if start in (0, at) or end == at + 1:
@@ -291,7 +291,7 @@ def _roles(clause: Terms, names: Set) -> Iterator[tuple[str, str]]:
     for index, term in enumerate(clause):
         if term in _ROLES and not (term == "TO" and index and clause[index - 1].isupper()):
             role = _ROLES[term] if role != "condition" else role
-        elif term == "THEN" or (is_predicate(term) and not (role == "condition" and "WHEN" in clause)):
+        elif term == "THEN" or (_is_predicate(term) and not (role == "condition" and "WHEN" in clause)):
             role = ""
         if is_word(term) or (
             term[0] == "=" and start < index == end - 1 and is_word(clause[index - 1]) and clause[index - 1].isascii()
@@ -328,7 +328,7 @@ def _verb_position(clause: Terms, start: int, names: Set) -> int:
     if not someone and is_verb(first) and "BE" not in clause and "live" not in clause[start + 1 :]:
         return start
     for index in range(start, len(clause)):
-        if is_predicate(clause[index]) or (
+        if _is_predicate(clause[index]) or (
             someone and is_word(clause[index - 1]) and index > start and is_verb(clause[index])
         ):
             fronted = index > start + 1 and clause[index - 1] == "I"  # 香菜我不吃

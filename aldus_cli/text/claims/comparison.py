@@ -26,15 +26,15 @@ class Relation(NamedTuple):
     why: str
 
 
-REWORDED = Relation("same", "the same claim in other words")
-OPPOSED = Relation("conflict", "opposite stances on one thing")
-REVERSED = Relation("conflict", "a reversed comparison")
+_REWORDED = Relation("same", "the same claim in other words")
+_OPPOSED = Relation("conflict", "opposite stances on one thing")
+_REVERSED = Relation("conflict", "a reversed comparison")
 REPLACED = Relation("conflict", "a new value for something that has only one")
 ENDED = Relation("conflict", "one says that the other no longer holds")
-EXCLUDED = Relation("conflict", "one rules out what the other includes")
+_EXCLUDED = Relation("conflict", "one rules out what the other includes")
 
 
-def may_relate(new: str, old: str) -> bool:
+def _may_relate(new: str, old: str) -> bool:
     ours = _parsed(new)
     if _is_spelled_out(new) and ours.isdisjoint(_glanced(old)):
         return False
@@ -97,17 +97,17 @@ def _of_term(term: str) -> Set:
 def relation(new: str, old: str) -> Relation | None:
     """None when both can stand, or when it is not plain that they cannot."""
     if new.casefold().split() == old.casefold().split():
-        return REWORDED if new.strip() else None
-    if not may_relate(new, old):
+        return _REWORDED if new.strip() else None
+    if not _may_relate(new, old):
         return None
     ours, theirs = claims(new), claims(old)
     # A claim that both texts make is not at odds with the rest of either.
     added = [a for a in ours if not any(is_same(a, b) for b in theirs)]
     dropped = [b for b in theirs if not any(is_same(a, b) for a in ours)]
     if ours and not added and not dropped:
-        return REWORDED if is_whole(new) and is_whole(old) and not differ_in_detail(new, old) else None
+        return _REWORDED if is_whole(new) and is_whole(old) and not differ_in_detail(new, old) else None
     if len(ours) == len(theirs) == 1 and _set_one_constraint(new, old, ours[0], theirs[0]):
-        return None if differ_in_detail(new, old) else REWORDED
+        return None if differ_in_detail(new, old) else _REWORDED
     return next(filter(None, (_conflict(a, b) for a in added for b in dropped)), None)
 
 
@@ -123,19 +123,19 @@ def _set_one_constraint(new: str, old: str, ours: Claim, theirs: Claim) -> bool:
 def _conflict(new: Claim, old: Claim) -> Relation | None:
     if verdict := _denial(new, old) if new.negative != old.negative else _change(new, old):
         return verdict
-    return EXCLUDED if excludes(new, old) or excludes(old, new) else None
+    return _EXCLUDED if excludes(new, old) or excludes(old, new) else None
 
 
 def _denial(new: Claim, old: Claim) -> Relation | None:
     negative, positive = (new, old) if new.negative else (old, new)
     if not denies(negative, positive):
         return None
-    return ENDED if "ENDED" in negative.marks else OPPOSED
+    return ENDED if "ENDED" in negative.marks else _OPPOSED
 
 
 def _change(new: Claim, old: Claim) -> Relation | None:
     if reverses(new, old):
-        return REVERSED
+        return _REVERSED
     if replaces(new, old):
         return REPLACED
-    return OPPOSED if opposes(new, old) else None
+    return _OPPOSED if opposes(new, old) else None

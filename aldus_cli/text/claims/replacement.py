@@ -17,7 +17,7 @@ _MEASURES = frozenset("cheap expensive price cost budget rent salary rate big hi
 _LESSER = frozenset({"low", "short", "slow", "small", "weak", "worse", "差"})
 
 
-def has_new_value(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
+def _has_new_value(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
     """`ours` and `theirs` are the words that only the new claim has, and only the old."""
     ours, theirs = _values(new, ours, old), _values(old, theirs, new)
     if not ours or not theirs:
@@ -33,7 +33,7 @@ def has_new_value(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
     return bool(assigned) and _are_alike(new, old, _core(ours, new), _core(theirs, old), attributes)
 
 
-def has_new_venue(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
+def _has_new_venue(new: Claim, old: Claim, ours: Set, theirs: Set) -> bool:
     """The wedding is in one town."""
     first, second = (
         frozenset(filter(vocabulary.regions, words - c.subject)) for words, c in ((ours, new), (theirs, old))
@@ -129,7 +129,7 @@ def replaces(new: Claim, old: Claim) -> bool:
         return False
     if new.times != old.times and not (new.is_change and not new.times):
         return False
-    return any(test(new, old, ours, theirs) for test in (has_new_value, has_new_venue, has_rival, has_new_tool))
+    return any(test(new, old, ours, theirs) for test in (_has_new_value, _has_new_venue, has_rival, has_new_tool))
 
 
 def _are_comparable(new: Claim, old: Claim) -> bool:

@@ -121,7 +121,7 @@ def _repeat(context: Context, rule: Repeat, blank: TimeMention) -> TimeMention:
     return replace(blank, start=start, repeat=schedules.anchored(rule, first), due=due)
 
 
-def has_passed(context: Context, moment: Moment) -> bool:
+def _has_passed(context: Context, moment: Moment) -> bool:
     """A clock time earlier today still dates the work; "this morning" and "an hour ago" do not."""
     if isinstance(moment.end, datetime):
         return moment.end <= context.now
@@ -133,7 +133,7 @@ def _moment(context: Context, moment: Moment, text: str, span: tuple[int, int], 
         return TimeMention(text, span, Role.IMPOSSIBLE)
     if bond in (DUE, BEFORE):
         moment = _today_if_in_time(context, moment)
-    role = Role.SUBJECT if has_passed(context, moment) else _role(bond)
+    role = Role.SUBJECT if _has_passed(context, moment) else _role(bond)
     open_ended = role is Role.WINDOW and bond in (OPEN, AFTER)
     return TimeMention(
         text,

@@ -128,7 +128,7 @@ class LastOfClause(TimeMention):
     """A mention that no later one may be joined to, because another verb comes between."""
 
 
-def is_dating(mention: TimeMention) -> bool:
+def _is_dating(mention: TimeMention) -> bool:
     return mention.start is not None and mention.role in (Role.DEADLINE, Role.WINDOW)
 
 
@@ -161,7 +161,7 @@ def timing_of(mentions: Sequence[TimeMention], now: datetime) -> Timing:
 
 def _clauses(mentions: Sequence[TimeMention]) -> list[list[TimeMention]]:
     clauses: list[list[TimeMention]] = [[]]
-    for mention in filter(is_dating, mentions):
+    for mention in filter(_is_dating, mentions):
         clauses[-1].append(mention)
         if isinstance(mention, LastOfClause):
             clauses.append([])
@@ -187,7 +187,7 @@ def _joined(clause: list[TimeMention], now: datetime) -> list[TimeMention]:
 
 
 def related(text: str, mentions: list[TimeMention]) -> list[TimeMention]:
-    dating = [mention for mention in mentions if is_dating(mention)]
+    dating = [mention for mention in mentions if _is_dating(mention)]
     changed = {mention.span: replace(mention, role=Role.SUBJECT) for mention in _surplus(text, dating)}
     for earlier, later in pairwise(mention for mention in dating if mention.span not in changed):
         if _starts_clause(text[earlier.span[1] : later.span[0]]) and not _carries_over(text, earlier, later):

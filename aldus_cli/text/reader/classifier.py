@@ -17,7 +17,7 @@ from aldus_cli.text.lexicon import DATA, Entry
 from aldus_cli.text.words import Word, is_han
 
 # A sentence shows its type early, and a limit keeps the time per sentence flat.
-MAX_WORDS = 60
+_MAX_WORDS = 60
 _OWN_TAG = {"subject", "be", "have", "do", "modal", "not", "possessive", "conjunction", "limit", "object"}
 _FINITE = {"be", "was", "have", "do", "modal"}
 _BREAKS = {",", ";", ":", "-", ".", "!", "?", "(", "but", "so", "because"}
@@ -48,7 +48,7 @@ def with_times(words: Sequence[Word], times: Sequence[TimeMention]) -> list[Word
 
 def features(words: Sequence[Word]) -> set[str]:
     """`words` come from `with_times`."""
-    words = [word for word in words[:MAX_WORDS] if word.text != "."]
+    words = [word for word in words[:_MAX_WORDS] if word.text != "."]
     if not words:
         return set()
     names = ["^", *(_name(word) for word in words), "$"]

@@ -116,7 +116,7 @@ def by_form(passage: Passage) -> RecordType | None:
     if not said:
         return None
     opening = _joined(said[:6])
-    if is_learned(passage):
+    if _is_learned(passage):
         return RecordType.THOUGHT
     if opening.startswith(_SUGGESTING) or (opening.startswith(_ASKING) and "?" in passage.text):
         return None if _is_a_request(passage, opening) else RecordType.THOUGHT
@@ -133,7 +133,7 @@ def awaited(passage: Passage) -> str | None:
     return _awaited_in(passage.source, passage.words)
 
 
-def is_learned(passage: Passage) -> bool:
+def _is_learned(passage: Passage) -> bool:
     """Not the "til" of "til Friday", which is part of a time."""
     return f"{passage.text[:30].lower().replace(':', ' ').replace(',', ' ')} ".startswith(_LEARNED) and (
         passage.words[0].tag != "time" or passage.words[0].text == "<today>"

@@ -183,13 +183,13 @@ def memory_kind(passage: Passage) -> MemoryKind:
     return MemoryKind.IDENTITY if about_self else MemoryKind.KNOWLEDGE
 
 
-def tells_of_change(passage: Passage) -> bool:
+def _tells_of_change(passage: Passage) -> bool:
     is_passing = passage.text.endswith(("?", "？")) or any(word.text == "<today>" for word in passage.words[:40])
     signs = any(word.entry.base in _CHANGES for word in passage.words[:40]) or passage.scores.memory > 0.15
     return signs and not is_passing and len(passage.words) <= 30
 
 
-def choice_and_reason(text: str) -> tuple[str, str | None]:
+def _choice_and_reason(text: str) -> tuple[str, str | None]:
     """A reason that is only implied, after a comma or a dash, also stays in the decision's own text."""
     found = re.search(_BECAUSE, text)
     if found and found.start() and text[found.end() :].strip(" .。"):
@@ -300,12 +300,12 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
         return part._replace(memory_kind=memory_kind(passage), confidence=confidence, stated=stated)
     if part.type == RecordType.THOUGHT:
-        part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and tells_of_change(passage))
+        part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and _tells_of_change(passage))
         return part._replace(thought_kind=thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
     if context.literal:
         return part
     if part.type == RecordType.DECISION:
-        text, reason = choice_and_reason(part.text)
+        text, reason = _choice_and_reason(part.text)
         return part._replace(text=text or part.text, reason=reason)
     timing, cut = dating(passage, statement.shared_times, context.now)
     title = statement.shared_verb + titles.title(passage, cut)

@@ -11,7 +11,7 @@ from aldus_cli.text.reader.marks import Mark, find_attributes, find_marks
 from aldus_cli.text.reading import Context
 from aldus_cli.text.words import Word, words
 
-DATING = (Role.DEADLINE, Role.WINDOW, Role.IMPOSSIBLE)
+_DATING = (Role.DEADLINE, Role.WINDOW, Role.IMPOSSIBLE)
 _ATTRIBUTES = "due: wait: sched: schedule: scheduled: recur: until: dep: depend: depends:".split()
 
 
@@ -56,7 +56,7 @@ class Passage:
 
     @property
     def is_dated(self) -> bool:
-        return any(time.role in DATING for time in self.times)
+        return any(time.role in _DATING for time in self.times)
 
     def between(self, start: int, end: int) -> "Passage":
         if (start, end) == (self.start, self.end):

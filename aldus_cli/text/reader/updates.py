@@ -84,7 +84,7 @@ _DONE_SIGNS = frozenset("finished completed complete done did wrapped took aroun
 _PERFECT = frozenset("have just already finally".split())
 
 
-def find_report(passage: Passage) -> Update | None:
+def _find_report(passage: Passage) -> Update | None:
     """The first clause is the news. Any other must be more of it, or else the user is asked."""
     said = [word for word in passage.words if word.tag != "time"]
     if any(word.text in _DENYING - {"get", "be"} or word.tag == "modal" for word in said):
@@ -304,7 +304,7 @@ def closing(passage: Passage) -> Update | None:
             return Update("done", text, retold=True)
     if not is_english or not _may_report(passage):
         return None
-    return find_report(passage)
+    return _find_report(passage)
 
 
 def _cancelling(passage: Passage, text: str) -> re.Match[str] | None:

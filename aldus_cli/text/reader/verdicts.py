@@ -15,9 +15,9 @@ from aldus_cli.text.words import has_han
 
 # A wrong commitment or memory costs the user more than a wrong thought, so each must be likelier than this.
 LEAST = {RecordType.COMMITMENT: 0.45, RecordType.DECISION: 0.35, RecordType.MEMORY: 0.45}
-LEAST_DEFECT = 0.25
+_LEAST_DEFECT = 0.25
 # Bullets are mostly put before things to do.
-LISTED_ODDS = 4.0
+_LISTED_ODDS = 4.0
 SIMILAR, SIMILAR_WHEN_IN_DOUBT = 0.55, 0.3
 
 _DECIDED = (
@@ -84,7 +84,7 @@ def own_view(passage: Passage, *, listed: bool = False) -> Verdict:
     scores = passage.scores
     if not any(word.text[0].isalpha() and not word.text.startswith("http") for word in passage.words):
         return Verdict(RecordType.THOUGHT)
-    extra = scores.commitment * (LISTED_ODDS - 1) if listed else 0.0
+    extra = scores.commitment * (_LISTED_ODDS - 1) if listed else 0.0
     chances = {
         RecordType.COMMITMENT: (scores.commitment + extra) / (1 + extra),
         RecordType.DECISION: scores.decision / (1 + extra),
@@ -94,9 +94,9 @@ def own_view(passage: Passage, *, listed: bool = False) -> Verdict:
     if chances[RecordType.COMMITMENT] < _PLAIN_ORDER and _is_plain_order(passage):
         return Verdict(RecordType.COMMITMENT, _PLAIN_ORDER)
     best = max(chances, key=chances.__getitem__)
-    if chances[best] >= LEAST.get(best, 1.1) and (scores.defect < LEAST_DEFECT or listed or passage.is_dated):
+    if chances[best] >= LEAST.get(best, 1.1) and (scores.defect < _LEAST_DEFECT or listed or passage.is_dated):
         return Verdict(best, chances[best])
-    return Verdict(RecordType.THOUGHT, chances[RecordType.THOUGHT], in_doubt=scores.defect >= LEAST_DEFECT)
+    return Verdict(RecordType.THOUGHT, chances[RecordType.THOUGHT], in_doubt=scores.defect >= _LEAST_DEFECT)
 
 
 def is_plainly_stated(passage: Passage, chance: float) -> bool:

@@ -16,7 +16,7 @@ from aldus_tui.widgets.bars import Hint
 from aldus_tui.widgets.field import Field, shown
 
 _EXAMPLES = {name: argument.edit.example for name, argument in ARGUMENTS.items() if argument.edit.example}
-LATER = Hint("esc", "leave unsaved", "escape")
+_LATER = Hint("esc", "leave unsaved", "escape")
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 
 
@@ -30,7 +30,7 @@ class Form(Dialog):
     def __init__(
         self, ui: UI, title: str, values: Mapping[str, str], save: Callable[[Aldus, dict[str, str]], object]
     ) -> None:
-        super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), LATER])
+        super().__init__(ui, title, [Hint("enter", "save", "enter"), Hint("tab", "next field", "tab"), _LATER])
         typed = {**values, **ui.unsent.pop(title, {})}
         self._fields = [Field(typed[name], _example(name), name=name) for name in values]
         self._before, self._save = [shown(value) for value in values.values()], save

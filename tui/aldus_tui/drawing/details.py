@@ -31,13 +31,13 @@ def describe(aldus: Aldus, row: Row) -> tuple[str, list[Row]]:
     if isinstance(subject, Record):
         return f"{subject.type.capitalize()} {subject.id}", list(_record(aldus, subject.id or 0))
     if row.kind == "action":
-        return f"Action {subject.ref}", list(action_details(subject, say))
+        return f"Action {subject.ref}", list(_action_details(subject, say))
     if row.kind == "change":
         return f"Change {subject.id}", list(_change(subject, say))
     return "Event", list(_event(subject, say))
 
 
-def action_details(action: Action, say: Voice) -> Iterator[Row]:
+def _action_details(action: Action, say: Voice) -> Iterator[Row]:
     yield from (paragraph(action.summary, "bold"), paragraph(asked_by(action), "muted"), BLANK)
     yield _field("Type", f"{action.type.replace('_', ' ')}, {stakes(action)}")
     yield _field("Status", f"{action.status}, with {action.approvals} of {action.approvals_needed} approvals")

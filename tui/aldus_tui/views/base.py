@@ -19,13 +19,13 @@ from aldus_tui.ui import SCREENS, UI, View
 from aldus_tui.widgets.field import Field
 from aldus_tui.widgets.rows import Rows
 
-HAS_DETAILS = frozenset({"commitment", "thought", "decision", "memory", "question", "action", "change", "event"})
+_HAS_DETAILS = frozenset({"commitment", "thought", "decision", "memory", "question", "action", "change", "event"})
 
 
 def details_of(aldus: Aldus, row: Row | None) -> tuple[str, list[Row]]:
 
     try:
-        return describe(aldus, row) if row and row.kind in HAS_DETAILS else ("Details", [])
+        return describe(aldus, row) if row and row.kind in _HAS_DETAILS else ("Details", [])
     except NotFound:
         return "Details", []  # it went since the list was read
 

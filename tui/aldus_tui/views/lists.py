@@ -15,7 +15,7 @@ from aldus_tui.drawing.records import record_row, record_rows
 from aldus_tui.drawing.rows import BLANK, Row, fit, heading, line, marked, spread
 from aldus_tui.views.base import Listed, ListView, terms
 
-GROUPINGS = ("date", "project", "stream")
+_GROUPINGS = ("date", "project", "stream")
 
 _ORDER = (MemoryState.CANDIDATE, MemoryState.ACTIVE, MemoryState.SUPERSEDED, MemoryState.ARCHIVED, MemoryState.REJECTED)
 
@@ -32,13 +32,13 @@ class WorkView(ListView):
     titles = ("Work",)
     placeholder = "{filter} filters: words, +project, #tag, due:friday, status:risk"
 
-    grouping = GROUPINGS[0]
+    grouping = _GROUPINGS[0]
     everything = False
     _records: Sequence[Record] = ()
     _with_closed: Sequence[Record] | None = None
 
     def regroup(self) -> None:
-        self.grouping = GROUPINGS[(GROUPINGS.index(self.grouping) + 1) % len(GROUPINGS)]
+        self.grouping = _GROUPINGS[(_GROUPINGS.index(self.grouping) + 1) % len(_GROUPINGS)]
         self.rearrange()
 
     def gather(self, aldus: Aldus, *, quick: bool) -> None:

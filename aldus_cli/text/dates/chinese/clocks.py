@@ -20,7 +20,7 @@ _PARTS = {
     "夜里|夜间|深夜|半夜|午夜": part(21, 24),
     "白天": hours.DAYTIME,
 }
-SHORT_PARTS = {"早|晨": part(6, 12), "晚|夜": hours.NIGHT}
+_SHORT_PARTS = {"早|晨": part(6, 12), "晚|夜": hours.NIGHT}
 _ZONES = {
     "北京|中国|国内|香港|台北|台湾": "Asia/Shanghai",
     "东京|日本": "Asia/Tokyo",
@@ -62,7 +62,7 @@ def teach_clocks(grammar: Grammar) -> None:
 
 def teach_times(grammar: Grammar) -> None:
     grammar.define("PART", _PARTS)
-    grammar.define("SHORT", SHORT_PARTS)
+    grammar.define("SHORT", _SHORT_PARTS)
     grammar.define("PLACE", _ZONES)
     grammar.alias("ZONE", "PLACE 时间")
     grammar.alias("ONE", "CLOCK")

@@ -8,7 +8,7 @@ from aldus_cli.text.dates.english.dates import TO, WEEKDAYS
 from aldus_cli.text.dates.meaning import lengths, schedules
 from aldus_cli.text.dates.values import ORDINAL, SURE, Context, Hours, Length, Moment
 
-ADVERBS = {
+_ADVERBS = {
     "daily|everyday|nightly": Repeat("day"),
     "weekly": Repeat("week"),
     "fortnightly|biweekly|bi weekly": Repeat("week", 2),
@@ -64,7 +64,7 @@ def _teach_lists(grammar: Grammar) -> None:
 
 
 def _teach_rules(grammar: Grammar) -> None:
-    grammar.define("RULE", ADVERBS)
+    grammar.define("RULE", _ADVERBS)
     grammar.add(
         "RULE", schedules.every, f"{_EVERY} single? UNIT", f"{_EVERY} ORD:num UNIT", "once a|per|every|each UNIT"
     )

@@ -93,7 +93,7 @@ def _is_metres(place: Place) -> bool:
     )
 
 
-def is_of_an_event(place: Place, *, in_a_part_of_today: bool) -> bool:
+def _is_of_an_event(place: Place, *, in_a_part_of_today: bool) -> bool:
     """`place` takes in the words that tie the time."""
     lead = place.lead(_REACH)
     if not _REMINDERS.isdisjoint(lead) or place.last == "tonight":
@@ -167,7 +167,7 @@ def _bond(place: Place, moment: Moment, setting: Setting) -> str:
         return UNTIL if setting.bond in (DUE, BEFORE) and tie in _NOT_TODAY and moment.unit == "day" else setting.bond
     if place.follows(_PURPOSES, 12):
         soon = moment.unit == "part" and (place.first == "this" or moment.clock is not None)
-        if is_of_an_event(Place(place.tokens, setting.start, place.stop), in_a_part_of_today=soon):
+        if _is_of_an_event(Place(place.tokens, setting.start, place.stop), in_a_part_of_today=soon):
             return BEFORE
     is_choice = tie in _ANY_TIME or "between" in place.words or "or" in place.words
     return WITHIN if is_choice else ""

@@ -18,7 +18,7 @@ PAST = -100
 
 
 @lru_cache(maxsize=256)
-def public_holidays(country: str, year: int) -> dict[date, str]:
+def _public_holidays(country: str, year: int) -> dict[date, str]:
     """Names are in English and lower case. An unknown country has none."""
     import holidays
 
@@ -33,7 +33,7 @@ def public_holidays(country: str, year: int) -> dict[date, str]:
 
 def holiday_names(country: str, year: int) -> list[tuple[date, str]]:
     """Without the days that only stand in for one, and spelled without apostrophes."""
-    names = ((day, name) for day, joined in public_holidays(country, year).items() for name in joined.split("; "))
+    names = ((day, name) for day, joined in _public_holidays(country, year).items() for name in joined.split("; "))
     own = ((day, name) for day, name in names if not any(word in name for word in _STAND_INS))
     return [(day, name.replace("'s", "").replace("'", "")) for day, name in own]
 
@@ -74,19 +74,19 @@ def days_between(first: date, last: date) -> Iterator[date]:
     return map(date.fromordinal, range(first.toordinal(), last.toordinal() + 1))
 
 
-def is_workday(day: date, conventions: Conventions) -> bool:
+def _is_workday(day: date, conventions: Conventions) -> bool:
     if day.weekday() not in (conventions.workdays or range(5)):
         return False
     if not conventions.country:
         return True
-    return day not in public_holidays(conventions.country, day.year)
+    return day not in _public_holidays(conventions.country, day.year)
 
 
 def add_workdays(day: date, count: int, conventions: Conventions) -> date:
     step = 1 if count > 0 else -1
     while count:
         day = add_days(day, step)
-        count -= step * is_workday(day, conventions)
+        count -= step * _is_workday(day, conventions)
     return day
 
 

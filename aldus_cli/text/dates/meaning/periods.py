@@ -35,14 +35,14 @@ def containing(context: Context, unit: str, day: date) -> Moment | None:
     if unit in ("week", "workweek", "fortnight"):
         first = days.week_start(context, day)
         week = Moment(first, add_days(first, 13 if unit == "fortnight" else 6), "week")
-        return working_part(context, week) if unit == "workweek" else week
+        return _working_part(context, week) if unit == "workweek" else week
     if unit not in MONTHS_IN:
         return None
     year, month = divmod((day.year * 12 + day.month - 1) // MONTHS_IN[unit] * MONTHS_IN[unit], 12)
     return _months(date(year, month + 1, 1), MONTHS_IN[unit], unit)
 
 
-def working_part(context: Context, period: Moment) -> Moment:
+def _working_part(context: Context, period: Moment) -> Moment:
     working = [day for day in days_between(period.first, period.last) if day.weekday() in context.conventions.workdays]
     return period._replace(start=working[0], end=working[-1]) if working else period
 
@@ -167,7 +167,7 @@ def portion(context: Context, portion: tuple[int, int, int], period: Moment) -> 
 def _slice(context: Context, portion: tuple[int, int, int], period: Moment) -> tuple[date, date]:
     start, stop, slices = portion
     if period.unit == "week":
-        week = working_part(context, period)
+        week = _working_part(context, period)
         first, last = {EARLY: (0, 1), MIDDLE: (1, 3), FIRST_HALF: (0, 2)}.get(portion, (3, 4))
         return add_days(week.first, first), add_days(week.first, last)
     months = round((period.last - period.first).days / 30.4)
@@ -180,7 +180,7 @@ def _slice(context: Context, portion: tuple[int, int, int], period: Moment) -> t
 
 def last_day(context: Context, period: Moment) -> Moment:
     """A week ends with its last working day, while that is still to come."""
-    working = working_part(context, period).last if period.unit == "week" else period.last
+    working = _working_part(context, period).last if period.unit == "week" else period.last
     return Moment(period.last if working < context.today <= period.last else working)
 
 
