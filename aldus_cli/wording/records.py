@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from aldus_cli.features.planner.results import DayLoad
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared
 from aldus_cli.model.text import excerpt
@@ -14,6 +13,7 @@ from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
+    from aldus_cli.features.planner.results import DayLoad
     from aldus_cli.features.records.records import Details
 
 
