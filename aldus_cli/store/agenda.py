@@ -12,9 +12,9 @@ from aldus_cli.store import codec
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
 
-AWAKE = "coalesce(snoozed_until, '') <= ?1"
-_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
-_UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {AWAKE} ORDER BY importance DESC, number LIMIT ?2"
+_AWAKE = "coalesce(snoozed_until, '') <= ?1"
+_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
+_UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE} ORDER BY importance DESC, number LIMIT ?2"
 _AHEAD = """
 SELECT * FROM changeset INDEXED BY changeset_time
 WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
@@ -27,15 +27,15 @@ _MOST_IMPORTANT = "ORDER BY importance DESC, number"
 _OF_LINKS = "SELECT number FROM link CROSS JOIN agenda ON agenda.id = link.record WHERE link.deleted_at IS NULL"
 # ?1 is today, ?2 yesterday, ?3 is after tomorrow in any zone, and ?4 names the current project.
 _PARTS = (
-    f"SELECT number FROM agenda WHERE soonest < ?2 AND {AWAKE} {_MOST_IMPORTANT} LIMIT 80",
+    f"SELECT number FROM agenda WHERE soonest < ?2 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 80",
     "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
-    f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {AWAKE} {_MOST_IMPORTANT} LIMIT 120",
-    f"SELECT number FROM agenda WHERE window_start < ?3 AND {AWAKE} ORDER BY window_start DESC LIMIT 120",
+    f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 120",
+    f"SELECT number FROM agenda WHERE window_start < ?3 AND {_AWAKE} ORDER BY window_start DESC LIMIT 120",
     f"SELECT number FROM agenda WHERE follow_up <= ?1 {_MOST_IMPORTANT} LIMIT 20",
-    f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {AWAKE} {_MOST_IMPORTANT} LIMIT 30",
-    f"""SELECT number FROM agenda WHERE soonest IS NULL AND {AWAKE}
+    f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 30",
+    f"""SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE}
         AND project = (SELECT id FROM project WHERE name = ?4 AND deleted_at IS NULL) {_MOST_IMPORTANT} LIMIT 10""",
-    f"{_OF_LINKS} AND kind IN ('serves', 'blocked_by') AND {AWAKE} {_MOST_IMPORTANT} LIMIT 20",
+    f"{_OF_LINKS} AND kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
     """SELECT number FROM work CROSS JOIN agenda ON agenda.id = work.record

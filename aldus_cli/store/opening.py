@@ -15,7 +15,7 @@ from aldus_cli.store.live_vault import OpenVault
 
 __all__ = ["HEADER", "VAULT", "OpenVault", "key_store_of", "open_vault", "unlock"]
 
-UNFINISHED = "vault.db.new"
+_UNFINISHED = "vault.db.new"
 _SLOW_TO_UPGRADE = 20 * 2**20  # bytes; about a second's work
 _REMEDY = "Put back a copy of it, or run `aldus key recover`."
 _PRECAUTION = "To be safe, keep a second way in with `aldus key protect`, and run `aldus backup FILE` now and then."
@@ -25,7 +25,7 @@ def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None,
     folder = settings.data_dir
     with storage_errors(folder), ExitStack() as undo:
         if not create or settings.is_hook:
-            require_vault(folder)
+            _require_vault(folder)
         key = known if (folder / VAULT).exists() and (folder / HEADER).exists() else _create(settings, prompts)
         # SQLite would take an empty file for a new database.
         if (folder / VAULT).stat().st_size == 0:
@@ -41,7 +41,7 @@ def open_vault(settings: Settings, prompts: Prompts, known: bytes | None = None,
     return vault
 
 
-def require_vault(folder: Path) -> None:
+def _require_vault(folder: Path) -> None:
     """With nobody watching, a folder that was moved or unmounted must not become a new, empty vault."""
     if not any((folder / name).exists() for name in (VAULT, HEADER, f"{VAULT}-wal")):
         raise NotFound(
@@ -51,7 +51,7 @@ def require_vault(folder: Path) -> None:
 
 
 def unlock(settings: Settings, prompts: Prompts, known: bytes | None = None) -> bytes:
-    """The key, with whatever a kill left of a move or a rotation finished. Call it under a `presence` lock."""
+    """The key, with whatever a kill left of a move or a rotation finished. Call it under a lock on the folder."""
     found = header.read(settings.data_dir / HEADER)
     key = known if known and found.accepts(known) else _fetch(found, settings, prompts)
     if found.former_key or found.unused or not (found.vouches_for_public_key(key) and found.vouches_for_recovery(key)):
@@ -100,9 +100,9 @@ def _create(settings: Settings, prompts: Prompts) -> bytes | None:
             return None
         _make_private(folder, prompts)
         key, new_header = key_stores.create(settings, prompts, str(uuid.uuid4()))
-        _build(folder / UNFINISHED, key)
+        _build(folder / _UNFINISHED, key)
         header.write(folder / HEADER, new_header)
-        move_into_place(folder / UNFINISHED, folder / VAULT)
+        move_into_place(folder / _UNFINISHED, folder / VAULT)
     prompts.notice(f"Made an encrypted vault in {folder}. {_advice(new_header.key_store, settings)} {_PRECAUTION}")
     return key
 
@@ -113,11 +113,11 @@ def _is_made(folder: Path) -> bool:
             raise VaultDamaged(f"The vault's header, {folder / HEADER}, is missing. {_REMEDY}")
         return False
     if not (folder / VAULT).exists():
-        if not (folder / UNFINISHED).exists():
+        if not (folder / _UNFINISHED).exists():
             raise VaultDamaged(
                 f"The vault {folder / VAULT} is missing. Put it back, or move {HEADER} away to start an empty one."
             )
-        move_into_place(folder / UNFINISHED, folder / VAULT)
+        move_into_place(folder / _UNFINISHED, folder / VAULT)
     return True
 
 

@@ -164,7 +164,7 @@ def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
     if fields:
         changes.update(m.Record, record.uuid, **_columns(changes.vault, kind, fields))
     if tags is not None:
-        set_tags(changes, record, tags)
+        _set_tags(changes, record, tags)
     if own:
         changes.update(m.LOGGED[kind.type], record.uuid, **_columns(changes.vault, kind, own))
     return changes.count != before
@@ -183,7 +183,7 @@ def remove(changes: Changes, record: r.Record) -> None:
     changes.remove(m.Record, record.uuid)
 
 
-def set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
+def _set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:
     wanted = set(tags)
     for row in changes.vault.rows(m.Tag.select().where(m.Tag.record == record.uuid, m.Tag.deleted_at.is_null())):
         if row["name"] not in wanted:
