@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -121,6 +122,17 @@ def test_a_key_out_of_reach_has_the_assistant_ask_for_an_unlock(place):
         key.rmdir()
         away.rename(key)
     assert result.is_error and "Ask the user to unlock it" in result.content[0].text
+
+
+def test_a_vault_that_has_been_moved_away_is_not_made_anew(cli):
+    from aldus_cli.servers.mcp import server
+
+    cli("capture", "Buy stamps")
+    with mock.patch.dict(os.environ, cli.env, clear=True), tools_of(server()) as tools:
+        cli.home.rename(cli.root / "away")
+        result = tools("capture", text="Buy ink")
+    assert result.is_error and "There is no vault in" in result.content[0].text
+    assert not cli.home.exists()
 
 
 def test_the_documented_set_up_makes_a_vault_and_writes_only_protocol_to_stdout(sh):

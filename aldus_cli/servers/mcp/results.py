@@ -5,12 +5,14 @@ A card is a result as a few lines for an assistant to read. The user's text neve
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
+from aldus_cli import settings
 from aldus_cli.app import Aldus
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
@@ -86,11 +88,26 @@ class Card(NamedTuple):
 Body = Callable[..., Card]
 
 
-def served(name: str, body: Body) -> Callable[..., CallToolResult]:
+class Opener:
+    """Opens the vault for one call, so that a lock, a new key or a new setting takes hold."""
+
+    def __init__(self) -> None:
+        # Once there has been a vault, a missing one has been moved or unmounted, and must not be made anew.
+        self._has_seen_one = False
+        with suppress(AldusError):
+            self._has_seen_one = Aldus.key_store_in(settings.load()) is not None
+
+    def __call__(self) -> Aldus:
+        aldus = Aldus.open(create=not self._has_seen_one)
+        self._has_seen_one = True
+        return aldus
+
+
+def served(name: str, body: Body, opened: Opener) -> Callable[..., CallToolResult]:
     """The body takes the `Agent` and then the tool's own arguments. Its docstring is the tool's description."""
 
     def function(caller: Context[None, Any], **arguments: Any) -> CallToolResult:
-        return _call(body, _client(caller), arguments)
+        return _call(body, opened, _client(caller), arguments)
 
     own = [*inspect.signature(body).parameters.values()][1:]
     first = inspect.Parameter("caller", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
@@ -112,10 +129,9 @@ def page(name: str, found: Sequence[Any], limit: int, offset: int, line: Callabl
     return Card(lines or [empty], {name: shown, "total": len(found)})
 
 
-def _call(body: Body, client: str, arguments: dict[str, Any]) -> CallToolResult:
-    """The vault is open only for the call, so that a lock, a new key or a new setting takes hold."""
+def _call(body: Body, opened: Opener, client: str, arguments: dict[str, Any]) -> CallToolResult:
     try:
-        with Aldus.open() as aldus:
+        with opened() as aldus:
             card = body(aldus.acting_as("assistant", client), **arguments)
             text = "\n".join(card.lines)
     except KeyMissing as error:
