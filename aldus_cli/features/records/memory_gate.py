@@ -105,9 +105,12 @@ class Beliefs:
         from aldus_cli.text.claims.comparison import relation
 
         wording = _wording(memory) if kind == "same" else None
+        # Said again in private, it must find the first wherever that was filed.
+        reaches_any_project = kind == "same" and memory.private and not memory.project and not self._ws.is_veiled
         # Rules for different projects are no conflict, and one for a project is an exception to a global one.
         for old in self._known:
-            if old.project != memory.project or (old.uuid and old.uuid == memory.uuid) or self._may_see(old) == hidden:
+            is_elsewhere = old.project != memory.project and not reaches_any_project
+            if is_elsewhere or (old.uuid and old.uuid == memory.uuid) or self._may_see(old) == hidden:
                 continue
             if wording and _wording(old) == wording:
                 yield old, ""

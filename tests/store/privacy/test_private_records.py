@@ -117,6 +117,12 @@ def test_saying_it_again_in_private(sh, cli, exposed, command):
     assert private(cli, 1) == [False]
 
 
+def test_saying_a_memory_again_in_private_finds_it_in_its_project(cli):
+    cli("capture", "I prefer the early clinic +health")
+    cli("capture", "--private", "I prefer the early clinic")
+    assert [(one["project"], one["private"]) for one in cli.json("memory")] == [("health", True)]
+
+
 @pytest.mark.parametrize("is_damaged", [False, True])
 def test_a_restore_keeps_it_private(sh, cli, request, is_damaged):
     cli("capture", "We decided to leave Zelda")
