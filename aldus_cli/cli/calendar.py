@@ -66,6 +66,8 @@ def add(
         )
         verb = "Added" if len(aldus.calendars.find()) > before else "Changed"
         output.report(as_json, added, lambda: [verb, *_lines([added], aldus, skipped=False)])
+    if added.encoding and not encoding:
+        output.notice("If its titles look wrong, add it again and name the right encoding with --encoding.")
     _name_skipped([added])
 
 
