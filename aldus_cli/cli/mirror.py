@@ -111,7 +111,7 @@ def _hints(done: Synced, say: Voice) -> Iterator[str]:
         yield say("Both wordings are kept. Choose: aldus inbox")
     if any(taken.what == "removed" and taken.asked for taken in done.taken):
         yield say("Nothing is archived until you agree: aldus approve for a memory, aldus inbox for the rest")
-    if deeds & {"edited", "added", "pinned", "unpinned"}:
+    if deeds & {"edited", "added", "pinned", "unpinned", "private"}:
         yield say("Each is a change of its own: aldus log, aldus undo")
     if done.written and not deeds:
         yield say("To take in your edits, run aldus mirror again; `aldus tick` does it too.")

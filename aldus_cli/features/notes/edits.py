@@ -75,7 +75,7 @@ def take_in_edits(ws: Workspace, found: Survey, records: dict[str, Noted]) -> It
             continue
         if _has_fixed_changes(note, record):
             yield Taken("put_back", record.id, record.text)
-        if not note.is_edited and note.new_pin is None:
+        if not note.is_edited and note.new_pin is None and not _asks_for_privacy(note, record):
             continue
         try:
             with ws.change("edited") as changes:
@@ -87,6 +87,10 @@ def take_in_edits(ws: Workspace, found: Survey, records: dict[str, Noted]) -> It
         yield from taken
         if heir.uuid != uuid and heir.uuid not in found.notes:
             found.notes[heir.uuid] = found.notes.pop(uuid)
+
+
+def _asks_for_privacy(note: Note, record: Noted) -> bool:
+    return bool(note.page.flag("private")) and not record.private
 
 
 def _has_fixed_changes(note: Note, record: Noted) -> bool:
@@ -105,6 +109,9 @@ def _apply(ws: Workspace, changes: Changes, note: Note, record: Noted) -> tuple[
         if update(changes, pinned, pinned=note.new_pin):
             changes.about(pinned.uuid)
             taken.append(Taken("pinned" if note.new_pin else "unpinned", pinned.id, pinned.text))
+    if _asks_for_privacy(note, record):
+        edits.apply(ws, changes, heir, Edit(private=True))
+        taken.append(Taken("private", heir.id, heir.text))
     return heir, taken
 
 

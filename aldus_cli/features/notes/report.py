@@ -5,7 +5,9 @@ from typing import Literal
 
 from aldus_cli.model.results import Result
 
-Deed = Literal["edited", "waiting", "added", "pinned", "unpinned", "conflict", "removed", "put_back", "doubted"]
+Deed = Literal[
+    "edited", "waiting", "added", "pinned", "unpinned", "private", "conflict", "removed", "put_back", "doubted"
+]
 
 
 @dataclass(frozen=True)

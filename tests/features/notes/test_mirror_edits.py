@@ -137,3 +137,10 @@ def test_a_missing_or_emptied_folder_archives_nothing(aldus, folder, seats, gone
     shutil.rmtree(folder.root / gone)
     done = folder.sync()
     assert (done.notes, done.restored, aldus.gate.waiting(), folder.active()) == (2, 2, [], BOTH)
+
+
+def test_marking_a_note_private_makes_its_record_private_and_takes_the_note_away(aldus, folder, seats):
+    folder.change(1, "pinned:", "private: true\npinned:")
+    assert folder.deeds() == ["private"]
+    assert aldus.records.get(1).private
+    assert folder.mentions("aisle") == []
