@@ -73,5 +73,6 @@ def test_the_draft_of_a_killed_writer_goes_with_the_next_write(cli):
     names = (f".out.json.{ended.pid}", f".out.json.{os.getppid()}", f".other.json.{ended.pid}", ".out.json.old")
     for name in names:
         (cli.root / name).write_text("Buy ink")
+    cli("capture", "Buy stamps")
     cli("export", "-o", cli.root / "out.json")
     assert {path.name for path in cli.root.glob(".*")} == set(names[1:])

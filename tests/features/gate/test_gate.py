@@ -106,7 +106,7 @@ def test_racing_approvers_run_it_once(agent, sh):
 def test_a_kill_after_the_approval_is_finished_by_the_next_command(agent, sh, step):
     agent.propose("delete", 1, reason="junk")
     script = (
-        "import os, aldus_cli.features.gate.running as r, aldus_cli.cli.entry as m; "
+        "import os, aldus_cli.features.gate.executors as r, aldus_cli.cli.entry as m; "
         f"r.{step} = lambda *a: os.kill(os.getpid(), 9); m.main()"
     )
     assert subprocess.run([sys.executable, "-c", script, "approve", "2"], env=sh.env, check=False).returncode == -9
