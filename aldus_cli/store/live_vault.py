@@ -81,13 +81,13 @@ class OpenVault(Vault):
             if not pair.is_current():
                 raise self._replaced()
             self._refuse_newer()
-            last = self._last_changeset() if begin != "BEGIN" and self._schema else None
+            last = self.last_number("changeset") if begin != "BEGIN" and self._schema else None
             yield
             if has_written := connection.total_changes != before:
                 if not pair.is_as_written():
                     raise self._replaced()
-                is_changeset = last is not None and last != self._last_changeset()
-                # Rewrites the first page, by which `write_log` tells one state of the vault from another.
+                is_changeset = last is not None and last != self.last_number("changeset")
+                # Rewrites the first page, by which `wal` tells one state of the vault from another.
                 self.run(f"PRAGMA user_version = {(schema := migrations.version(self))}")
                 self._schema = self._schema and schema
         if has_written:
@@ -95,9 +95,6 @@ class OpenVault(Vault):
             self._require_current()
         if is_changeset:
             self.after_commit(self.on_change)
-
-    def _last_changeset(self) -> int:
-        return int(self.value("SELECT value FROM counter WHERE name = 'changeset'"))
 
     def _refuse_newer(self) -> None:
         if self._schema and migrations.version(self) > self._schema:

@@ -7,8 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from aldus_cli.features.calendars.results import Event as Event
-from aldus_cli.features.calendars.results import Expansion
+from aldus_cli.features.calendars.results import Event, Expansion
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import calendars as stored

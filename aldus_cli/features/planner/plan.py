@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import cached_property
 
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.commitments import repeats
 from aldus_cli.features.planner import allowance, habits, missed_work
 from aldus_cli.features.planner.reasons import Danger, Reasons, dangers

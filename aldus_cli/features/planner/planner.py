@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from aldus_cli.features.commitments import repeats
 from aldus_cli.features.planner import habits
 from aldus_cli.features.planner.day import Presenter
-from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, replan
+from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, replan, veiled
 from aldus_cli.features.planner.results import Day, Glance, Now, Week
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
@@ -97,7 +97,6 @@ def announce_plan(ws: Workspace, plan: Plan | None = None) -> None:
     """Hand the day to the `on_plan` hook, if there is one."""
     if ws.has_hook("plan"):
         from aldus_cli.features import hooks
-        from aldus_cli.features.planner.plan import veiled
 
         def day() -> Day:
             seen = veiled(plan or replan(ws), HOOK.allows, ws.voice())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import NOT_IN_JSON, Result
 

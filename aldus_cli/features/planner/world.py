@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from aldus_cli.features.calendars import events as calendars
-from aldus_cli.features.calendars.events import Event
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Rule, Span, Timetable, minute
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
