@@ -82,7 +82,7 @@ def test_only_the_users_turns_are_stated(aldus, learn, file, content):
     assert (lesson.kind, lesson.questions) == ("chat", ())
     again = learn(content, file, commitments=True)
     assert (again.memories, again.duplicates) == ((), ())
-    assert again.questions[0].options[:-2] == ("email Bob the report (Thu 12 Mar)",)
+    assert again.questions[0].options == ("email Bob the report (Thu 12 Mar)", "Not mine")
 
 
 def test_a_session_transcript_gives_only_what_was_typed(learn):
