@@ -18,6 +18,7 @@ from aldus_cli.model.errors import StorageError
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
 from aldus_cli.store import actions, state, vault_folder
+from aldus_cli.store.files import remove_dead_drafts
 from aldus_cli.store.inputs import unfiled
 from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.store.workspace import Feature, Workspace
@@ -188,6 +189,7 @@ class Aldus(Feature):
         self._ws.vault.follow()
         with suppress(StorageError):  # a read-only vault must still open
             upkeep.catch_up(self._ws)
+        remove_dead_drafts(self.folder / vault_folder.IMPORT)
         self._finish_actions()
         self._finish_privacy()
         if isinstance(self._ws.vault, OpenVault):

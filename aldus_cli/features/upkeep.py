@@ -11,7 +11,7 @@ from pathlib import Path
 from zlib import crc32
 
 from aldus_cli.model.errors import AldusError, StorageError
-from aldus_cli.store import state, vault_folder
+from aldus_cli.store import actions, state, vault_folder
 from aldus_cli.store.live_vault import OpenVault
 from aldus_cli.store.workspace import Workspace
 
@@ -36,8 +36,8 @@ def catch_up(ws: Workspace) -> None:
     from aldus_cli.store.erasure import scrub
 
     with ws.vault.transaction():
-        # Until such a change has reached its journal, the vault is the newer of the two.
-        if state.get(ws.vault, state.PRIVACY_CHANGED):
+        # A change of privacy reaches its journal last, and an erasure first. Either is left to finish by itself.
+        if state.get(ws.vault, state.PRIVACY_CHANGED) or actions.running(ws):
             return
         erased = scrub.apply_journal(ws.vault, folder, despite_purge=True)
         privacy.replay_journal(ws.vault, folder, None)

@@ -54,7 +54,7 @@ def draft_of(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with storage_errors(path):
-            _remove_dead_drafts(path)
+            remove_dead_drafts(path)
             create_private(draft)
         yield draft
     finally:
@@ -62,7 +62,7 @@ def draft_of(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def _remove_dead_drafts(path: Path) -> None:
+def remove_dead_drafts(path: Path) -> None:
     """A killed writer leaves its draft, and that of an export is plaintext under a hidden name."""
     # On Windows signal 0 would end the process.
     if sys.platform == "win32":

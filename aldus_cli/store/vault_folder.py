@@ -17,6 +17,8 @@ from pathlib import Path
 from aldus_cli.model.errors import Refused, StorageError, VaultLocked
 from aldus_cli.store.files import storage_errors, sync_folder, write_atomically
 
+# An export is built into a vault beside this name while it is imported.
+IMPORT = "import"
 COPIES = "vault.copies"
 COPIES_LOCK = f"{COPIES}.lock"
 DRAFT = ".part"

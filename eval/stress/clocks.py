@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
 
+from aldus_cli.store.backups import local_copies
 from eval.stress import inspecting, scenarios
 from eval.stress.processes import Place, here, must
 from eval.stress.report import Report
@@ -43,8 +44,9 @@ def _there_and_back(place: Place, variable: str, value: str) -> list[str]:
     os.environ[variable] = right
     wrong += _altered(said)
     _tick_daily(datetime.fromisoformat(WEDNESDAY), 3)
-    if not (place.home / "vault.copies" / f"daily-{date.fromisoformat(WEDNESDAY[:10])}.db").exists():
-        wrong.append("a daily copy from three days ago is gone")
+    ages = {(date.fromisoformat(WEDNESDAY[:10]) - day).days + 2 for day in local_copies.days(place.home)}
+    if not ({0, 1} <= ages and ages & set(range(2, 32))):
+        wrong.append(f"the last two daily copies, or an older one of this month, are gone: {sorted(ages)} days old")
     return [*wrong, *inspecting.unsound(place.home)]
 
 

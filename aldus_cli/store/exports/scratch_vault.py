@@ -29,6 +29,7 @@ from aldus_cli.store.exports import tally
 from aldus_cli.store.exports.export import TABLES, VERSION
 from aldus_cli.store.files import draft_of
 from aldus_cli.store.index import upkeep
+from aldus_cli.store.vault_folder import IMPORT
 from aldus_cli.store.workspace import Workspace
 
 _FIRST_DAY = date(1000, 1, 1)
@@ -190,7 +191,7 @@ def staged(
     `try_out` reads that vault as the features will, and whatever it raises counts as damage.
     """
     folder = ws.settings.data_dir
-    with _one_at_a_time, draft_of(folder / "import") as path, closing(Vault(path, os.urandom(32))) as vault:
+    with _one_at_a_time, draft_of(folder / IMPORT) as path, closing(Vault(path, os.urandom(32))) as vault:
         for pragma in _SCRATCH:
             vault.run(f"PRAGMA {pragma}")
         with vault.roomy(CACHE_MIB):
