@@ -31,7 +31,7 @@ def _live_with(place: Place, path: Path, rng: Random, answers: list[str], code: 
     spoilt = inspecting.files(place.home)
     if (outcome := here("doctor")).code not in (3, 4):
         yield f"doctor does not see it: {outcome}"
-    failures = 0
+    failures, now = 0, spoilt
     for command, answer in (*zip(_READS, answers, strict=True), (rng.choice(_WRITES), None)):
         if (outcome := here(*command)).code:
             failures += 1
@@ -39,9 +39,10 @@ def _live_with(place: Place, path: Path, rng: Random, answers: list[str], code: 
                 yield f"`{command[0]}` does not name the cause: {outcome}"
         elif answer not in (None, outcome.out):
             yield f"`{command[0]}` gives a wrong answer"
-    now = inspecting.files(place.home)
+        # A tick is several jobs, and may have finished one before it meets the damage.
+        now = now if command == ("tick",) else inspecting.files(place.home)
     if failures > len(_READS) and (changed := [name for name, data in spoilt.items() if now.get(name) != data]):
-        yield from (f"{name} was changed by commands that all failed" for name in changed if name != "vault.tick")
+        yield from (f"{name} was changed by commands that all failed" for name in changed)
     yield from _remedy(place, path, rng, code, answers)
 
 
