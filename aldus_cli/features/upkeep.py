@@ -15,7 +15,7 @@ from aldus_cli.store import actions, state, vault_folder
 from aldus_cli.store.live_vault import OpenVault
 from aldus_cli.store.workspace import Workspace
 
-_NAMES = ("vault.erased", "vault.private")
+_NAMES = (vault_folder.ERASURE_JOURNAL, vault_folder.PRIVACY_JOURNAL)
 _APPLIED = "journals"
 
 _TOLD = "copies told"

@@ -150,7 +150,7 @@ def decisions(vault: Vault, since: datetime) -> tuple[int, int]:
 
 
 def last_changeset(vault: Vault) -> int:
-    return int(vault.value("SELECT value FROM counter WHERE name = 'changeset'"))
+    return vault.last_number("changeset")
 
 
 def is_stale(vault: Vault, action: StoredAction) -> bool:

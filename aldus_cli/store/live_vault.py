@@ -145,7 +145,7 @@ class OpenVault(Vault):
                 raise
         if kept and all(self.value(f"SELECT 1 FROM {table} WHERE id = ?", [one]) for table, one in last.items() if one):
             remove_database(kept)
-        elif kept and (self.path.parent / "vault.erased").exists():
+        elif kept and (self.path.parent / vault_folder.ERASURE_JOURNAL).exists():
             # Something may have been forgotten in the new file that the old one still held.
             state.put(self, state.UNSCRUBBED, True)
 

@@ -20,6 +20,7 @@ from aldus_cli.store.codec import as_json
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.files import storage_errors, write_atomically
 from aldus_cli.store.related_records import LISTED, ids, reach
+from aldus_cli.store.vault_folder import PRIVACY_JOURNAL
 from aldus_cli.text.credentials import Credential, credentials_in, given_away
 
 # The column of each table that holds words which are shown with the record.
@@ -54,8 +55,6 @@ SELECT id, text FROM input WHERE private AND id IN ({_INPUTS_OF})
     AND NOT EXISTS (SELECT 1 FROM record WHERE input = input.id AND private)
     AND NOT EXISTS (SELECT 1 FROM evidence JOIN record r ON r.id = record WHERE evidence.input = input.id AND r.private)
 """
-
-JOURNAL = "vault.private"
 
 
 def kin(vault: Vault, uuids: Iterable[str]) -> set[str]:
@@ -189,7 +188,7 @@ def note_in_journal(vault: Vault, folder: Path, changed: Iterable[str]) -> None:
     """Call it under the vault's write lock, which keeps two writers apart."""
     listed = _read_journal(folder).union(changed)
     listed -= ids(vault, f"SELECT id FROM record WHERE id IN {LISTED} AND NOT private", listed)
-    write_atomically(folder / JOURNAL, "".join(f"{uuid}\n" for uuid in sorted(listed)).encode(errors="replace"))
+    write_atomically(folder / PRIVACY_JOURNAL, "".join(f"{uuid}\n" for uuid in sorted(listed)).encode(errors="replace"))
 
 
 def replay_journal(staged: Vault, folder: Path, live: Vault | None) -> None:
@@ -210,6 +209,6 @@ def replay_journal(staged: Vault, folder: Path, live: Vault | None) -> None:
 
 
 def _read_journal(folder: Path) -> set[str]:
-    path = folder / JOURNAL
+    path = folder / PRIVACY_JOURNAL
     with storage_errors(path):
         return set(path.read_text(encoding="ascii", errors="replace").split()) if path.exists() else set()

@@ -19,6 +19,7 @@ from aldus_cli.store.files import storage_errors, sync_folder, write_atomically
 
 # An export is built into a vault beside this name while it is imported.
 IMPORT = "import"
+ERASURE_JOURNAL, PRIVACY_JOURNAL = "vault.erased", "vault.private"
 COPIES = "vault.copies"
 COPIES_LOCK = f"{COPIES}.lock"
 DRAFT = ".part"

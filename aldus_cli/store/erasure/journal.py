@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from aldus_cli.store.files import storage_errors, write_atomically
+from aldus_cli.store.vault_folder import ERASURE_JOURNAL
 
 Kind = Literal["forgot", "purged"]
 
-NAME = "vault.erased"
 _HEADING = "aldus erasure journal 1"
 
 
@@ -28,11 +28,11 @@ def lift_purge(folder: Path) -> None:
 
 
 def _lines(folder: Path) -> list[str]:
-    path = folder / NAME
+    path = folder / ERASURE_JOURNAL
     with storage_errors(path):
         return path.read_text(encoding="ascii", errors="replace").splitlines() if path.exists() else []
 
 
 def _write(folder: Path, lines: list[str]) -> None:
     content = "".join(f"{line}\n" for line in dict.fromkeys([_HEADING, *lines]))
-    write_atomically(folder / NAME, content.encode("ascii", errors="replace"))
+    write_atomically(folder / ERASURE_JOURNAL, content.encode("ascii", errors="replace"))

@@ -108,7 +108,7 @@ class Merge:
 
     def _reserve_numbers(self) -> None:
         """A record keeps its short id unless this vault has given that out. Then it gets one above all of both."""
-        self._given_out = self._vault.value("SELECT value FROM counter WHERE name = 'record'")
+        self._given_out = self._vault.last_number("record")
         for page in self._staged.pages("record"):
             free = [row for row in page if row["number"] > self._given_out and row["id"] not in self._twins]
             known = self._rows("record", (row["id"] for row in free))
