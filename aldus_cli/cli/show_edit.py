@@ -22,6 +22,7 @@ _FLAGS = {"tags": "tag", "drop_tags": "untag"}
 _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
     Type.TEXT: "TEXT",
     Type.COUNT: "N",
+    Type.PERCENT: "PERCENT",
     Type.MINUTES: "LENGTH",
     Type.IMPORTANCE: "LEVEL",
     Type.REPEAT: "RULE",

@@ -26,6 +26,8 @@ def read(ws: Workspace, record: Record, name: str, field: Field, value: Any) -> 
     readers: dict[Type, Callable[[], Any]] = {
         Type.TEXT: lambda: checked(value, f"The {name}").strip(),
         Type.COUNT: lambda: _whole_number(name, value),
+        Type.PERCENT: lambda: percent(value),
+        Type.ZONE: lambda: zone(value),
         Type.FLAG: lambda: flag(name, value),
         Type.CHOICE: lambda: choice(field.choices, value, f"a {name} of {record.type}"),
         Type.MINUTES: lambda: minutes(value),
@@ -114,6 +116,24 @@ def minutes(value: str | int) -> int:
     if number is None or not 0 < number <= _MAX_MINUTES:
         raise InvalidInput(f"Cannot read “{excerpt(str(value))}” as a length of time. Try 45, 90m or 2h.")
     return number
+
+
+def percent(value: str | int) -> int:
+    text = str(value).strip().removesuffix("%").strip()
+    if not (text.isdecimal() and len(text) < 4 and int(text) <= 100):
+        raise InvalidInput(f"Progress is a number from 0 to 100, not “{excerpt(str(value))}”.")
+    return int(text)
+
+
+def zone(value: str) -> str:
+    """A zone's name, from that name or from its city alone."""
+    from zoneinfo import available_timezones
+
+    wanted = value.strip().replace(" ", "_").lower()
+    names = sorted(name for name in available_timezones() if wanted in (name.lower(), name.lower().split("/")[-1]))
+    if not names:
+        raise InvalidInput(f"“{excerpt(value)}” is not a time zone. Try a name such as Asia/Tokyo.")
+    return next((name for name in names if name.lower() == wanted), names[0])
 
 
 def importance(value: str | int) -> int:

@@ -7,7 +7,7 @@ from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared
 from aldus_cli.model.records import CLASSES, Commitment, Record, RecordType
 from aldus_cli.model.times import When
 
-_NUMBERS = (Type.COUNT, Type.MINUTES, Type.IMPORTANCE, Type.RECORD)
+_NUMBERS = (Type.COUNT, Type.PERCENT, Type.MINUTES, Type.IMPORTANCE, Type.RECORD)
 _ANY_TYPE = tuple(RecordType)
 
 

@@ -16,6 +16,7 @@ T = TypeVar("T")
 class Type(Enum):
     TEXT = auto()
     COUNT = auto()  # a whole number, from 0
+    PERCENT = auto()
     SCORE = auto()  # from 0 to 1
     FLAG = auto()
     CHOICE = auto()  # a member of the StrEnum that the field is annotated with
@@ -26,6 +27,7 @@ class Type(Enum):
     WHEN = auto()  # a day or an instant
     DEADLINE = auto()  # a WHEN that is typed as the end of a period: "next week" is its Sunday
     PERIOD = auto()  # a WHEN named NAME_start, which is typed and shown together with NAME_end
+    ZONE = auto()  # a name in the tz database
     REPEAT = auto()
     SERIES = auto()
     STATUS = auto()  # only whether it is open, completed or cancelled is stored

@@ -58,6 +58,20 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
+class CommitmentKind(StrEnum):
+    TASK = "task"
+    APPOINTMENT = "appointment"
+    REMINDER = "reminder"
+    WAIT = "wait"
+    AWAY = "away"
+
+
+class HoursKind(StrEnum):
+    WORK = "work"
+    PERSONAL = "personal"
+    ANY = "any"
+
+
 class ThoughtKind(StrEnum):
     IDEA = "idea"
     INSIGHT = "insight"
@@ -141,10 +155,16 @@ class Record(Result):
         return {"id": self.id, "type": self.type.value, **super().to_dict()}
 
 
+_KIND = Field(
+    Type.CHOICE, "Kind", Editable("task, appointment, reminder, wait or away; or a thought's or memory's kind.")
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Commitment(Record):
     type = RecordType.COMMITMENT
 
+    kind: Annotated[CommitmentKind, _KIND._replace(carried=True)] = CommitmentKind.TASK
     status: Annotated[Status, Field(Type.STATUS, "Status", column="state")] = Status.CAPTURED
     deadline: Annotated[
         When | None, Field(Type.DEADLINE, "Deadline", Editable("When it must be done by.", "friday 3pm"))
@@ -166,6 +186,28 @@ class Commitment(Record):
             Type.IMPORTANCE, "Importance", Editable("1 to 5, or low, normal, high.", "1 to 5, or high"), carried=True
         ),
     ] = NORMAL_IMPORTANCE
+    parent: Annotated[
+        int | None, Field(Type.RECORD, "Step of", Editable("The commitment that it is a step of."), kept=True)
+    ] = None
+    # Among its parent's steps.
+    position: Annotated[int, Field(Type.COUNT, kept=True, logged=False)] = field(default=0, metadata=NOT_IN_JSON)
+    progress: Annotated[
+        int | None, Field(Type.PERCENT, "Progress", Editable("How much is done, from 0 to 100.", "50"), kept=True)
+    ] = None
+    hours: Annotated[
+        HoursKind | None,
+        Field(Type.CHOICE, "Hours", Editable("When to plan it: work, personal or any."), carried=True, kept=True),
+    ] = None
+    travel: Annotated[
+        int | None, Field(Type.MINUTES, "Travel", Editable("How long it takes to get there.", "30m"), carried=True)
+    ] = None
+    travel_back: Annotated[
+        int | None, Field(Type.MINUTES, "Travel back", Editable("How long it takes to get back.", "30m"), carried=True)
+    ] = None
+    zone: Annotated[
+        str | None,
+        Field(Type.ZONE, "Zone", Editable("The time zone of an appointment or a trip.", "Asia/Tokyo"), carried=True),
+    ] = None
     repeat: str | None = None  # the rule in words
     rule: Annotated[
         Repeat | None,
@@ -208,7 +250,6 @@ class Commitment(Record):
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
 
 
-_KIND = Field(Type.CHOICE, "Kind", Editable("A thought's or memory's kind.", reach=Reach.AGENT))
 _STATE = Field(Type.CHOICE, "State")
 
 

@@ -86,8 +86,8 @@ class JsonField(_Coded):
 
 
 _COLUMNS: dict[Type, Callable[..., Any]] = {
-    **dict.fromkeys((Type.TEXT, Type.STATUS, Type.RECORD), TextField),
-    **dict.fromkeys((Type.COUNT, Type.MINUTES, Type.IMPORTANCE), IntegerField),
+    **dict.fromkeys((Type.TEXT, Type.STATUS, Type.RECORD, Type.ZONE), TextField),
+    **dict.fromkeys((Type.COUNT, Type.PERCENT, Type.MINUTES, Type.IMPORTANCE), IntegerField),
     **dict.fromkeys((Type.WHEN, Type.DEADLINE, Type.PERIOD), WhenField),
     Type.SCORE: FloatField,
     Type.FLAG: BooleanField,

@@ -18,7 +18,7 @@ from aldus_cli.store.workspace import Workspace
 R = TypeVar("R", bound=r.Record)
 
 _LARGEST_ID = 2**63 - 1
-_IN_AGENDA = ("text", "project", "importance", "deadline", "window_start", "window_end", "snoozed_until", "follow_up")
+_IN_AGENDA = "text project importance deadline window_start window_end snoozed_until follow_up kind parent".split()
 _NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
 
 

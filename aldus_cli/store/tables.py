@@ -179,6 +179,10 @@ class Event(Keyless):
     stop = WhenField()
     busy = BooleanField()
     uid = TextField()
+    place = TextField(null=True)
+    link = TextField(null=True)
+    description = TextField(null=True)
+    attendees = JsonField()
 
 
 @rebuilt(record=("record",))

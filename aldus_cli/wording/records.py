@@ -125,6 +125,7 @@ def _spelled(record: r.Record, field: Field, say: Voice) -> object:
         Type.DAY: say.day,
         Type.MINUTES: say.minutes,
         Type.IMPORTANCE: "{} of 5".format,
+        Type.PERCENT: "{}%".format,
         Type.FLAG: lambda _: "yes",
         Type.REPEAT: lambda _: getattr(record, "repeat", None),
         Type.OPTIONS: " / ".join,

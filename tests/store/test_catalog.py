@@ -32,7 +32,7 @@ def test_forget_knows_every_reference_to_a_record(aldus):
         if parent == "record" and column not in table.record
     }
     # Forget clears the first, and takes the whole question for the second.
-    assert unknown == {"memory.conflicts_with", "question.about"}
+    assert unknown == {"commitment.parent", "memory.conflicts_with", "question.about"}
 
 
 def test_a_shared_table_goes_through_the_change_log():

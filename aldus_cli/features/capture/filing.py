@@ -139,7 +139,8 @@ def _of_its_type(ws: Workspace, part: Part, source: Input) -> r.Record:
 def _commitment(ws: Workspace, part: Part) -> r.Commitment:
     commitment = r.Commitment(text=part.text, importance=part.importance, snoozed_until=part.snoozed_until)
     if part.waiting_on:
-        commitment = replace(commitment, waiting_on=part.waiting_on, follow_up=_follow_up(ws, part))
+        follow_up = _follow_up(ws, part)
+        commitment = replace(commitment, kind=r.CommitmentKind.WAIT, waiting_on=part.waiting_on, follow_up=follow_up)
     if (timing := part.timing) is None:
         return commitment
     return replace(

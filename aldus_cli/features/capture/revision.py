@@ -107,7 +107,8 @@ class Revision(Filing):
             new = replace(
                 new, minutes=new.minutes or (old.minutes if is_whole else None), **{n: getattr(old, n) for n in kept}
             )
-            new = replace(new, waiting_on=old.waiting_on, follow_up=old.follow_up, snoozed_until=old.snoozed_until)
+            held = ("kind", "waiting_on", "follow_up", "snoozed_until")
+            new = replace(new, **{name: getattr(old, name) for name in held})
             new = replace(new, importance=old.importance) if is_whole and new.importance == r.NORMAL_IMPORTANCE else new
         if old.type == new.type == r.RecordType.THOUGHT and not self._is_split(over):
             new = replace(old, project=new.project)

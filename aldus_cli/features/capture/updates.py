@@ -6,7 +6,7 @@ from typing import Any
 
 from aldus_cli.features.commitments import deferrals, work
 from aldus_cli.model import records as r
-from aldus_cli.model.records import Commitment, Status
+from aldus_cli.model.records import Commitment, CommitmentKind, Status
 from aldus_cli.model.times import When, day_of
 from aldus_cli.store import records
 from aldus_cli.store.changes import Changes
@@ -157,8 +157,8 @@ def apply_update(ws: Workspace, changes: Changes | None, commitment: Commitment,
         return replace(commitment, **dates)
     if outcome(update, commitment) == "free":
         if changes:
-            records.update(changes, commitment, waiting_on=None, follow_up=None)
-        return replace(commitment, waiting_on=None, follow_up=None)
+            records.update(changes, commitment, kind=CommitmentKind.TASK, waiting_on=None, follow_up=None)
+        return replace(commitment, kind=CommitmentKind.TASK, waiting_on=None, follow_up=None)
     status = Status(verb(commitment, update))
     if changes is None:
         return replace(commitment, status=status)

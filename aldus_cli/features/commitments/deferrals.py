@@ -9,7 +9,7 @@ from aldus_cli.features import values
 from aldus_cli.features.commitments import repeats
 from aldus_cli.features.commitments.work import get_open
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.model.records import Commitment, LinkKind
+from aldus_cli.model.records import Commitment, CommitmentKind, LinkKind
 from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import links, records
@@ -97,7 +97,8 @@ class Deferring(Feature):
         """They leave the plan until the day to follow up, which is in a week unless given."""
         day = self._later_day(follow_up) if follow_up else self._ws.now().date() + FOLLOW_UP_AFTER
         with self._ws.change("began waiting with") as changes:
-            return self._set(changes, ids, waiting_on=checked(on, "The name").strip(), follow_up=day)
+            name = checked(on, "The name").strip()
+            return self._set(changes, ids, kind=CommitmentKind.WAIT, waiting_on=name, follow_up=day)
 
     def block(self, *ids: int, on: Iterable[int]) -> list[Commitment]:
         with self._ws.change("blocked") as changes:
@@ -114,8 +115,9 @@ class Deferring(Feature):
             commitments = records.get_all(self._ws, ids, Commitment)
             for commitment in commitments:
                 freed = links.remove(changes, LinkKind.BLOCKED_BY, of=commitment, to=blockers)
-                if not blockers:
-                    freed += records.update(changes, commitment, waiting_on=None, follow_up=None)
+                if not blockers and commitment.kind == CommitmentKind.WAIT:
+                    own = CommitmentKind.TASK
+                    freed += records.update(changes, commitment, kind=own, waiting_on=None, follow_up=None)
                 if not freed:
                     raise Refused(f"{commitment.id} does not wait on {'that' if blockers else 'anything'}.")
                 changes.about(commitment.uuid)

@@ -75,6 +75,7 @@ _LEARNED = f"""(
     SELECT * FROM finding WHERE record IN {_SAID} OR input IN (SELECT input FROM evidence WHERE record IN {_SAID})
         OR (record IN {LISTED} AND NOT EXISTS {_SAID})
 ) AS learned"""
+_POINTERS = (("memory", "conflicts_with"), ("commitment", "parent"))
 _FORGET = [
     f"""INSERT OR IGNORE INTO erased
     SELECT quote FROM {_LEARNED} UNION SELECT value FROM {_LEARNED}, json_each(learned.sentences)""",
@@ -95,10 +96,11 @@ _FORGET = [
     f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
     f"DELETE FROM vector WHERE number IN {_NUMBERS}",
     f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
-    f"UPDATE memory SET conflicts_with = NULL WHERE conflicts_with IN {LISTED}",
+    *(f"UPDATE {table} SET {column} = NULL WHERE {column} IN {LISTED}" for table, column in _POINTERS),
     *(
-        f"UPDATE change SET {side} = json_set({side}, '$.conflicts_with', NULL) "
-        f"WHERE table_name = 'memory' AND {side} ->> 'conflicts_with' IN {LISTED}"
+        f"UPDATE change SET {side} = json_set({side}, '$.{column}', NULL) "
+        f"WHERE table_name = '{table}' AND {side} ->> '{column}' IN {LISTED}"
+        for table, column in _POINTERS
         for side in ("old", "new")
     ),
     *(

@@ -133,14 +133,17 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
     def kept(name: str, column: str, among: set[str]) -> Iterator[Row]:
         return (row for row in vault.each_row(name) if row[column] in among and not row.get("deleted_at"))
 
+    def pointing_within(name: str, column: str) -> Iterator[Row]:
+        return (row if row[column] in uuids else row | {column: None} for row in found[name])
+
     uuids, homes = {record.uuid for record in chosen}, {project.uuid for project in named}
     found = {str(name): kept(name, "id", {one.uuid for one in chosen if one.type == name}) for name in r.RecordType}
-    memories = (row if row["conflicts_with"] in uuids else row | {"conflicts_with": None} for row in found["memory"])
     return {
         **{name: iter(()) for name in TABLES},
         **found,
         **{name: kept(name, "record", uuids) for name in m.TABLES.where(lambda t: t.is_part and not t.bookkeeping)},
-        "memory": memories,
+        "memory": pointing_within("memory", "conflicts_with"),
+        "commitment": pointing_within("commitment", "parent"),
         "record": (row | {"input": None} for row in kept("record", "id", uuids)),
         "link": (row for row in kept("link", "record", uuids) if row["target"] in uuids),
         "project": kept("project", "id", homes),

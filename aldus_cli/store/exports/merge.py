@@ -27,7 +27,7 @@ _TOGETHER = (
     ("started_at", "stopped_at"),
 )
 _FIXED = frozenset({"id", "number", "record", "target", "input", "created_at", "position", "quote", "options"})
-_POINTERS = ("target", "about", "conflicts_with")
+_POINTERS = ("target", "about", "conflicts_with", "parent")
 _WHY = {
     Newer.HERE: tally.OLDER,
     Newer.HERE_OF_BOTH: "changed in both, and here last",

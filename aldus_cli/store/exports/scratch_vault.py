@@ -146,7 +146,7 @@ def _can_restore(field: Field, value: Any) -> bool:
         return value in list(field.choices)
     if field.type == Type.TAGS:
         return _are_texts(value)
-    return isinstance(value, str if field.type in (Type.TEXT, Type.PROJECT) else int)
+    return isinstance(value, str if field.type in (Type.TEXT, Type.PROJECT, Type.ZONE) else int)
 
 
 _BY_TYPE: dict[Type, Callable[[Any], bool]] = {

@@ -1,0 +1,36 @@
+ALTER TABLE commitment ADD kind TEXT NOT NULL DEFAULT 'task'
+    CHECK (kind IN ('task', 'appointment', 'reminder', 'wait', 'away'));
+ALTER TABLE commitment ADD parent TEXT REFERENCES record CHECK (parent <> id);
+ALTER TABLE commitment ADD position INTEGER NOT NULL DEFAULT 0 CHECK (position >= 0);
+ALTER TABLE commitment ADD progress INTEGER CHECK (progress BETWEEN 0 AND 100);
+ALTER TABLE commitment ADD hours TEXT CHECK (hours IN ('work', 'personal', 'any'));
+ALTER TABLE commitment ADD travel INTEGER CHECK (travel > 0);
+ALTER TABLE commitment ADD travel_back INTEGER CHECK (travel_back > 0);
+ALTER TABLE commitment ADD zone TEXT CHECK (zone <> '');
+CREATE INDEX commitment_parent ON commitment (parent) WHERE parent IS NOT NULL;
+CREATE INDEX commitment_kind ON commitment (kind, window_start) WHERE kind <> 'task';
+
+DROP VIEW agenda_source;
+CREATE VIEW agenda_source AS
+SELECT
+    record.id, number, text, project, importance, deadline, window_start, window_end, snoozed_until, follow_up,
+    repeat IS NOT NULL AS repeats,
+    nullif(min(coalesce(deadline, '~'), coalesce(window_end, window_start, '~')), '~') AS soonest,
+    kind, parent
+FROM record JOIN commitment USING (id)
+WHERE type = 'commitment' AND state = 'open' AND deleted_at IS NULL;
+ALTER TABLE agenda ADD kind TEXT NOT NULL DEFAULT 'task';
+ALTER TABLE agenda ADD parent TEXT;
+CREATE INDEX agenda_kind ON agenda (kind) WHERE kind <> 'task';
+
+-- Only a wait can be told from the older fields: a fixed time may be work. The history follows, so that an undo does.
+UPDATE commitment SET kind = 'wait' WHERE waiting_on IS NOT NULL;
+UPDATE change SET
+    new = json_set(new, '$.kind', iif(new ->> 'waiting_on' IS NULL, 'task', 'wait')),
+    old = json_set(old, '$.kind', iif(old ->> 'waiting_on' IS NULL, 'task', 'wait'))
+WHERE table_name = 'commitment' AND (new ->> 'waiting_on' IS NULL) <> (old ->> 'waiting_on' IS NULL);
+
+ALTER TABLE event ADD place TEXT;
+ALTER TABLE event ADD link TEXT;
+ALTER TABLE event ADD description TEXT;
+ALTER TABLE event ADD attendees TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(attendees));
