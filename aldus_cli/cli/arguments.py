@@ -16,7 +16,11 @@ from aldus_cli.model.text import excerpt
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Such as 3 5, 3,5 or 3-5.", show_default=False)]
+_IDS = "Such as 3 5, 3,5 or 3-5, or words from one title."
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS, show_default=False)]
+OptionalIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=_IDS, show_default=False)]
+IdsAndWhen = Annotated[list[str], typer.Argument(metavar="ID... WHEN", show_default=False)]
+IdOrWords = Annotated[list[str], typer.Argument(metavar="ID", help="Or words from its title.", show_default=False)]
 
 # For a filter or a query, where "-phone" is a term. They have no short options, so none is picked out of it.
 TERMS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

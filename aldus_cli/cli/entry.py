@@ -6,7 +6,7 @@ import sys
 
 from aldus_cli import settings
 from aldus_cli.cli import output
-from aldus_cli.model.errors import AldusError
+from aldus_cli.model.errors import AldusError, Ambiguous
 
 _INTERRUPTED = 130
 
@@ -43,7 +43,22 @@ def run(arguments: list[str]) -> int:
         return _INTERRUPTED
     except EOFError:
         return output.fail("Stopped.", 1)
+    except Ambiguous as error:
+        return _ask_which(error)
     except AldusError as error:
         return output.fail(str(error), error.exit_code)
     except OSError as error:
         return output.fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", 1)
+
+
+def _ask_which(error: Ambiguous) -> int:
+    from aldus_cli.model.text import excerpt
+
+    output.fail(error.heading, error.exit_code)
+    shown = error.matches[: error.SHOWN]
+    width = max(len(str(number)) for number, _ in shown)
+    for number, title in shown:
+        output.notice(f"  {number:>{width}}  {excerpt(title, 100)}")
+    if more := len(error.matches) - len(shown):
+        output.notice(f"  and {more} more")
+    return error.exit_code

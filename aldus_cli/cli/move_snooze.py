@@ -1,20 +1,20 @@
 """move, snooze, wait, block and unblock."""
 
-import re
 from typing import Annotated
 
 import typer
 
+from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Ids, Json, family, ids
+from aldus_cli.cli.arguments import Ids, IdsAndWhen, Json, family
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed
+from aldus_cli.cli.references import named, named_and_rest
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.times import MONTHS, day_of
+from aldus_cli.model.times import day_of
 
 app = family()
 
-IdsAndWhen = Annotated[list[str], typer.Argument(metavar="ID... WHEN", show_default=False)]
 On = typer.Option("--on", metavar="ID", help="The work that comes first.")
 
 
@@ -33,12 +33,12 @@ def move(
     \b
     aldus move 41 tomorrow
     aldus move 41 42 friday 3pm
-    aldus move 41 today
+    aldus move dentist friday
     """
-    numbers, when = _ids_and_when(words)
     if deadline and window:
         raise InvalidInput("Give --deadline or --window, not both.")
     with opened() as aldus:
+        numbers, when = named_and_rest(aldus, words)
         moved = aldus.deferring.move(
             *numbers, when=when, target="deadline" if deadline else "window" if window else None, series=series
         )
@@ -53,8 +53,8 @@ def snooze(words: IdsAndWhen, as_json: Json = False) -> None:
     aldus snooze 41 next monday
     aldus snooze 41 none
     """
-    numbers, when = _ids_and_when(words)
     with opened() as aldus:
+        numbers, when = named_and_rest(aldus, words)
         snoozed, say = aldus.deferring.snooze(*numbers, until=when), aldus.voice()
     output.report(as_json, snoozed, lambda: changed("Snoozed" if snoozed[0].snoozed_until else "Woke", snoozed, say))
     for one in snoozed:
@@ -80,7 +80,7 @@ def wait(
     aldus unblock 41
     """
     with opened() as aldus:
-        waiting = aldus.deferring.wait(*ids(words), on=on, follow_up=follow_up)
+        waiting = aldus.deferring.wait(*named(aldus, words), on=on, follow_up=follow_up)
         output.report(as_json, waiting, lambda: changed("Waiting", waiting, aldus.voice()))
 
 
@@ -92,7 +92,7 @@ def block(words: Ids, on: Annotated[list[str], On], as_json: Json = False) -> No
     aldus block 42 --on 41
     """
     with opened() as aldus:
-        blocked = aldus.deferring.block(*ids(words), on=ids(on))
+        blocked = aldus.deferring.block(*named(aldus, words), on=_each(aldus, on))
         output.report(as_json, blocked, lambda: changed("Blocked", blocked, aldus.voice()))
 
 
@@ -105,25 +105,9 @@ def unblock(words: Ids, on: Annotated[list[str] | None, On] = None, as_json: Jso
     aldus unblock 42 --on 41
     """
     with opened() as aldus:
-        freed = aldus.deferring.unblock(*ids(words), on=ids(on or ()))
+        freed = aldus.deferring.unblock(*named(aldus, words, "held"), on=_each(aldus, on or []))
         output.report(as_json, freed, lambda: changed("Unblocked", freed, aldus.voice()))
 
 
-def _ids_and_when(words: list[str]) -> tuple[list[int], str]:
-    """In "4 15 march" and "4 3 pm" the last number belongs to the time, and in "4 15 friday" it is an id."""
-    count = 1
-    while (
-        count < len(words) - 1
-        and re.fullmatch(r"[0-9,]+(-[0-9]+)?", words[count])
-        and not _takes_a_number(words[count + 1])
-    ):
-        count += 1
-    if len(words) < 2:
-        raise InvalidInput("Give an id and then a time, such as: 41 friday 3pm")
-    return ids(words[:count]), " ".join(words[count:])
-
-
-def _takes_a_number(word: str) -> bool:
-    is_month = any(word.lower().startswith(month[:3]) for month in MONTHS)
-    units = "am pm a.m. p.m. o'clock of min mins minute hour day week month year working business".split()
-    return is_month or word.lower() in units or word.lower().removesuffix("s") in units
+def _each(aldus: Aldus, given: list[str]) -> list[int]:
+    return [number for one in given for number in named(aldus, [one])]

@@ -7,14 +7,15 @@ import typer
 
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id, option
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family, option
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, detail_lines
+from aldus_cli.cli.references import named, one_named
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.fields import TIMES, Type
-from aldus_cli.model.records import Record
+from aldus_cli.model.records import Commitment, Record
 
 app = family()
 
@@ -33,14 +34,15 @@ _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
 
 
 @app.command()
-def show(id: Id, as_json: Json = False) -> None:
+def show(words: IdOrWords, as_json: Json = False) -> None:
     """Show one record in full, with your own words and its history.
 
     \b
     aldus show 41
+    aldus show tax return
     """
     with opened() as aldus:
-        details = aldus.records.show(one_id(id))
+        details = aldus.records.show(one_named(aldus, words, "any"))
         output.report(as_json, details, lambda: detail_lines(details, aldus.voice()))
 
 
@@ -84,13 +86,14 @@ def edit(
     aldus edit 41
     """
     given = {name: value for name, value in flags.items() if value is not None}
-    numbers = ids(words)
     scope: Scope | None = "once" if once else "series" if series else None
     if once and series:
         raise InvalidInput("Give --once or --series, not both.")
-    if not given and len(numbers) > 1:
-        raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
+    is_of_commitments = any(ARGUMENTS[name].applies_to == (Commitment.type,) for name in given)
     with opened() as aldus:
+        numbers = named(aldus, words, "commitments" if is_of_commitments else "any")
+        if not given and len(numbers) > 1:
+            raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
         before = [aldus.records.get(number) for number in numbers]
         records = (
             aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
@@ -112,8 +115,8 @@ def note(
     """
     with opened() as aldus:
         # An unknown id should be known before a note is written in the editor.
-        aldus.records.get(one_id(id))
-        details = aldus.records.note(one_id(id), text_from(words))
+        aldus.records.get(number := one_named(aldus, id, "any"))
+        details = aldus.records.note(number, text_from(words))
         output.report(as_json, details, lambda: changed("Added a note to", [details.record], aldus.voice()))
 
 
@@ -125,7 +128,7 @@ def delete(words: Ids, as_json: Json = False) -> None:
     aldus delete 41 42
     """
     with opened() as aldus:
-        records = aldus.records.delete(*ids(words))
+        records = aldus.records.delete(*named(aldus, words, "current"))
         output.report(as_json, records, lambda: changed("Deleted; `aldus undo` takes it back", records, aldus.voice()))
 
 
@@ -137,7 +140,7 @@ def reopen(words: Ids, as_json: Json = False) -> None:
     aldus reopen 41
     """
     with opened() as aldus:
-        records = aldus.records.reopen(*ids(words))
+        records = aldus.records.reopen(*named(aldus, words, "closed"))
         output.report(as_json, records, lambda: changed("Reopened", records, aldus.voice()))
 
 

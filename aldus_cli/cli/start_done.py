@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Ids, Json, family, ids
+from aldus_cli.cli.arguments import Ids, Json, OptionalIds, family
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped, skip_lines
+from aldus_cli.cli.references import named
 
 app = family()
 
@@ -24,7 +25,7 @@ def start(words: Ids, as_json: Json = False) -> None:
     aldus start 41
     """
     with opened() as aldus:
-        touched = aldus.work.start(*ids(words))
+        touched = aldus.work.start(*named(aldus, words))
         output.report(
             as_json,
             touched,
@@ -33,14 +34,14 @@ def start(words: Ids, as_json: Json = False) -> None:
 
 
 @app.command()
-def stop(words: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None, as_json: Json = False) -> None:
+def stop(words: OptionalIds = None, as_json: Json = False) -> None:
     """Stop the timer, and keep the time worked.
 
     \b
     aldus stop
     """
     with opened() as aldus:
-        stopped = aldus.work.stop(*ids(words or ()))
+        stopped = aldus.work.stop(*named(aldus, words or (), "started"))
         output.report(as_json, stopped, lambda: changed("Stopped", stopped, aldus.voice()))
 
 
@@ -51,9 +52,10 @@ def done(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
     \b
     aldus done 41
     aldus done 41 43-45
+    aldus done tax return
     """
     with opened() as aldus:
-        closed = aldus.work.done(*ids(words), catch_up=catch_up)
+        closed = aldus.work.done(*named(aldus, words), catch_up=catch_up)
         output.report(
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
         )
@@ -67,7 +69,7 @@ def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
     aldus skip 41
     """
     with opened() as aldus:
-        closed = aldus.work.skip(*ids(words), catch_up=catch_up)
+        closed = aldus.work.skip(*named(aldus, words, "repeating"), catch_up=catch_up)
         output.report(as_json, closed, lambda: skip_lines(closed, aldus.voice()))
 
 
@@ -81,5 +83,5 @@ def cancel(words: Ids, as_json: Json = False) -> None:
     aldus cancel 41
     """
     with opened() as aldus:
-        closed = aldus.work.cancel(*ids(words))
+        closed = aldus.work.cancel(*named(aldus, words))
         output.report(as_json, closed, lambda: changed("Dropped", closed, aldus.voice()))

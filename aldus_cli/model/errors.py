@@ -1,5 +1,7 @@
 """Every error a user can meet. Each carries its exit code, and a message that names the cause and the fix."""
 
+from collections.abc import Sequence
+
 
 class AldusError(Exception):
     exit_code = 1
@@ -11,6 +13,17 @@ class Refused(AldusError):
 
 class NotFound(Refused):
     pass
+
+
+class Ambiguous(Refused):
+    """Words that were to name one record name several. `matches` has their ids and titles."""
+
+    SHOWN = 10
+
+    def __init__(self, words: str, matches: Sequence[tuple[int, str]]) -> None:
+        self.matches = matches
+        self.heading = f"“{words}” matches {len(matches)} records. Give an id or more words."
+        super().__init__(" ".join([self.heading, *(f"{n}: “{title[:80]}”" for n, title in matches[: self.SHOWN])]))
 
 
 class Forbidden(Refused):

@@ -122,6 +122,7 @@ _DECLARED = (
         ),
         local=("replan",),
     ),
+    Operation("records.named", Route("GET /records/named", "named"), Assistant.VISIBLE),
     Operation("records.get", Route("GET /records/{id}", "show"), Assistant.VISIBLE),
     Operation(
         "records.edit",

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from aldus_cli.text.lexicon import THINGS
 from aldus_cli.text.reading import Update
-from aldus_cli.text.stems import without_e
+from aldus_cli.text.stems import PAST, PLURALS, without_e
 from aldus_cli.text.words import Word, is_han, words
 
 _EMPTY = frozenset(
@@ -75,6 +75,13 @@ def term(word: Word) -> str:
     """The dictionary form, with synonyms made one."""
     base = word.text if word.text in _SAME else word.entry.base
     return without_e(_SAME.get(base, base))
+
+
+def spellings(name: str) -> set[str]:
+    """How each word begins that has this term."""
+    bases = {name, *(word for word, same in _SAME.items() if without_e(same) == name)}
+    bases |= {form for form, base in (PAST | PLURALS).items() if base in bases or without_e(base) == name}
+    return {base[:-1] if base[-1] in "ey" and len(base) > 2 else base for base in bases}
 
 
 def terms(listed: str) -> frozenset[str]:

@@ -114,7 +114,7 @@ def test_a_text_of_exactly_the_limit_is_kept(sh):
     [
         (["show", "7"], 1, "no record 7"),
         (["show", "9" * 25], 1, "no record"),
-        (["show", "seven"], 2, "not an id"),
+        (["show", "seven"], 1, "No record matches “seven”"),
         (["done", "5-2"], 2, "runs upwards"),
         (["done"], 2, "aldus done --help"),
         (["capture", "--privat", "see", "the", "doctor"], 2, "Did you mean --private?"),

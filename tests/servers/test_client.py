@@ -47,6 +47,7 @@ def script(do):
     do("records.edit", three, deadline=datetime(2026, 3, 17, 14, 30, tzinfo=UTC), window=datetime(2026, 3, 12, 9))
     do("records.note", one, "Ask about\nthe term")
     do("records.get", one)
+    do("records.named", "no such title")
     for kind in ("commitment", "thought", "decision", "memory", "question"):
         do("records.show", do("records.find", type="commitment" if kind == "thought" else kind, all=True)[0].id)
     do("records.find", "+hr", "#paper")

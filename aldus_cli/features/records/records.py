@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from aldus_cli.features.commitments import repeats
-from aldus_cli.features.records import edits, filters, memory_gate
+from aldus_cli.features.records import edits, filters, memory_gate, references
 from aldus_cli.features.records.history import Changeset, History
+from aldus_cli.features.records.references import Among
 from aldus_cli.model import records as r
 from aldus_cli.model.edits import Edit, Scope
 from aldus_cli.model.errors import Refused
@@ -108,6 +109,11 @@ class Records(Feature):
 
     def get(self, id: int) -> r.Record:
         return fresh(self._ws, [get(self._ws, id)])[0]
+
+    def named(self, words: str, *, among: Among = "open") -> r.Record:
+        """The one record whose title these words name. Several are refused and listed, and none is not found."""
+        with self._ws.vault.snapshot():
+            return self.get(references.resolve(self._ws, words, among))
 
     def get_many(self, ids: Sequence[int]) -> list[r.Record]:
         """Those that exist, in the order asked, as the last plan left them."""
