@@ -35,7 +35,7 @@ _PARTS = (
     f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 30",
     f"""SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE}
         AND project = (SELECT id FROM project WHERE name = ?4 AND deleted_at IS NULL) {_MOST_IMPORTANT} LIMIT 10""",
-    f"{_OF_LINKS} AND kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
+    f"{_OF_LINKS} AND link.kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
     """SELECT number FROM work CROSS JOIN agenda ON agenda.id = work.record
@@ -48,9 +48,9 @@ WITH RECURSIVE part (number) AS ({" UNION ".join(f"SELECT * FROM ({part})" for p
 chain (id, number) AS (
     SELECT id, number FROM part CROSS JOIN agenda USING (number)
     UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.record = chain.id
-        CROSS JOIN agenda ON agenda.id = link.target WHERE +kind = 'blocked_by' AND deleted_at IS NULL
+        CROSS JOIN agenda ON agenda.id = link.target WHERE +link.kind = 'blocked_by' AND deleted_at IS NULL
     UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.target = chain.id
-        CROSS JOIN agenda ON agenda.id = link.record WHERE +kind = 'blocked_by' AND deleted_at IS NULL
+        CROSS JOIN agenda ON agenda.id = link.record WHERE +link.kind = 'blocked_by' AND deleted_at IS NULL
 ) SELECT number FROM chain
 """
 
