@@ -56,6 +56,7 @@ class Status(StrEnum):
     RISK = "risk"
     COMPLETED = "completed"
     CANCELLED = "cancelled"
+    PAST = "past"  # of an appointment or time away. It is never stored
 
 
 class CommitmentKind(StrEnum):
@@ -64,6 +65,10 @@ class CommitmentKind(StrEnum):
     REMINDER = "reminder"
     WAIT = "wait"
     AWAY = "away"
+
+
+# These happen at their time, and then pass by themselves.
+OCCASIONS = (CommitmentKind.APPOINTMENT, CommitmentKind.AWAY)
 
 
 class HoursKind(StrEnum):
@@ -224,6 +229,8 @@ class Commitment(Record):
     snoozed_until: Annotated[date | None, Field(Type.DAY, "Snoozed until", kept=True, lapses=True)] = None
     blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
     waiting_on: Annotated[str | None, Field(Type.TEXT, kept=True)] = None
+    # It was made as a wait, and is not the user's own work that `aldus wait` has parked.
+    theirs: Annotated[bool, Field(Type.FLAG, kept=True, logged=False)] = field(default=False, metadata=NOT_IN_JSON)
     follow_up: Annotated[date | None, Field(Type.DAY, kept=True)] = None
     slips: Annotated[int, Field(Type.COUNT, kept=True)] = 0
     misses: Annotated[int, Field(Type.COUNT, kept=True)] = 0  # missed occurrences that this one replaced
@@ -235,7 +242,7 @@ class Commitment(Record):
 
     @property
     def is_open(self) -> bool:
-        return self.status not in (Status.COMPLETED, Status.CANCELLED)
+        return self.status not in (Status.COMPLETED, Status.CANCELLED, Status.PAST)
 
     @property
     def fixed_at(self) -> datetime | None:
@@ -243,6 +250,8 @@ class Commitment(Record):
         start, end = self.window_start, self.window_end
         if not isinstance(start, datetime):
             return None
+        if self.kind in OCCASIONS:
+            return start
         fills = isinstance(end, datetime) and (self.minutes or 0) * 60 >= end.timestamp() - start.timestamp()
         return start if end is None or fills else None
 

@@ -6,8 +6,8 @@ from datetime import date, datetime, tzinfo
 from functools import partial
 from typing import Any, TypeVar
 
+from aldus_cli.model import occasions, recurrence
 from aldus_cli.model import records as r
-from aldus_cli.model import recurrence
 from aldus_cli.model.fields import Field, Type, declared, per_class
 from aldus_cli.model.memory_value import value
 from aldus_cli.model.times import last_instant
@@ -20,11 +20,12 @@ R = TypeVar("R", bound=r.Record)
 
 # Plain SQL, since peewee takes longer to build this than SQLite takes to run it.
 _ITS = "its.record = record.id AND its.deleted_at IS NULL"
+_PASSES = "blocker.kind IN ('appointment', 'away') AND blocker.repeat IS NULL AND blocker.window_end IS NOT NULL"
 _EXTRAS = {
     r.RecordType.COMMITMENT: f""",
         (SELECT json_group_array(json_array(started_at, stopped_at)) FROM work AS its WHERE {_ITS}) AS work,
         (
-            SELECT group_concat(other.number) FROM link AS its
+            SELECT group_concat(other.number || '@' || iif({_PASSES}, blocker.window_end, '')) FROM link AS its
             JOIN record AS other ON other.id = its.target JOIN commitment AS blocker ON blocker.id = its.target
             WHERE {_ITS} AND its.kind = 'blocked_by'
                 AND other.deleted_at IS NULL AND other.type = 'commitment' AND blocker.state = 'open'
@@ -110,15 +111,41 @@ def _columns(kind: type[r.Record]) -> str:
 def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     at_risk, slot, blockers, rule = row.pop("at_risk"), row.pop("slot"), row.pop("blockers"), row["rule"]
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
-    row["blocked_by"] = tuple(sorted(map(int, blockers.split(",")))) if blockers else ()
+    row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and recurrence.describe(rule, ws.settings.language)
     row["series"] = rule and row["series"]
     if row["status"] != "open":
         row["status"] = r.Status(row["status"])
         return
+    if row["kind"] in r.OCCASIONS and row["window_start"]:
+        _occasion(row, ws, now)
+        return
     row["slot_start"], row["slot_end"] = _slot(slot, ws, now)
     status = r.Status.RISK if at_risk else open_status(row["deadline"], row["window_start"], ws, now)
     row["status"] = r.Status.SCHEDULED if row["slot_start"] and status != r.Status.RISK else status
+
+
+def _still_open(blockers: str, ws: Workspace, now: datetime) -> tuple[int, ...]:
+    """Each is a number, with the end of an appointment that passes by itself."""
+    pairs = (one.split("@") for one in blockers.split(","))
+    return tuple(sorted(int(n) for n, end in pairs if not end or last_instant(codec.when(end, ws.zone), ws.zone) > now))
+
+
+def _occasion(row: Row, ws: Workspace, now: datetime) -> None:
+    """A repeat reads as its next occurrence."""
+    stored = occasions.Occasion(row["window_start"], row["window_end"], row["minutes"], row["series"])
+    current = occasions.current(stored, row["rule"], now, ws.zone)
+    row["status"] = occasion_status(is_over=current is None)
+    if current and current.series and current is not stored:
+        row["window_start"], row["window_end"], row["series"] = current.start, current.end, current.series
+        for name in current.series.restore.keys() & declared(r.Commitment).keys():
+            field, kept = declared(r.Commitment)[name], current.series.restore[name]
+            read = tuple if field.type == Type.TAGS else reader(field, ws.zone)
+            row[name] = read(kept) if read and kept is not None else kept
+
+
+def occasion_status(*, is_over: bool) -> r.Status:
+    return r.Status.PAST if is_over else r.Status.PLANNED
 
 
 def _slot(slot: str | None, ws: Workspace, now: datetime) -> tuple[datetime | None, datetime | None]:

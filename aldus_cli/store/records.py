@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import Any, TypeVar, cast
 
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.fields import Type, declared
+from aldus_cli.model.occasions import Occasion
 from aldus_cli.store import codec, loading
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
@@ -19,6 +20,7 @@ R = TypeVar("R", bound=r.Record)
 
 _LARGEST_ID = 2**63 - 1
 _IN_AGENDA = "text project importance deadline window_start window_end snoozed_until follow_up kind parent".split()
+_NOT_LONG_PAST = "(kind NOT IN ('appointment', 'away') OR repeats OR coalesce(window_end, window_start, '~') >= ?)"
 _NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY number LIMIT 500"
 
 
@@ -37,11 +39,25 @@ def each(ws: Workspace, kind: type[R]) -> Iterator[R]:
 def open_commitments(ws: Workspace, **criteria: Any) -> list[r.Commitment]:
     """They are chosen in the agenda where it can be done, which spares reading the others."""
     if criteria.keys() & {"id", "uuid"}:
-        return find(ws, r.Commitment, **criteria, closed_at=None)
+        return [one for one in find(ws, r.Commitment, **criteria, closed_at=None) if one.is_open]
     narrow = {name: criteria.pop(name) for name in list(criteria) if column_of(r.Commitment, name) in _IN_AGENDA}
     (chosen, parameters), (rest, more) = as_sql(r.Commitment, narrow, "agenda"), as_sql(r.Commitment, criteria)
-    condition = f"record.number IN (SELECT number FROM agenda WHERE {chosen}) AND {rest}"
-    return loading.select(ws, r.Commitment, condition, [*parameters, *more])
+    condition = f"record.number IN (SELECT number FROM agenda WHERE {_NOT_LONG_PAST} AND {chosen}) AND {rest}"
+    found = loading.select(ws, r.Commitment, condition, [_surely_before(ws.now().date()), *parameters, *more])
+    return [one for one in found if one.is_open]
+
+
+def occasions(ws: Workspace, since: date) -> list[r.Commitment]:
+    """The appointments and times away that may reach that day or a later one, those that are past included."""
+    chosen = f"kind <> 'task' AND kind IN ('appointment', 'away') AND {_NOT_LONG_PAST}"
+    numbers = [
+        row["number"] for row in ws.vault.rows(f"SELECT number FROM agenda WHERE {chosen}", [_surely_before(since)])
+    ]
+    return find(ws, r.Commitment, id=numbers) if numbers else []
+
+
+def _surely_before(day: date) -> str:
+    return str(max(day, date.min + timedelta(days=2)) - timedelta(days=2))
 
 
 def memories_holding(ws: Workspace, text: Holding, **criteria: Any) -> list[r.Memory]:
@@ -204,6 +220,9 @@ def _details(changes: Changes, record: r.Record) -> Row:
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
     """The status that follows from its own dates."""
     status = loading.open_status(commitment.deadline, commitment.window_start, ws, now)
+    if commitment.kind in r.OCCASIONS and (start := commitment.window_start) and not commitment.rule:
+        ends = Occasion(start, commitment.window_end, commitment.minutes).bounds(ws.zone)[1]
+        status = loading.occasion_status(is_over=ends <= now)
     return replace(commitment, status=status, slot_start=None, slot_end=None)
 
 

@@ -44,6 +44,7 @@ class Input(Table):
     zone = TextField(null=True)
     actor = EnumField(r.Actor)
     stated_type = EnumField(r.RecordType, null=True)
+    stated_kind = EnumField(r.CommitmentKind, null=True)
     literal = BooleanField()
     private = BooleanField()
     filed = BooleanField()

@@ -23,7 +23,7 @@ _PARTS = m.TABLES.where(lambda table: table.is_part and table.merged)
 _TOGETHER = (
     ("state", "closed_at", "retired", "conflicts_with"),
     ("window_start", "window_end"),
-    ("waiting_on", "follow_up"),
+    ("waiting_on", "follow_up", "theirs"),
     ("started_at", "stopped_at"),
 )
 _FIXED = frozenset({"id", "number", "record", "target", "input", "created_at", "position", "quote", "options"})

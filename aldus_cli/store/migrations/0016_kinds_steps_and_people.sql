@@ -34,3 +34,6 @@ ALTER TABLE event ADD place TEXT;
 ALTER TABLE event ADD link TEXT;
 ALTER TABLE event ADD description TEXT;
 ALTER TABLE event ADD attendees TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(attendees));
+
+ALTER TABLE commitment ADD theirs INTEGER NOT NULL DEFAULT 0 CHECK (theirs IN (0, 1));
+ALTER TABLE input ADD stated_kind TEXT CHECK (stated_kind IN ('task', 'appointment', 'reminder', 'wait', 'away'));
