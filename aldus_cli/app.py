@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.notes.mirror import Mirror
     from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.planner.results import Day, Now
+    from aldus_cli.features.records.bulk import Where
     from aldus_cli.features.records.history import History
     from aldus_cli.features.records.projects import Projects
     from aldus_cli.features.records.records import Records
@@ -94,6 +95,7 @@ class Aldus(Feature):
     records: Records = _feature("aldus_cli.features.records.records.Records", "planner.catch_up")
     work: Work = _feature("aldus_cli.features.commitments.work.Work")
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
+    where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Ids, Json, family, ids
+from aldus_cli.cli.arguments import Ids, Json, family
 from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.references import named
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.trust import LEVELS, Permission
 from aldus_cli.wording.approvals import asked_by, stakes, standing, status
@@ -76,7 +77,7 @@ def forget(words: Ids, as_json: Json = False) -> None:
     aldus forget 41
     """
     with opened() as aldus:
-        _report(aldus.gate.forget(*ids(words)), as_json)
+        _report(aldus.gate.forget(*named(aldus, words, "any")), as_json)
 
 
 @app.command()

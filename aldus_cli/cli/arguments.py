@@ -20,6 +20,8 @@ _IDS = "Such as 3 5, 3,5 or 3-5, or words from one title."
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS, show_default=False)]
 OptionalIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=_IDS, show_default=False)]
 IdsAndWhen = Annotated[list[str], typer.Argument(metavar="ID... WHEN", show_default=False)]
+_WHERE = "In place of ids: all that `aldus list FILTER` shows. Quote it, or give it again."
+Where = Annotated[list[str] | None, typer.Option("--where", metavar="FILTER", help=_WHERE, show_default=False)]
 IdOrWords = Annotated[list[str], typer.Argument(metavar="ID", help="Or words from its title.", show_default=False)]
 
 # For a filter or a query, where "-phone" is a term. They have no short options, so none is picked out of it.

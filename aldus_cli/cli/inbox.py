@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family, ids
 from aldus_cli.cli.output import Line, Styled, table
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import question_lines, record_table
+from aldus_cli.cli.references import one_named
 from aldus_cli.features.capture.inbox import Answered, Waiting
 from aldus_cli.store.corrections import Learned
 from aldus_cli.text.voice import Voice
@@ -49,13 +50,13 @@ def answer(
     aldus answer 45 1,3-5
     """
     with opened() as aldus:
-        answered, say = aldus.inbox.answer(one_id(id), " ".join(words)), aldus.voice()
+        answered, say = aldus.inbox.answer(one_named(aldus, id, "questions"), " ".join(words)), aldus.voice()
     output.report(as_json, answered, lambda: _answered_lines(answered, say))
 
 
 @app.command()
 def refile(
-    id: Id,
+    words: IdOrWords,
     kind: Annotated[str, typer.Argument(metavar="TYPE", help="commitment, thought, decision or memory.")],
     as_json: Json = False,
 ) -> None:
@@ -65,7 +66,7 @@ def refile(
     aldus refile 41 thought
     """
     with opened() as aldus:
-        record, say = aldus.inbox.refile(one_id(id), kind), aldus.voice()
+        record, say = aldus.inbox.refile(one_named(aldus, words, "current"), kind), aldus.voice()
     output.report(as_json, record, lambda: [say("Refiled"), *record_table([record], say, types=True, whole=True)])
 
 

@@ -32,8 +32,8 @@ def list_records(
     """List open commitments, soonest first.
 
     Filters combine: +project, tag:NAME or '#NAME', status:NAME, from:WHEN, to:WHEN, on:WHEN, due:WHEN (a deadline
-    by then), due.before:WHEN, due.after:WHEN, priority:H, and words that the title holds. -NAME leaves out a tag,
-    and `or` and brackets work as in Taskwarrior. +work takes in work.atlas.
+    by then), due.before:WHEN, due.after:WHEN, priority:H, kind:NAME, person:NAME, parent:ID, and words that the title
+    holds. -NAME leaves out a tag, and `or` and brackets work as in Taskwarrior. +work takes in work.atlas.
 
     \b
     aldus list +house tag:phone

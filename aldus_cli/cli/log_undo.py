@@ -9,13 +9,14 @@ from aldus_cli.cli.arguments import Json, family, one_id
 from aldus_cli.cli.output import wrapped
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changeset_table
+from aldus_cli.cli.references import one_named
 
 app = family()
 
 
 @app.command()
 def log(
-    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only what touched this record.")] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[ID]", help="Only what touched this record.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, max=10**9, metavar="N", help="How many.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Back to the first change.")] = False,
     as_json: Json = False,
@@ -27,7 +28,8 @@ def log(
     aldus log 41
     """
     with opened() as aldus:
-        entries = aldus.history.log(one_id(id) if id else None, limit=None if everything else limit)
+        record = one_named(aldus, words, "any") if words else None
+        entries = aldus.history.log(record, limit=None if everything else limit)
         empty = "Nothing has happened yet. Add something: aldus capture TEXT"
         output.report(as_json, entries, lambda: changeset_table(entries, aldus.voice()) or [empty])
 

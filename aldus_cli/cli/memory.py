@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family
 from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped, number, record_table
+from aldus_cli.cli.references import named, one_named
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.memory.brief import MAX_CHARACTERS
 from aldus_cli.features.memory.memories import Concept
@@ -102,7 +103,7 @@ def confirm(
     aldus memory confirm 42 --keep-both
     """
     with opened() as aldus:
-        found = aldus.memories.confirm(*ids(words), keep_both=keep_both, reason=reason)
+        found = aldus.memories.confirm(*named(aldus, words, "waiting memories"), keep_both=keep_both, reason=reason)
         output.report(
             as_json, found, lambda: grouped(found, aldus.voice(), lambda m: "Confirmed" if m.is_open else "In place of")
         )
@@ -116,7 +117,7 @@ def reject(words: Ids, as_json: Json = False) -> None:
     aldus memory reject 42
     """
     with opened() as aldus:
-        rejected = aldus.memories.reject(*ids(words))
+        rejected = aldus.memories.reject(*named(aldus, words, "memories"))
         output.report(as_json, rejected, lambda: changed("Rejected", rejected, aldus.voice()))
 
 
@@ -128,7 +129,7 @@ def archive(words: Ids, as_json: Json = False) -> None:
     aldus memory archive 42
     """
     with opened() as aldus:
-        archived = aldus.memories.archive(*ids(words))
+        archived = aldus.memories.archive(*named(aldus, words, "memories"))
         output.report(as_json, archived, lambda: changed("Archived", archived, aldus.voice()))
 
 
@@ -141,7 +142,7 @@ def pin(words: Ids, off: Annotated[bool, typer.Option("--off", help="Unpin.")] =
     aldus memory pin 42 --off
     """
     with opened() as aldus:
-        pinned = aldus.memories.pin(*ids(words), pinned=not off)
+        pinned = aldus.memories.pin(*named(aldus, words, "memories"), pinned=not off)
         output.report(as_json, pinned, lambda: changed("Unpinned" if off else "Pinned", pinned, aldus.voice()))
 
 
@@ -161,18 +162,18 @@ def edit(
     aldus memory edit 42 --kind constraint
     """
     with opened() as aldus:
-        old = aldus.records.get(one_id(id))
+        old = aldus.records.get(number := one_named(aldus, id, "memories"))
         if not isinstance(old, Memory):
             raise Refused(f"{old.id} is a {old.type}, not a memory.")
         if words or text or kind or project:
             [new] = aldus.records.edit(
-                one_id(id), title=text or (text_from(words) if words else None), kind=kind, project=project
+                number, title=text or (text_from(words) if words else None), kind=kind, project=project
             )
         else:
             from aldus_cli.cli.editor import edit_until_accepted
 
             new = edit_until_accepted(
-                aldus.records.draft(one_id(id))[1], lambda draft: aldus.records.apply_draft(old, draft)
+                aldus.records.draft(number)[1], lambda draft: aldus.records.apply_draft(old, draft)
             )
         output.report(
             as_json,
@@ -182,14 +183,14 @@ def edit(
 
 
 @memory.command()
-def history(id: Id, as_json: Json = False) -> None:
+def history(words: IdOrWords, as_json: Json = False) -> None:
     """Show a memory's versions, oldest first.
 
     \b
     aldus memory history 42
     """
     with opened() as aldus:
-        chain = aldus.memories.history(one_id(id))
+        chain = aldus.memories.history(one_named(aldus, words, "memories"))
         output.report(as_json, chain, lambda: _chain_lines(chain, aldus.voice()))
 
 

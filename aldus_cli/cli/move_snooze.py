@@ -1,17 +1,20 @@
 """move, snooze, wait, block and unblock."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Ids, IdsAndWhen, Json, family
+from aldus_cli.cli.arguments import Ids, IdsAndWhen, Json, Where, family
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed
-from aldus_cli.cli.references import named, named_and_rest
+from aldus_cli.cli.references import named, named_and_rest, tell_count, terms_of, when_of
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.times import day_of
+
+if TYPE_CHECKING:
+    from aldus_cli.features.commitments.deferrals import Target
 
 app = family()
 
@@ -21,6 +24,7 @@ On = typer.Option("--on", metavar="ID", help="The work that comes first.")
 @app.command()
 def move(
     words: IdsAndWhen,
+    where: Where = None,
     deadline: Annotated[bool, typer.Option("--deadline", help="Move the deadline, and only that.")] = False,
     window: Annotated[bool, typer.Option("--window", help="Move the window, and only that.")] = False,
     series: Annotated[bool, typer.Option("--series", help="Move a repeat's later occurrences too.")] = False,
@@ -34,19 +38,23 @@ def move(
     aldus move 41 tomorrow
     aldus move 41 42 friday 3pm
     aldus move dentist friday
+    aldus move --where on:today tomorrow
     """
     if deadline and window:
         raise InvalidInput("Give --deadline or --window, not both.")
     with opened() as aldus:
-        numbers, when = named_and_rest(aldus, words)
-        moved = aldus.deferring.move(
-            *numbers, when=when, target="deadline" if deadline else "window" if window else None, series=series
-        )
+        target: Target | None = "deadline" if deadline else "window" if window else None
+        if (terms := terms_of(aldus, where)) is None:
+            numbers, when = named_and_rest(aldus, words)
+            moved = aldus.deferring.move(*numbers, when=when, target=target, series=series)
+        else:
+            moved = aldus.where.move(*terms, when=when_of(words), target=target, series=series)
         output.report(as_json, moved, lambda: changed("Moved", moved, aldus.voice()))
+        tell_count(where, moved, aldus.voice())
 
 
 @app.command()
-def snooze(words: IdsAndWhen, as_json: Json = False) -> None:
+def snooze(words: IdsAndWhen, where: Where = None, as_json: Json = False) -> None:
     """Hide work until a day. `none` wakes it.
 
     \b
@@ -54,9 +62,14 @@ def snooze(words: IdsAndWhen, as_json: Json = False) -> None:
     aldus snooze 41 none
     """
     with opened() as aldus:
-        numbers, when = named_and_rest(aldus, words)
-        snoozed, say = aldus.deferring.snooze(*numbers, until=when), aldus.voice()
+        if (terms := terms_of(aldus, where)) is None:
+            numbers, when = named_and_rest(aldus, words)
+            snoozed = aldus.deferring.snooze(*numbers, until=when)
+        else:
+            snoozed = aldus.where.snooze(*terms, until=when_of(words))
+        say = aldus.voice()
     output.report(as_json, snoozed, lambda: changed("Snoozed" if snoozed[0].snoozed_until else "Woke", snoozed, say))
+    tell_count(where, snoozed, say)
     for one in snoozed:
         if one.deadline and one.snoozed_until and day_of(one.deadline) < one.snoozed_until:
             output.notice(

@@ -7,10 +7,10 @@ import typer
 
 from aldus_cli.app import Aldus
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family, option
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, OptionalIds, SentenceCommand, Where, family, option
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, detail_lines
-from aldus_cli.cli.references import named, one_named
+from aldus_cli.cli.references import named, one_named, tell_count, terms_of
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
 from aldus_cli.model.errors import InvalidInput
@@ -67,8 +67,9 @@ def _with_edit_flags(command: Any) -> Any:
 @app.command()
 @_with_edit_flags
 def edit(
-    words: Ids,
+    words: OptionalIds = None,
     *,
+    where: Where = None,
     once: Annotated[bool, typer.Option("--once", help="Change only this occurrence of a repeat.")] = False,
     series: Annotated[bool, typer.Option("--series", help="Change the dates of later occurrences too.")] = False,
     as_json: Json = False,
@@ -76,13 +77,14 @@ def edit(
 ) -> None:
     """Change records. With no flags, open one in your editor.
 
-    Times are read as in a capture, and `none` clears a field.
+    Times are read as in a capture, and `none` clears a field. A new day for a deadline keeps its hour.
 
     \b
     aldus edit 41 --deadline "next friday 3pm" --minutes 1h
     aldus edit 41 42 --project house --tag phone
     aldus edit 41 --window none
-    aldus edit 41 --private
+    aldus edit tax return --private
+    aldus edit --where +house --importance high
     aldus edit 41
     """
     given = {name: value for name, value in flags.items() if value is not None}
@@ -91,7 +93,14 @@ def edit(
         raise InvalidInput("Give --once or --series, not both.")
     is_of_commitments = any(ARGUMENTS[name].applies_to == (Commitment.type,) for name in given)
     with opened() as aldus:
-        numbers = named(aldus, words, "commitments" if is_of_commitments else "any")
+        if (terms := terms_of(aldus, where, words or (), "edit")) is not None:
+            if not given:
+                raise InvalidInput("Say what to change in all that match, with flags such as --project.")
+            edited = aldus.where.edit(*terms, **given, scope=scope)
+            output.report(as_json, edited, lambda: changed("Edited", edited, aldus.voice()))
+            tell_count(where, edited, aldus.voice())
+            return
+        numbers = named(aldus, words or (), "commitments" if is_of_commitments else "any")
         if not given and len(numbers) > 1:
             raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
         before = [aldus.records.get(number) for number in numbers]

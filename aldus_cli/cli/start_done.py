@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Ids, Json, OptionalIds, family
+from aldus_cli.cli.arguments import Ids, Json, OptionalIds, Where, family
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped, skip_lines
-from aldus_cli.cli.references import named
+from aldus_cli.cli.references import named, tell_count, terms_of
 
 app = family()
 
@@ -46,19 +46,24 @@ def stop(words: OptionalIds = None, as_json: Json = False) -> None:
 
 
 @app.command()
-def done(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
+def done(words: OptionalIds = None, where: Where = None, catch_up: CatchUp = False, as_json: Json = False) -> None:
     """Complete commitments.
 
     \b
     aldus done 41
     aldus done 41 43-45
     aldus done tax return
+    aldus done --where '+house tag:phone'
     """
     with opened() as aldus:
-        closed = aldus.work.done(*named(aldus, words), catch_up=catch_up)
+        if (terms := terms_of(aldus, where, words or (), "done")) is None:
+            closed = aldus.work.done(*named(aldus, words or ()), catch_up=catch_up)
+        else:
+            closed = aldus.where.done(*terms, catch_up=catch_up)
         output.report(
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
         )
+        tell_count(where, [one for one in closed if not one.is_open], aldus.voice())
 
 
 @app.command()
@@ -74,7 +79,7 @@ def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
 
 
 @app.command()
-def cancel(words: Ids, as_json: Json = False) -> None:
+def cancel(words: OptionalIds = None, where: Where = None, as_json: Json = False) -> None:
     """Drop commitments that you will not do. They stay in `list --all`.
 
     For a repeat this ends the series; `skip` passes over one occurrence.
@@ -83,5 +88,7 @@ def cancel(words: Ids, as_json: Json = False) -> None:
     aldus cancel 41
     """
     with opened() as aldus:
-        closed = aldus.work.cancel(*named(aldus, words))
+        terms = terms_of(aldus, where, words or (), "cancel")
+        closed = aldus.work.cancel(*named(aldus, words or ())) if terms is None else aldus.where.cancel(*terms)
         output.report(as_json, closed, lambda: changed("Dropped", closed, aldus.voice()))
+        tell_count(where, closed, aldus.voice())

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, Ids, Json, SentenceCommand, family, ids, one_id
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family, one_id
 from aldus_cli.cli.list import list_records
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped
+from aldus_cli.cli.references import named, one_named
 
 app = family()
 thought, decision = family(), family()
@@ -44,7 +45,7 @@ def explore(
     aldus thought explore 7 --note "two vendors do this already"
     """
     with opened() as aldus:
-        explored = aldus.thoughts.explore(*ids(words), note=note)
+        explored = aldus.thoughts.explore(*named(aldus, words, "thoughts"), note=note)
         output.report(as_json, explored, lambda: changed("Exploring", explored, aldus.voice()))
 
 
@@ -56,13 +57,13 @@ def archive(words: Ids, as_json: Json = False) -> None:
     aldus thought archive 7 9
     """
     with opened() as aldus:
-        archived = aldus.thoughts.archive(*ids(words))
+        archived = aldus.thoughts.archive(*named(aldus, words, "thoughts"))
         output.report(as_json, archived, lambda: changed("Archived", archived, aldus.voice()))
 
 
 @thought.command()
 def convert(
-    id: Id,
+    words: IdOrWords,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="If not the thought's own words.")] = None,
     deadline: When = None,
     window: When = None,
@@ -74,7 +75,8 @@ def convert(
     aldus thought convert 7 --title "Price a per-seat plan" --deadline friday
     """
     with opened() as aldus:
-        made = aldus.thoughts.convert(one_id(id), title=title, deadline=deadline, window=window)
+        id = one_named(aldus, words, "thoughts")
+        made = aldus.thoughts.convert(id, title=title, deadline=deadline, window=window)
         output.report(as_json, made, lambda: changed(f"Made a commitment of thought {id}", [made], aldus.voice()))
 
 
@@ -105,7 +107,8 @@ def supersede(
     """
     text = " ".join(words)
     with opened() as aldus:
-        both = aldus.decisions.supersede(one_id(id), one_id(text) if text.isdigit() else text, reason=reason)
+        old = one_named(aldus, id, "decisions")
+        both = aldus.decisions.supersede(old, one_id(text) if text.isdigit() else text, reason=reason)
         output.report(as_json, both, lambda: grouped(both, aldus.voice(), lambda d: "By" if d.is_open else "Replaced"))
 
 
@@ -117,5 +120,5 @@ def retract(words: Ids, reason: Reason = None, as_json: Json = False) -> None:
     aldus decision retract 12 --reason "the vendor folded"
     """
     with opened() as aldus:
-        retracted = aldus.decisions.retract(*ids(words), reason=reason)
+        retracted = aldus.decisions.retract(*named(aldus, words, "decisions"), reason=reason)
         output.report(as_json, retracted, lambda: changed("Took back", retracted, aldus.voice()))

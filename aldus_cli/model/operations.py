@@ -167,6 +167,11 @@ _DECLARED = (
     Operation("deferring.wait"),
     Operation("deferring.block", Route("POST /work/block", "block", "Blockers")),
     Operation("deferring.unblock", Route("POST /work/unblock", "unblock", "Blockers", required=("on",))),
+    Operation("where.done", Route("POST /where/done", "done_where")),
+    Operation("where.cancel", Route("POST /where/cancel", "cancel_where")),
+    Operation("where.move", Route("POST /where/move", "move_where")),
+    Operation("where.snooze", Route("POST /where/snooze", "snooze_where")),
+    Operation("where.edit", Route("POST /where/edit", "edit_where")),
     # The plan
     Operation("planner.today", Route("GET /plan", "today"), Assistant.VIEW, local=("brief",)),
     Operation("planner.now", Route("GET /plan/now", "now"), Assistant.VIEW, local=("discreet",)),
@@ -284,6 +289,7 @@ _DECLARED = (
 
 OPERATIONS = {one.name: one for one in _DECLARED}
 PROPOSABLE = {action.name: action for action in (*(one.action for one in _DECLARED), SUPERSEDE) if action}
+FILTERED = ("complete", "cancel", "move", "edit")  # a proposal of these may give a filter in place of ids
 # Only Aldus itself proposes the rest.
 ACTION_TYPES = PROPOSABLE | {
     action.name: action

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.llm.models import Models
     from aldus_cli.features.memory.memories import Memories
     from aldus_cli.features.planner.planner import Planner
+    from aldus_cli.features.records.bulk import Where
     from aldus_cli.features.records.history import History
     from aldus_cli.features.records.projects import Projects
     from aldus_cli.features.records.records import Records
@@ -49,6 +50,7 @@ class Proxy:
         records: Records
         work: Work
         deferring: Deferring
+        where: Where
         planner: Planner
         projects: Projects
         inbox: Inbox

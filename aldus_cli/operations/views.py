@@ -4,8 +4,8 @@ Each function takes the assistant's workspace, and then those arguments of the o
 may give.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ from aldus_cli.features.planner.plan import veiled
 from aldus_cli.features.planner.planner import Planner
 from aldus_cli.features.planner.results import Day, Now, Week
 from aldus_cli.features.planner.review import Stream
+from aldus_cli.features.records.bulk import Where
 from aldus_cli.features.records.history import Changeset, History
 from aldus_cli.features.records.memory_gate import as_if_alone, check_version
 from aldus_cli.features.records.projects import ProjectSummary
@@ -30,7 +31,7 @@ from aldus_cli.features.search.hits import Hit
 from aldus_cli.features.search.query import Bound
 from aldus_cli.features.search.search import Searching
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound
-from aldus_cli.model.operations import PROPOSABLE, Risk
+from aldus_cli.model.operations import FILTERED, PROPOSABLE, Risk
 from aldus_cli.model.records import Actor, Commitment, Memory, Record
 from aldus_cli.model.text import checked, excerpt
 from aldus_cli.store import codec, projects, records
@@ -40,7 +41,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 VIEWS: dict[str, Callable[..., Any]] = {}
 _MADE_PRIVATE = "It seems to hold a credential, so it is private and you cannot read it again."
-_MOST_ACTIONS = 500
+_MOST_ACTIONS, _MOST_FILTERED = 500, 100
 
 
 def _view(*operations: str) -> Callable[[F], F]:
@@ -233,20 +234,28 @@ def propose(
     reason: str,
     key: str | None = None,
     version: int | None = None,
+    where: Sequence[str] = (),
     **details: Any,
 ) -> Action:
     """It runs or waits, by its risk and the user's trust. A memory takes the `version` that was read.
 
-    `details` are the fields of an edit, or `when` for a move.
+    `details` are the fields of an edit, or `when` for a move. In place of ids, `where` is a filter, which stands for
+    the open commitments that match it now and that the assistant may see.
     """
     _check_details(type, details)
+    if where and (ids or type not in FILTERED):
+        raise InvalidInput(f"“where” takes the place of ids, in these: {', '.join(FILTERED)}.")
     gate, own_key = Gate(ws), key and codec.as_json([ws.actor, ws.client, key])
-    with ws.vault.transaction():
+    is_new = not (own_key and gate.by_key(own_key))
+    choosing = Where(ws, Planner(_planners(ws)).catch_up).chosen(where) if where and is_new else nullcontext([*ids])
+    with choosing as targets, ws.vault.transaction():
         action = gate.by_key(own_key) if own_key else None
         if action is None:
-            _check_version([Sight(ws).get(number) for number in ids], version)
+            if where and len(targets) > _MOST_FILTERED:
+                raise InvalidInput(f"The filter matches {len(targets)}. A proposal takes at most {_MOST_FILTERED}.")
+            _check_version([Sight(ws).get(number) for number in targets], version)
             why = checked(reason, "The reason")
-            action = gate.propose(type, *ids, reason=why, key=own_key, client=ws.client, **details)
+            action = gate.propose(type, *targets, reason=why, key=own_key, client=ws.client, **details)
         return _own_action(ws, action, action.ref)
 
 

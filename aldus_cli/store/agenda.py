@@ -7,7 +7,9 @@ A day and a UTC instant are compared as text here, so each choice reaches a litt
 
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
+from aldus_cli.model.times import When
 from aldus_cli.store import codec
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
@@ -53,6 +55,35 @@ chain (id, number) AS (
         CROSS JOIN agenda ON agenda.id = link.record WHERE +link.kind = 'blocked_by' AND deleted_at IS NULL
 ) SELECT number FROM chain
 """
+
+
+_OUTLINES = """
+SELECT number, text, project.name AS project, importance, kind, deadline,
+    (SELECT group_concat(name, ' ') FROM tag WHERE tag.record = agenda.id AND tag.deleted_at IS NULL) AS tags,
+    (SELECT number FROM record WHERE record.id = agenda.parent) AS parent
+FROM agenda LEFT JOIN project ON project.id = agenda.project
+"""
+
+
+class Outline(NamedTuple):
+    """As much of an open commitment as can be read of thousands at once."""
+
+    number: int
+    text: str
+    project: str | None
+    importance: int
+    kind: str
+    deadline: When | None
+    tags: list[str]
+    parent: int | None
+
+
+def outlines(ws: Workspace) -> list[Outline]:
+    rows = ws.vault.rows(_OUTLINES)
+    for row in rows:
+        row["deadline"] = row["deadline"] and codec.when(row["deadline"], ws.zone)
+        row["tags"] = (row["tags"] or "").split()
+    return [Outline(**row) for row in rows]
 
 
 def rebuild(vault: Vault) -> None:

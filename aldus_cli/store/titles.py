@@ -30,6 +30,7 @@ _OTHERS: dict[str, tuple[Any, Any]] = {
     "active memories": (m.Memory, m.Memory.state == "active"),
     "waiting memories": (m.Memory, m.Memory.state == "candidate"),
     "retired memories": (m.Memory, m.Memory.state.not_in(("active", "candidate"))),
+    "questions": (m.Question, m.Question.answer.is_null()),
     "goals": (m.Memory, (m.Memory.state == "active") & (m.Memory.kind == "goal")),
 }
 

@@ -9,9 +9,10 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from aldus_cli.text.lexicon import THINGS
 from aldus_cli.text.sameness import is_swapped, spellings, term
-from aldus_cli.text.stems import without_e
-from aldus_cli.text.words import Word, has_han, is_han, words
+from aldus_cli.text.stems import bases, ending, without_e
+from aldus_cli.text.words import Word, is_han, words
 
 # Unlike "on" or "off", these can be missing from a title that is still the one meant.
 _SMALL = frozenset("a an the my our 's to for of about with and 的 了 给 跟 和 把 个 去 一下".split())
@@ -30,8 +31,14 @@ class Naming(IntEnum):
 
 class _Part(NamedTuple):
     text: str
-    form: str
+    forms: frozenset[str]
     term: str
+    is_loose: bool = False  # Chinese characters between which a few others may stand, as in 报个税
+
+    def is_in(self, text: str, held: set[str]) -> bool:
+        if self.is_loose:
+            return bool(re.search(".{0,3}".join(self.text), text))
+        return self.text in text if is_han(self.text) else not self.forms.isdisjoint(held)
 
 
 class Reference:
@@ -57,8 +64,8 @@ class Reference:
         forms = _forms(found)
         if forms == self._whole:
             return Naming.WHOLE
-        held = {*forms, *(word.text for word in found)}
-        missing = [p for p in self._parts if not (p.text in text if is_han(p.text) else {p.text, p.form} & held)]
+        held = {form for word in found for form in _readings(word)}
+        missing = [part for part in self._parts if not part.is_in(text, held)]
         if missing and not {part.term for part in missing} <= set(map(term, found)):
             return Naming.NEAR if all(part.text in text for part in missing) else Naming.NONE
         # Alone, "book" must not name "Schedule the service".
@@ -104,21 +111,27 @@ def _form(word: Word) -> str:
     return without_e(word.entry.base or word.text)
 
 
+def _readings(word: Word) -> frozenset[str]:
+    """The lexicon lists "taxes" as a word of its own."""
+    is_plural = word.tag in THINGS and ending(word.text) == "s" and word.text != "news"
+    return frozenset({word.text, _form(word), *(bases(word.text) if is_plural else ())})
+
+
 def _forms(found: list[Word]) -> list[str]:
     return [_form(word) for word in found if word.text != "the"]
 
 
 def _parts(found: list[Word]) -> list[_Part]:
-    """Chinese characters that the lexicon has no word for are taken to make one together."""
+    """Chinese characters that stand alone are taken to make one together."""
     parts: list[_Part] = []
-    for is_unknown, run in groupby(found, lambda word: is_han(word.text) and not word.tag):
+    for is_single, run in groupby(found, lambda word: is_han(word.text) and len(word.text) == 1):
         last = None
         for word in run:
-            if is_unknown and last == word.start:
+            if is_single and last == word.start:
                 joined = parts.pop().text + word.text
-                parts.append(_Part(joined, joined, joined))
+                parts.append(_Part(joined, frozenset(), joined, is_loose=True))
             else:
-                parts.append(_Part(word.text, _form(word), term(word)))
+                parts.append(_Part(word.text, _readings(word), term(word)))
             last = word.end
     return parts
 
@@ -127,4 +140,4 @@ def _signs(part: _Part, typed: str) -> set[str]:
     """Letters, one of which a title holds if it has the word in any form. A contraction is spelled unlike its words."""
     if part.text not in typed:
         return {""}
-    return {part.text, *spellings(part.term), *([] if has_han(part.text) else spellings(part.form))}
+    return {part.text[0]} if part.is_loose else {sign for form in (part.term, *part.forms) for sign in spellings(form)}

@@ -48,6 +48,14 @@ def script(do):
     do("records.note", one, "Ask about\nthe term")
     do("records.get", one)
     do("records.named", "no such title")
+    do("records.named", do("records.get", one).text, among="any")
+    for title in ("Oil the gate", "Paint the gate", "Lock the shed"):
+        do("capture", f"{title} +yard", "commitment")
+    do("where.edit", "+yard", importance=4)
+    do("where.move", "+yard", "gate", when="friday")
+    do("where.snooze", "+yard", "shed", until="friday")
+    do("where.done", "+yard", "oil")
+    do("where.cancel", "+yard", "status:open")
     for kind in ("commitment", "thought", "decision", "memory", "question"):
         do("records.show", do("records.find", type="commitment" if kind == "thought" else kind, all=True)[0].id)
     do("records.find", "+hr", "#paper")

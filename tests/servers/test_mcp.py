@@ -178,3 +178,14 @@ def test_the_documented_hooks_brief_and_learn(sh, aldus):
 def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch, command, missing, extra):
     monkeypatch.setitem(sys.modules, missing, None)
     assert f"pipx install --force '.[{extra}]'" in cli.error(command)
+
+
+def test_a_tool_takes_words_or_a_filter_for_an_id(place):
+    fence, gate = (place.owner.capture(f"Paint the {thing}").commitments[0].id for thing in ("fence", "gate"))
+    place.owner.capture("Paint the secret door", private=True)
+    assert place.tools("show", id="fence").structured_content["id"] == fence
+    several = place.tools("complete", id="paint")
+    assert several.is_error and "matches 2 records" in several.content[0].text
+    assert place.tools("edit", where=["paint"], minutes=20).structured_content["targets"] == [fence, gate]
+    assert place.tools("complete", id="the gate").structured_content["targets"] == [gate]
+    assert place.tools("complete").is_error

@@ -193,6 +193,8 @@ _TERMS: dict[str, Source] = {
     "project": every_project,
     "tag": tags,
     "status": statuses,
+    "kind": listed_in("model.records", "CommitmentKind"),
+    "parent": ids("open"),
     **dict.fromkeys(("due", "from", "to", "on"), days),
     "word": nothing,
 }

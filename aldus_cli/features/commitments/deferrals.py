@@ -34,11 +34,11 @@ def moved(
     is_past &= start != deadline
     new: dict[str, When | None] = {"snoozed_until": None}
     if target == "deadline" or (target is None and is_past):
-        new["deadline"] = _with_time_of(deadline, end or start)
+        new["deadline"] = with_time_of(deadline, end or start)
     if target == "window" or (target is None and (not is_past or commitment.window_start)):
         old_start, old_end = commitment.window_start, commitment.window_end
         if start == end and isinstance(old_start, datetime) and not isinstance(start, datetime):
-            start, end = _with_time_of(old_start, start), old_end and old_end + (start - old_start.date())
+            start, end = with_time_of(old_start, start), old_end and old_end + (start - old_start.date())
         new |= {"window_start": start, "window_end": end}
     return new
 
@@ -67,7 +67,7 @@ def on_its_day(ws: Workspace, commitment: Commitment, start: When, end: When | N
     return start + shift, end and end + shift
 
 
-def _with_time_of(old: When | None, new: When) -> When:
+def with_time_of(old: When | None, new: When) -> When:
     if isinstance(old, datetime) and not isinstance(new, datetime):
         return datetime.combine(new, old.time(), old.tzinfo)
     return new

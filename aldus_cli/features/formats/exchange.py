@@ -117,7 +117,7 @@ class Exchange(Feature):
         if not terms and not type:
             return None
         kinds = [r.stated_type(type)] if type else [kind for kind in r.RecordType if kind != r.RecordType.QUESTION]
-        records = Records(self._ws, lambda: None)
+        records = Records(self._ws, lambda **_: None)
         found = (one for kind in kinds for one in records.find(*terms, type=kind, all=True))
         return sorted(found, key=lambda one: one.id or 0)
 

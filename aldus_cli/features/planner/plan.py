@@ -26,6 +26,7 @@ from aldus_cli.text.voice import Voice
 _PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
 _EPOCH = date(1970, 1, 1)
 _ALL_JUDGED = "all risks judged"  # the latest changeset when a long list was last planned whole
+_JUDGED_AT, _FRESH_MINUTES = "all risks judged at", 10
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Plan:
 
 def is_planned(ws: Workspace) -> bool:
     return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
+
+
+def is_weighed(ws: Workspace) -> bool:
+    is_unchanged = state.get(ws.vault, _ALL_JUDGED) == ws.vault.last_number("changeset")
+    return is_unchanged and 0 <= minute(ws.now()) - int(state.get(ws.vault, _JUDGED_AT, 0)) < _FRESH_MINUTES
 
 
 def replan(
@@ -89,6 +95,7 @@ def replan(
         _save(ws, plan, stored, judged)
         if chosen is not None and not brief:
             state.put(ws.vault, _ALL_JUDGED, ws.vault.last_number("changeset"))
+            state.put(ws.vault, _JUDGED_AT, minute(world.now))
         is_in_doubt = about is not None and judged is not None and about not in judged
         if is_in_doubt and plans.has_changed_since_risk(ws.vault, about or 0, state.get(ws.vault, _ALL_JUDGED, 0)):
             return replan(ws, events)

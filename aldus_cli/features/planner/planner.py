@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from aldus_cli.features.commitments import repeats
 from aldus_cli.features.planner import habits
 from aldus_cli.features.planner.day import Presenter
-from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, replan, veiled
+from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, is_weighed, replan, veiled
 from aldus_cli.features.planner.results import Day, Glance, Now, Week
 from aldus_cli.model.records import Actor
 from aldus_cli.model.times import day_of
@@ -75,11 +75,14 @@ class Planner(Feature):
     def reset_habits(self) -> None:
         habits.reset(self._ws)
 
-    def catch_up(self, *, brief: bool = False, about: int | None = None) -> None:
-        """Before records are shown: replace missed occurrences, and replan if the day has a plan."""
+    def catch_up(self, *, brief: bool = False, about: int | None = None, thrifty: bool = False) -> None:
+        """Before records are shown: replace missed occurrences, and replan if the day has a plan.
+
+        With `thrifty`, a long list that has just been weighed whole, and has not changed since, is not weighed again.
+        """
         try:
             if is_planned(self._ws):
-                replan(self._ws, brief=brief, about=about)
+                replan(self._ws, brief=brief or (thrifty and is_weighed(self._ws)), about=about)
             else:
                 repeats.replace_missed(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)

@@ -6,9 +6,12 @@ from typing import Any
 
 from aldus_cli.features import values
 from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments.deferrals import with_time_of
+from aldus_cli.features.records import references
 from aldus_cli.model import recurrence
 from aldus_cli.model.edits import ARGUMENTS, Edit, Scope, editable
 from aldus_cli.model.errors import Forbidden, InvalidInput, Refused
+from aldus_cli.model.fields import Type
 from aldus_cli.model.records import (
     Actor,
     Commitment,
@@ -75,7 +78,8 @@ def _parsed(draft: str, record: Record) -> dict[str, str]:
     return {name: "\n".join(lines).strip() for name, lines in found.items()}
 
 
-def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
+def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_hour: bool = False) -> None:
+    """With `keeps_hour`, a new day keeps the deadline's hour. A draft shows the hour, so there its loss is meant."""
     given, fields = dict(edit.given), editable(type(record))
     for name in given:
         if record.type not in ARGUMENTS[name].applies_to:
@@ -86,7 +90,11 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit) -> None:
     added, dropped = (values.tags(given.pop(name, ())) for name in ("tags", "drop_tags"))
     new: dict[str, Any] = {}
     for name, value in given.items():
+        if fields[name].type == Type.RECORD and not values.is_none(value):
+            value = references.number_of(ws, value, "open")
         new |= values.read(ws, record, name, fields[name], value)
+    if keeps_hour and new.get("deadline") and isinstance(record, Commitment):
+        new["deadline"] = with_time_of(record.deadline, new["deadline"])
     if repeat is not None and isinstance(record, Commitment):
         new = _repeat_fields(ws, replace(record, **new), repeat) | new
     if project is not None:
@@ -122,9 +130,8 @@ def _serve(ws: Workspace, changes: Changes, record: Record, goal: str | int) -> 
     links.remove(changes, LinkKind.SERVES, of=record)
     if values.is_none(goal):
         return
-    if not str(goal).isdecimal():
-        raise InvalidInput("A goal is named by the id of its memory. `aldus memory` lists them.")
-    links.add(changes, record, LinkKind.SERVES, records.get_all(ws, [int(goal)], Memory)[0])
+    number = references.number_of(ws, goal, "goals")
+    links.add(changes, record, LinkKind.SERVES, records.get_all(ws, [number], Memory)[0])
 
 
 def _repeat_fields(ws: Workspace, record: Commitment, text: str) -> dict[str, Any]:

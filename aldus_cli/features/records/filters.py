@@ -1,4 +1,4 @@
-"""The words after `list`. Every condition must hold, except that several projects or statuses mean any of them.
+"""The words after `list`. Every condition must hold, except that several projects, statuses or kinds mean any of them.
 
 A filter that Taskwarrior has and Aldus lacks is refused with what to type instead. As words, it would match nothing.
 """
@@ -6,22 +6,28 @@ A filter that Taskwarrior has and Aldus lacks is refused with what to type inste
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from aldus_cli.features import values
+from aldus_cli.features.records import references
 from aldus_cli.model.errors import InvalidInput, NotFound
 from aldus_cli.model.records import (
     Commitment,
+    CommitmentKind,
     Decision,
     DecisionState,
+    MemoryKind,
     MemoryState,
     Project,
     Record,
     Status,
+    ThoughtKind,
     ThoughtState,
 )
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import projects
+from aldus_cli.store.agenda import Outline
 from aldus_cli.store.workspace import Workspace
 
 _MISSED = "A missed date is a risk here. Use status:risk, or due.before:now for missed deadlines alone."
@@ -42,7 +48,7 @@ _BY_KEY = {
     **dict.fromkeys(("scheduled", "sched", "until"), _DAYS),
     **dict.fromkeys(("entry", "modified"), "`aldus search --from WHEN` or `aldus log`"),
     **dict.fromkeys(("id", "uuid"), "`aldus show ID`"),
-    **dict.fromkeys(("recur", "parent"), "the `repeat` field of `aldus list --json`"),
+    "recur": "the `repeat` field of `aldus list --json`",
 }
 _BY_VIRTUAL_TAG = {
     "PENDING": "status:open", "COMPLETED": "status:completed", "DELETED": "status:cancelled",
@@ -53,13 +59,25 @@ _BY_VIRTUAL_TAG = {
     "PROJECT": "project.not:none", "PRIORITY": "priority:H,L", "TAGGED": "tag:NAME",
 }  # fmt: skip
 
-Test = Callable[[Record], bool]
+Test = Callable[[Any], bool]  # of a record, or of the part of one that `_KNOWN` lists
+
+
+class _Closed(NamedTuple):
+    status: Status
+
+
+# A condition on anything else is taken to hold, so what fails on these parts fails on the whole record too.
+_KNOWN: dict[type, set[str]] = {
+    Outline: {"project", "tag", "word", "importance", "kind", "parent", "due", "due.before", "due.after"},
+    _Closed: {"status"},
+}
 
 STATUSES = sorted(
     {"open", "started", "snoozed", "blocked", "waiting", *Status, *ThoughtState, *DecisionState, *MemoryState}
 )
 _STATUS_ALIASES = {"done": "completed", "canceled": "cancelled", "pending": "open", "unconfirmed": "candidate"}
-_KEYS = {key: key for key in "project tag status from to on due word importance due.before due.after".split()}
+KINDS = [*CommitmentKind, *ThoughtKind, *MemoryKind]
+_KEYS = {key: key for key in (*_KNOWN[Outline], "status", "from", "to", "on", "person")}
 
 
 def _refuse_foreign(term: str) -> None:
@@ -107,10 +125,29 @@ class Filter:
         self._ws = ws
         self.projects: set[str | None] = set()  # every one that it names, wanted or not
         self.statuses: set[str] = set()  # likewise
+        self.keys: set[str] = set()  # of its conditions
         left = [word for term in expanded(terms, ws.settings.filters) for word in _apart(term)][::-1]
         self.matches: Test = self._either(left, 0)
         if left:
             raise _unpaired()
+
+    @property
+    def needs_plan(self) -> bool:
+        return not self.keys.isdisjoint(("status", "from", "to", "on"))
+
+    @property
+    def narrows(self) -> bool:
+        """Whether a commitment's outline can show that it does not match."""
+        return not self.keys.isdisjoint(_KNOWN[Outline])
+
+    @property
+    def takes_closed(self) -> bool:
+        return any(self.matches(_Closed(status)) for status in (Status.COMPLETED, Status.CANCELLED))
+
+    def _on(self, keys: set[str], test: Test) -> Test:
+        self.keys |= keys
+        unknown = tuple(part for part, known in _KNOWN.items() if known.isdisjoint(keys) or keys - known)
+        return lambda one: isinstance(one, unknown) or test(one)
 
     def _either(self, left: list[str], depth: int) -> Test:
         sides = [self._all(left, depth)]
@@ -134,15 +171,18 @@ class Filter:
             if term.lower() == "and" and (left or tests or choices or bounds):
                 continue
             key, value, is_wanted = _split(term)
+            keys = set() if key == "word" and not value.strip() else {key}
             if not is_wanted:
-                tests.append(_none_of(self._test(term, key, value)))
-            elif key in ("project", "status", "importance"):
-                choices.setdefault(key, []).append(self._test(term, key, value))
+                tests.append(self._on(keys, _none_of(self._test(term, key, value))))
+            elif key in ("project", "status", "importance", "kind", "parent"):
+                choices.setdefault(key, []).append(self._on(keys, self._test(term, key, value)))
             elif key in ("from", "to", "on", "due") and not values.is_none(value):
                 bounds.append((key, value))
             else:
-                tests.append(self._test(term, key, value))
-        return [*map(_any_of, choices.values()), *tests, *([_within(self._ws, bounds)] if bounds else [])]
+                tests.append(self._on(keys, self._test(term, key, value)))
+        if bounds:
+            tests.append(self._on({key for key, _ in bounds}, _within(self._ws, bounds)))
+        return [*map(_any_of, choices.values()), *tests]
 
     def _group(self, left: list[str], depth: int) -> Test:
         if depth > _DEEPEST:
@@ -167,7 +207,15 @@ class Filter:
                 return lambda record: not statuses.isdisjoint(_statuses(record))
             case "importance":
                 levels = {n for one in value.split(",") for n in _levels(one)}
-                return lambda record: isinstance(record, Commitment) and record.importance in levels
+                return lambda record: isinstance(record, Commitment | Outline) and record.importance in levels
+            case "kind":
+                kinds = {_kind(name) for name in value.split(",")}
+                return lambda record: getattr(record, "kind", None) in kinds
+            case "parent":
+                parent = None if values.is_none(value) else references.number_of(self._ws, value, "commitments")
+                return lambda record: getattr(record, "parent", None) == parent
+            case "person":
+                return _with_person(self._ws, value)
             case "word":
                 words = value.casefold().split()
                 return lambda record: all(word in record.text.casefold() for word in words)
@@ -279,6 +327,17 @@ def _status(name: str) -> str:
     return status
 
 
+def _kind(name: str) -> str:
+    if (kind := name.strip().lower()) not in KINDS:
+        raise InvalidInput(f"“{excerpt(name)}” is not a kind. For commitments, they are {', '.join(CommitmentKind)}.")
+    return kind
+
+
+def _with_person(ws: Workspace, name: str) -> Test:
+    wanted = "" if values.is_none(name) else name.strip().casefold()
+    return lambda record: (getattr(record, "waiting_on", None) or "").casefold() == wanted
+
+
 def _levels(name: str) -> tuple[int, ...]:
     return _PRIORITIES.get(name.strip().lower()) or (values.importance(name),)
 
@@ -300,8 +359,8 @@ def _due(ws: Workspace, value: str, *, before: bool) -> Test:
     start, end = (ws.now(), None) if value.strip().lower() == "now" else values.period(ws, value)
     edge = first_instant(start, ws.zone) if before else last_instant(end or start, ws.zone)
 
-    def test(record: Record) -> bool:
-        if not (isinstance(record, Commitment) and (deadline := record.deadline)):
+    def test(record: Record | Outline) -> bool:
+        if not (isinstance(record, Commitment | Outline) and (deadline := record.deadline)):
             return False
         if isinstance(deadline, datetime):
             return deadline < edge if before else deadline > edge or (deadline == edge and edge != start)
@@ -322,7 +381,9 @@ def _none_of(test: Test) -> Test:
     return lambda record: not test(record)
 
 
-def _statuses(record: Record) -> set[str]:
+def _statuses(record: Record | _Closed) -> set[str]:
+    if isinstance(record, _Closed):
+        return {record.status}
     names = {"open"} if record.is_open else set()
     if isinstance(record, Commitment):
         held = {"snoozed": record.snoozed_until, "blocked": record.blocked_by, "waiting": record.waiting_on}
@@ -334,12 +395,12 @@ def _statuses(record: Record) -> set[str]:
     return names | {getattr(record, "state", "")}
 
 
-def _spans(record: Record, *, deadlines_only: bool) -> list[tuple[When | None, When | None]]:
-    if not isinstance(record, Commitment):
+def _spans(record: Record | Outline, *, deadlines_only: bool) -> list[tuple[When | None, When | None]]:
+    if not isinstance(record, Commitment | Outline):
         made = record.decided_at if isinstance(record, Decision) else record.created_at
         return [(made, made)]
     spans = [(record.deadline, record.deadline)]
-    if deadlines_only:
+    if deadlines_only or isinstance(record, Outline):
         return spans
     window = (record.window_start, record.window_end or record.window_start)
     return [*spans, window, (record.slot_start, record.slot_start), (record.closed_at, record.closed_at)]

@@ -58,11 +58,18 @@ class Records(Feature):
         """
         kind = r.CLASSES[choice(r.RecordType, type, "a type")]
         if replan:
-            self._catch_up()
+            self._catch_up(thrifty=True)
         with self._ws.vault.snapshot():
             wanted = filters.parse(self._ws, terms)
             only_open = not all and not wanted.statuses
-            records = open_commitments(self._ws) if only_open and kind is r.Commitment else find(self._ws, kind)
+            records: Sequence[r.Record]
+            if kind is not r.Commitment or (not only_open and wanted.takes_closed):
+                records = find(self._ws, kind)
+            elif wanted.narrows:
+                likely = filter(wanted.matches, agenda.outlines(self._ws))
+                records = open_commitments(self._ws, id=[one.number for one in likely])
+            else:
+                records = open_commitments(self._ws)
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
 
@@ -123,12 +130,12 @@ class Records(Feature):
     def edit(self, *ids: int, version: int | None = None, **fields: Any) -> list[r.Record]:
         """The fields are those of `model.edits.ARGUMENTS`, and `scope`.
 
-        With a `version`, a memory that has changed since is refused.
+        A new day for a deadline keeps its hour. With a `version`, a memory that has changed since is refused.
         """
         with self._ws.vault.transaction():
             for record in () if version is None else get_all(self._ws, ids, r.Memory):
                 memory_gate.check_version(record, version)
-            return self._edit(ids, Edit(**fields))
+            return self._edit(ids, Edit(**fields), keeps_hour=True)
 
     def draft(self, id: int) -> tuple[r.Record, str]:
         """The record as it is now, and as text for an editor. Hand both back to `apply_draft`."""
@@ -173,7 +180,7 @@ class Records(Feature):
                 changes.about(record.uuid)
             return fresh(self._ws, records)
 
-    def _edit(self, ids: tuple[int, ...], edit: Edit) -> list[r.Record]:
+    def _edit(self, ids: tuple[int, ...], edit: Edit, *, keeps_hour: bool = False) -> list[r.Record]:
         with self._ws.change("edited") as changes:
             kinds = r.CLASSES.values() if list(edit.given) == ["private"] else _EDITABLE
             records = get_all(self._ws, ids, *kinds)
@@ -184,7 +191,7 @@ class Records(Feature):
                     for one in records
                 ]
             for record in records:
-                edits.apply(self._ws, changes, record, edit)
+                edits.apply(self._ws, changes, record, edit, keeps_hour=keeps_hour)
             return fresh(self._ws, records)
 
     def _order(self, record: r.Record) -> tuple[bool, datetime, int]:

@@ -1,11 +1,13 @@
 """Which record a few words name, wherever an id would do."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
+from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import Ambiguous, InvalidInput, NotFound
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import titles, visibility
+from aldus_cli.store import records, titles, visibility
 from aldus_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -22,6 +24,8 @@ Among = Literal[
     "decisions",
     "memories",
     "waiting memories",
+    "goals",
+    "questions",
     "current",
     "any",
 ]
@@ -42,12 +46,22 @@ _AMONG: dict[Among, tuple[str, *tuple[tuple[str, ...], ...]]] = {
     "decisions": ("standing decision", ("decisions",)),
     "memories": ("memory", _MEMORIES),
     "waiting memories": ("memory", ("waiting memories",), ("active memories",)),
+    "goals": ("goal", ("goals",)),
+    "questions": ("open question", ("questions",)),
     "current": ("open record", _CURRENT),
     "any": ("record", _CURRENT, _PAST),
 }
 _LONGEST = 500
-_ALL, _LATEST = 2**62, 10_000
+_ALL, _LATEST = 2**62, 2000
 _MOST_NEAR = 3
+
+
+def number_of(ws: Workspace, id_or_words: int | str, among: Among) -> int:
+    text = str(id_or_words).strip()
+    if not re.fullmatch(r"#?[0-9]{1,30}", text):
+        return resolve(ws, text, among)
+    number = int(text.lstrip("#"))
+    return (Sight(ws).get(number) if ws.is_veiled else records.get(ws, number)).id or 0
 
 
 def resolve(ws: Workspace, words: str, among: Among) -> int:
@@ -98,7 +112,8 @@ def _titles(ws: Workspace, sets: Sequence[str]) -> dict[int, str]:
 def _not_found(ws: Workspace, words: str, among: Among) -> NotFound:
     (noun, *groups), reference = _AMONG[among], reference_of(words)
     missing = f"No {noun} matches “{excerpt(words)}”."
-    if elsewhere := [] if among == "any" else matches(ws, words, "any"):
+    others = _CURRENT if among == "closed" else ("closed", "open")
+    if among != "any" and (elsewhere := _best(ws, reference, others)):
         number, title = elsewhere[0]
         return NotFound(f"{missing} There is {number}, “{excerpt(title)}”: aldus show {number}")
     known = _titles(ws, groups[0] if among in ("any", "commitments") else [name for sets in groups for name in sets])

@@ -14,11 +14,12 @@ from pydantic import Field
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.planner.results import Now
 from aldus_cli.features.records.records import Details
+from aldus_cli.features.records.references import Among
 from aldus_cli.model.edits import within
-from aldus_cli.model.errors import Refused
+from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.fields import TIMES, Reach
 from aldus_cli.model.fields import Type as FieldType
-from aldus_cli.model.operations import Call, Operation, Tool
+from aldus_cli.model.operations import FILTERED, Call, Operation, Tool
 from aldus_cli.model.records import Memory, MemoryKind, Record
 from aldus_cli.model.results import plain
 from aldus_cli.model.text import excerpt
@@ -30,6 +31,8 @@ from aldus_cli.servers.mcp.results import Body, Card, page
 from aldus_cli.text.voice import Voice
 
 Id = Annotated[int, Field(description="A record's id.", ge=1, lt=2**62)]
+Named = Annotated[Id | str, Field(description="A record's id, or words from its title that name only it.")]
+Where = Annotated[list[str] | None, Field(description="In place of an id: all that `list` gives for this filter.")]
 Limit = Annotated[int, Field(ge=1, le=200)]
 Offset = Annotated[int, Field(ge=0)]
 Reason = Annotated[str, Field(description="Why, in a sentence. The user reads it.")]
@@ -53,20 +56,46 @@ def body_of(operation: Operation, tool: Tool) -> Body:
 
     def body(agent: Agent, **given: Any) -> Card:
         if operation.action:
-            return _proposed(agent.propose(operation.action.name, given.pop("id"), **_given(**given)))
+            return _propose(agent, operation.action.name, **given)
+        given |= {"id": _number(agent, given["id"], "any")} if "id" in given else {}
         result = perform(agent, Call(operation.name, given))
         return Card(_lines(result, agent.voice()), {"items": result} if isinstance(result, list) else result)
 
     reason = Argument("reason", Reason, tool.reason or Parameter.empty)
-    taken = [Argument("id", Id, Parameter.empty), reason, *details_of(operation)]
+    taken = [*_targets(operation.action.name if operation.action else ""), reason, *details_of(operation)]
     body.__doc__ = tool.description
-    return _taking(taken if operation.action else arguments_of(operation))(body)
+    own = (one._replace(kind=Named) if one.name == "id" else one for one in arguments_of(operation))
+    return _taking(taken if operation.action else own)(body)
+
+
+def _targets(action: str) -> list[Argument]:
+    if action in FILTERED:
+        return [Argument("id", Named | None, None), Argument("where", Where, None)]
+    return [Argument("id", Named, Parameter.empty)]
+
+
+def _propose(agent: Agent, action: str, /, id: int | str | None, **given: Any) -> Card:
+    if id is None and not given.get("where"):
+        raise InvalidInput("Give an id, words from a title as the id, or a filter as where.")
+    ids = [] if id is None else [_number(agent, id, "current" if action == "edit" else "open")]
+    return _proposed(agent.propose(action, *ids, **_given(**given)))
+
+
+def _number(agent: Agent, id: int | str, among: Among) -> int:
+    if isinstance(id, str) and not (id.isascii() and id.isdigit() and len(id) < 19):
+        return agent.records.named(id, among=among).id or 0
+    return int(id)
 
 
 def _taking(arguments: Iterable[Argument]) -> Callable[[Body], Body]:
     def declare(body: Body) -> Body:
         own = (
-            Parameter(name, Parameter.KEYWORD_ONLY, annotation=Id if name == "id" else kind, default=default)
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                annotation=kind,
+                default=default,
+            )
             for name, kind, default in arguments
         )
         body.__signature__ = Signature([Parameter("agent", Parameter.POSITIONAL_ONLY), *own])  # type: ignore[attr-defined]
@@ -126,7 +155,7 @@ def today(agent: Agent) -> Card:
 def list_records(
     agent: Agent,
     filter: Annotated[
-        list[str] | None, Field(description='Words, "+project", "#tag", "due:friday", "status:risk".')
+        list[str] | None, Field(description='Words, "+project", "#tag", "due:friday", "status:risk", "person:Ana".')
     ] = None,
     type: Literal["commitment", "thought", "decision"] = "commitment",
     all: Annotated[bool, Field(description="Closed and snoozed ones too.")] = False,
@@ -163,10 +192,10 @@ def _edit_fields() -> Iterator[Argument]:
 
 
 @_worded("edit")
-@_taking([Argument("id", Id, Parameter.empty), Argument("reason", Reason, "the user asked for it"), *_edit_fields()])
-def edit(agent: Agent, id: int, **fields: Any) -> Card:
+@_taking([*_targets("edit"), Argument("reason", Reason, "the user asked for it"), *_edit_fields()])
+def edit(agent: Agent, **fields: Any) -> Card:
     """Change a commitment, thought or decision. `window` is when the work happens. A new deadline needs approval."""
-    return _proposed(agent.propose("edit", id, **_given(**fields)))
+    return _propose(agent, "edit", **fields)
 
 
 @_worded("list_proposals")

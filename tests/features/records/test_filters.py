@@ -91,3 +91,20 @@ def test_a_minus_before_a_tag_is_no_option(stocked):
     assert stocked.ids("list", "-phone", "-home", "+work") == [1]
     assert "--help" in stocked.error("list", "+work", "-h", code=2)
     assert stocked("list", "-h").out.startswith("Usage: aldus list")
+
+
+def test_kinds_parents_and_people(stocked):
+    stocked("edit", 3, "--kind", "reminder")
+    stocked("edit", 4, "--parent", "the map")
+    stocked("wait", 2, "--on", "Dana")
+    found = {"kind:reminder": [3], "kind:reminder kind:task +work": [1], "kind.not:reminder": [1, 2, 4]}
+    found |= {
+        "parent:1": [4],
+        "parent:map": [4],
+        "parent:none": [1, 2, 3],
+        "person:dana": [2],
+        "-person:Dana": [1, 3, 4],
+    }
+    assert {terms: sorted(stocked.ids("list", *terms.split())) for terms in found} == found
+    assert "is not a kind" in stocked.error("list", "kind:chore", code=2)
+    assert "no record 99" in stocked.error("list", "parent:99")
