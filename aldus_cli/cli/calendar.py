@@ -1,7 +1,6 @@
 """calendar."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -11,10 +10,14 @@ from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, family, option
 from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
+from aldus_cli.cli.record_lines import LABEL_WIDTH
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.calendars.calendars import Calendar
 from aldus_cli.features.calendars.results import Event
+from aldus_cli.model.errors import Ambiguous, NotFound
+from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.events import in_full, in_short, when
 
 app, calendar = family(), family()
 app.add_typer(calendar, name="calendar")
@@ -128,18 +131,59 @@ def events(
     output.report(
         as_json,
         found,
-        lambda: table([_row(event, say) for event in found], 2) or ["No events then. See: aldus calendar list"],
+        lambda: list(_event_table(found, say)) or ["No events then. See: aldus calendar list"],
     )
 
 
-def _row(event: Event, say: Voice) -> list[Cell]:
-    when = say.window(event.start, event.end) + ("" if isinstance(event.start, datetime) else ", all day")
-    return [
-        "",
-        when,
-        event.title or say("(no title)"),
-        Styled(f"{event.calendar}{'' if event.busy else ' · free'}", "dim"),
+@calendar.command()
+def show(words: Annotated[list[str], typer.Argument(metavar="WORDS...")], as_json: Json = False) -> None:
+    """Show the next event with these words in its title: its place, link, attendees and description.
+
+    \b
+    aldus calendar show design review
+    """
+    text = " ".join(words)
+    with opened() as aldus:
+        if not (found := aldus.calendars.named(text)):
+            raise NotFound(f"No event matches “{excerpt(text)}”. `aldus calendar events` lists them.")
+        show_event(text, found, aldus.voice(), as_json)
+
+
+def show_event(words: str, found: Sequence[Event], say: Voice, as_json: bool) -> None:
+    if len(found) > 1:
+        output.notice(f"aldus: “{excerpt(words)}” matches {len(found)} events. Give more words.")
+        for event in found[: Ambiguous.SHOWN]:
+            output.notice(f"  {when(event, say)}  {event.title}")
+        raise typer.Exit(1)
+    output.report(as_json, {"type": "event", **found[0].to_dict()}, lambda: _event_lines(found[0], say))
+
+
+def _event_table(found: Sequence[Event], say: Voice) -> Iterator[Line]:
+    rows: list[list[Cell]] = [
+        [
+            "",
+            when(one, say),
+            one.title or say("(no title)"),
+            Styled(f"{one.calendar}{' · free' * (not one.busy)}", "dim"),
+        ]
+        for one in found
     ]
+    for event, row in zip(found, table(rows, 2), strict=True):
+        yield row
+        if details := in_short(event):
+            yield Styled(f"    {details}", "dim")
+
+
+def _event_lines(event: Event, say: Voice) -> Iterator[Line]:
+    yield Styled("Event", "cyan")
+    yield from (Styled(line, "bold") for line in wrapped(event.title))
+    yield ""
+    for label, value in in_full(event, say):
+        lead = f"{label:<{LABEL_WIDTH}}"
+        # A link that is broken over lines cannot be clicked.
+        yield from [lead + value] if label == "Link" else wrapped(value, " " * LABEL_WIDTH, lead)
+    if event.description:
+        yield from ("", *wrapped(event.description))
 
 
 def _lines(found: Sequence[Calendar], aldus: Aldus, *, skipped: bool) -> Iterator[Line]:

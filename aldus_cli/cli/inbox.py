@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family, ids
+from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, SentenceCommand, family
 from aldus_cli.cli.output import Line, Styled, table
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import question_lines, record_table
-from aldus_cli.cli.references import one_named
+from aldus_cli.cli.references import named, one_named
 from aldus_cli.features.capture.inbox import Answered, Waiting
 from aldus_cli.store.corrections import Learned
 from aldus_cli.text.voice import Voice
@@ -93,7 +93,7 @@ def drop(words: Ids, as_json: Json = False) -> None:
     aldus learned drop 41
     """
     with opened() as aldus:
-        dropped = aldus.corrections.drop(*ids(words))
+        dropped = aldus.corrections.drop(*named(aldus, words, "any"))
     output.report(as_json, dropped, lambda: ["Dropped", *_learned_table(dropped)])
 
 

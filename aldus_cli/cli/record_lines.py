@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=r.Record)
 
-_LABEL_WIDTH = 15
+LABEL_WIDTH = 15
 
 
 def record_table(records: Sequence[r.Record], say: Voice, *, types: bool = False, whole: bool = False) -> list[Line]:
@@ -94,7 +94,7 @@ def detail_lines(details: Details, say: Voice) -> Iterator[Line]:
     yield from (Styled(line, "bold") for line in wrapped(record.text))
     yield ""
     for label, value in in_full(details, say):
-        yield from wrapped(value, " " * _LABEL_WIDTH, f"{label:<{_LABEL_WIDTH}}")
+        yield from wrapped(value, " " * LABEL_WIDTH, f"{label:<{LABEL_WIDTH}}")
     if isinstance(record, r.Memory) or len(details.sources) > 1:
         yield from ("", Styled("Evidence", "bold"))
         rows: list[list[Cell]] = [

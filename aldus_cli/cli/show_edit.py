@@ -1,5 +1,6 @@
 """show, edit, note, delete and reopen."""
 
+import shlex
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any
 
@@ -10,10 +11,10 @@ from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Id, IdOrWords, Ids, Json, OptionalIds, SentenceCommand, Where, family, option
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, detail_lines
-from aldus_cli.cli.references import named, one_named, tell_count, terms_of
+from aldus_cli.cli.references import are_ids, named, one_named, tell_count, terms_of
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
-from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.errors import Ambiguous, InvalidInput, NotFound
 from aldus_cli.model.fields import TIMES, Type
 from aldus_cli.model.records import Commitment, Record
 
@@ -35,15 +36,37 @@ _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
 
 @app.command()
 def show(words: IdOrWords, as_json: Json = False) -> None:
-    """Show one record in full, with your own words and its history.
+    """Show one record in full, with your own words and its history. Words may name a calendar event too.
 
     \b
     aldus show 41
     aldus show tax return
     """
     with opened() as aldus:
+        text = " ".join(words)
+        events = [] if are_ids(words) else aldus.calendars.named(text)
+        if events and not _names_a_record(aldus, text, events[0].title):
+            from aldus_cli.cli.calendar import show_event
+
+            show_event(text, events, aldus.voice(), as_json)
+            return
+        if events:
+            output.notice(f"An event matches too: aldus calendar show {shlex.quote(text)}")
         details = aldus.records.show(one_named(aldus, words, "any"))
         output.report(as_json, details, lambda: detail_lines(details, aldus.voice()))
+
+
+def _names_a_record(aldus: Aldus, words: str, event: str) -> bool:
+    """Whether the words name an open record at least as well as they name the event."""
+    from aldus_cli.features.records.references import reference_of
+
+    try:
+        title = aldus.records.named(words, among="current").text
+    except Ambiguous as several:
+        title = several.matches[0][1]
+    except NotFound:
+        return False
+    return 0 in reference_of(words).best({0: title, 1: event})
 
 
 def _flag(argument: Argument) -> Parameter:

@@ -186,6 +186,7 @@ _DECLARED = (
     ),
     *map(Operation, ("planner.review", "planner.habits", "planner.reset_habits")),
     *map(Operation, ("calendars.find", "calendars.add", "calendars.remove", "calendars.refresh", "calendars.events")),
+    Operation("calendars.named", Route("GET /events/named", "named_events")),
     # Thoughts, decisions and projects
     *map(Operation, ("thoughts.explore", "thoughts.archive", "thoughts.convert")),
     *map(Operation, ("decisions.supersede", "decisions.retract")),

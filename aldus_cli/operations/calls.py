@@ -19,6 +19,7 @@ from aldus_cli.model.operations import OPERATIONS, Assistant, Call, Operation
 from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
+    from aldus_cli.features.calendars.calendars import Calendars
     from aldus_cli.features.capture.capture import Inputs
     from aldus_cli.features.capture.inbox import Inbox
     from aldus_cli.features.commitments.deferrals import Deferring
@@ -52,6 +53,7 @@ class Proxy:
         deferring: Deferring
         where: Where
         planner: Planner
+        calendars: Calendars
         projects: Projects
         inbox: Inbox
         inputs: Inputs

@@ -11,7 +11,7 @@ from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 
 Documents = Sequence[tuple[str, bytes]]
-Occurrence = tuple[str, When, When, bool, str]  # title, start, end, busy, uid
+Occurrence = tuple[str, When, When, bool, str, str | None, str | None, str | None, Sequence[str]]  # `_EVENT_COLUMNS`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,9 @@ class Stored(Options):
 
 
 _COLUMNS = [getattr(m.Calendar, one.name, None) or getattr(m.Source, one.name) for one in fields(Stored)]
-_EVENT_COLUMNS = m.Event.title, m.Event.start, m.Event.stop, m.Event.busy, m.Event.uid
+_EVENT_COLUMNS = [
+    getattr(m.Event, name) for name in "title start stop busy uid place link description attendees".split()
+]
 
 
 def every(ws: Workspace) -> list[Stored]:

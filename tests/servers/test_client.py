@@ -48,6 +48,7 @@ def script(do):
     do("records.note", one, "Ask about\nthe term")
     do("records.get", one)
     do("records.named", "no such title")
+    do("calendars.named", "review")
     do("records.named", do("records.get", one).text, among="any")
     for title in ("Oil the gate", "Paint the gate", "Lock the shed"):
         do("capture", f"{title} +yard", "commitment")

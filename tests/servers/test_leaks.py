@@ -104,6 +104,8 @@ def every_route(place, role, ids, versions=None):
         "/v1/records": [{"type": kind, "all": True} for kind in kinds],
         "/v1/memories": [{"state": "all"}],
         "/v1/search": [{"query": query} for query in QUERIES],
+        "/v1/records/named": [{"words": query, "among": among} for query in QUERIES for among in ("open", "any")],
+        "/v1/events/named": [{"words": "review"}],
         "/v1/context": [{}, *({"query": query} for query in QUERIES)],
         "/v1/actions": [{}, {"all": True}],
         "/v1/activity": [{"limit": 1000}, *({"record": number} for number in ids)],

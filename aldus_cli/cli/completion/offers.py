@@ -94,7 +94,12 @@ class _Place:
 
     def argument(self) -> Any:
         found = enumerate(self.parameters("argument"))
-        return next((one for position, one in found if position == len(self.arguments) or one.nargs == -1), None)
+        return next((one for position, one in found if position == len(self.arguments) or _takes_many(one)), None)
+
+
+def _takes_many(argument: Any) -> bool:
+    """One id may be given as several words, which are not completed."""
+    return argument.nargs == -1 and argument.metavar not in ("ID", "[ID]")
 
 
 def offers(before: list[str], word: str) -> Offers:

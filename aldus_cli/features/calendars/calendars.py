@@ -10,6 +10,7 @@ from typing import Any
 from aldus_cli.features import values
 from aldus_cli.features.calendars import events
 from aldus_cli.features.calendars.results import Event
+from aldus_cli.features.records.references import reference_of
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked, excerpt
@@ -98,6 +99,10 @@ class Calendars(Feature):
         if closing < day_of(start):
             raise InvalidInput(f"The range ends on {closing}, before it starts on {day_of(start)}.")
         return events.events(self._ws, day_of(start), closing)
+
+    def named(self, words: str) -> list[Event]:
+        """For each title that the words name, its next event, or else its last of the past two weeks."""
+        return events.named(self._ws, reference_of(words))
 
     def _known(self, source: str, address: str) -> Stored | None:
         rows = stored.every(self._ws)

@@ -26,9 +26,13 @@ DATES |= {"RECURRENCE-ID": "original date"}
 _EVENT_NAMES = """BEGIN END UID SEQUENCE SUMMARY STATUS TRANSP ATTENDEE DURATION RRULE EXRULE
 X-MICROSOFT-CDO-BUSYSTATUS X-MICROSOFT-CDO-ALLDAYEVENT""".split()
 _EVENT_LINE = re.compile(rf"(?i)(?:{'|'.join([*_EVENT_NAMES, *DATES])})[ \t]*[;:]")
+# These are parsed apart, and only for an event that falls on the days asked for.
+_DETAIL_NAMES = """BEGIN END LOCATION DESCRIPTION ORGANIZER URL CONFERENCE X-GOOGLE-CONFERENCE
+X-MICROSOFT-SKYPETEAMSMEETINGURL""".split()
+_DETAIL_LINE = re.compile(rf"(?i)(?:{'|'.join(_DETAIL_NAMES)})[ \t]*[;:]")
 _BOUNDARY = re.compile(r"(?im)^(BEGIN|END)[ \t]*:[ \t]*(V(?:CALENDAR|EVENT|TODO|TIMEZONE|JOURNAL|FREEBUSY))[^\S\n]*$")
 _HEADER_LINE = re.compile(r"(?im)^(?:X-WR-|METHOD).*\n(?:[ \t].*\n)*+")
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
+CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
 _UNREADABLE = "X-ALDUS-UNREADABLE"
 
 
@@ -38,7 +42,7 @@ class Unreadable(Exception):
 
 def shown(text: str, length: int = 60) -> str:
     """One line with no terminal escapes: other people write these texts."""
-    return excerpt(text[: length * 4].translate(_CONTROLS), length)
+    return excerpt(text[: length * 4].translate(CONTROLS), length)
 
 
 class Properties(Component):
@@ -89,7 +93,11 @@ class Part:
     @cached_property
     def properties(self) -> Properties:
         """Even of a part with a fault, so that it can be named."""
-        return _Parser(self).properties()
+        return _Parser(self, _EVENT_LINE).properties()
+
+    @cached_property
+    def texts(self) -> Properties:
+        return _Parser(self, _DETAIL_LINE).properties()
 
     def whole(self) -> Properties:
         properties = self.properties
@@ -165,9 +173,9 @@ class _Parser(ComponentIcalParser):
 
     datetime_names = ()  # whose TZID it would look up there
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, event_line: re.Pattern[str]) -> None:
         lines = [line for line in Contentlines.from_ical(part.source) if line.strip()]
-        wanted = filter(_EVENT_LINE.match, lines) if part.kind == "VEVENT" else lines
+        wanted = filter(event_line.match, lines) if part.kind == "VEVENT" else lines
         super().__init__([_Line(line) for line in (f"BEGIN:{part.kind}", *wanted)], *_FACTORIES)
         self._part, self._depth = part, 0
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aldus_cli.features.calendars.results import Event, Expansion
 from aldus_cli.model.errors import Refused
@@ -15,9 +16,14 @@ from aldus_cli.store import visibility
 from aldus_cli.store.calendars import Documents, Options, Stored
 from aldus_cli.store.workspace import Workspace
 
+if TYPE_CHECKING:
+    from aldus_cli.text.references import Reference
+
 DAYS_BEHIND, DAYS_AHEAD = 14, 190
 # The cache is made again once it reaches less far than this.
 LEAST_AHEAD = timedelta(days=160)
+# Raised when more is read of an event, so that each cache is made again from its stored copy.
+_EDITION = "2"
 
 
 def events(ws: Workspace, first: date, last: date) -> list[Event]:
@@ -28,6 +34,25 @@ def events(ws: Workspace, first: date, last: date) -> list[Event]:
             key = (event.uid, event.title, event.start.isoformat(), event.end.isoformat())
             found[key] = found[key] if key in found and found[key].busy else event
     return sorted(found.values(), key=lambda event: (first_instant(event.start, ws.zone), event.title))
+
+
+def named(ws: Workspace, reference: "Reference") -> list[Event]:
+    """For each title that the words name best, its next event, or else its last. What is to come is looked at first."""
+    found, now = events(ws, ws.now().date(), ws.now().date() + LEAST_AHEAD), ws.now()
+    coming = [event for event in found if last_instant(event.end, ws.zone) > now]
+    return _first_of_each(coming, reference) or _first_of_each(_recent(ws)[::-1], reference)
+
+
+def _recent(ws: Workspace) -> list[Event]:
+    return events(ws, ws.now().date() - timedelta(days=DAYS_BEHIND), ws.now().date())
+
+
+def _first_of_each(found: list[Event], reference: "Reference") -> list[Event]:
+    by_title: dict[str, Event] = {}
+    for event in found:
+        by_title.setdefault(event.title, event)
+    firsts = list(by_title.values())
+    return [firsts[at] for at in reference.best(dict(enumerate(by_title)))]
 
 
 def refresh(ws: Workspace, calendar: Stored) -> None:
@@ -78,14 +103,16 @@ def span(ws: Workspace) -> tuple[date, date]:
 
 def keep(ws: Workspace, uuid: str, options: Options, documents: Documents, found: Expansion) -> None:
     stored.keep_documents(ws, uuid, documents)
-    rows = ((event.title, event.start, event.end, event.busy, event.uid) for event in found.events)
+    rows = ((e.title, e.start, e.end, e.busy, e.uid, e.place, e.link, e.description, e.attendees) for e in found.events)
     made_for = _made_for(ws, options)
     stored.keep_events(ws, uuid, rows, days=span(ws), made_for=made_for, skipped=found.skipped, read_as=found.encoding)
 
 
 def _made_for(ws: Workspace, options: Options) -> str:
     """The zone, with the options that shape the events, since an undo changes those without a word to the cache."""
-    return " ".join(filter(None, [str(ws.zone), options.me, "all-day" * options.all_day_busy, options.encoding]))
+    return " ".join(
+        filter(None, [_EDITION, str(ws.zone), options.me, "all-day" * options.all_day_busy, options.encoding])
+    )
 
 
 def signature(address: str, *, is_feed: bool) -> str | None:
@@ -147,7 +174,8 @@ def _events_of(ws: Workspace, calendar: Stored, first: date, last: date) -> Iter
         yield from (replace(event, calendar=calendar.name) for event in found.events)
         return
     opens, closes = first_instant(first, ws.zone), last_instant(last, ws.zone)
-    for event in (Event(*row, calendar.name) for row in stored.events_near(ws, calendar.id, first, last)):
+    for row in stored.events_near(ws, calendar.id, first, last):
+        event = Event(*row[:5], calendar.name, *row[5:8], tuple(row[8]))
         begins = first_instant(event.start, ws.zone)
         if begins < closes and (last_instant(event.end, ws.zone) > opens or begins >= opens):
             yield event

@@ -128,13 +128,13 @@ class _Reader:
         self.events |= kept
 
     def _event(self, entry: Entry, start: When, end: When) -> Event:
-        uid = entry.properties.text("UID")
+        uid, details = entry.properties.text("UID"), entry.details._asdict()
         if isinstance(start, datetime) and isinstance(end, datetime):
             # By way of UTC, so that a time in the hour that clocks skip becomes a real one.
             start, end = (moment.astimezone(UTC).astimezone(self.zone) for moment in (start, end))
-            return Event(entry.title, start, end, not entry.free, uid)
+            return Event(entry.title, start, end, not entry.free, uid, **details)
         is_busy = (self.all_day_busy or entry.is_away) and not entry.free
-        return Event(entry.title, start, max(start, end - DAY), is_busy, uid)
+        return Event(entry.title, start, max(start, end - DAY), is_busy, uid, **details)
 
     def _plainly_outside(self, part: Part) -> bool:
         """Most of a calendar is single events long past, and parsing them would take most of the time."""

@@ -16,6 +16,10 @@ class Event(Result):
     busy: bool
     uid: str = ""
     calendar: str | None = None
+    place: str | None = None
+    link: str | None = None  # a web address: the call's, if it has one
+    description: str | None = None
+    attendees: tuple[str, ...] = ()  # names, or else addresses
 
 
 @dataclass(frozen=True)

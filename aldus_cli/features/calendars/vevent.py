@@ -6,10 +6,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from functools import cached_property
 
 from icalendar import vDuration
 
-from aldus_cli.features.calendars import repeat_rules
+from aldus_cli.features.calendars import details, repeat_rules
 from aldus_cli.features.calendars.components import DATES, Part, Properties, Unreadable, readable, shown
 from aldus_cli.features.calendars.zones import Zones
 from aldus_cli.model.times import When, day_of
@@ -35,7 +36,7 @@ class Origin:
 class Entry:
     """`start` and `end` are both days or both aware, and `end` is not included."""
 
-    properties: Properties
+    part: Part
     zones: Zones
     title: str
     start: When
@@ -45,6 +46,14 @@ class Entry:
     sequence: int
     cancelled: bool
     free: bool
+
+    @property
+    def properties(self) -> Properties:
+        return self.part.properties
+
+    @cached_property
+    def details(self) -> details.Details:
+        return details.read(self.properties, self.part.texts)
 
     @property
     def repeats(self) -> bool:
@@ -81,7 +90,7 @@ def read(part: Part, origin: Origin) -> Entry:
     sequence = int(number) if re.fullmatch(r"[0-9]{1,18}", number := properties.value("SEQUENCE")) else 0
     free = _marked_free(properties) or _declined(properties, origin.owners)
     return Entry(
-        properties, origin.zones, properties.text("SUMMARY"), start, end, replaces, onward, sequence, cancelled, free
+        part, origin.zones, properties.text("SUMMARY"), start, end, replaces, onward, sequence, cancelled, free
     )
 
 

@@ -14,6 +14,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from aldus_cli import settings
 from aldus_cli.app import Aldus
+from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.planner.results import Day, Now
@@ -24,6 +25,7 @@ from aldus_cli.model.records import Memory, Record
 from aldus_cli.model.results import plain
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording import events
 from aldus_cli.wording.records import in_full, in_short
 
 _LONGEST, _LONGEST_IN_FULL, _MOST_LISTED = 300, 4000, 10
@@ -68,11 +70,15 @@ def day(plan: Day, say: Voice) -> Iterator[str]:
         what = (
             record(entry.commitment, say)
             if entry.commitment
-            else f"meeting: {excerpt(entry.event.title) if entry.event else ''}"
+            else f"meeting: {_meeting(entry.event) if entry.event else ''}"
         )
         yield f"{entry.start:%H:%M}-{entry.end:%H:%M} {what}"
     yield from (f"At risk: {record(risk.commitment, say)}: {risk.reason}" for risk in plan.risks[:_MOST_LISTED])
     yield f"{len(plan.risks)} at risk; {len(plan.unscheduled)} with no slot today."
+
+
+def _meeting(event: Event) -> str:
+    return " · ".join(filter(None, (excerpt(event.title), events.in_short(event))))
 
 
 def action(one: Action) -> str:

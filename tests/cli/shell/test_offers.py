@@ -63,6 +63,8 @@ def full(tmp_path_factory):
         ("reopen ", "3"),
         ("show ", "2 1 4 5 8 6 7 3"),
         ("show 1 ", ""),
+        ("refile 1 th", "thought"),
+        ("done --where kind:app", "kind:appointment"),
         ("block 1 --on ", "2"),
         ("move 1 to", "today tomorrow"),
         ("thought convert ", "4"),

@@ -56,6 +56,10 @@ def test_an_event_as_json():
         "busy": True,
         "uid": "1",
         "calendar": None,
+        "place": None,
+        "link": None,
+        "description": None,
+        "attendees": [],
     }
 
 

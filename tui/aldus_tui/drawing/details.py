@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from aldus_cli.model.records import Memory, Record
+from aldus_cli.wording import events
 from aldus_cli.wording.approvals import asked_by, stakes
 from aldus_cli.wording.history import effects
 from aldus_cli.wording.records import basis, in_full
@@ -104,7 +105,9 @@ def _change(change: Changeset, say: Voice) -> Iterator[Row]:
 
 def _event(entry: Entry, say: Voice) -> Iterator[Row]:
     yield paragraph((entry.event and entry.event.title) or say("(no title)"), "bold")
-    yield from (BLANK, _field("When", say.window(entry.start, entry.end)), _field("Calendar", entry.reason))
+    if event := entry.event:
+        yield from (BLANK, *(_field(name, value) for name, value in events.in_full(event, say)))
+        yield from _section("Description", [paragraph(text) for text in (event.description or "").splitlines() if text])
 
 
 def _field(name: str, value: str) -> Row:
