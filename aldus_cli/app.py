@@ -55,6 +55,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.search.hits import Hit
     from aldus_cli.features.search.query import Bound
     from aldus_cli.features.search.search import Searching
+    from aldus_cli.features.steps import Steps
     from aldus_cli.installation import Installation
     from aldus_cli.operations.agent import Agent
     from aldus_cli.store.backups.archive import Backup
@@ -96,6 +97,7 @@ class Aldus(Feature):
     work: Work = _feature("aldus_cli.features.commitments.work.Work")
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
     where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
+    steps: Steps = _feature("aldus_cli.features.steps.Steps")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")

@@ -11,6 +11,7 @@ from aldus_cli.cli.record_lines import about, number, record_table
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.steps import titled, with_steps
 from aldus_cli.wording.text import visible
 
 if TYPE_CHECKING:
@@ -30,7 +31,11 @@ class Section(NamedTuple):
 def now_lines(now: Now, say: Voice) -> list[Line]:
     if now.commitment is None:
         return [f"{now.reason} {say('Add something: aldus capture TEXT')}"]
-    row: list[Cell] = [number(now.commitment), Styled(now.commitment.title, "bold"), Styled(now.reason, "dim")]
+    row: list[Cell] = [
+        number(now.commitment),
+        Styled(with_steps(now.commitment, say), "bold"),
+        Styled(now.reason, "dim"),
+    ]
     return table([row], main=1, whole=True)
 
 
@@ -70,7 +75,7 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Li
         placed = [
             _entry_row(entry, say) for entry in day.timeline if entry.commitment and entry.commitment.id in wanted
         ]
-        return placed + [[say("no slot"), number(c), c.title, about(c, say)] for c in commitments if not c.slot_start]
+        return placed + [[say("no slot"), number(c), titled(c), about(c, say)] for c in commitments if not c.slot_start]
 
     sections = [
         Section(say("Core: must happen"), rows(day.core), lambda shown, _: table(shown, main=2)),
@@ -83,7 +88,7 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Li
 
 
 def risk_lines(risks: Sequence[Risk], say: Voice) -> list[Line]:
-    titles = table([[number(risk.commitment), risk.commitment.title] for risk in risks], main=1)
+    titles = table([[number(risk.commitment), titled(risk.commitment)] for risk in risks], main=1)
     indent = GAP * 2 + " " * max((len(number(risk.commitment).text) for risk in risks), default=0)
     lines: list[Line] = []
     for title, risk in zip(titles, risks, strict=True):
@@ -152,5 +157,5 @@ def _entry_row(entry: Entry, say: Voice) -> list[Cell]:
     )
     reason = Styled(entry.reason, "dim")
     if entry.commitment:
-        return [span, number(entry.commitment), entry.commitment.title, reason]
+        return [span, number(entry.commitment), with_steps(entry.commitment, say), reason]
     return [span, "", Styled((entry.event and entry.event.title) or say("(no title)"), "green"), reason]

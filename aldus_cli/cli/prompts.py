@@ -27,6 +27,7 @@ _STORES = {
 }
 
 known_key: bytes | None = None  # if this process has asked the key store already
+client: int | None = None  # in a warm fork, the process that the shell started
 
 
 def has_terminal() -> bool:
@@ -54,6 +55,26 @@ def new_passphrase(name: str = "passphrase") -> str:
 def ask(question: str) -> str:
     print(question, end=" ", file=sys.stderr, flush=True)
     return input().strip()
+
+
+def may_interrupt() -> bool:
+    """Whether a question that is only an offer would be seen and answered."""
+    if not (has_terminal() and sys.stdout.isatty()):
+        return False
+    if client is None:
+        return is_in_front()
+    _state, _parent, group, _session, _tty, in_front, *_ = (
+        Path(f"/proc/{client}/stat").read_bytes().rpartition(b")")[2].split()
+    )
+    return group == in_front
+
+
+def agrees(question: str) -> bool:
+    try:
+        return ask(f"{question} [y/N]").lower() in ("y", "yes", "是")
+    except (EOFError, KeyboardInterrupt):
+        print(file=sys.stderr)
+        return False
 
 
 class Notices(Prompts):

@@ -11,6 +11,7 @@ from aldus_cli.model.records import Question
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.history import effects
 from aldus_cli.wording.records import as_skipped, heading, in_full, in_short
+from aldus_cli.wording.steps import in_outline
 
 if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
@@ -25,10 +26,18 @@ LABEL_WIDTH = 15
 
 def record_table(records: Sequence[r.Record], say: Voice, *, types: bool = False, whole: bool = False) -> list[Line]:
     rows: list[list[Cell]] = [
-        [number(record), Styled(say(record.type.value) if types else "", "dim"), record.text, about(record, say)]
-        for record in records
+        [number(record), Styled(say(record.type.value) if types else "", "dim"), title, about(record, say)]
+        for title, record in in_outline(records)
     ]
     return table(rows, main=2, whole=whole)
+
+
+def step_table(tree: Sequence[r.Commitment], say: Voice) -> list[Line]:
+    rows: list[list[Cell]] = [
+        [number(one), Styled(title, "" if one.is_open else "dim"), about(one, say)]
+        for title, one in in_outline(tree, boxes=True)
+    ]
+    return table(rows, main=1)
 
 
 def changed(heading: str, records: Sequence[r.Record], say: Voice) -> list[Line]:
@@ -102,6 +111,8 @@ def detail_lines(details: Details, say: Voice) -> Iterator[Line]:
             for s in details.sources
         ]
         yield from table(rows, main=2, whole=True)
+    if details.steps and isinstance(record, r.Commitment):
+        yield from ("", Styled("Steps", "bold"), *step_table([record, *details.steps], say)[1:])
     if details.uses:
         yield from ("", Styled("Used", "bold"))
         yield from table(

@@ -9,6 +9,7 @@ from aldus_cli.cli.arguments import Ids, Json, OptionalIds, Where, family
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped, skip_lines
 from aldus_cli.cli.references import named, tell_count, terms_of
+from aldus_cli.cli.steps import offer_to_finish
 
 app = family()
 
@@ -64,6 +65,7 @@ def done(words: OptionalIds = None, where: Where = None, catch_up: CatchUp = Fal
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
         )
         tell_count(where, [one for one in closed if not one.is_open], aldus.voice())
+        offer_to_finish(aldus, closed, as_json=as_json)
 
 
 @app.command()

@@ -172,6 +172,21 @@ _DECLARED = (
     Operation("where.move", Route("POST /where/move", "move_where")),
     Operation("where.snooze", Route("POST /where/snooze", "snooze_where")),
     Operation("where.edit", Route("POST /where/edit", "edit_where")),
+    Operation("steps.find", Route("GET /records/{id}/steps", "steps"), Assistant.VISIBLE),
+    Operation(
+        "steps.add",
+        Route("POST /records/{id}/steps", "add_steps", "NewSteps"),
+        action=ActionType("add_steps", "Add steps to", Risk.MEDIUM, ("steps",)),
+        tools=(
+            Tool(
+                "add_steps",
+                ("actions",),
+                "Break a commitment into steps, or add items to a list. Each may hold a length: 'outline 2h'.",
+                reason="the user asked for it",
+            ),
+        ),
+    ),
+    Operation("steps.order", Route("PUT /records/{id}/steps/order", "order_steps", "StepOrder")),
     # The plan
     Operation("planner.today", Route("GET /plan", "today"), Assistant.VIEW, local=("brief",)),
     Operation("planner.now", Route("GET /plan/now", "now"), Assistant.VIEW, local=("discreet",)),

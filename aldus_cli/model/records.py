@@ -3,11 +3,11 @@
 An attribute that is annotated with a `Field` is stored. The others are worked out when the record is loaded.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any, ClassVar, cast
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, cast
 from zlib import crc32
 
 from aldus_cli.model.errors import InvalidInput
@@ -156,6 +156,10 @@ class Record(Result):
     def is_open(self) -> bool:
         raise NotImplementedError
 
+    def in_public(self) -> Self:
+        """Without what it tells of private records."""
+        return self
+
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.id, "type": self.type.value, **super().to_dict()}
 
@@ -163,6 +167,16 @@ class Record(Result):
 _KIND = Field(
     Type.CHOICE, "Kind", Editable("task, appointment, reminder, wait or away; or a thought's or memory's kind.")
 )
+
+
+class Nesting(NamedTuple):
+    """What a commitment is told, on loading, of its parent and its steps."""
+
+    parent_title: str | None = None
+    is_parent_private: bool = False
+    shares_deadline: bool = False
+    private_steps: int = 0
+    private_steps_done: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,6 +210,9 @@ class Commitment(Record):
     ] = None
     # Among its parent's steps.
     position: Annotated[int, Field(Type.COUNT, kept=True, logged=False)] = field(default=0, metadata=NOT_IN_JSON)
+    steps_done: int = 0
+    steps_total: int = 0  # its own steps, without theirs or cancelled ones
+    nesting: Nesting = field(default=Nesting(), metadata=NOT_IN_JSON)
     progress: Annotated[
         int | None, Field(Type.PERCENT, "Progress", Editable("How much is done, from 0 to 100.", "50"), kept=True)
     ] = None
@@ -254,6 +271,18 @@ class Commitment(Record):
             return start
         fills = isinstance(end, datetime) and (self.minutes or 0) * 60 >= end.timestamp() - start.timestamp()
         return start if end is None or fills else None
+
+    def in_public(self) -> Self:
+        known = self.nesting
+        if not (known.is_parent_private or known.private_steps):
+            return self
+        return replace(
+            self,
+            parent=None if known.is_parent_private else self.parent,
+            steps_done=self.steps_done - known.private_steps_done,
+            steps_total=self.steps_total - known.private_steps,
+            nesting=Nesting() if known.is_parent_private else known._replace(private_steps=0, private_steps_done=0),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}

@@ -38,7 +38,7 @@ class Audience:
         return (self.sees_private or not record.private) and record.type not in self.hidden_types
 
     def among(self, records: Iterable[R]) -> list[R]:
-        return [record for record in records if self.allows(record)]
+        return [record if self.sees_private else record.in_public() for record in records if self.allows(record)]
 
 
 OWNER = Audience(sees_private=True, sees_memories=True, sees_questions=True)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.records.history import History
     from aldus_cli.features.records.projects import Projects
     from aldus_cli.features.records.records import Records
+    from aldus_cli.features.steps import Steps
     from aldus_cli.operations import views
 
     P = ParamSpec("P")
@@ -52,6 +53,7 @@ class Proxy:
         work: Work
         deferring: Deferring
         where: Where
+        steps: Steps
         planner: Planner
         calendars: Calendars
         projects: Projects

@@ -192,6 +192,7 @@ def show(ws: Workspace, id: int) -> Details:
             history=tuple(reversed(log(ws, id, limit=None))),
             provider=whole.provider,
             model=whole.model,
+            steps=whole.steps,
         )
 
 

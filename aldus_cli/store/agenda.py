@@ -44,7 +44,7 @@ _PARTS = (
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
     "SELECT value FROM json_each(?5)",
 )
-# Work that blocks the chosen, or waits on them, passes dates and importance along the chain.
+# Work that blocks the chosen, or waits on them, passes dates and importance along the chain. So do steps.
 _CHOSEN = f"""
 WITH RECURSIVE part (number) AS ({" UNION ".join(f"SELECT * FROM ({part})" for part in _PARTS)}),
 chain (id, number) AS (
@@ -53,6 +53,10 @@ chain (id, number) AS (
         CROSS JOIN agenda ON agenda.id = link.target WHERE +link.kind = 'blocked_by' AND deleted_at IS NULL
     UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.target = chain.id
         CROSS JOIN agenda ON agenda.id = link.record WHERE +link.kind = 'blocked_by' AND deleted_at IS NULL
+    UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN commitment AS step ON step.parent = chain.id
+        CROSS JOIN agenda ON agenda.id = step.id
+    UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN agenda AS step ON step.number = chain.number
+        CROSS JOIN agenda ON agenda.id = step.parent
 ) SELECT number FROM chain
 """
 

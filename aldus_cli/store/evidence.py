@@ -74,13 +74,11 @@ def read_by(vault: Vault, record: Record) -> tuple[str, str | None]:
     return (row["provider"], row["model"]) if row else ("offline", None)
 
 
-def keep_words(changes: Changes, text: str, *, private: bool) -> str:
-    """An input for a memory that was typed outside a capture. Returns its UUID."""
+def keep_words(changes: Changes, text: str, *, private: bool, stated: RecordType = RecordType.MEMORY) -> str:
+    """An input for a record that was typed outside a capture. Returns its UUID."""
     uuid, number = new_id(), changes.vault.next_number("input")
     said = {"text": text, "actor": changes.actor, "captured_at": changes.now, "private": private}
-    changes.vault.run(
-        m.Input.insert(id=uuid, number=number, stated_type=RecordType.MEMORY, literal=True, filed=True, **said)
-    )
+    changes.vault.run(m.Input.insert(id=uuid, number=number, stated_type=stated, literal=True, filed=True, **said))
     return uuid
 
 

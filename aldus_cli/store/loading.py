@@ -30,6 +30,16 @@ _EXTRAS = {
             WHERE {_ITS} AND its.kind = 'blocked_by'
                 AND other.deleted_at IS NULL AND other.type = 'commitment' AND blocker.state = 'open'
         ) AS blockers,
+        (
+            SELECT group_concat((step.state = 'completed') + 2 * its.private, '') FROM commitment AS step
+            CROSS JOIN record AS its USING (id) WHERE step.parent = record.id
+                AND its.deleted_at IS NULL AND its.type = 'commitment' AND step.state <> 'cancelled'
+        ) AS steps,
+        CASE WHEN commitment.parent IS NOT NULL THEN (
+            SELECT json_array(its.text, its.private, whole.deadline = commitment.deadline) FROM record AS its
+            JOIN commitment AS whole USING (id)
+            WHERE its.id = commitment.parent AND its.deleted_at IS NULL AND its.type = 'commitment'
+        ) END AS whole,
         (SELECT min(start || stop) FROM slot WHERE slot.record = record.id) AS slot,
         (SELECT 1 FROM risk WHERE risk.record = record.id) AS at_risk
     """,
@@ -96,7 +106,8 @@ def select(ws: Workspace, kind: type[R], condition: str, parameters: Sequence[An
     if complete:
         for row in rows:
             complete(row, ws, now)
-    return [kind(**row) for row in rows]
+    found = [kind(**row) for row in rows]
+    return [record.in_public() for record in found] if ws.is_veiled else found
 
 
 @per_class
@@ -113,6 +124,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and recurrence.describe(rule, ws.settings.language)
+    _nesting(row)
     row["series"] = rule and row["series"]
     if row["status"] != "open":
         row["status"] = r.Status(row["status"])
@@ -146,6 +158,17 @@ def _occasion(row: Row, ws: Workspace, now: datetime) -> None:
 
 def occasion_status(*, is_over: bool) -> r.Status:
     return r.Status.PAST if is_over else r.Status.PLANNED
+
+
+def _nesting(row: Row) -> None:
+    """`steps` has a digit for each: 1 if it is done, and 2 more if it is private."""
+    whole, steps = row.pop("whole"), row.pop("steps") or ""
+    row["parent"] = row["parent"] if whole else None
+    if whole or steps:
+        title, is_private, shares = json.loads(whole) if whole else (None, False, False)
+        row["steps_total"], row["steps_done"] = len(steps), steps.count("1") + steps.count("3")
+        hidden = steps.count("2") + steps.count("3"), steps.count("3")
+        row["nesting"] = r.Nesting(title, bool(is_private), bool(shares), *hidden)
 
 
 def _slot(slot: str | None, ws: Workspace, now: datetime) -> tuple[datetime | None, datetime | None]:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from aldus_cli.model.records import Actor
-from aldus_cli.store import state
+from aldus_cli.store import state, steps
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.codec import as_json
@@ -49,6 +49,10 @@ _IN_PUBLIC = f"""
 SELECT place, written.id, words FROM ({WORDS}) AS written JOIN record ON record.id = written.record
 WHERE instr(words, ?) AND NOT private AND deleted_at IS NULL
 """
+_PUBLIC_STEPS = f"""
+SELECT step.id FROM commitment AS step CROSS JOIN record AS own USING (id) JOIN record AS whole ON whole.id = parent
+WHERE parent IN {LISTED} AND whole.private AND NOT own.private AND own.type = 'commitment'
+"""
 _FREED_INPUTS = f"""
 SELECT id, text FROM input WHERE private AND id IN ({_INPUTS_OF})
     AND id NOT IN (SELECT input FROM evidence WHERE record IN {LISTED} AND (role = 'update' OR deleted_at IS NOT NULL))
@@ -76,6 +80,11 @@ def make_public(changes: Changes, uuid: str) -> list[int]:
     others = kin(vault, [uuid]) - {uuid}
     allowed = _credentials_of(vault, uuid)
     others -= ids(vault, _QUOTES_OTHERS, others)
+    # A step that was made private by itself stays so, with its own steps and its other occurrences.
+    wholes = [uuid, *others]
+    below = {step["id"] for whole in wholes for step in steps.of(vault, whole) if _is_private(vault, step["id"])}
+    own = [one for one in below if not steps.is_private_by_descent(vault, one)]
+    others -= kin(vault, own)
     return _mark(changes, [uuid, *(one for one in others if _credentials_of(vault, one) <= allowed)], private=False)
 
 
@@ -141,7 +150,11 @@ class Guard:
     def finish(self, changes: Changes) -> None:
         if not self._changed:
             return
-        vault, listed = changes.vault, [as_json(list(self._changed))]
+        vault = changes.vault
+        # An undo or a merge knows nothing of the steps that were added since.
+        if exposed := ids(vault, _PUBLIC_STEPS, self._changed):
+            make_private(changes, exposed)
+        listed = [as_json(list(self._changed))]
         # The log names a deleted record too, so undoing its capture must not make it public.
         for row in vault.rows(f"SELECT id, deleted_at FROM record WHERE id IN {LISTED} AND NOT private", listed):
             if row["deleted_at"] or changes.actor != Actor.USER:

@@ -9,9 +9,9 @@ from aldus_cli.model import records as r
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.occasions import Occasion
-from aldus_cli.store import codec, loading
+from aldus_cli.store import codec, loading, steps
 from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes
+from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.criteria import Holding, Span, as_sql, column_of, stored
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
@@ -144,12 +144,13 @@ def fresh(ws: Workspace, records: Iterable[R]) -> list[R]:
     ]
 
 
-def add(changes: Changes, record: R, *, source: str | None, project: str | None) -> R:
+def add(changes: Changes, record: R, *, source: str | None, project: str | None, uuid: str | None = None) -> R:
     """Store a new record. `source` and `project` are the UUIDs of its input and its project."""
     number = changes.vault.next_number("record")
     created_at = record.created_at or changes.now
     uuid = changes.insert(
         m.Record,
+        id=uuid or new_id(),
         number=number,
         type=record.type,
         text=record.text,
@@ -175,6 +176,7 @@ def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
 def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
     """Set declared fields by name, and return whether any changed. `project` is a UUID, and another record a number."""
     kind, before = type(record), changes.count
+    led = steps.row(changes.vault, record.uuid) if kind is r.Commitment and steps.FOLLOWED & fields.keys() else None
     tags = fields.pop("tags", None)
     own = {name: fields.pop(name) for name in list(fields) if name in r.own_fields(kind)}
     if fields:
@@ -183,20 +185,28 @@ def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
         _set_tags(changes, record, tags)
     if own:
         changes.update(m.LOGGED[kind.type], record.uuid, **_columns(changes.vault, kind, own))
+    if led:
+        steps.follow(changes, led)
     return changes.count != before
 
 
 def rewrite(changes: Changes, old: r.Record, new: r.Record, **shared: Any) -> None:
     """`old` keeps its ids, and takes the type, the text and the own fields of `new`, which its words now read as."""
+    led = steps.row(changes.vault, old.uuid) if isinstance(old, r.Commitment) else None
     changes.update(m.Record, old.uuid, type=new.type, text=new.text, **shared)
     unsaid = {one.column for name, one in r.own_fields(type(new)).items() if one.kept and not getattr(new, name)}
     columns = {column: value for column, value in _details(changes, new).items() if column not in unsaid}
     changes.put(m.LOGGED[new.type], old.uuid, **columns)
+    if led and isinstance(new, r.Commitment):
+        steps.follow(changes, led)
+    elif led:
+        steps.release(changes, old.uuid)
 
 
 def remove(changes: Changes, record: r.Record) -> None:
-    """Leaves a tombstone, so `undo` brings it back."""
-    changes.remove(m.Record, record.uuid)
+    """Leaves a tombstone, so `undo` brings it back. Its steps go with it."""
+    for uuid in (record.uuid, *(steps.below(changes.vault, [record.uuid]) if isinstance(record, r.Commitment) else ())):
+        changes.remove(m.Record, uuid)
 
 
 def _set_tags(changes: Changes, record: r.Record, tags: Iterable[str]) -> None:

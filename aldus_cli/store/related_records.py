@@ -29,6 +29,7 @@ UNION SELECT iif(record IN {LISTED}, target, record) FROM link JOIN memory ON me
     WHERE link.kind = 'supersedes' AND retired LIKE '%edited%' AND (record IN {LISTED} OR target IN {LISTED})
 UNION SELECT id FROM commitment WHERE series IS NOT NULL AND series ->> 'first' IN {LISTED}
 UNION SELECT series ->> 'first' FROM commitment WHERE id IN {LISTED} AND series ->> 'first' IS NOT NULL
+UNION SELECT id FROM commitment CROSS JOIN record USING (id) WHERE parent IN {LISTED} AND type = 'commitment'
 UNION SELECT question.id FROM question, json_each(options) AS option JOIN record AS named
     ON named.id IN {LISTED} AND option.value ->> 0 = '#' || named.number WHERE kind = 'which'
 """
@@ -41,7 +42,7 @@ SELECT id FROM record WHERE id IN {LISTED} AND (type = 'question' OR id IN (
 
 
 def reach(vault: Vault, uuids: Iterable[str]) -> set[str]:
-    """Those that exist, deleted or not, with what derives from them, their other wordings and other occurrences."""
+    """Those that exist, deleted or not, with what derives from them, their steps, other wordings and occurrences."""
     found = new = ids(vault, f"SELECT id FROM record WHERE id IN {LISTED}", uuids)
     while new:
         new = ids(vault, _SAME_WORDS, new - ids(vault, _LEADS_NOWHERE, new)) - found

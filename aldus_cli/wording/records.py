@@ -10,6 +10,7 @@ from aldus_cli.model.fields import Field, Type, declared
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.steps import steps_done, time_left
 
 if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
@@ -28,7 +29,7 @@ _BASES = {
 # A label that is not here comes after these, in the order of its declaration.
 _ORDER = (
     "Status, Kind, State, Because, Why, Deadline, Window, Planned for, Repeats, Missed, Put off, Snoozed until, "
-    "Waits on, Takes, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, Value, About"
+    "Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, Value, About"
 ).split(", ")
 
 
@@ -63,6 +64,7 @@ def in_full(details: Details, say: Voice) -> list[tuple[str, str]]:
     labelled = (field for field in declared(type(record)).values() if field.label)
     own_first = sorted(labelled, key=lambda field: field.name in declared(r.Record))
     lines = {field.label: _spelled(record, field, say) for field in own_first} | _worked_out(record, say)
+    lines["Size"] = time_left([record, *details.steps], say)
     fields = [
         *sorted(lines.items(), key=lambda line: _ORDER.index(line[0]) if line[0] in _ORDER else len(_ORDER)),
         *((link.relation.replace("_", " ").capitalize(), f"{link.id} {excerpt(link.text)}") for link in details.links),
@@ -92,6 +94,10 @@ def facts(record: r.Record, say: Voice) -> Iterator[str]:
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if not commitment.is_open or commitment.status == r.Status.RISK:
         yield state(commitment.status, say)
+    if commitment.steps_total:
+        yield steps_done(commitment, say)
+    if commitment.progress and commitment.is_open:
+        yield f"{commitment.progress}%"
     if commitment.started_at:
         yield say("started")
     if commitment.snoozed_until and commitment.is_open:
@@ -145,6 +151,8 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         return {}
     return {
         **({} if record.is_open else {"Snoozed until": None}),
+        "Step of": record.parent and f"{record.parent} {excerpt(record.nesting.parent_title or '')}",
+        "Steps": record.steps_total and steps_done(record, say),
         "Planned for": say.window(record.slot_start, record.slot_end),
         "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
         "Put off": record.slips and say.count(record.slips, "once", "{n} times"),

@@ -67,6 +67,10 @@ def script(do):
         do(name)
     do("planner.week", 3)
     do("deferring.unblock", one)
+    whole = do("capture", "Write the essay", "commitment").commitments[0].id
+    last = do("steps.add", whole, steps=["first 1h", "second"])[-1].id
+    do("steps.order", whole, first=[last])
+    do("steps.find", whole)
     for verb, numbers in (("start", [one]), ("stop", []), ("start", [one]), ("stop", [one]), ("done", [one])):
         do(f"work.{verb}", *numbers)
     do("work.cancel", do("work.skip", two)[1].id)

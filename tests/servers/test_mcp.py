@@ -16,7 +16,8 @@ SET_UP, HOOKS = map(json.loads, re.findall(r"```json\n(.*?)```", DOC, re.DOTALL)
 READING = {"today", "now", "list", "show", "search", "context", "streams", "list_memories", "get_memory"}
 READING |= {"list_proposals"}
 ADDING = {"capture", "add_memory"}
-CHANGING = {"complete", "edit", "update_memory", "archive_memory", "supersede_memory", "withdraw_proposal"}
+CHANGING = {"add_steps"}
+CHANGING |= {"complete", "edit", "update_memory", "archive_memory", "supersede_memory", "withdraw_proposal"}
 
 
 @pytest.mark.parametrize("profile", ["capture", "today", "memory", "streams", "actions"])
@@ -75,6 +76,7 @@ def test_every_tool_gives_a_short_card_and_structured_content(place):
     check("withdraw_proposal", "Lisbon", id=check("archive_memory", "Lisbon", **read)["id"])
     check("list_proposals", "Lisbon")
     check("edit", "Dana", id=task, minutes=30)
+    check("add_steps", "Add steps to", id=task, steps=["draft it 1h"])
     check("complete", "Dana", id=task)
     assert called == set(place.tools.listed())
 

@@ -23,6 +23,7 @@ BY_COMMAND: dict[str, Source] = {
     **dict.fromkeys(("move ID", "snooze ID"), s.ids_then_day),
     **dict.fromkeys(("edit ID", "refile ID"), _current),
     **dict.fromkeys(("show ID", "note ID", "delete ID", "forget ID", "log ID"), _any),
+    **dict.fromkeys(("steps ID", "steps --order", "edit --parent"), _open),
     "start ID": ids("unstarted"),
     "stop ID": ids("started"),
     "skip ID": ids("repeating"),

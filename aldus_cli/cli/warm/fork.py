@@ -52,6 +52,7 @@ def attend(connection: socket.socket, standing: bytes, server: int) -> None:
         os.kill(server, signal.SIGTERM)
     if not loaded.warm_start or not _can_run(sys.argv[1:], loaded):
         return
+    prompts.client = client.peer(connection)
     connection.sendall(client.BEGUN)
     code = _run()
     # Whoever reads the output sees its end now, and need not wait for this process to be taken down.

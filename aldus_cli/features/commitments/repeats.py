@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from aldus_cli.features.commitments import nesting
 from aldus_cli.model import recurrence
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.records import Actor, Commitment, LinkKind
@@ -48,6 +49,7 @@ def open_next(ws: Workspace, changes: Changes, closed: Commitment, *, catch_up: 
     new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
     new = records.add(changes, new, source=records.input_uuid(changes.vault, closed), project=project)
     links.copy(changes, LinkKind.SERVES, closed, new)
+    nesting.bring_round(ws, changes, closed, new)
     if missed:
         records.update(changes, new, misses=missed)
     if _has_passed(ws, series):
@@ -65,7 +67,7 @@ def keep_one_open(ws: Workspace, changes: Changes, reopened: Commitment) -> None
     for other in records.open_commitments(ws, id=agenda.repeating(ws.vault)) if reopened.rule else ():
         if family(other) != family(reopened) or other.uuid == reopened.uuid:
             continue
-        if other.started_at or other.worked_minutes:
+        if other.started_at or other.worked_minutes or other.steps_done:
             records.update(changes, reopened, rule=None, series=None)
         else:
             records.remove(changes, other)
@@ -84,6 +86,7 @@ def replace_missed(ws: Workspace) -> None:
                 fields = series.resolved(ws.zone) | {"series": replace(series, restore={})}
                 records.update(changes, commitment, misses=commitment.misses + latest[1], **fields)
                 records.update(changes, commitment, **_restored(ws, series))
+                nesting.start_over(ws, changes, commitment)
                 changes.about(commitment.uuid)
 
 

@@ -5,8 +5,9 @@ Work that the user keeps doing is proposed as a habit, which waits and cites eac
 
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 
-from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments import nesting, repeats
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.memory_value import FROM_BEHAVIOUR, importance_of
 from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Status
@@ -36,7 +37,7 @@ def propose(ws: Workspace, changes: Changes, completed: Commitment) -> None:
 
 def _times_done(ws: Workspace, completed: Commitment) -> list[Commitment]:
     alike = Holding([probe(completed.title)])
-    closed = records.find(ws, Commitment, closed_at=Span(ws.now() - WITHIN), rule=None, text=alike)
+    closed = records.find(ws, Commitment, closed_at=Span(ws.now() - WITHIN), rule=None, parent=None, text=alike)
     return [c for c in closed if c.status == Status.COMPLETED and c.input_id and is_rewording(c.title, completed.title)]
 
 
@@ -129,6 +130,8 @@ def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Statu
     """With `go_on`, a repeat's next occurrence is opened and returned."""
     following = _end(ws, changes, commitment, status, go_on=go_on)
     _announce(ws, changes, status, [commitment, following])
+    for whole in nesting.ready_to_finish(ws, records.fresh(ws, [commitment])) if commitment.parent else ():
+        ws.vault.after_commit(partial(ws.prompts.notice, nesting.offer(whole, ws.voice())))
     return following
 
 
@@ -136,16 +139,21 @@ def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Com
     if status == Status.COMPLETED and ws.has_hook("done") and changes.actor != Actor.IMPORT:
         from aldus_cli.features import hooks
 
-        if seen := records.fresh(ws, (one for one in touched if one and HOOK.allows(one))):
+        if seen := HOOK.among(records.fresh(ws, filter(None, touched))):
             hooks.announce(ws, "done", lambda: seen)
 
 
 def _end(
     ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, catch_up: bool = False
 ) -> Commitment | None:
-    stop_timer(ws, changes, commitment.uuid)
-    records.update(changes, commitment, status=status, closed_at=changes.now)
+    for one in (commitment, *(with_it := nesting.steps_below(ws, [commitment], closed_at=None))):
+        stop_timer(ws, changes, one.uuid)
+        records.update(changes, one, status=status, closed_at=changes.now)
+    if with_it and not ws.is_veiled:
+        say = ws.voice()
+        note = say.count(len(with_it), "Its open step is closed with it.", "Its {n} open steps are closed with it.")
+        ws.vault.after_commit(lambda: ws.prompts.notice(note))
     changes.about(commitment.uuid)
-    if status == Status.COMPLETED and not commitment.rule:
+    if status == Status.COMPLETED and not (commitment.rule or commitment.parent):
         propose(ws, changes, commitment)
     return repeats.open_next(ws, changes, commitment, catch_up=catch_up) if go_on and commitment.rule else None

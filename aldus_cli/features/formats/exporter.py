@@ -11,6 +11,7 @@ from aldus_cli.features.formats import csv, ical, markdown, task
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.planner.results import Entry
 from aldus_cli.model import records as r
+from aldus_cli.model.steps import as_tree
 from aldus_cli.store.exports import export
 from aldus_cli.store.records import find
 from aldus_cli.store.workspace import Workspace
@@ -24,6 +25,7 @@ _SHARED = (
     "window_end",
     "snoozed_until",
     "minutes",
+    "progress",
     "importance",
     "project",
     "private",
@@ -109,7 +111,7 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
         notes[record].append(Note(text, at))
     for record, target in export.blockers(ws.vault):
         waits[record].append(target)
-    known = task.load(ws.vault)
+    known, uuids = task.load(ws.vault), {one.id: one.uuid for one in commitments}
     return [
         Task(
             one.title,
@@ -125,9 +127,10 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
                 *([Note(f"waits on {one.waiting_on} until {one.follow_up}")] if one.waiting_on else []),
             ],
             waits_on=waits[one.uuid],
+            step_of=uuids.get(one.parent),
             **{name: getattr(one, name) for name in _SHARED},
         )
-        for one in commitments
+        for _, one in as_tree(commitments)
     ]
 
 

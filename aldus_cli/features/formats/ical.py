@@ -170,6 +170,8 @@ def _todo(task: Task, known: set[str | None], now: datetime) -> Any:
         "DUE": due and stamp(due),
         "PRIORITY": _PRIORITIES.get(task.importance),
         "CLASS": task.private and "PRIVATE",
+        "RELATED-TO": task.step_of,
+        "PERCENT-COMPLETE": task.progress,
         "CATEGORIES": task.tags,
         "DESCRIPTION": "\n\n".join(note.text for note in task.notes),
         "RRULE": rule and not rule.from_completion and _rrule(rule, start or due, zone),

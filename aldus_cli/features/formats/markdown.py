@@ -59,13 +59,23 @@ def write(tasks: Sequence[Task], now: datetime) -> str:
     needed = {uid for task in tasks for uid in task.waits_on}
     refs: dict[str | None, str | None] = {task.uid: task.ref for task in tasks if task.uid in needed}
     lines = ["# Commitments"]
-    ordered = sorted(tasks, key=lambda task: (task.project or "").casefold())
-    for project, members in groupby(ordered, lambda task: task.project):
+    # Steps come after their whole, and stay under it whatever their own project.
+    depths: dict[str | None, int] = {}
+    homes: dict[str | None, str | None] = {}
+    for task in tasks:
+        is_step = task.step_of is not None and task.step_of in depths
+        depths[task.uid] = depths[task.step_of] + 1 if is_step else 0
+        homes[task.uid] = homes[task.step_of] if is_step else task.project
+    ordered = sorted(tasks, key=lambda task: (homes[task.uid] or "").casefold())
+    for project, members in groupby(ordered, lambda task: homes[task.uid]):
         lines += ["", f"## {escaped(project)}", ""] if project else [""]
         for task in members:
+            indent = "    " * depths[task.uid]
+            own = [f"[project:: {escaped(task.project)}]"] if task.project and task.project != project else []
+            box, title, *marks = _words(task, refs)
             lines += [
-                " ".join(filter(None, _words(task, refs))),
-                *(f"    - {escaped(note.text)}" for note in task.notes),
+                indent + " ".join(filter(None, [box, title, *own, *marks])),
+                *(f"{indent}    - {escaped(note.text)}" for note in task.notes),
             ]
     return "\n".join([*lines, ""])
 

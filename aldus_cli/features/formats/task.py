@@ -67,6 +67,8 @@ class Task:
     tags: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     waits_on: list[str] = field(default_factory=list)  # uids or refs
+    step_of: str | None = None  # a uid
+    progress: int | None = None
     private: bool = False
     is_relative: bool = False  # a date of it, such as "tomorrow", depends on when it is read
     doubts: list[str] = field(default_factory=list)  # what could not be read, and is kept as a note

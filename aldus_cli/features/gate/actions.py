@@ -84,5 +84,6 @@ def _present(ws: Workspace, target: Target) -> dict[str, object]:
 def _change(ws: Workspace, name: str, old: object, new: object) -> str:
     if name in ("deadline", "window", "when") and re.fullmatch(r"[0-9]{4}-[0-9T:+-]+", str(new)):
         new = ws.voice().when(codec.when(str(new), ws.zone))
+    new = "; ".join(map(str, new)) if name == "steps" and isinstance(new, list) else new
     old = ws.voice().when(old) if isinstance(old, date) else old
     return f"{name}: {'' if old is None else f'{old} → '}{new}"

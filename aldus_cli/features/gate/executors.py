@@ -14,8 +14,9 @@ from typing import Any
 
 from aldus_cli.features import values
 from aldus_cli.features.commitments import deferrals, work
-from aldus_cli.features.records import edits, memory_gate, thoughts_and_decisions
+from aldus_cli.features.records import edits, memory_gate, references, thoughts_and_decisions
 from aldus_cli.features.records.records import Records
+from aldus_cli.features.steps import Steps
 from aldus_cli.model.edits import ARGUMENTS, Edit
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.fields import Type
@@ -52,6 +53,10 @@ def graded_type(ws: Workspace, action_type: str, ids: Sequence[int], details: De
         return SUPERSEDE.name
     if action_type == "edit" and {"deadline", "repeat"} & set(details):
         return MOVE_DEADLINE.name
+    if action_type == "edit" and isinstance(details.get("parent"), int):
+        due = getattr(records.get(ws, details["parent"]), "deadline", None)
+        if due and any(getattr(records.get(ws, number), "deadline", due) != due for number in ids):
+            return MOVE_DEADLINE.name
     if action_type == "move" or (action_type == "edit" and "when" in details):
         span = values.period(ws, str(details.get("when", "")))
         moves = (deferrals.moved(ws, commitment, *span) for commitment in work.get_open(ws, ids))
@@ -60,7 +65,7 @@ def graded_type(ws: Workspace, action_type: str, ids: Sequence[int], details: De
 
 
 def pinned_down(ws: Workspace, details: Details) -> Details:
-    """With its times resolved, so that "tomorrow" does not drift while the action waits."""
+    """With its times and its parent resolved, so that "tomorrow" does not drift while the action waits."""
 
     def written(name: str, value: str) -> str:
         is_deadline = _TIMES[name] == Type.DEADLINE
@@ -70,6 +75,8 @@ def pinned_down(ws: Workspace, details: Details) -> Details:
             f"from {start}" if is_open else "..".join(when.isoformat() for when in dict.fromkeys((start, end or start)))
         )
 
+    if details.get("parent") is not None and not values.is_none(details["parent"]):
+        details = details | {"parent": references.number_of(ws, details["parent"], "open")}
     times = (name for name in _TIMES if isinstance(details.get(name), str))
     return details | {name: written(name, details[name]) for name in times if not values.is_none(details[name])}
 
@@ -143,6 +150,7 @@ _FEATURES: dict[str, Callable[[Workspace], object]] = {
     "records": lambda ws: Records(ws, lambda: None),
     "work": work.Work,
     "deferring": deferrals.Deferring,
+    "steps": Steps,
     "thoughts": thoughts_and_decisions.Thoughts,
     "decisions": thoughts_and_decisions.Decisions,
 }

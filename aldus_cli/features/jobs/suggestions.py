@@ -48,7 +48,7 @@ def _slipping(ws: Workspace) -> Iterator[Suggestion]:
 
 def _chores(ws: Workspace) -> Iterator[Suggestion]:
     groups: dict[object, list[Commitment]] = defaultdict(list)
-    for commitment in records.find(ws, Commitment, created_at=Span(since=ws.now() - CAPTURED_WITHIN)):
+    for commitment in records.find(ws, Commitment, created_at=Span(since=ws.now() - CAPTURED_WITHIN), parent=None):
         if commitment.status != Status.CANCELLED:
             groups[fingerprint(commitment.title)].append(commitment)
     for same in groups.values():

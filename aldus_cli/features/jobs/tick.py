@@ -211,7 +211,7 @@ def _due(ws: Workspace, day: Day | None) -> Iterator[Reminder]:
                     title=title,
                 ),
             )
-        if deadline and _is_near(ws, deadline, is_morning=day is not None):
+        if deadline and not commitment.nesting.shares_deadline and _is_near(ws, deadline, is_morning=day is not None):
             yield Reminder(
                 f"by {commitment.id} {codec.stored(deadline)}",
                 say("Due {when}: {title}", when=say.due(deadline, near=True), title=title),

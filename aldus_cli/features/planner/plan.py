@@ -17,7 +17,7 @@ from aldus_cli.features.planner.schedule import Request, Schedule, is_ready, sch
 from aldus_cli.features.planner.tasks import DAY, Leanings, Task
 from aldus_cli.features.planner.timetable import NEVER, Rule, Span, minute, without
 from aldus_cli.features.planner.world import World, coming_events, gather
-from aldus_cli.model.records import Record
+from aldus_cli.model.records import Commitment, Record
 from aldus_cli.model.visibility import ONLOOKER
 from aldus_cli.store import agenda, evidence, plans, state
 from aldus_cli.store.workspace import Workspace
@@ -189,11 +189,15 @@ def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot], judged: set[int] 
     state.put(vault, _PLANNED, world.now.date())
 
 
+def _in_public(commitments: dict[int, Commitment]) -> dict[int, Commitment]:
+    return {number: one.in_public() for number, one in commitments.items()}
+
+
 def for_onlooker(plan: Plan, say: Voice) -> Plan:
     """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
     bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None}
     blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if not ONLOOKER.allows(one)}  # type: ignore[arg-type]
-    world = replace(plan.world, commitments=plan.world.commitments | blank)
+    world = replace(plan.world, commitments=_in_public(plan.world.commitments | blank))
     return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
 
 
@@ -202,7 +206,7 @@ def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
     hidden = {number for number, commitment in plan.world.commitments.items() if not may_see(commitment)}
     blank = {number: replace(plan.world.commitments[number], text=say("private")) for number in hidden}
     memories = {number: replace(one, private=not may_see(one)) for number, one in plan.world.memories.items()}
-    whole = replace(plan.world, commitments=plan.world.commitments | blank, memories=memories)
+    whole = replace(plan.world, commitments=_in_public(plan.world.commitments | blank), memories=memories)
     world = replace(whole, tasks={number: task for number, task in whole.tasks.items() if number not in hidden})
     slots = {number: spans for number, spans in plan.schedule.slots.items() if number not in hidden}
     schedule = replace(plan.schedule, slots=slots)

@@ -12,6 +12,7 @@ DAY = 24 * 60
 # Hours left, and the points for a deadline that near. The last step is higher than all that habits can add.
 DEADLINE_STEPS = ((24, 120), (72, 70), (NEVER, 15))
 MOST_FOR_HABITS = 6
+_PER_PLACE = 2.5  # more than a leaning to one size can add, so that steps keep their order
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class Task:
     carried: bool = False  # its day has come or gone and it is still wanted: a follow-up, a missed occurrence
     rules: tuple[Rule, ...] = ()
     blockers: tuple[int, ...] = ()
+    place: int = 0  # among the pieces of one whole
     # Set by `inherit`:
     due: int = NEVER  # its own deadline, or an earlier one of work that waits on it
     due_for: int | None = None  # whose that is
@@ -55,7 +57,7 @@ def size_of(minutes: int) -> str:
 def inherit(tasks: Sequence[Task]) -> None:
     for task in tasks:
         task.due, task.due_for, task.ready, task.weight = task.deadline, None, task.opens, task.importance
-        task.depth = task.unblocks = 0
+        task.depth, task.unblocks = task.place, 0
     by_id = {task.id: task for task in tasks}
     order = [
         by_id[number] for number in _blockers_first({t.id: t.blockers for t in tasks if t.blockers}) if number in by_id
@@ -113,7 +115,7 @@ def points(task: Task, now: int, leanings: Leanings) -> dict[str, float]:
 
 
 def priority(task: Task, now: int, leanings: Leanings) -> float:
-    return sum(points(task, now, leanings).values())
+    return sum(points(task, now, leanings).values()) - task.place * _PER_PLACE
 
 
 def _pressure(minutes_left: int) -> float:

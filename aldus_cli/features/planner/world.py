@@ -9,11 +9,15 @@ from typing import Any, NamedTuple
 
 from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.calendars.results import Event
+from aldus_cli.features.commitments import nesting
+from aldus_cli.features.planner.steps import plan_in_steps
 from aldus_cli.features.planner.tasks import Task, inherit
 from aldus_cli.features.planner.timetable import GRID, NEVER, Rule, Span, Timetable, minute
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
+from aldus_cli.model.steps import left_of, left_to_do
 from aldus_cli.model.times import When, first_instant, last_instant
 from aldus_cli.store import plans, projects, records, state
+from aldus_cli.store.criteria import Not
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import lexicon
 
@@ -98,6 +102,9 @@ def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> 
     now, commitments = ws.now(), {c.id or 0: c for c in loaded}
     maker = _TaskMaker(ws, now)
     tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
+    if family := [one for one in loaded if one.parent or one.steps_total]:
+        family += nesting.steps_below(ws, [one for one in family if one.steps_total], closed_at=Not(None))
+        plan_in_steps(tasks, family, left_to_do(family, maker.estimate))
     inherit(list(tasks.values()))
     for number, task in tasks.items() if (bound := bindings(ws)) else ():
         task.rules = tuple(binding.rule for binding in bound if binding.binds(commitments[number]))
@@ -175,8 +182,11 @@ class _TaskMaker:
             return commitment.minutes or estimate(None, self._medians.get(commitment.project or ""))
         if commitment.waiting_on and not commitment.deadline:
             return GRID
-        planned = estimate(commitment.minutes, self._medians.get(commitment.project or ""))
-        return max(planned - commitment.worked_minutes, min(planned, GRID))
+        planned = self.estimate(commitment)
+        return max(left_of(commitment, planned), min(planned, GRID))
+
+    def estimate(self, commitment: Commitment) -> int:
+        return estimate(commitment.minutes, self._medians.get(commitment.project or ""))
 
     def _set_window(self, task: Task, commitment: Commitment) -> None:
         starts: list[When | date | None] = [commitment.window_start]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from aldus_cli.features import values
-from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments import nesting, repeats
 from aldus_cli.features.commitments.deferrals import with_time_of
 from aldus_cli.features.records import references
 from aldus_cli.model import recurrence
@@ -103,11 +103,14 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
         new["tags"] = {*record.tags, *added} - set(dropped)
     if goal is not None:
         _serve(ws, changes, record, goal)
+    parent = (new.pop("parent") or 0) if "parent" in new else None
     records.update(changes, record, **new)
     if isinstance(record, Commitment) and record.rule:
         repeats.edited(ws, changes, record, records.fresh(ws, [record])[0], edit.scope)
     elif edit.scope and repeat is None:
         raise Refused(f"{record.id} does not repeat, so it has no series and no other occurrence.")
+    if isinstance(record, Commitment):
+        nesting.edited(ws, changes, record, parent)
     # Last, so that the user's word stands against a credential in the same edit.
     if private is not None:
         _set_privacy(ws, changes, record, private=private)
@@ -123,6 +126,8 @@ def _set_privacy(ws: Workspace, changes: Changes, record: Record, *, private: bo
             "Private too, since they hold the same words: {ids}" if private else "No longer private either: {ids}",
             ids=others,
         )
+        if private and isinstance(record, Commitment) and record.steps_total:
+            note = say("Private too: {ids}", ids=others)
         ws.vault.after_commit(lambda: ws.prompts.notice(note))
 
 

@@ -134,7 +134,7 @@ class History(Feature):
         try:
             replay(changes, target)
         except BrokenConstraint:
-            raise Refused(f"{refusal}: it would clash with a name, tag, link or timer added since.") from None
+            raise Refused(f"{refusal}: it would clash with a name, tag, link, step or timer added since.") from None
 
     def _uuid(self, record: int) -> str:
         if uuid := records.uuid_of(self._ws.vault, record):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments import nesting, repeats
 from aldus_cli.features.records import edits, filters, memory_gate, references
 from aldus_cli.features.records.history import Changeset, History
 from aldus_cli.features.records.references import Among
@@ -39,6 +39,7 @@ class Details(Result):
     history: tuple[Changeset, ...]  # oldest first
     provider: str = "offline"  # who read its input last
     model: str | None = None
+    steps: tuple[r.Commitment, ...] = ()  # in order, each before its own
 
     def to_dict(self) -> dict[str, Any]:
         fields = super().to_dict()
@@ -66,7 +67,9 @@ class Records(Feature):
             if kind is not r.Commitment or (not only_open and wanted.takes_closed):
                 records = find(self._ws, kind)
             elif wanted.narrows:
-                likely = filter(wanted.matches, agenda.outlines(self._ws))
+                likely = agenda.outlines(self._ws)
+                # An outline names a parent that may be hidden.
+                likely = likely if self._ws.is_veiled and "parent" in wanted.keys else [*filter(wanted.matches, likely)]
                 records = open_commitments(self._ws, id=[one.number for one in likely])
             else:
                 records = open_commitments(self._ws)
@@ -112,6 +115,7 @@ class Records(Feature):
                 history=tuple(reversed(History(self._ws).log(id, limit=None))),
                 provider=provider,
                 model=model,
+                steps=tuple(nesting.tree(self._ws, record)[1:]) if isinstance(record, r.Commitment) else (),
             )
 
     def get(self, id: int) -> r.Record:
@@ -167,6 +171,7 @@ class Records(Feature):
             records = get_all(self._ws, ids, *r.CLASSES.values())
             for record in records:
                 stop_timer(self._ws, changes, record.uuid)
+                nesting.before_deleting(self._ws, changes, record)
                 links.withdraw_proposals(self._ws, changes, record)
                 remove(changes, record)
                 changes.about(record.uuid)
@@ -178,6 +183,7 @@ class Records(Feature):
             for record in records:
                 _reopen(self._ws, changes, record)
                 changes.about(record.uuid)
+            nesting.check_reopened(self._ws, [one for one in records if isinstance(one, r.Commitment)])
             return fresh(self._ws, records)
 
     def _edit(self, ids: tuple[int, ...], edit: Edit, *, keeps_hour: bool = False) -> list[r.Record]:
@@ -212,6 +218,7 @@ def _reopen(ws: Workspace, changes: Changes, record: r.Record) -> None:
         raise Refused(f"{record.id} is already open.")
     if isinstance(record, r.Commitment):
         update(changes, record, status=r.Status.CAPTURED, closed_at=None)
+        nesting.reopen_steps(ws, changes, record)
         repeats.keep_one_open(ws, changes, record)
     elif isinstance(record, r.Thought):
         update(changes, record, state=r.ThoughtState.OPEN)

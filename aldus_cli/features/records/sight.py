@@ -41,9 +41,9 @@ class Sight:
         return [self.shown(record) for record in records if self.allows(record)]
 
     def shown(self, record: R) -> R:
-        """Without what it says of hidden memories."""
+        """Without what it says of hidden records."""
         if not isinstance(record, r.Memory):
-            return record
+            return record if self._audience.sees_private else record.in_public()
         memory: r.Memory = replace(record, repeats=None) if record.repeats else record
         if memory.conflicts_with and not self.among([memory.conflicts_with]):
             memory = replace(memory, conflicts_with=None)

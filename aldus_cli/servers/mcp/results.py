@@ -27,8 +27,10 @@ from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording import events
 from aldus_cli.wording.records import in_full, in_short
+from aldus_cli.wording.steps import titled
 
 _LONGEST, _LONGEST_IN_FULL, _MOST_LISTED = 300, 4000, 10
+_MOST_STEPS = 50
 _STANDINGS = {"waiting": "Waits for the user's approval", "done": "Done", "revoked": "Withdrawn"}
 
 _WHEN_LOCKED = "Ask the user to unlock it, then call again. `aldus doctor`, in their terminal, says what is wrong."
@@ -37,7 +39,7 @@ _WHEN_LOCKED = "Ask the user to unlock it, then call again. `aldus doctor`, in t
 def record(one: Record, say: Voice) -> str:
     facts = [in_short(one, say), *([one.kind, f"version {one.version}"] if isinstance(one, Memory) and one.id else [])]
     about = "; ".join(filter(None, facts))
-    head = f"[{one.id or '-'}] {one.type}: {excerpt(one.text, _LONGEST)}"
+    head = f"[{one.id or '-'}] {one.type}: {excerpt(titled(one), _LONGEST)}"
     return f"{head} ({excerpt(about, _LONGEST)})" if about else head
 
 
@@ -46,6 +48,7 @@ def details(found: Details, say: Voice) -> Iterator[str]:
     yield f"[{one.id}] {one.type}: {excerpt(one.text, _LONGEST_IN_FULL)}"
     yield from (f"{label}: {excerpt(value, _LONGEST)}" for label, value in in_full(found, say))
     yield from [f"Version: {one.version}"] if isinstance(one, Memory) else []
+    yield from (f"Step of {step.parent}: {record(step, say)}" for step in found.steps[:_MOST_STEPS])
     yield from (f"Note, {say.when(note.at)}: {excerpt(note.text, _LONGEST)}" for note in found.notes[-_MOST_LISTED:])
 
 

@@ -23,6 +23,7 @@ _PARTS = m.TABLES.where(lambda table: table.is_part and table.merged)
 _TOGETHER = (
     ("state", "closed_at", "retired", "conflicts_with"),
     ("window_start", "window_end"),
+    ("parent", "position"),
     ("waiting_on", "follow_up", "theirs"),
     ("started_at", "stopped_at"),
 )
@@ -278,7 +279,8 @@ def _owner(row: Row) -> str:
 
 def _differing(ours: Row, theirs: Row) -> Iterator[tuple[str, ...]]:
     """When a thing was closed or deleted is no difference, if both copies did so."""
-    names = [name for name in ours if ours[name] != theirs[name] and name not in _FIXED]
+    fixed = _FIXED - {"position"} if "parent" in ours else _FIXED
+    names = [name for name in ours if ours[name] != theirs[name] and name not in fixed]
     groups = (next((group for group in _TOGETHER if name in group), (name,)) for name in names)
     for group in dict.fromkeys(groups):
         is_alike = (group == ("deleted_at",) and ours["deleted_at"] and theirs["deleted_at"]) or (

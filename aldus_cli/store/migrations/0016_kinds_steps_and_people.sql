@@ -8,6 +8,15 @@ ALTER TABLE commitment ADD travel INTEGER CHECK (travel > 0);
 ALTER TABLE commitment ADD travel_back INTEGER CHECK (travel_back > 0);
 ALTER TABLE commitment ADD zone TEXT CHECK (zone <> '');
 CREATE INDEX commitment_parent ON commitment (parent) WHERE parent IS NOT NULL;
+-- An undo or a merge could close a cycle that no single command would.
+CREATE TRIGGER commitment_step_cycle BEFORE UPDATE OF parent ON commitment
+WHEN new.id IN (
+    WITH RECURSIVE above (id) AS (SELECT new.parent UNION SELECT parent FROM commitment JOIN above USING (id))
+    SELECT id FROM above
+)
+BEGIN
+    SELECT RAISE(ABORT, 'a commitment would be a step of itself');
+END;
 CREATE INDEX commitment_kind ON commitment (kind, window_start) WHERE kind <> 'task';
 
 DROP VIEW agenda_source;

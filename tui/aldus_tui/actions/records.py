@@ -9,6 +9,7 @@ from aldus_cli.app import Aldus
 from aldus_cli.model.edits import editable
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Commitment, Record
+from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
 from aldus_cli.wording.records import in_short
 from aldus_tui.actions.base import Group, ask, named, subjects, take_ids
@@ -92,6 +93,8 @@ async def forget(ui: UI) -> None:
 
 
 def _with_next(aldus: Aldus, verb: str, touched: list[Commitment]) -> str | None:
+    if wholes := aldus.steps.ready_to_finish(touched):
+        return f"{verb} the last step of {wholes[0].id}, “{excerpt(wholes[0].title)}”, which is still open."
     following = [one for one in touched if one.is_open]
     if len(touched) != 2 or not following:
         return None

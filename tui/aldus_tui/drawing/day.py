@@ -15,6 +15,7 @@ from aldus_cli.model.records import Commitment
 from aldus_cli.store.timers import FORGOTTEN_AFTER
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import in_short
+from aldus_cli.wording.steps import with_steps
 from aldus_tui.drawing.rows import Piece, Row, bar, fit, label, line, spread
 
 _BIG_FROM = 110
@@ -37,7 +38,7 @@ def now_row(day: Day, say: Voice, clock: Callable[[], datetime], hint: str) -> R
         if commitment and commitment.started_at and not timer:
             state = (f"▶ left running since {say.when(commitment.started_at)}", "risk")
         if commitment:
-            title = spread(line((f"{commitment.id} ", "id"), (commitment.title, "bold")), state, room)
+            title = spread(line((f"{commitment.id} ", "id"), (with_steps(commitment, say), "bold")), state, room)
             about = f"  ({in_short(commitment, say)})" if big and in_short(commitment, say) else ""
             lines = [title, line(day.now.reason, (about, "muted")), _next_event(day, say, now)]
         else:
@@ -147,7 +148,7 @@ def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool,
     title: Piece
     if entry and entry.commitment:
         edge = ("█ ", "good" if entry.commitment.started_at else "id")
-        title = line((f"{entry.commitment.id} ", "id"), entry.commitment.title)
+        title = line((f"{entry.commitment.id} ", "id"), with_steps(entry.commitment, say))
     elif entry and entry.event:
         edge = ("▒ " if entry.event.busy else "░ ", "faint" if is_over else "meeting")
         title = (entry.event.title or say("(no title)"), "muted" if is_over else "meeting")

@@ -13,6 +13,7 @@ from aldus_cli.wording import events
 from aldus_cli.wording.approvals import asked_by, stakes
 from aldus_cli.wording.history import effects
 from aldus_cli.wording.records import basis, in_full
+from aldus_cli.wording.steps import in_outline
 from aldus_tui.drawing.rows import BLANK, Row, fit, heading, line, paragraph, wrap
 
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ def _record(aldus: Aldus, number: int) -> Iterator[Row]:
     uses = [
         paragraph(f"{use.purpose} {use.record or ''}", lead=(f"{say.day(use.day)}  ", "muted")) for use in details.uses
     ]
+    outline = list(in_outline([record, *details.steps], boxes=True))[1:]
+    yield from _section("Steps", [paragraph(title, lead=(f"{step.id} ", "id")) for title, step in outline])
     yield from _section("Used", uses)
     yield from _section("Notes", [paragraph(n.text, lead=(f"{say.when(n.at)}  ", "muted")) for n in details.notes])
     history = [

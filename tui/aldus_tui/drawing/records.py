@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from aldus_cli.model.records import Memory, Question
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.approvals import asked_by, stakes
 from aldus_cli.wording.records import basis, facts, marks
+from aldus_cli.wording.steps import in_outline, titled
 from aldus_tui.drawing.rows import Piece, Row, fit, line, spread, wrap
 
 if TYPE_CHECKING:
@@ -25,19 +27,24 @@ _MOST_CHANGES = 3
 
 
 def record_row(record: r.Record, say: Voice, digits: int = 3) -> Row:
-    return Row(partial(_record, record, say, digits), record.id, record.type, record)
+    return Row(partial(_record, record, titled(record), say, digits), record.id, record.type, record)
 
 
-def record_rows(records: list[r.Record] | tuple[r.Record, ...], say: Voice) -> list[Row]:
-    digits = len(str(max((record.id or 0 for record in records), default=0)))
-    return [record_row(record, say, digits) for record in records]
+def record_rows(records: Sequence[r.Record], say: Voice, digits: int = 0) -> list[Row]:
+    """Steps stand under their whole."""
+    digits = digits or len(str(max((record.id or 0 for record in records), default=0)))
+    by_id = {record.id: record for record in records}
+    return [
+        Row(partial(_record, shown, title, say, digits), shown.id, shown.type, by_id[shown.id])
+        for title, shown in in_outline(records)
+    ]
 
 
 def risk_row(risk: Risk, *, whole: bool = True) -> Row:
     """Without `whole` it has two lines at any width, so that a long list need not be measured."""
 
     def draw(width: int) -> list[Text]:
-        title = line(("! ", "risk"), (f"{risk.commitment.id} ", "id"), risk.commitment.title)
+        title = line(("! ", "risk"), (f"{risk.commitment.id} ", "id"), titled(risk.commitment))
         return [title, *wrap(risk.reason, width, "risk", lead="  ", most=3 if whole else 1)]
 
     return Row(draw, risk.commitment.id, "commitment", risk.commitment, None if whole else 2)
@@ -63,9 +70,9 @@ def sign(record: r.Record) -> Piece:
     return " "
 
 
-def _record(record: r.Record, say: Voice, digits: int, width: int) -> list[Text]:
+def _record(record: r.Record, text: str, say: Voice, digits: int, width: int) -> list[Text]:
     start = line(sign(record), (f" {record.id:>{digits}} ", "id"))
-    title: Piece = (record.text, "" if record.is_open else "muted")
+    title: Piece = (text, "" if record.is_open else "muted")
     tone = "risk" if isinstance(record, r.Commitment) and record.status == r.Status.RISK else "muted"
     room = width - start.cell_len
     if width < _COLUMNS_FROM:

@@ -71,7 +71,7 @@ class WorkView(ListView):
         rows: list[Row] = []
         for title, members in self._groups(aldus, found):
             rows += [*([BLANK] if rows else []), heading(title, str(len(members)))] if title else []
-            rows += [record_row(one, say, digits) for one in members]
+            rows += record_rows(members, say, digits)
         return rows
 
     def _groups(self, aldus: Aldus, found: list[Commitment]) -> list[tuple[str, Sequence[Commitment]]]:
