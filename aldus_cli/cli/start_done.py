@@ -69,14 +69,22 @@ def done(words: OptionalIds = None, where: Where = None, catch_up: CatchUp = Fal
 
 
 @app.command()
-def skip(words: Ids, catch_up: CatchUp = False, as_json: Json = False) -> None:
-    """Skip a repeating task this time.
+def skip(
+    words: Ids,
+    catch_up: CatchUp = False,
+    until: Annotated[
+        str | None, typer.Option(metavar="DAY", help="Pause it: skip all that are before this day.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Skip a repeating task this time, or until a day.
 
     \b
     aldus skip 41
+    aldus skip 41 --until "1 september"
     """
     with opened() as aldus:
-        closed = aldus.work.skip(*named(aldus, words, "repeating"), catch_up=catch_up)
+        closed = aldus.work.skip(*named(aldus, words, "repeating"), catch_up=catch_up, until=until)
         output.report(as_json, closed, lambda: skip_lines(closed, aldus.voice()))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from typing import Any
 
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.fields import Field, Type
 from aldus_cli.model.records import IMPORTANCE_NAMES, Record
@@ -50,7 +50,7 @@ def written(record: Record, field: Field) -> str:
                 return f"from {value}"
             return _written(value) if end in (None, value) else f"{_written(value)}..{_written(end)}"
         case Type.REPEAT:
-            return recurrence.describe(value, "en") if value else ""
+            return repeat_words.describe(value, "en") if value else ""
         case Type.TAGS:
             return " ".join(value)
         case Type.FLAG:
@@ -86,6 +86,13 @@ def period(ws: Workspace, value: str | When) -> tuple[When, When | None]:
     if isinstance(start, datetime):
         return start, start.date() if mention.open_ended else mention.end
     return start, mention.end or (None if mention.open_ended else start)
+
+
+def later_day(ws: Workspace, when: str | date) -> date:
+    day = day_of(period(ws, when)[0])
+    if day <= ws.now().date():
+        raise InvalidInput(f"{ws.voice().day(day)} is not after today. For a time today, use `aldus move`.")
+    return day
 
 
 def is_clock_time(ws: Workspace, value: str | When) -> bool:

@@ -32,11 +32,8 @@ def later(first: Occasion, rule: Repeat | None, zone: tzinfo, since: date) -> It
     if rule is None or series is None:
         return
     lasts = day_of(max(series.dates.values(), key=day_of)) - series.day
-    day: date | None = series.day if rule.from_completion else max(series.day, since - lasts - 3 * _DAY)
-    left = rule.count - 1 if rule.from_completion and rule.count else None
-    while day and left != 0 and (day := recurrence.after_completion(rule, day)):
-        moved = series.on(day)
-        dates, left = moved.resolved(zone), left and left - 1
+    for moved in recurrence.later(rule, series, since - lasts - 2 * _DAY):
+        dates = moved.resolved(zone)
         if start := dates["window_start"]:
             yield Occasion(start, dates["window_end"], first.minutes, moved)
 

@@ -154,7 +154,7 @@ _DECLARED = (
             ),
         ),
     ),
-    Operation("work.skip", Route("POST /work/skip", "skip", "Closing")),
+    Operation("work.skip", Route("POST /work/skip", "skip", "Skipping")),
     Operation(
         "work.cancel", Route("POST /work/cancel", "cancel", "Ids"), action=ActionType("cancel", "Drop", Risk.HIGH)
     ),

@@ -140,6 +140,32 @@ def repeating(vault: Vault, begun_by: date | None = None) -> list[int]:
     return _numbers(vault, "repeats AND coalesce(window_start, '') < ?", str(begun_by + timedelta(days=1)))
 
 
+def in_series(vault: Vault, first: str) -> list[int]:
+    """The open occurrences of the series that began with that UUID."""
+    return _repeats_where(vault, "? IN (commitment.id, json_extract(commitment.series, '$.first'))", first)
+
+
+def routines_elsewhere(vault: Vault, zone: str) -> list[int]:
+    """The repeats that follow the user, and whose hours are those of another zone."""
+    timed = "json_extract(series, '$.zone') != ? AND json_extract(series, '$.dates') GLOB '*[0-9]T*'"
+    return _repeats_where(vault, f"commitment.kind != 'appointment' AND commitment.zone IS NULL AND {timed}", zone)
+
+
+def snooze_of(vault: Vault, uuid: str) -> date | None:
+    """Also one that has ended."""
+    return codec.optional_day(vault.value("SELECT snoozed_until FROM commitment WHERE id = ?", [uuid]))
+
+
+def _repeats_where(vault: Vault, condition: str, *parameters: object) -> list[int]:
+    joined = (
+        "agenda CROSS JOIN record ON record.number = agenda.number CROSS JOIN commitment ON commitment.id = record.id"
+    )
+    return [
+        row["number"]
+        for row in vault.rows(f"SELECT agenda.number FROM {joined} WHERE repeats AND {condition}", parameters)
+    ]
+
+
 def made_ahead(vault: Vault, verb: str, after: datetime) -> list[Row]:
     """The recent changesets in force that are dated after that instant and touch only open work, the latest first."""
     return vault.rows(_AHEAD, [codec.stored(after), verb])

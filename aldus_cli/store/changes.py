@@ -27,6 +27,11 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
+def derived_id(origin: str, name: str) -> str:
+    """The same on every machine that makes this row from that one."""
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, f"{origin}/{name}"))
+
+
 class Watcher(Protocol):
     """It is told of each row just after it is written, and of the end. What it changes is part of the changeset."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.fields import TIMES, Type
 from aldus_cli.model.records import field_in
 from aldus_cli.model.results import Result
@@ -100,7 +100,7 @@ def _value(ws: Workspace, holds: Type | None, value: Any) -> Any:
         case Type.RECORD:
             return _number(ws.vault, value)
         case Type.REPEAT:
-            return recurrence.describe(codec.repeat(value), "en")
+            return repeat_words.describe(codec.repeat(value), "en")
     return codec.when(value, ws.zone) if holds in TIMES else value
 
 

@@ -10,6 +10,15 @@ from aldus_cli.model.recurrence import Series
 from aldus_cli.model.results import plain
 from aldus_cli.model.times import Repeat, When
 
+# The other fields of a repeat and of a series are stored only where they are set.
+_ALWAYS_STORED = frozenset("unit every weekdays nth month_days months at from_completion start until count".split()) | {
+    "day",
+    "dates",
+    "zone",
+    "first",
+    "restore",
+}
+
 
 def stored(value: Any) -> Any:
     match value:
@@ -22,7 +31,7 @@ def stored(value: Any) -> Any:
         case date():
             return value.isoformat()
         case Repeat() | Series():
-            return as_json(asdict(value))
+            return as_json({name: one for name, one in asdict(value).items() if one or name in _ALWAYS_STORED})
         case list() | tuple() | dict():
             return as_json(value)
     return value
@@ -63,4 +72,8 @@ def repeat(text: str) -> Repeat:
     fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
     fields["at"] = fields["at"] and time.fromisoformat(fields["at"])
     fields["start"], fields["until"] = optional_day(fields["start"]), optional_day(fields["until"])
+    fields |= {name: time.fromisoformat(fields[name]) for name in ("ends", "first_at") if name in fields}
+    fields["also_at"] = tuple(map(time.fromisoformat, fields.get("also_at", ())))
+    fields["places"] = tuple((nth, tuple(weekdays)) for nth, weekdays in fields.get("places", ()))
+    fields["breaks"] = tuple(tuple(map(date.fromisoformat, days)) for days in fields.get("breaks", ()))
     return Repeat(**fields)

@@ -6,7 +6,7 @@ from datetime import date, datetime, tzinfo
 from functools import partial
 from typing import Any, TypeVar
 
-from aldus_cli.model import occasions, recurrence
+from aldus_cli.model import occasions, repeat_words
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared, per_class
 from aldus_cli.model.memory_value import value
@@ -123,7 +123,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     at_risk, slot, blockers, rule = row.pop("at_risk"), row.pop("slot"), row.pop("blockers"), row["rule"]
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
-    row["repeat"] = rule and recurrence.describe(rule, ws.settings.language)
+    row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
     _nesting(row)
     row["series"] = rule and row["series"]
     if row["status"] != "open":

@@ -11,7 +11,7 @@ from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.occasions import Occasion
 from aldus_cli.store import codec, loading, steps
 from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes, new_id
+from aldus_cli.store.changes import Changes, derived_id, new_id
 from aldus_cli.store.criteria import Holding, Span, as_sql, column_of, stored
 from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
@@ -144,13 +144,22 @@ def fresh(ws: Workspace, records: Iterable[R]) -> list[R]:
     ]
 
 
+def derived_uuid(vault: Vault, origin: str, name: str) -> str:
+    """For a record that any machine may make from another. One that was taken back keeps its UUID, as a tombstone."""
+    uuid = derived_id(origin, name)
+    while vault.value("SELECT 1 FROM record WHERE id = ?", [uuid]):
+        uuid = derived_id(uuid, "again")
+    return uuid
+
+
 def add(changes: Changes, record: R, *, source: str | None, project: str | None, uuid: str | None = None) -> R:
     """Store a new record. `source` and `project` are the UUIDs of its input and its project."""
+    uuid = uuid or new_id()
     number = changes.vault.next_number("record")
     created_at = record.created_at or changes.now
-    uuid = changes.insert(
+    changes.insert(
         m.Record,
-        id=uuid or new_id(),
+        id=uuid,
         number=number,
         type=record.type,
         text=record.text,
@@ -161,7 +170,7 @@ def add(changes: Changes, record: R, *, source: str | None, project: str | None,
     )
     changes.insert(m.LOGGED[record.type], id=uuid, **_details(changes, record))
     for tag in record.tags:
-        changes.insert(m.Tag, record=uuid, name=tag)
+        changes.insert(m.Tag, id=derived_id(uuid, f"#{tag}"), record=uuid, name=tag)
     # The guard may have found a credential in it.
     private = record.private or bool(changes.vault.value("SELECT private FROM record WHERE id = ?", [uuid]))
     return replace(record, id=number, uuid=uuid, created_at=created_at, private=private)

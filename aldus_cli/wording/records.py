@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared
+from aldus_cli.model.recurrence import Series
 from aldus_cli.model.text import excerpt
-from aldus_cli.model.times import day_of
+from aldus_cli.model.times import Repeat, day_of
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.steps import steps_done, time_left
 
@@ -91,6 +93,15 @@ def facts(record: r.Record, say: Voice) -> Iterator[str]:
             yield from [say("pinned")] if record.pinned else []
 
 
+def _series_facts(commitment: r.Commitment, rule: Repeat, series: Series, say: Voice) -> Iterator[str]:
+    if rule.quota and series.met:
+        yield say("{n} to go", n=rule.quota - series.met)
+    # The rule's hour is then that of the zone in which it was made.
+    own = commitment.window_start or commitment.deadline
+    if series.zone and isinstance(own, datetime) and own.astimezone(series.zone_or(UTC)).utcoffset() != own.utcoffset():
+        yield from [] if commitment.zone else [say("{zone} time", zone=series.zone)]
+
+
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if not commitment.is_open or commitment.status == r.Status.RISK:
         yield state(commitment.status, say)
@@ -112,6 +123,8 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say("by {when}", when=say.due(commitment.deadline))
     if commitment.repeat:
         yield commitment.repeat
+    if commitment.rule and commitment.series and commitment.is_open:
+        yield from _series_facts(commitment, commitment.rule, commitment.series, say)
     if commitment.minutes:
         yield say.minutes(commitment.minutes)
     if commitment.worked_minutes:

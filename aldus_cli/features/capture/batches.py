@@ -10,7 +10,7 @@ from aldus_cli.features.capture.capture import context_of
 from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.records.questions import BATCH
 from aldus_cli.model import records as r
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.recurrence import DATES
 from aldus_cli.model.text import excerpt
@@ -105,7 +105,7 @@ def _label(part: Part, say: Voice) -> str:
     dates = [
         say.window(timing.window_start, timing.window_end),
         say("by {when}", when=say.due(timing.deadline)) if timing.deadline else "",
-        recurrence.describe(timing.repeat, say.language) if timing.repeat else "",
+        repeat_words.beside_date(timing.repeat, say.language) if timing.repeat else "",
     ]
     when = ", ".join(filter(None, dates))
     return excerpt(part.text, 120) + (f" ({when})" if when else "")

@@ -18,7 +18,7 @@ from aldus_cli.features.commitments.deferrals import FOLLOW_UP_AFTER
 from aldus_cli.features.records import edits
 from aldus_cli.features.records.memory_gate import Beliefs
 from aldus_cli.model import records as r
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.edits import Edit
 from aldus_cli.model.memory_value import FROM_A_DECISION, INFERRED, LEAST_CONFIDENCE, STATED, importance_of
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState, Project, Question, Record, RecordType
@@ -150,7 +150,7 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
         series=Series.of({name: getattr(timing, name) for name in DATES}, ws.zone, ws.now().date())
         if timing.repeat
         else None,
-        repeat=recurrence.describe(timing.repeat, ws.settings.language) if timing.repeat else None,
+        repeat=repeat_words.beside_date(timing.repeat, ws.settings.language) if timing.repeat else None,
     )
 
 

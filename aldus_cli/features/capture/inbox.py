@@ -78,7 +78,7 @@ class Settlement:
 
     def _day(self, record: r.Record, choice: str) -> r.Record:
         """Every date on the day in doubt goes to the chosen one."""
-        [commitment] = get_open(self._ws, [record.id or 0])
+        [commitment] = get_open(self._ws, [record.id or 0], exactly=True)
         doubted, (start, end) = date.fromisoformat(self._question.values[-1]), values.period(self._ws, choice)
         dates = {name: when for name in DATES if (when := getattr(commitment, name)) and day_of(when) == doubted}
         if start != end or not dates:
@@ -106,13 +106,13 @@ class Settlement:
         update = next((part.update for part in reader.read(quote, context).parts if part.update), None)
         if update is None or not re.fullmatch(r"#?[0-9]{1,18}", choice):
             raise _unclear(self._question, choice)
-        [commitment] = get_open(self._ws, [int(choice.lstrip("#"))])
+        [commitment] = get_open(self._ws, [int(choice.lstrip("#"))], exactly=True)
         records.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
         return updates.apply_update(self._ws, self._changes, commitment, update)
 
     def _what_now(self, record: r.Record, choice: str) -> r.Record:
         """For work that keeps slipping, and for a missed appointment."""
-        ws, changes, [commitment] = self._ws, self._changes, get_open(self._ws, [record.id or 0])
+        ws, changes, [commitment] = self._ws, self._changes, get_open(self._ws, [record.id or 0], exactly=True)
         meant = next((name for name, cues in _WHAT_NOW.items() if re.fullmatch(f"(?i)(?:{cues})\\W*", choice)), None)
         if meant in ("done", "drop"):
             close(ws, changes, commitment, r.Status.COMPLETED if meant == "done" else r.Status.CANCELLED, go_on=True)

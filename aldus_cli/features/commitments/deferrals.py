@@ -89,13 +89,15 @@ class Deferring(Feature):
 
     def snooze(self, *ids: int, until: str | date) -> list[Commitment]:
         """Hide them until a day. "none" wakes them."""
-        day = None if values.is_none(until) else self._later_day(until)
+        day = None if values.is_none(until) else values.later_day(self._ws, until)
         with self._ws.change("snoozed" if day else "woke") as changes:
+            for commitment in records.get_all(self._ws, ids, Commitment):
+                repeats.snoozed(changes, commitment, day)
             return self._set(changes, ids, snoozed_until=day)
 
     def wait(self, *ids: int, on: str, follow_up: str | date | None = None) -> list[Commitment]:
         """They leave the plan until the day to follow up, which is in a week unless given."""
-        day = self._later_day(follow_up) if follow_up else self._ws.now().date() + FOLLOW_UP_AFTER
+        day = values.later_day(self._ws, follow_up) if follow_up else self._ws.now().date() + FOLLOW_UP_AFTER
         with self._ws.change("began waiting with") as changes:
             name = checked(on, "The name").strip()
             return self._set(changes, ids, kind=CommitmentKind.WAIT, waiting_on=name, follow_up=day)
@@ -131,12 +133,6 @@ class Deferring(Feature):
             records.update(changes, commitment, **fields)
             changes.about(commitment.uuid)
         return records.fresh(self._ws, commitments)
-
-    def _later_day(self, when: str | date) -> date:
-        day = day_of(values.period(self._ws, when)[0])
-        if day <= self._ws.now().date():
-            raise InvalidInput(f"{self._ws.voice().day(day)} is not after today. For a time today, use `aldus move`.")
-        return day
 
     def _block(self, changes: Changes, commitment: Commitment, blocker: Commitment) -> None:
         if blocker.id in commitment.blocked_by:

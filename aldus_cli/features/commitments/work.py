@@ -4,9 +4,10 @@ Work that the user keeps doing is proposed as a habit, which waits and cites eac
 """
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
+from aldus_cli.features import values
 from aldus_cli.features.commitments import nesting, repeats
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.memory_value import FROM_BEHAVIOUR, importance_of
@@ -68,7 +69,7 @@ class Work(Feature):
         """Start their timers and stop any other. Returns the started commitments, then the stopped ones."""
         with self._ws.change("started") as changes:
             wanted = get_open(self._ws, ids)
-            others = [commitment for commitment in self._running() if commitment.id not in ids]
+            others = [commitment for commitment in self._running() if commitment not in wanted]
             for commitment in others:
                 stop_timer(self._ws, changes, commitment.uuid)
             for commitment in wanted:
@@ -95,21 +96,25 @@ class Work(Feature):
         """Returns them, then the next occurrence of each that repeats: with `catch_up`, the next not yet late."""
         return self._close(ids, "completed", Status.COMPLETED, catch_up)
 
-    def skip(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
-        """Pass over an occurrence of a repeat. Returns as `done` does."""
-        return self._close(ids, "skipped", Status.CANCELLED, catch_up)
+    def skip(self, *ids: int, catch_up: bool = False, until: str | date | None = None) -> list[Commitment]:
+        """Pass over an occurrence of a repeat, or with `until` all that are before that day. Returns as `done` does."""
+        since = None if until is None else values.later_day(self._ws, until)
+        return self._close(ids, "skipped", Status.CANCELLED, catch_up, since)
 
     def cancel(self, *ids: int) -> list[Commitment]:
         """For a repeat, this ends the series."""
         return self._close(ids, "cancelled", Status.CANCELLED)
 
-    def _close(self, ids: Iterable[int], verb: str, status: Status, catch_up: bool = False) -> list[Commitment]:
+    def _close(
+        self, ids: Iterable[int], verb: str, status: Status, catch_up: bool = False, since: date | None = None
+    ) -> list[Commitment]:
         with self._ws.change(verb) as changes:
-            commitments = get_open(self._ws, ids)
+            commitments = get_open(self._ws, ids, once=verb != "cancelled" and not since)
             if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
                 raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
             following = [
-                _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up) for c in commitments
+                _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up, since=since)
+                for c in commitments
             ]
             _announce(self._ws, changes, status, [*commitments, *following])
             return records.fresh(self._ws, commitments) + list(filter(None, following))
@@ -118,17 +123,35 @@ class Work(Feature):
         return records.open_commitments(self._ws, uuid=running(self._ws.vault))
 
 
-def get_open(ws: Workspace, ids: Iterable[int]) -> list[Commitment]:
-    commitments = records.get_all(ws, ids, Commitment)
-    for commitment in commitments:
-        if not commitment.is_open:
-            raise Refused(f"{commitment.id} is already {commitment.status}. `aldus reopen {commitment.id}` opens it.")
-    return commitments
+def get_open(ws: Workspace, ids: Iterable[int], *, exactly: bool = False, once: bool = False) -> list[Commitment]:
+    """Unless `exactly`, the user's number for an earlier occurrence of a repeat leads to the open one.
+
+    With `once`, it does not lead to one that has yet to come, since `done 6` may be typed twice.
+    """
+    found: dict[str, Commitment] = {}
+    for named in records.get_all(ws, ids, Commitment):
+        commitment = named if named.is_open else _in_its_place(ws, named, exactly or ws.actor != Actor.USER, once)
+        found[commitment.uuid] = commitment
+    return list(found.values())
 
 
-def close(ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool) -> Commitment | None:
-    """With `go_on`, a repeat's next occurrence is opened and returned."""
-    following = _end(ws, changes, commitment, status, go_on=go_on)
+def _in_its_place(ws: Workspace, closed: Commitment, exactly: bool, once: bool) -> Commitment:
+    current = None if exactly else repeats.open_one(ws, closed)
+    if current is None:
+        raise Refused(f"{closed.id} is already {closed.status}. `aldus reopen {closed.id}` opens it.")
+    if once and not repeats.has_come(ws, current):
+        raise Refused(f"{closed.id} is already {closed.status}. The next one is {current.id}.")
+    say = ws.voice()
+    word = say("{old} is an earlier occurrence. The open one is {id}.", old=closed.id, id=current.id)
+    ws.vault.after_commit(lambda: ws.prompts.notice(word))
+    return current
+
+
+def close(
+    ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, since: date | None = None
+) -> Commitment | None:
+    """With `go_on`, a repeat's next occurrence is opened and returned: with `since`, the first from that day on."""
+    following = _end(ws, changes, commitment, status, go_on=go_on, since=since)
     _announce(ws, changes, status, [commitment, following])
     for whole in nesting.ready_to_finish(ws, records.fresh(ws, [commitment])) if commitment.parent else ():
         ws.vault.after_commit(partial(ws.prompts.notice, nesting.offer(whole, ws.voice())))
@@ -144,7 +167,14 @@ def _announce(ws: Workspace, changes: Changes, status: Status, touched: list[Com
 
 
 def _end(
-    ws: Workspace, changes: Changes, commitment: Commitment, status: Status, *, go_on: bool, catch_up: bool = False
+    ws: Workspace,
+    changes: Changes,
+    commitment: Commitment,
+    status: Status,
+    *,
+    go_on: bool,
+    catch_up: bool = False,
+    since: date | None = None,
 ) -> Commitment | None:
     for one in (commitment, *(with_it := nesting.steps_below(ws, [commitment], closed_at=None))):
         stop_timer(ws, changes, one.uuid)
@@ -156,4 +186,8 @@ def _end(
     changes.about(commitment.uuid)
     if status == Status.COMPLETED and not (commitment.rule or commitment.parent):
         propose(ws, changes, commitment)
-    return repeats.open_next(ws, changes, commitment, catch_up=catch_up) if go_on and commitment.rule else None
+    return (
+        repeats.open_next(ws, changes, commitment, catch_up=catch_up, since=since)
+        if go_on and commitment.rule
+        else None
+    )

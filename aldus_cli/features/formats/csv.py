@@ -11,7 +11,7 @@ from typing import NamedTuple
 from aldus_cli.features.formats import files
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values, is_nothing, stamp
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import IMPORTANCE_NAMES, Status
@@ -243,7 +243,7 @@ def _row(task: Task, refs: dict[str | None, str | None]) -> list[object]:
         *map(stamp, (task.deadline, task.window_start, task.window_end, task.snoozed_until)),
         task.minutes,
         task.importance,
-        task.repeat and recurrence.describe(task.repeat, "en"),
+        task.repeat and repeat_words.describe(task.repeat, "en"),
         task.project,
         " ".join(task.tags),
         " ".join(filter(None, map(refs.get, task.waits_on))),

@@ -50,6 +50,8 @@ def _content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slot
     records = chosen if chosen is not None else [one for kind in kinds for one in find(ws, kind)]
     others = [record for record in records if not isinstance(record, r.Commitment)]
     tasks, now = _tasks(ws, [record for record in records if isinstance(record, r.Commitment)]), ws.now()
+    if format != "csv":
+        _tell_of_repeats(ws, format, tasks)
     if format == "ical":
         text = ical.write(tasks, now, slots)
     elif format == "markdown":
@@ -61,6 +63,17 @@ def _content(ws: Workspace, format: str, chosen: Sequence[r.Record] | None, slot
         text = import_module(f"aldus_cli.features.formats.{format}").write(tasks, now)
     # Without the mark, Excel reads UTF-8 as the system's old code page.
     return text.encode("utf-8-sig" if format == "csv" and not text.isascii() else "utf-8")
+
+
+def _tell_of_repeats(ws: Workspace, format: str, tasks: Sequence[Task]) -> None:
+    holds = import_module(f"aldus_cli.features.formats.{format}").holds_repeat
+    if ids := [one.ref or "" for one in tasks if one.repeat and one.is_open and not holds(one)]:
+        say = ws.voice()
+        words = say(
+            "This format has no rule for the repeat of {ids}. It is written in words, which only Aldus reads.",
+            ids=say(", ").join(ids[:10]) + "…" * (len(ids) > 10),
+        )
+        ws.prompts.notice(words)
 
 
 def _zip(ws: Workspace, chosen: Sequence[r.Record] | None, write: Write) -> None:

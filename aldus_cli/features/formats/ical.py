@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice, takewhile
 from typing import Any
 
 from icalendar import Calendar, Event, Todo
@@ -12,28 +14,20 @@ from aldus_cli.features.calendars.zones import Definitions, Zones
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.features.planner.results import Entry
-from aldus_cli.model import recurrence
+from aldus_cli.model import recurrence, repeat_words, rrules
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
 
-DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-_FREQUENCIES: dict[str, Any] = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _DATES = {"DUE": "deadline", "DTSTART": "window_start", "X-ALDUS-WINDOW-END": "window_end"}
 
 _PRIORITIES = {5: 1, 4: 3, 2: 7, 1: 9}
 
 
 _DATES |= {"CREATED": "created", "COMPLETED": "closed", "X-ALDUS-SNOOZED-UNTIL": "snoozed_until"}
-_BOOKKEEPING = re.compile("DTSTAMP|LAST-MODIFIED|SEQUENCE|TRANSP|X-MOZ-.*|X-APPLE-.*|X-OC-.*")
+_BOOKKEEPING = re.compile("RRULE|EXDATE|DTSTAMP|LAST-MODIFIED|SEQUENCE|TRANSP|X-MOZ-.*|X-APPLE-.*|X-OC-.*")
+_MOST_LEFT_OUT = 10_000
 _IMPORTANCE = {"1": 5, "2": 4, "3": 4, "4": 4, "6": 2, "7": 2, "8": 2, "9": 1}
-_NUMBERED = {
-    "INTERVAL": (1, 9999),
-    "COUNT": (1, 99_999),
-    "BYMONTHDAY": (-1, 31),
-    "BYMONTH": (1, 12),
-    "BYSETPOS": (-1, 5),
-}
 
 
 def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
@@ -44,7 +38,9 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
         for part in calendar.of_kind("VTODO"):
             task = Task("", part.line)
             try:
-                parents += [(task, uid) for one in _properties(part) if (uid := _take(task, *one, zones, values))]
+                properties = list(_properties(part))
+                parents += [(task, uid) for one in properties if (uid := _take(task, *one, zones, values))]
+                _take_repeat(task, properties, zones, values)
                 tasks.append(task)
             except Unreadable as error:
                 yield Problem(task.line, str(error))
@@ -98,10 +94,6 @@ def _take_detail(task: Task, name: str, value: str, relation: str, values: Value
         task.waits_on.append(value)
     elif name == "X-ALDUS-REPEAT":
         task.repeat = values.repeat_of(task, "repeat", value)
-    elif name == "RRULE" and (rule := _rule(value, values)):
-        task.repeat = task.repeat or rule
-    elif name == "RRULE":
-        task.doubt("rrule", value, "a repeat that Aldus can keep")
     elif not _BOOKKEEPING.fullmatch(name) and (name, value) not in (
         ("PERCENT-COMPLETE", "0"),
         ("PERCENT-COMPLETE", "100"),
@@ -109,29 +101,39 @@ def _take_detail(task: Task, name: str, value: str, relation: str, values: Value
         task.keep("reminder" if name == "TRIGGER" else name.lower(), value)
 
 
-def _rule(text: str, values: Values) -> Repeat | None:
-    parts = dict(part.partition("=")[::2] for part in text.upper().split(";") if part and not part.startswith("WKST"))
-    days = [re.fullmatch(rf"([+-]?[1-5])?({'|'.join(DAYS)})", day) for day in parts.pop("BYDAY", "").split(",") if day]
-    try:
-        numbers = {name: tuple(int(n) for n in parts.pop(name, "").split(",") if n) for name in _NUMBERED}
-        unit, until = _FREQUENCIES[parts.pop("FREQ")], parts.pop("UNTIL", None)
-    except (KeyError, ValueError):
-        return None
-    places = {*numbers["BYSETPOS"], *(int(day[1]) for day in days if day and day[1])}
-    is_in_range = all(n and low <= n <= high for name, (low, high) in _NUMBERED.items() for n in numbers[name])
-    if parts or not all(days) or len(places) > 1 or min(places, default=1) < -1 or not is_in_range:
-        return None
-    last: When | None = values.when(until) if until else None
-    return Repeat(
-        unit,
-        (numbers["INTERVAL"] or (1,))[0],
-        tuple(sorted({DAYS.index(day[2]) for day in days if day})),
-        places.pop() if places and days else None,
-        numbers["BYMONTHDAY"],
-        numbers["BYMONTH"],
-        until=last.date() if isinstance(last, datetime) else last,
-        count=(numbers["COUNT"] or (None,))[0],
-    )
+def _take_repeat(task: Task, properties: list[tuple[str, Any]], zones: Zones, values: Values) -> None:
+    """Our own words for it say more than the RRULE beside them."""
+    if task.repeat:
+        return
+    own = task.deadline or task.window_start
+    clock = own.time() if isinstance(own, datetime) else None
+    for text in (str(value) for name, value in properties if name == "RRULE"):
+        rule = rrules.read(text, lambda stamp: (last := values.when(stamp)) and day_of(last), clock)
+        if rule is None or task.repeat or (rule.pattern and not recurrence.next_day(rule, day_of(own or values.now))):
+            task.doubt("rrule", text, "a repeat that Aldus can keep")
+        else:
+            task.repeat = rule
+    left_out = []
+    for value in (value for name, value in properties if name == "EXDATE"):
+        zone = zones.named(value.params["TZID"]) if value.params.get("TZID") else None
+        if task.repeat is None or task.repeat.is_several_a_day:
+            task.doubt("exdate", str(value), "a day that Aldus can leave out")
+        else:
+            left_out += [values.date_of(task, "exdate", stamp, zone) for stamp in str(value).split(",")]
+    if task.repeat and (days := sorted({day_of(when) for when in left_out if when})):
+        task.repeat = _without(task.repeat, days, day_of(own or values.now))
+
+
+def _without(rule: Repeat, days: list[date], first: date) -> Repeat:
+    """An RRULE's count includes what is left out, and ours does not."""
+    counted = {day for day, _ in recurrence.moments(replace(rule, start=first), first)} if rule.count else set()
+    count = rule.count and max(rule.count - len(counted.intersection(days)), 1)
+    return replace(rule, count=count, breaks=tuple((day, day) for day in days))
+
+
+def holds_repeat(task: Task) -> bool:
+    rule = task.repeat
+    return rule is None or not (rule.holidays or _repeating(rule, task.window_start or task.deadline, UTC) == {})
 
 
 def write(tasks: Sequence[Task], now: datetime, slots: Sequence[Entry] = ()) -> str:
@@ -174,12 +176,12 @@ def _todo(task: Task, known: set[str | None], now: datetime) -> Any:
         "PERCENT-COMPLETE": task.progress,
         "CATEGORIES": task.tags,
         "DESCRIPTION": "\n\n".join(note.text for note in task.notes),
-        "RRULE": rule and not rule.from_completion and _rrule(rule, start or due, zone),
+        **(_repeating(rule, start or due, zone) if rule else {}),
         "ESTIMATED-DURATION": task.minutes and f"PT{task.minutes}M",
         "X-ALDUS-PROJECT": task.project,
         "X-ALDUS-WINDOW-END": task.window_end and task.window_end.isoformat(),
         "X-ALDUS-SNOOZED-UNTIL": task.snoozed_until and task.snoozed_until.isoformat(),
-        "X-ALDUS-REPEAT": rule and (rule.from_completion or rule.count) and recurrence.describe(rule, "en"),
+        "X-ALDUS-REPEAT": rule and not _is_exact(rule, start or due) and repeat_words.describe(rule, "en"),
     }
     todo = _add(Todo(), fields)
     for uid in (uid for uid in task.waits_on if uid in known):
@@ -198,18 +200,38 @@ def _utc(when: When) -> When:
     return when.astimezone(UTC) if isinstance(when, datetime) else when
 
 
-def _rrule(rule: Repeat, first: When | None, zone: Any) -> dict[str, Any]:
-    until = rule.until and (
-        last_instant(rule.until, zone) - timedelta(seconds=1) if isinstance(first, datetime) else rule.until
-    )
-    parts = {
-        "FREQ": next(name for name, unit in _FREQUENCIES.items() if unit == rule.unit),
-        "INTERVAL": rule.every > 1 and rule.every,
-        "BYDAY": [DAYS[day] for day in rule.weekdays],
-        "BYSETPOS": rule.nth,
-        "BYMONTHDAY": list(rule.month_days),
-        "BYMONTH": list(rule.months),
-        "UNTIL": until,
-        "COUNT": not until and rule.count,
-    }
-    return {name: value for name, value in parts.items() if value}
+def _is_exact(rule: Repeat, first: When | None) -> bool:
+    """Whether its RRULE reads back as this rule."""
+    named = rule.month_days or ((rule.start.day,) if rule.start and not rule.names_days else ())
+    is_plain = rule.is_basic and not rule.count and all(abs(day) <= 28 for day in named)
+    return is_plain and first is not None and rrules.written(rule, day_of(first)) is not None
+
+
+def _repeating(rule: Repeat, first: When | None, zone: Any) -> dict[str, Any]:
+    """RRULE and EXDATE, for a series that starts at `first`. Empty if they cannot say it."""
+    if first is None or (parts := rrules.written(rule, day_of(first))) is None:
+        return {}
+    day, clock = day_of(first), first.time() if isinstance(first, datetime) else None
+    until, count = rule.until, None
+    if rule.count:
+        left = [one for one in recurrence.moments(rule, day) if one[0] > day or not _is_before(rule, one[1], clock)]
+        if left and (until or rule.breaks or rule.holidays):
+            until = left[-1][0]
+        else:
+            count = max(len(left), 1)
+    end = until and (last_instant(until, zone) - timedelta(seconds=1) if clock else until)
+    whole = replace(rule, start=rule.start or day, breaks=(), count=None)
+    left_out = [
+        datetime.combine(one, at or clock, zone) if clock else one
+        for low, high in rule.breaks
+        for one, at in islice(_between(whole, max(low, day), high), _MOST_LEFT_OUT)
+    ]
+    return {"RRULE": parts | ({"UNTIL": end} if end else {"COUNT": count} if count else {}), "EXDATE": left_out}
+
+
+def _is_before(rule: Repeat, at: time | None, clock: time | None) -> bool:
+    return bool(rule.is_several_a_day and at and clock and at < clock)
+
+
+def _between(rule: Repeat, first: date, last: date) -> Iterator[tuple[date, time | None]]:
+    return takewhile(lambda moment: moment[0] <= last, recurrence.moments(rule, first))

@@ -4,11 +4,12 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from aldus_cli.features.formats.task import Task
-from aldus_cli.model import recurrence
+from aldus_cli.model import recurrence, repeat_words
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.imports import Imported, Problem
 from aldus_cli.model.records import Commitment, Status
@@ -152,7 +153,7 @@ def _mend(task: Task, ws: Workspace) -> None:
         task.keep("window end", end)
         task.window_end = None
     if task.repeat and not task.is_open:
-        task.keep("repeated", recurrence.describe(task.repeat, "en"))
+        task.keep("repeated", repeat_words.describe(task.repeat, "en"))
         task.repeat = None
 
 
@@ -161,33 +162,35 @@ def _repeating(commitment: Commitment, task: Task, ws: Workspace) -> Commitment:
     if (rule := task.repeat) is None:
         return commitment
     own = commitment.deadline or commitment.window_start
-    if own is None:
-        day = recurrence.next_day(replace(rule, from_completion=False), ws.now().date()) or ws.now().date()
-        own = _at(day, rule.at, ws)
-        commitment = replace(commitment, window_start=own, window_end=None if rule.at else day)
+    if rule.step and not rule.ends:
+        rule = replace(rule, at=own.time() if isinstance(own, datetime) else rule.at or repeat_words.WAKING[0])
+    if own is None or (rule.at and not isinstance(own, datetime)):
+        day = own or recurrence.next_day(replace(rule, from_completion=False), ws.now().date()) or ws.now().date()
+        start, end = (_here(when, ws) for when in recurrence.span(rule, day, rule.at))
+        own = (end or start) if commitment.deadline else start
+        window = {"window_start": start, "window_end": end if rule.at else end or start}
+        placed: dict[str, Any] = {"deadline": own} if commitment.deadline else window
+        commitment = replace(commitment, **placed)
+    assert own
     series = Series.of({name: getattr(commitment, name) for name in DATES}, ws.zone, ws.now().date())
     # The rule is of the deadline, where there is one, and other dates keep their distance from that.
-    series = replace(series, day=day_of(own))
+    series = series if rule.is_quota else replace(series, day=day_of(own))
     rule = _anchored(rule, rule.start or series.day)
-    return replace(commitment, rule=replace(rule, at=own.time() if isinstance(own, datetime) else None), series=series)
+    if not (rule.is_several_a_day or rule.ends):
+        rule = replace(rule, at=own.time() if isinstance(own, datetime) else None)
+    return replace(commitment, rule=rule, series=series, minutes=commitment.minutes or rule.quota_minutes)
 
 
 def _anchored(rule: Repeat, first: date) -> Repeat:
-    """As a person would say it: "every Tuesday" rather than "every week from the 10th"."""
     if rule.from_completion:
         return replace(rule, start=None)
-    if rule.every > 1 or rule.count:
+    if rule.every > 1 or rule.count or rule.pattern or (rule.step and not rule.ends):
         return replace(rule, start=first)
-    rule, names_a_day = replace(rule, start=None), rule.weekdays or rule.month_days or rule.unit == "day"
-    if rule.unit == "year" and not rule.months:
-        rule = replace(rule, months=(first.month,))
-    if names_a_day:
-        return rule
-    return replace(rule, weekdays=(first.weekday(),)) if rule.unit == "week" else replace(rule, month_days=(first.day,))
+    return repeat_words.with_named_days(replace(rule, start=None), first)
 
 
-def _at(day: date, clock: time | None, ws: Workspace) -> When:
-    return datetime.combine(day, clock, ws.zone) if clock else day
+def _here(when: When | None, ws: Workspace) -> When | None:
+    return when.replace(tzinfo=ws.zone) if isinstance(when, datetime) else when
 
 
 def _tags(names: Sequence[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
@@ -157,7 +157,7 @@ def _words(task: Task, refs: dict[str | None, str | None]) -> Iterator[str | Non
     yield (task.minutes and f"[estimate:: {task.minutes}m]") or None
     yield next((sign for sign, level in _PRIORITIES.items() if level == task.importance != 3), None)
     rule = task.repeat if task.is_open else None
-    words = recurrence.describe(replace(rule, from_completion=False), "en") if rule else ""
+    words = repeat_words.describe(replace(rule, from_completion=False), "en") if rule else ""
     words += " when done" if rule and rule.from_completion else ""
     marks: dict[str, str | When | None] = {
         "🆔": refs.get(task.uid),
@@ -172,3 +172,8 @@ def _words(task: Task, refs: dict[str | None, str | None]) -> Iterator[str | Non
     yield from (
         f"{sign} {value if isinstance(value, str) else day_of(value)}" for sign, value in marks.items() if value
     )
+
+
+def holds_repeat(task: Task) -> bool:
+    """Whether Obsidian's Tasks reads the words for it."""
+    return task.repeat is None or (task.repeat.is_basic and task.repeat.unit != "workday")

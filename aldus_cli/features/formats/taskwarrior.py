@@ -11,7 +11,7 @@ from typing import Any
 
 from aldus_cli.features.formats.task import Note, Origin, Task
 from aldus_cli.features.formats.values import Values
-from aldus_cli.model import recurrence
+from aldus_cli.model import recurrence, repeat_words
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant
@@ -192,7 +192,7 @@ def _row(task: Task, uuids: dict[str | None, str | None], now: datetime) -> Json
         "status": "recurring" if period else status,
         **{name: _stamp(when, zone) for name, when in dates.items() if when},
         "recur": period,
-        "aldusrepeat": task.repeat and task.is_open and not period and recurrence.describe(task.repeat, "en"),
+        "aldusrepeat": task.repeat and task.is_open and not period and repeat_words.describe(task.repeat, "en"),
         "priority": "H" if task.importance > 3 else "L" if task.importance < 3 else None,
         "aldusimportance": task.importance in (1, 5) and str(task.importance),
         "estimate": task.minutes and f"PT{task.minutes}M",
@@ -239,10 +239,16 @@ def _with_its_fields(row: Json, origin: Origin, now: datetime) -> Json:
     return {name: value for name, value in (fields | row | {"annotations": notes}).items() if value}
 
 
+def holds_repeat(task: Task) -> bool:
+    return _period(task) is not None
+
+
 def _period(task: Task) -> str | None:
     """Taskwarrior repeats only from a deadline, and by a fixed period."""
     rule = task.repeat
     if not (rule and task.is_open and task.deadline) or rule.from_completion or rule.count or rule.nth:
+        return None
+    if not rule.is_basic or rule.unit == "workday":
         return None
     day = day_of(task.deadline)
     if task.origin and (theirs := _rule(task.origin.recur)) and theirs.unit == rule.unit == "month":
@@ -250,7 +256,7 @@ def _period(task: Task) -> str | None:
         is_cut_short = len(rule.month_days) == 1 and rule.month_days[0] > day.day
         if theirs.every == rule.every and is_cut_short:
             return task.origin.recur
-    if (rule.unit, rule.every, rule.weekdays) == ("week", 1, _WEEKDAYS.weekdays):
+    if (rule.unit, rule.every, rule.weekdays, rule.months) == ("week", 1, _WEEKDAYS.weekdays, ()):
         return "weekdays"
     own = ((rule.weekdays, day.weekday()), (rule.month_days, day.day), (rule.months, day.month))
     if any(named not in ((), (its,)) for named, its in own):

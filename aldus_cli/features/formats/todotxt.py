@@ -6,7 +6,7 @@ from datetime import datetime
 
 from aldus_cli.features.formats.task import Task
 from aldus_cli.features.formats.values import Values, stamp
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.imports import Problem
 from aldus_cli.model.records import Status
 from aldus_cli.model.text import one_line
@@ -95,8 +95,10 @@ def _importance(letter: str) -> int:
 def _rule(text: str) -> Repeat | None:
     """With a plus it keeps to the calendar, and without one it counts from completion."""
     found = re.fullmatch(r"(\+?)(\d{0,4})([dwmyb])", text.lower())
-    if not found or (count := int(found[2] or 1)) < 1 or (found[3] == "b" and count > 1 and count % 5):
+    if not found or (count := int(found[2] or 1)) < 1:
         return None
+    if found[3] == "b" and count > 1 and count % 5:
+        return Repeat("workday", count, _WEEKDAYS, from_completion=not found[1])
     if found[3] == "b" and count == 1:
         return (
             Repeat("week", weekdays=_WEEKDAYS) if found[1] else Repeat("day", weekdays=_WEEKDAYS, from_completion=True)
@@ -134,12 +136,16 @@ def _needs_escape(word: str) -> bool:
     )
 
 
+def holds_repeat(task: Task) -> bool:
+    return task.repeat is None or "_" not in _spelled(task.repeat, task.deadline or task.window_start)
+
+
 def _spelled(rule: Repeat, when: When | None) -> str:
     strict, day = "" if rule.from_completion else "+", when and day_of(when)
-    is_plain = not (rule.nth or rule.count or rule.until)
-    if is_plain and rule.weekdays == _WEEKDAYS and rule.every == 1:
-        return f"{strict}1b"
+    is_plain = rule.is_basic and not (rule.nth or rule.count or rule.until)
+    if is_plain and rule.weekdays == _WEEKDAYS and (rule.every == 1 or rule.unit == "workday") and not rule.months:
+        return f"{strict}{rule.every}b"
     own = ((rule.weekdays, day.weekday()), (rule.month_days, day.day), (rule.months, day.month)) if day else ()
-    if is_plain and day and all(named in ((), (its,)) for named, its in own):
+    if is_plain and rule.unit != "workday" and day and all(named in ((), (its,)) for named, its in own):
         return f"{strict}{rule.every}{rule.unit[0]}"
-    return recurrence.describe(rule, "en").replace(" ", "_")
+    return repeat_words.describe(rule, "en").replace(" ", "_")

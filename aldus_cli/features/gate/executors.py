@@ -59,7 +59,7 @@ def graded_type(ws: Workspace, action_type: str, ids: Sequence[int], details: De
             return MOVE_DEADLINE.name
     if action_type == "move" or (action_type == "edit" and "when" in details):
         span = values.period(ws, str(details.get("when", "")))
-        moves = (deferrals.moved(ws, commitment, *span) for commitment in work.get_open(ws, ids))
+        moves = (deferrals.moved(ws, commitment, *span) for commitment in work.get_open(ws, ids, exactly=True))
         return MOVE_DEADLINE.name if any("deadline" in fields for fields in moves) else "move"
     return action_type
 
@@ -112,7 +112,7 @@ def _supersede_memory(ws: Workspace, ids: Sequence[int], details: Details) -> No
 def _move_slipped(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     with ws.change("brought back") as changes:
         changes.reason = "its time passed"
-        for commitment in work.get_open(ws, ids):
+        for commitment in work.get_open(ws, ids, exactly=True):
             day = codec.optional_day(details["day"])
             records.update(changes, commitment, window_start=day, window_end=day)
             changes.about(commitment.uuid)

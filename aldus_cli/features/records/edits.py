@@ -1,5 +1,6 @@
 """Changing the fields of a record, by arguments or through a draft. Only those that are named are written."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -27,6 +28,7 @@ from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.dates import timing_of
 
+_NAMES_START = r"(?i)\b(?:from|start|begin|first one|as of|effective)|起|开始"
 _INDENT = "    "
 
 
@@ -143,19 +145,27 @@ def _repeat_fields(ws: Workspace, record: Commitment, text: str) -> dict[str, An
     if values.is_none(text):
         return {"rule": None, "series": None}
     timing = timing_of([values.repeat(ws, text)], ws.now())
-    if timing.repeat is None:
+    today = ws.now().date()
+    if timing.repeat is None or recurrence.next_day(timing.repeat, today) is None:
         raise InvalidInput("That repeat has no day left on which it could happen.")
     rule, own = timing.repeat, record.deadline or record.window_start
-    if own and rule.start == ws.now().date() and not (rule.weekdays or rule.month_days or rule.months):
-        # "Every month" names no day, so it is the work's own.
-        rule = replace(rule, start=day_of(own))
     dates = {name: getattr(timing, name) for name in DATES}
     if record.deadline and not timing.deadline:
-        dates = {"deadline": timing.window_start, "window_start": None, "window_end": None}
-    series = Series.of(dates, ws.zone, ws.now().date())
-    if own and (rule.from_completion or recurrence.next_day(rule, day_of(own)) == day_of(own)):
-        # Its own day suits the new rule, so it stays, with its own hour unless the rule names one.
-        kept = Series.of({name: getattr(record, name) for name in DATES}, ws.zone, series.day)
-        series = series.on(kept.day) if rule.at else kept
-    series = replace(series, first=record.series.first if record.series else None)
-    return {"rule": rule, "series": series, **series.resolved(ws.zone)}
+        last = timing.window_end if rule.is_quota or rule.ends else None
+        dates = {"deadline": last or timing.window_start, "window_start": None, "window_end": None}
+    series = Series.of(dates, ws.zone, today)
+    if own and not (rule.is_quota or rule.is_several_a_day):
+        # "Every month" names no day, so it is the work's own; "every other Friday" counts from its own Friday.
+        from_own = replace(rule, start=day_of(own))
+        is_unnamed = rule.start == today and not (rule.weekdays or rule.month_days or rule.months or rule.places)
+        is_spaced = rule.start and rule.every > 1 and not rule.count and not re.search(_NAMES_START, text)
+        if is_unnamed or (is_spaced and recurrence.next_day(from_own, day_of(own)) == day_of(own)):
+            rule = from_own
+        if rule.from_completion or recurrence.next_day(rule, day_of(own)) == day_of(own):
+            # Its own day suits the new rule, so it stays, with its own hour unless the rule names one.
+            kept = Series.of({name: getattr(record, name) for name in DATES}, ws.zone, series.day)
+            series = series.on(kept.day) if rule.at else kept
+    if record.series:
+        series = replace(series, first=record.series.first, hidden=record.series.hidden)
+    minutes = {"minutes": rule.quota_minutes} if rule.quota_minutes else {}
+    return {"rule": rule, "series": series, **series.resolved(ws.zone), **minutes}

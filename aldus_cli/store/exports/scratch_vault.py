@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words, rrules
 from aldus_cli.model.errors import AldusError, InvalidInput, NewerFormat, Refused, StorageError, VaultDamaged
 from aldus_cli.model.fields import TIMES, Field, Type, declared
 from aldus_cli.model.imports import Imported
 from aldus_cli.model.records import CLASSES, Commitment, field_in
 from aldus_cli.model.recurrence import DATES, restore_key
-from aldus_cli.model.times import LAST_DAY
+from aldus_cli.model.times import LAST_DAY, SHORTEST_STEP, Unit
 from aldus_cli.store import codec, migrations, privacy, projects, records, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.catalog import Treatment
@@ -116,21 +116,29 @@ def _are_texts(values: object) -> bool:
 
 def _is_repeat(text: str) -> bool:
     rule = codec.repeat(text)
+    counts = (rule.every, *(n for n in (rule.count, rule.quota, rule.quota_minutes) if n is not None))
     bounds = (
-        ((rule.every, 1 if rule.count is None else rule.count), 1, 99_999),
-        (rule.weekdays, 0, 6),
+        (counts, 1, 999_999),
+        ((*rule.weekdays, rule.week_start, *(day for _, days in rule.places for day in days)), 0, 6),
         (rule.months, 1, 12),
-        ((*rule.month_days, rule.nth or 0), -31, 31),
+        (rule.month_days, -31, 31),
+        ((rule.nth or 0, *(nth for nth, _ in rule.places)), -366, 366),
+        (() if rule.step is None else (rule.step,), SHORTEST_STEP, 999_999),
     )
     is_in_range = all(type(n) is int and low <= n <= high for numbers, low, high in bounds for n in numbers)
-    is_known = rule.unit in ("day", "week", "month", "year") and 0 not in rule.month_days
-    return is_in_range and is_known and bool(recurrence.describe(rule, "en"))
+    is_known = rule.unit in get_args(Unit) and 0 not in rule.month_days and isinstance(rule.holidays, str | None)
+    is_known &= all(len(days) == 2 for days in rule.breaks) and (rule.at is not None or not rule.is_several_a_day)
+    is_known &= rule.pattern is None or (
+        (read := rrules.read(rule.pattern, date.fromisoformat)) is not None and read.pattern == rule.pattern
+    )
+    return is_in_range and is_known and bool(repeat_words.describe(rule, "en"))
 
 
 def _is_series(text: str) -> bool:
     series = codec.series(text)
     return (
         all(_is_day(when.isoformat()[:10]) for when in (series.day, *series.dates.values()))
+        and all(type(n) is int and 0 <= n < 500_000 for n in (series.met, series.hidden))
         and series.dates.keys() <= set(DATES)
         and all(isinstance(name, str | None) for name in (series.zone, series.first))
         and all(_can_restore(_RESTORED[name], value) for name, value in series.restore.items())

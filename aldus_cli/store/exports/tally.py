@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from aldus_cli.model import recurrence
+from aldus_cli.model import repeat_words
 from aldus_cli.model.imports import Difference, Imported, Renumbered
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import codec
@@ -118,7 +118,7 @@ class Tally:
         if name == "project":
             return self._named(value)[1]
         if name == "repeat":
-            return recurrence.describe(codec.repeat(value), "en")
+            return repeat_words.describe(codec.repeat(value), "en")
         return codec.when(value, self._ws.zone).isoformat() if name in _DATES else excerpt(value)
 
     def _named(self, uuid: str) -> tuple[int | None, str]:

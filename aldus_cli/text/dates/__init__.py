@@ -3,14 +3,18 @@
 It is pure: the caller hands in the clock. A grammar is loaded only for a text that needs it.
 """
 
-from datetime import datetime
+import re
+from dataclasses import replace
+from datetime import date, datetime
 
-from aldus_cli.model.times import Conventions, Repeat, TimeMention
-from aldus_cli.text.dates.timing import Timing, related, timing_of
+from aldus_cli.model.times import Conventions, Repeat, TimeMention, day_of
+from aldus_cli.text.dates import details
+from aldus_cli.text.dates.timing import Timing, joined, related, timing_of
 from aldus_cli.text.dates.values import ANY_TIME, Context, Length, Moment
 from aldus_cli.text.words import has_han
 
 _LONGEST = 400
+_RRULE = r"(?is)\s*(?:RRULE:)?(?=\S*FREQ=)((?:[A-Z]+=[A-Z0-9+-]+(?:,[A-Z0-9+-]+)*;?)+)(.*)"
 _FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
 
 __all__ = ["Timing", "find_times", "read_minutes", "read_repeat", "read_when", "timing_of"]
@@ -18,7 +22,8 @@ __all__ = ["Timing", "find_times", "read_minutes", "read_repeat", "read_when", "
 
 def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeMention]:
     """Every time expression in `text`, in order. `now` is aware, in the user's zone."""
-    mentions = _in_any_language(text, Context(now, now.date(), conventions))
+    context = Context(now, now.date(), conventions)
+    mentions = details.joined(text, _in_any_language(text, context), context, _whole)
     return mentions if len(mentions) < 2 else related(text, mentions)
 
 
@@ -116,10 +121,45 @@ def read_repeat(text: str, now: datetime, conventions: Conventions) -> TimeMenti
     from aldus_cli.text.dates.mentions import mention
 
     context = Context(now, now.date(), conventions)
+    if literal := re.fullmatch(_RRULE, text[: _LONGEST * 3]):
+        rule = _rrule(literal[1], literal[2], context)
+        return mention(context, rule, text.strip(), (0, len(text)), "") if rule else None
     for value, bond in _whole(text, context) or _whole(f"every {text}", context):
         if isinstance(value, Repeat):
             return mention(context, value, text.strip(), (0, len(text)), bond)
-    return None
+    return _in_pieces(text, context) if len(text) <= _LONGEST else None
+
+
+def _in_pieces(text: str, context: Context) -> TimeMention | None:
+    """ "Every Friday by 4pm starting next week", where no word is left over."""
+    pieces, rest = _in_any_language(text, context), text
+    for piece in reversed(pieces):
+        rest = rest[: piece.span[0]] + rest[piece.span[1] :]
+    if rest.strip(" ,，") or not all(piece.start for piece in pieces) or sum(bool(one.repeat) for one in pieces) != 1:
+        return None
+    [whole] = joined(pieces, context.now)
+    is_used = all(joined([one for one in pieces if one is not piece], context.now) != [whole] for piece in pieces)
+    return whole if is_used else None
+
+
+def _rrule(literal: str, details: str, context: Context) -> Repeat | None:
+    """Words may follow it, as they follow "daily": an hour, a start, an end or exceptions."""
+    from aldus_cli.model import rrules
+    from aldus_cli.text.dates.meaning.frequencies import all_day
+
+    def until(stamp: str) -> date:
+        when = datetime.fromisoformat(stamp)
+        return day_of(when.astimezone(context.now.tzinfo) if when.tzinfo else when)
+
+    readings = _whole(f"{'每天' if has_han(details) else 'daily'} {details}", context)
+    worded = next((value for value, _ in readings if isinstance(value, Repeat)), None)
+    rule = rrules.read(literal, until)
+    if not (rule and worded) or (worded.unit, worded.every) != ("day", 1):
+        return None
+    rule = replace(
+        rule, **{name: value for name, value in vars(worded).items() if value and name not in ("unit", "every")}
+    )
+    return replace(all_day(context, replace(rule, at=None)) or rule, at=rule.at)
 
 
 def read_minutes(text: str) -> int | None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from aldus_cli.model.times import Repeat, Role, TimeMention, When
+from aldus_cli.model.recurrence import span as window_of
+from aldus_cli.model.times import Repeat, Role, TimeMention, When, minute_of
 from aldus_cli.text.dates.chart import Column, Tokens
-from aldus_cli.text.dates.meaning import hours, lengths, schedules
+from aldus_cli.text.dates.meaning import frequencies, lengths, schedules
 from aldus_cli.text.dates.meaning.days import add_days
 from aldus_cli.text.dates.values import (
     AFTER,
@@ -59,16 +60,21 @@ def candidates(columns: Iterable[tuple[int, Column]], is_unheld: Callable[[int, 
         for stop, guess in column.get("UNHELD", ()):
             unheld.update(range(at, stop) if is_unheld(at, stop, guess) else ())
     if unheld:
-        found = [candidate for candidate in found if unheld.isdisjoint(range(candidate.start, candidate.stop))]
+        found = [one for one in found if unheld.isdisjoint(range(one.start, one.stop)) or _lists_hours(one.value)]
     return sorted(found, key=lambda candidate: (candidate.start, -candidate.stop, _rank(candidate.value)))
+
+
+def _lists_hours(value: Value) -> bool:
+    return isinstance(value, Repeat) and bool(value.also_at)
 
 
 def _rank(value: Value) -> tuple[int, int]:
     if isinstance(value, Moment):
         return LIKELIEST_FIRST.index(value.guess), (value.end is not None) + (value.unit == "span")
     if isinstance(value, Repeat):
-        # "Saturday and Sunday" is a period before it is a list of days.
-        return (1, 2) if value.count else (-1, 0)
+        # "Saturday and Sunday" is a period before it is a list of days; "except 3 and 9 May" leaves out two days.
+        left_out = sum((last - first).days + 1 for first, last in value.breaks if first > date.min)
+        return (1, 2 + left_out) if value.count else (-1, left_out)
     return 0, 0
 
 
@@ -98,7 +104,7 @@ def mention(context: Context, value: Value, text: str, span: tuple[int, int], bo
         return TimeMention(text, span, Role.DURATION, minutes=lengths.work_minutes(value))
     try:
         if isinstance(value, Repeat):
-            return _repeat(context, value, TimeMention(text, span, _role(bond)))
+            return _repeat(context, value, TimeMention(text, span, _role(bond)), bond)
         return _moment(context, value, text, span, bond or value.bond)
     except (ValueError, OverflowError):  # beyond the calendar's years
         return None
@@ -108,17 +114,25 @@ def _role(bond: str) -> Role:
     return Role.SUBJECT if bond == SUBJECT else Role.DEADLINE if bond in (DUE, BEFORE, UNTIL) else Role.WINDOW
 
 
-def occurrence(day: date, repeat: Repeat, now: datetime) -> When:
-    return hours.instant(day, repeat.at.hour * 60 + repeat.at.minute, None, now.tzinfo) if repeat.at else day
-
-
-def _repeat(context: Context, rule: Repeat, blank: TimeMention) -> TimeMention:
-    first = schedules.first_day(context, rule)
+def _repeat(context: Context, said: Repeat, blank: TimeMention, bond: str) -> TimeMention:
+    rule = frequencies.completed(context, Repeat(**vars(said)))
+    first = schedules.first_moment(rule, context.now)
     if first is None:
         return replace(blank, role=Role.IMPOSSIBLE)
-    start = occurrence(first, rule, context.now)
-    due = start if blank.role is Role.DEADLINE else None
-    return replace(blank, start=start, repeat=schedules.anchored(rule, first), due=due)
+    minutes = rule.quota_minutes
+    if isinstance(said, schedules.Booked) and said.at and said.ends and blank.role is Role.WINDOW and bond != WITHIN:
+        minutes = minutes or (minute_of(said.ends) - minute_of(said.at)) % (24 * 60)
+    return beginning(replace(blank, minutes=minutes), schedules.anchored(rule, *first), *first, context.now)
+
+
+def beginning(mention: TimeMention, rule: Repeat, day: date, at: time | None, now: datetime) -> TimeMention:
+    """The mention of a repeat whose first occurrence is at that moment."""
+    start, end = (
+        when.replace(tzinfo=now.tzinfo).astimezone(UTC).astimezone(now.tzinfo) if isinstance(when, datetime) else when
+        for when in window_of(rule, day, at)
+    )
+    due = (end or start) if mention.role is Role.DEADLINE else None
+    return replace(mention, repeat=rule, start=start, end=end, due=due)
 
 
 def _has_passed(context: Context, moment: Moment) -> bool:

@@ -9,6 +9,8 @@ from itertools import pairwise
 from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Repeat, Role, TimeMention, When, day_of
 from aldus_cli.text.dates.chart import Tokens
+from aldus_cli.text.dates.meaning.schedules import first_moment
+from aldus_cli.text.dates.mentions import beginning
 from aldus_cli.text.lexicon import english
 
 _HALF_DAY = timedelta(hours=12)
@@ -29,6 +31,7 @@ def joined(dated: list[TimeMention], now: datetime) -> list[TimeMention]:
     clock = next((mention for mention in dated if mention.clock), None)
     named = [mention for mention in dated if not mention.clock]
     if repeating := next((mention for mention in named if mention.repeat), None):
+        repeating = next((mention for mention in named if isinstance(mention, Detailed)), repeating)
         return [_with_details(repeating, clock, [mention for mention in named if not mention.repeat], now)]
     named = _narrowed(named)
     hosts = [mention for mention in named if _takes_clock(mention)]
@@ -88,17 +91,18 @@ def _with_details(
     """Gives a repeat the hour, the start or the end that stands elsewhere in its clause."""
     assert repeating.repeat and repeating.start
     repeat, first, role = repeating.repeat, day_of(repeating.start), repeating.role
-    if clock and clock.clock and not repeat.at and (not clock.end or clock.minutes):
-        repeat = replace(repeat, at=_at(first, clock.clock, now).time())
+    takes_hour = not repeat.at or bool(repeat.ends) != bool(repeat.step)
+    if clock and clock.clock and takes_hour and (not clock.end or clock.minutes):
+        repeat = replace(repeat, at=_at(first, clock.clock, now).time(), ends=None)
         role = Role.DEADLINE if clock.role is Role.DEADLINE else role
     for day in days[:2]:
-        repeat = _bounded(repeat, day, now)
-    passed = repeat.at is not None and repeat.at < now.time().replace(second=0, microsecond=0)
-    first = next_day(repeat, now.date() + timedelta(days=passed and repeat.start is None)) or first
-    start = _at(first, repeat.at, now) if repeat.at else first
-    return replace(
-        repeating, role=role, repeat=repeat, start=start, due=start, minutes=clock.minutes if clock else None
-    )
+        if day.role is Role.DEADLINE and day.due == now.date():
+            role = Role.DEADLINE  # "every Friday by the end of the day" does not end today
+        else:
+            repeat = _bounded(repeat, day, now)
+    minutes = (clock and clock.minutes) or repeating.minutes
+    moment = first_moment(repeat, now) or (first, repeat.at)
+    return beginning(replace(repeating, role=role, minutes=minutes), repeat, *moment, now)
 
 
 def _bounded(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat:
@@ -106,8 +110,8 @@ def _bounded(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat:
     if day.role is Role.DEADLINE and not day.weekday_only:
         return replace(repeat, until=repeat.until or day_of(day.end or day.start))
     at = repeat.at or (day.start.time() if isinstance(day.start, datetime) and not day.end else None)
-    first = next_day(replace(repeat, start=None, every=1), max(day_of(day.start), now.date()))
-    until = day_of(day.end) if day.end and not _takes_clock(day) else None
+    first = next_day(replace(repeat, start=None, every=1), max(day_of(day.opens or day.start), now.date()))
+    until = day_of(day.end) if day.end and not (day.open_ended or _takes_clock(day)) else None
     return replace(repeat, start=first, at=at, until=repeat.until or until)
 
 
@@ -126,6 +130,10 @@ class Timing:
 
 class LastOfClause(TimeMention):
     """A mention that no later one may be joined to, because another verb comes between."""
+
+
+class Detailed(TimeMention):
+    """A detail that stands apart from its repeat. It holds the whole repeat, with that detail."""
 
 
 def _is_dating(mention: TimeMention) -> bool:

@@ -11,7 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
-from aldus_cli.model.times import Role, TimeMention, day_of
+from aldus_cli.model.recurrence import next_day
+from aldus_cli.model.times import Repeat, Role, TimeMention, day_of
 from aldus_cli.text import lexicon
 from aldus_cli.text.dates import Timing, timing_of
 from aldus_cli.text.reader import forms, titles
@@ -79,6 +80,10 @@ def dating(passage: Passage, shared: Sequence[TimeMention], now: datetime) -> Da
         # With no end, "after 3pm" would be stored as the fixed time 3pm.
         timing = replace(timing, window_end=timing.window_end or timing.window_start.date())
     if timing.repeat and not timing.deadline and not isinstance(timing.window_start, datetime) and _is_owed(passage):
+        if timing.repeat == Repeat("month", quota=2):  # a payment is not made on two days running
+            halves = Repeat("month", month_days=(1, 15))
+            day = next_day(halves, now.date())
+            timing = replace(timing, repeat=halves, window_start=day, window_end=day)
         timing = replace(timing, deadline=timing.window_end)
     return Dating(timing, used)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from aldus_cli.model.recurrence import describe
+from aldus_cli.model.repeat_words import describe
 from aldus_cli.model.times import Role
 from aldus_cli.text.dates import Timing, find_times, read_repeat, timing_of
 from tests.text.dates.helpers import DEFAULTS, NOW, only, period, short, table
@@ -38,12 +38,7 @@ visit 14 March Close
 email Wednesday Addams
 给周一鸣打电话
 去3号楼开会
-stretch every 2 hours
-club every first and third Monday
-club 1st and 3rd Mondays at 7pm
-club on the second and fourth Tuesday of every month
 visit gran every Easter
-每月第一个和第三个周一开会
 """
 # The text, what is left of it, its window, and the minutes of work.
 WINDOWS = """
@@ -87,24 +82,31 @@ Friday Road trip | Road trip | 03-13..03-13 |
 周一和周一鸣开会 | 和周一鸣开会 | 03-16..03-16 |
 """
 REPEATS = """
-yoga Tue and Thu 6pm | yoga | every Tuesday and Thursday at 18:00 from 2026-03-12, 2 times
-take out trash mon and thu | take out trash | every Monday and Thursday from 2026-03-12, 2 times
-swim Tue and Thu next week | swim | every Tuesday and Thursday from 2026-03-17, 2 times
-swim next Tue and Thu | swim | every Tuesday and Thursday from 2026-03-17, 2 times
-gym mon wed fri | gym | every Monday, Wednesday and Friday from 2026-03-13, 3 times
-market Sat and Sun 10am | market | every Saturday and Sunday at 10:00 from 2026-03-14, 2 times
-physio on the 16th and 18th | physio | every Monday and Wednesday from 2026-03-16, 2 times
-周二和周四下午6点瑜伽 | 瑜伽 | every Tuesday and Thursday at 18:00 from 2026-03-12, 2 times
-take pills at 8am and 8pm daily | take pills at 8am and 8pm | every day
-pills every day at 8am, 2pm and 8pm | pills at 8am, 2pm and 8pm | every day
-每天早上8点和晚上8点吃药 | 早上8点和晚上8点吃药 | every day
-take antibiotics 3 times a day for 7 days | take antibiotics 3 times a day | every day until 2026-03-17
-ibuprofen every 6 hours for 3 days | ibuprofen every 6 hours | every day until 2026-03-13
-brush teeth twice a day | brush teeth twice | every day
-run 4 times a week | run 4 times | every week from 2026-03-11
-walk dog every morning and evening | walk dog morning and evening | every day
-walk every day at 11 or 12 | walk at 11 or 12 | every day
-class every Tuesday 2-4pm | class | every Tuesday at 14:00
+yoga Tue and Thu 6pm | yoga | every Tuesday and Thursday at 18:00 from 12 Mar 2026, 2 times
+take out trash mon and thu | take out trash | every Monday and Thursday from 12 Mar 2026, 2 times
+swim Tue and Thu next week | swim | every Tuesday and Thursday from 17 Mar 2026, 2 times
+swim next Tue and Thu | swim | every Tuesday and Thursday from 17 Mar 2026, 2 times
+gym mon wed fri | gym | every Monday, Wednesday and Friday from 13 Mar 2026, 3 times
+market Sat and Sun 10am | market | every Saturday and Sunday at 10:00 from 14 Mar 2026, 2 times
+physio on the 16th and 18th | physio | every Monday and Wednesday from 16 Mar 2026, 2 times
+周二和周四下午6点瑜伽 | 瑜伽 | every Tuesday and Thursday at 18:00 from 12 Mar 2026, 2 times
+take pills at 8am and 8pm daily | take pills | every day at 08:00 and 20:00
+pills every day at 8am, 2pm and 8pm | pills | every day at 08:00, 14:00 and 20:00
+每天早上8点和晚上8点吃药 | 吃药 | every day at 08:00 and 20:00
+take antibiotics 3 times a day for 7 days | take antibiotics | 3 times a day from 11 Mar 2026 at 14:00, 21 times
+ibuprofen every 6 hours for 3 days | ibuprofen | every 6 hours from 10:00 from 11 Mar 2026, 12 times
+brush teeth twice a day | brush teeth | twice a day
+run 4 times a week | run | 4 times a week
+walk dog every morning and evening | walk dog | every day at 08:00 and 20:00
+walk every day at 11 or 12 | walk | every day 11:00–12:00
+class every Tuesday 2-4pm | class | every Tuesday 14:00–16:00
+send timesheet every Friday by 4pm starting next week | send timesheet | every Friday at 16:00 from 20 Mar 2026
+every day water the plants except in August | water the plants | every day, except August
+every day call everyone except Tom | call everyone except Tom | every day
+every morning take pills at 7 | take pills | every day at 07:00
+每周跑步三次 | 跑步 | 3 times a week
+每天吃三次药 | 吃药 | 3 times a day
+每周五下班前交周报 | 交周报 | every Friday
 games night every Friday | games night | every Friday
 """
 DEADLINES = """
@@ -181,12 +183,14 @@ def test_windows(text: str, title: str, expected: str, minutes: str) -> None:
 
 
 @pytest.mark.parametrize(("text", "title", "description"), table(REPEATS))
-def test_a_repeat_leaves_in_the_title_what_it_cannot_hold(text: str, title: str, description: str) -> None:
+def test_a_repeat_takes_its_words_from_the_title(text: str, title: str, description: str) -> None:
     repeat = timing(text).repeat
     assert repeat and (left(text), describe(repeat, "en")) == (title, description)
 
 
-@pytest.mark.parametrize("text", ["3 times a day", "daily at 8am and 8pm", "every first and third Monday"])
+@pytest.mark.parametrize(
+    "text", ["every minute", "9 times a week", "every Easter", "FREQ=SECONDLY", "FREQ=DAILY;BYDAY=XX"]
+)
 def test_a_flag_refuses_what_a_repeat_cannot_hold(text: str) -> None:
     assert read_repeat(text, NOW, DEFAULTS) is None
 

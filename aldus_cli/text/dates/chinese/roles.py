@@ -355,6 +355,8 @@ def _repeat(tokens: Tokens, start: int, stop: int, free: int) -> Setting | None:
     if tokens[stop] == "的" and tokens[stop + 1] != "时":
         return None
     setting = tied(tokens, start, stop, free)
+    if not setting.bond and any(word in tokens.typed(start, stop) for word in ("之间", "或")):
+        return setting._replace(bond=WITHIN)
     return setting if setting.bond in (DUE, BEFORE, "") else Setting(start, stop)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
 
-from aldus_cli.model.times import Repeat, TimeMention
+from aldus_cli.model.times import TimeMention
 from aldus_cli.text.dates import digits
 from aldus_cli.text.dates.chart import Column, Entry, Grammar, Tokens
 from aldus_cli.text.dates.english import clocks, dates, lookalikes, neighbours, numbers, repeats, roles
@@ -67,8 +67,6 @@ def whole(text: str, context: Context) -> list[tuple[Value, str]]:
     readings = []
     for start, stop, value in _candidates(tokens, context):
         before, after = neighbours.tie_before(tokens, start, 0), neighbours.tie_after(tokens, stop)
-        if isinstance(value, Repeat) and roles.held(Place(tokens, start, stop), value) != (start, stop):
-            continue
         if before.start == 0 and after.stop == len(tokens):
             readings.append((value, before.bond or after.bond))
     return readings

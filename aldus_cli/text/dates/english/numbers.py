@@ -65,6 +65,10 @@ def _and_a_half(_: Context, num: int) -> float:
     return num + 0.5
 
 
+def _from_the_end(_: Context, num: int) -> int | None:
+    return -num if num > 1 else None
+
+
 def teach(grammar: Grammar) -> None:
     _teach_numbers(grammar)
     _teach_ordinals(grammar)
@@ -91,6 +95,7 @@ def _teach_ordinals(grammar: Grammar) -> None:
     grammar.add("DOM", _small, "ORD:num", "NUM")
     grammar.define("NTH", {"last|final": -1, "second last|second to last|next to last|penultimate": -2})
     grammar.alias("NTH", "ORD")
+    grammar.add("NTH", _from_the_end, "ORD:num -? to_last|from_last|last|to_the_last|from_the_end")
 
 
 def _teach_lengths(grammar: Grammar) -> None:

@@ -5,8 +5,10 @@ from functools import partial
 from aldus_cli.model.times import Repeat
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.english.dates import TO, WEEKDAYS
-from aldus_cli.text.dates.meaning import lengths, schedules
-from aldus_cli.text.dates.values import ORDINAL, SURE, Context, Hours, Length, Moment
+from aldus_cli.text.dates.meaning import frequencies, omissions, schedules
+from aldus_cli.text.dates.meaning.hours import AFTERNOON, EVENING, MORNING, NIGHT
+from aldus_cli.text.dates.meaning.schedules import Numbers, Places
+from aldus_cli.text.dates.values import ORDINAL, SURE, Context, Hours, Moment
 
 _ADVERBS = {
     "daily|everyday|nightly": Repeat("day"),
@@ -15,11 +17,9 @@ _ADVERBS = {
     "monthly": Repeat("month"),
     "bimonthly|bi monthly": Repeat("month", 2),
     "quarterly": Repeat("month", 3),
-    "semiannually|semi annually|biannually|half yearly|twice a year|twice yearly": Repeat("month", 6),
+    "semiannually|semi annually|biannually|half yearly": Repeat("month", 6),
     "yearly|annually": Repeat("year"),
-    "twice a month|twice monthly|semimonthly|semi monthly": Repeat("month", month_days=(1, 15)),
-    "twice a week|twice weekly|twice per week|2 x a week|2 x week|2 times a week": Repeat("week", weekdays=(0, 3)),
-    "three times a week|3 times a week|3 x a week|3 x week|3 x per week": Repeat("week", weekdays=(0, 2, 4)),
+    "semimonthly|semi monthly": Repeat("month", month_days=(1, 15)),
 }
 _EVERY = "every|each|ev|evry"
 _AND = ",|and|&|/|+|,_and"
@@ -30,6 +30,7 @@ _DONE = (
     "|the_last_completion|i_complete_it|doing_it|it_was_last_done|the_last_time_i_did_it|i_last_went|the_last_visit"
     "|when_i_last_did_it|when_i_last_did|when_done|when_it_was_last_done|the_last_change|the_last_cut"
 )
+_EXCEPT = "except|except_for|but|but_not|excluding|apart_from|other_than|skipping|skip|not"
 _WEEKDAYS = (0, 1, 2, 3, 4)
 _DAILY = Repeat("day")
 _MONTHLY = Repeat("month")
@@ -41,7 +42,8 @@ def teach(grammar: Grammar) -> None:
     _teach_days(grammar)
     _teach_details(grammar)
     _teach_listed_days(grammar)
-    _teach_what_is_not_held(grammar)
+    _teach_frequencies(grammar)
+    _teach_omissions(grammar)
 
 
 def _teach_lists(grammar: Grammar) -> None:
@@ -51,11 +53,17 @@ def _teach_lists(grammar: Grammar) -> None:
     grammar.add("PLURALS", schedules.workdays, "workdays|working_days|business_days")
     grammar.define("MDAY", {"last day|last|end|final day": -1, "first day|start|beginning|1 st day": 1})
     grammar.alias("MDAY", "ORD", "ORD day", "day NUM")
+    grammar.add("MDAY", schedules.from_end, "NTH day")
     for items, item in (("WEEKDAYS", "WEEKDAY"), ("PLURALS", "PLURAL"), ("MONTHS", "MONTH")):
         grammar.add(items, schedules.one, f"{item}:item")
         grammar.add(items, schedules.joined, f"{items}:items {_AND}? {item}:item")
     grammar.add("WEEKDAYS", schedules.weekday_range, f"WEEKDAY:first {TO} WEEKDAY:last")
     grammar.add("PLURALS", schedules.weekday_range, f"PLURAL:first {TO} PLURAL:last")
+    grammar.add("MONTHS", schedules.month_range, f"MONTH:first {TO} MONTH:last")
+    grammar.add("NTHS", schedules.one, "the? NTH:item")
+    grammar.add("NTHS", schedules.joined, f"NTHS:items {_AND} the? NTH:item")
+    grammar.add("PLACES", schedules.places, "NTHS KIND:weekdays", f"PLACES:before {_AND} NTHS KIND:weekdays")
+    grammar.add("PLURALPLACES", schedules.places, "NTHS PLURALS:weekdays")
     grammar.add("DOMS", schedules.one, "the? MDAY:item")
     grammar.add("DOMS", schedules.joined, f"DOMS:items {_AND} the? MDAY:item")
     grammar.alias("ONDAYS", "WEEKDAYS", "PLURALS")
@@ -73,11 +81,12 @@ def _teach_rules(grammar: Grammar) -> None:
     grammar.add("RULE", schedules.weekly, f"{_EVERY} ONDAYS:weekdays", "on? PLURALS:weekdays")
     grammar.add("RULE", partial(schedules.weekly, num=2), f"{_EVERY} other|second|2_nd WEEKDAYS")
     grammar.add("RULE", partial(schedules.weekly, num=2), "on? alternate|alternating ONDAYS:weekdays")
-    grammar.add("RULE", schedules.in_months, f"{_EVERY} MONTHS", "RULE in MONTHS")
+    grammar.add("RULE", schedules.in_months, f"{_EVERY} MONTHS", "RULE ,? in|only_in MONTHS")
     grammar.add("RULE", schedules.on_date, f"{_EVERY} MONTH DOM", f"{_EVERY} DOM of? MONTH")
     grammar.add("RULE", schedules.after_completion, f"LENGTH after|from|since {_DONE}")
     grammar.add("RULE", schedules.from_completion, f"RULE ,|counted|counting? after|from|since {_DONE}")
     grammar.add("RULE", schedules.after_completion, "every ! LENGTH")
+    grammar.add("RULE", schedules.from_completion, "RULE ,? when_done|once_done")
     grammar.add("RULE", _three_days, "on? WEEKDAY:first / WEEKDAY:second / WEEKDAYS:more")
     grammar.add("RULE", partial(schedules.weekly, weekdays=(0, 2, 4)), "mwf")
     grammar.add("RULE", schedules.on_feast, f"{_EVERY} FEAST")
@@ -88,45 +97,80 @@ def _three_days(context: Context, first: int, second: int, more: tuple[int, ...]
     return schedules.weekly(context, tuple({first, second, *more}))
 
 
-def _nth_alone(context: Context, nth: int, weekdays: tuple[int, ...]) -> Repeat | None:
+def _places_alone(context: Context, places: Places) -> Repeat | None:
     """ "Every second Tuesday" is fortnightly unless it says "of the month"."""
-    return None if nth == 2 else schedules.monthly_nth(context, nth, weekdays)
+    return None if [nth for nth, _ in places] == [2] else schedules.monthly_places(context, places)
+
+
+def _several_places(context: Context, places: Places) -> Repeat | None:
+    return schedules.monthly_places(context, places) if len({nth for nth, _ in places}) > 1 else None
+
+
+def _places_in(context: Context, places: Places, when: Moment) -> Repeat | None:
+    rule = _several_places(context, places)
+    return rule and schedules.during(context, rule, when)
+
+
+def _weekday_the(context: Context, weekday: int, dom: int) -> Repeat | None:
+    rule = schedules.on_month_days(context, _MONTHLY, (dom,))
+    return rule and schedules.if_weekday(context, rule, (weekday,))
 
 
 def _teach_days(grammar: Grammar) -> None:
     grammar.add("RULE", schedules.on_weekdays, "RULE ,? on? ONDAYS:weekdays", "ONDAYS:weekdays ,|of? RULE")
-    grammar.add("RULE", schedules.except_on, "RULE ,? except|but|but_not|excluding|apart_from on? ONDAYS:weekdays")
     grammar.add("RULE", schedules.on_month_days, "RULE ,? on|at? DOMS", "DOMS of|in|,? RULE")
     grammar.add("RULE", partial(schedules.on_month_days, rule=_MONTHLY), f"{_EVERY} DOMS of_the_month|of_month?")
     grammar.add("RULE", partial(schedules.on_month_days, rule=_MONTHLY, doms=(-1,)), f"{_EVERY} month_end|eom")
-    grammar.add("RULE", schedules.on_nth, "RULE ,? on? the? NTH KIND:weekdays", "the? NTH KIND:weekdays of|in|,? RULE")
-    grammar.add("RULE", schedules.monthly_nth, f"{_EVERY} NTH KIND:weekdays of|in the|a? month")
-    grammar.add("RULE", schedules.monthly_nth, "the? NTH PLURALS:weekdays of|in the? month")
-    grammar.add("RULE", _nth_alone, f"{_EVERY} NTH KIND:weekdays")
-    grammar.add("RULE", _nth_in_months, "RULE on the? NTH KIND:weekdays of|in MONTHS")
-    grammar.add("RULE", _doms_in_months, "RULE on DOMS of|in MONTHS")
+    grammar.add("RULE", schedules.on_places, "RULE ,? on? PLACES", "PLACES of|in|,? RULE")
+    grammar.add("RULE", schedules.monthly_places, f"{_EVERY} PLACES of|in the|a? month")
+    grammar.add("RULE", schedules.monthly_places, "PLURALPLACES:places of|in the|each|every? month")
+    grammar.add("RULE", _places_alone, f"{_EVERY} PLACES")
+    grammar.add("RULE", _several_places, f"{_EVERY}? PLURALPLACES:places", "PLACES of|in the month", "PLACES")
+    grammar.add("REPEAT", _places_in, "PLACES of|in PERIOD:when")
+    grammar.add("RULE", _places_in_months, "RULE on PLACES of|in MONTHS", f"{_EVERY} PLACES of MONTHS")
+    grammar.add("RULE", _places_in_months, f"PLACES of|in {_EVERY} MONTHS", "PLACES of|in MONTHS ,? RULE")
+    grammar.add("RULE", _doms_in_months, "RULE on DOMS of|in MONTHS", f"{_EVERY} DOMS of|in? MONTHS")
+    grammar.add("RULE", _doms_in_months, f"DOMS of {_EVERY} MONTHS", "DOMS of|in? MONTHS ,? RULE")
+    grammar.add("RULE", _dom_in_months, f"{_EVERY} MONTHS on? the? DOM")
+    end = "month_end|the_end|the_end_of_the_month|end_of_month|eom"
+    grammar.add("RULE", schedules.before_end, "LENGTH before the? end_of RULE", f"RULE ,? LENGTH before {end}")
+    grammar.add("RULE", schedules.before_end, f"LENGTH before {_EVERY} month_end", f"LENGTH before {end} ,? RULE")
+    grammar.add("RULE", _weekday_the, f"{_EVERY} WEEKDAY the ORD:dom")
+    grammar.add("ANYDAY", schedules.joined, "WEEKDAYS:items or WEEKDAY:item")
+    grammar.add(
+        "RULE", schedules.if_weekday, *(f"RULE if_it_is_a|if_its_a {days}:weekdays" for days in ("KIND", "ANYDAY"))
+    )
     grammar.add("RULE", schedules.on_date, "RULE ,|on? MONTH DOM", "RULE ,|on? the? DOM of? MONTH")
     grammar.add("RULE", schedules.on_date, "MONTH DOM ,|of? RULE", "the? DOM of? MONTH ,|of? RULE")
 
 
-def _nth_in_months(
-    context: Context, rule: Repeat, nth: int, weekdays: tuple[int, ...], months: tuple[int, ...]
-) -> Repeat | None:
+def _places_in_months(context: Context, places: Places, months: Numbers, rule: Repeat | None = None) -> Repeat | None:
     narrowed = schedules.in_months(context, months, rule)
-    return narrowed and schedules.on_nth(context, narrowed, nth, weekdays)
+    return narrowed and schedules.on_places(context, narrowed, places)
 
 
-def _doms_in_months(context: Context, rule: Repeat, doms: tuple[int, ...], months: tuple[int, ...]) -> Repeat | None:
+def _doms_in_months(context: Context, doms: Numbers, months: Numbers, rule: Repeat | None = None) -> Repeat | None:
+    if len(doms) == len(months) == 1 and doms[0] > 0 and not rule:
+        return schedules.on_date(context, months[0], doms[0])
     narrowed = schedules.in_months(context, months, rule)
     return narrowed and schedules.on_month_days(context, narrowed, doms)
+
+
+def _dom_in_months(context: Context, dom: int, months: Numbers) -> Repeat | None:
+    return _doms_in_months(context, (dom,), months)
+
+
+def _weekdays_in_part(context: Context, weekdays: Numbers, part: Hours, rule: Repeat) -> tuple[Repeat, Hours] | None:
+    found = schedules.on_weekdays(context, rule, weekdays)
+    return (found, part) if found else None
 
 
 def _in_part(_: Context, part: Hours, rule: Repeat = _DAILY) -> tuple[Repeat, Hours]:
     return rule, part
 
 
-def _any_hour(_: Context, parted: tuple[Repeat, Hours]) -> Repeat:
-    return parted[0]
+def _any_hour(context: Context, parted: tuple[Repeat, Hours]) -> Repeat | None:
+    return schedules.in_part(context, *parted)
 
 
 def _at_hour(context: Context, parted: tuple[Repeat, Hours], time: Hours) -> Repeat | None:
@@ -138,10 +182,11 @@ def _at_stated_time(context: Context, rule: Repeat, time: Hours) -> Repeat | Non
 
 
 def _teach_details(grammar: Grammar) -> None:
-    parts = "mornings|afternoons|evenings|nights"
-    grammar.add("PARTED", _in_part, f"{_EVERY} PART", "RULE INPART:part", "RULE ROUTINE:part")
-    grammar.add("RULE", schedules.weekly, f"on? WEEKDAYS {parts}")
-    grammar.add("RULE", partial(schedules.every, unit="day", num=2), f"{_EVERY} other morning|evening|night")
+    grammar.define("PARTS", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": EVENING, "nights": NIGHT})
+    grammar.add("PARTED", _in_part, f"{_EVERY} PART", "RULE INPART:part", "RULE ROUTINE:part", "RULE in_the PARTS:part")
+    grammar.add("PARTED", partial(_weekdays_in_part, rule=Repeat("week")), "on? WEEKDAYS PARTS:part")
+    grammar.add("PARTED", _weekdays_in_part, "WEEKDAYS PART ,? RULE")
+    grammar.add("PARTED", partial(_in_part, rule=Repeat("day", 2)), f"{_EVERY} other PART")
     grammar.add("REPEAT", _any_hour, "PARTED")
     grammar.add("REPEAT", _at_hour, "PARTED at|@|around? TIME", "TIME PARTED")
     grammar.alias("REPEAT", "RULE")
@@ -156,9 +201,11 @@ def _teach_details(grammar: Grammar) -> None:
         "REPEAT", schedules.during, "REPEAT:rule for|during|over|in? SPAN:when", "REPEAT:rule during? PERIOD:when"
     )
     grammar.add("REPEAT", schedules.lasting, "REPEAT:rule ,? for LENGTH")
-    grammar.add(
-        "REPEAT", schedules.counted, "REPEAT:rule ,|for? NUM time|times|occurrences|sessions", "REPEAT:rule ,? x NUM"
-    )
+    grammar.add("REPEAT", schedules.lasting_one, "REPEAT:rule ,? for|over the_next|the_coming UNIT")
+    grammar.add("REPEAT", schedules.lasting_from, f"REPEAT:rule ,? for LENGTH ,? {begins} EDGE:when")
+    grammar.add("REPEAT", schedules.starting, "REPEAT:rule ,? first_one|the_first_one|first_on is? on? EDGE:when")
+    times = "time|times|occurrences|sessions|doses|^x|x|×"
+    grammar.add("REPEAT", schedules.counted, f"REPEAT:rule ,|for? NUM {times}", "REPEAT:rule ,? x|× NUM")
 
 
 def _sure(_: Context, date: Moment) -> Moment | None:
@@ -181,36 +228,51 @@ def _teach_listed_days(grammar: Grammar) -> None:
     grammar.add("REPEAT", schedules.at_time, "UNJOINED:rule at|@ TIME", "at|@ TIME on? LISTED:rule")
 
 
-def _unheld(_: Context, **__: object) -> str:
-    return SURE
+def _teach_frequencies(grammar: Grammar) -> None:
+    grammar.define("OFTEN", {"twice": 2, "thrice": 3, "a couple of times|a couple times": 2, "a few times": 3})
+    grammar.alias("OFTEN", "NUM times|^x|x|×", "NUM -|to|or NUM:most times|^x|x")
+    grammar.add("RULE", frequencies.times_in, "at_least? OFTEN a|per|/ UNIT")
+    grammar.add("RULE", frequencies.times_in, "TIMESX:often UNIT")
+    grammar.alias("TIMESX", "NUM ^x|x")
+    grammar.add("RULE", frequencies.times_each, "at_least? OFTEN RULE")
+    grammar.add("RULE", frequencies.days_in, "at_least? NUM:often days|nights|sessions a|per|/ UNIT")
+    grammar.add("RULE", frequencies.length_in, "at_least? LENGTH a|per|/ UNIT")
+    grammar.add("RULE", frequencies.longer_than_a_day, "LENGTH EVERYFEW:rule")
+    grammar.add("EVERYFEW", schedules.every_length, f"{_EVERY} LENGTH")
+    grammar.define("RULE", {"hourly|every hour|each hour|once an hour|once per hour": Repeat("day", step=60)})
+    grammar.define("RULE", {"half hourly|every half hour|twice an hour": Repeat("day", step=30)})
+    grammar.define("RULE", {"every other hour": Repeat("day", step=120)})
+    grammar.add("RULE", frequencies.every_few_hours, f"once? {_EVERY} LENGTH")
+    grammar.add("RULE", frequencies.after_last, f"LENGTH after|from|since {_DONE}|the_last_dose")
+    grammar.add("RULE", frequencies.all_day, "RULE ,? around_the_clock|round_the_clock|day_and_night")
+    grammar.add("RULE", frequencies.during_hours, "RULE ,? from|starting|starting_at|at? TIME")
+    grammar.add("REPEAT", frequencies.course, "REPEAT:rule ,? for LENGTH")
+    grammar.add("REPEAT", frequencies.starting_at, "REPEAT:rule ,? from|starting DAY at TIME")
+    grammar.add("RULE", frequencies.on_days_of, "RULE ,? RULE:within", "RULE:within ,? on? RULE")
+    grammar.add("TIMES", frequencies.two_times, f"TIME:first {_AND} at? TIME")
+    grammar.add("TIMES", frequencies.more_times, f"TIMES {_AND} at? TIME")
+    grammar.add("REPEAT", frequencies.at_times, "RULE ,? at|@ TIMES", "at|@ TIMES ,? RULE")
+    grammar.add("REPEAT", frequencies.at_stated_times, "RULE ,? TIMES", "TIMES ,? RULE")
+    grammar.add("PARTLIST", frequencies.two_times, f"PART:first {_AND} {_EVERY}? PART:time")
+    grammar.add("PARTLIST", frequencies.more_times, f"PARTLIST:times {_AND} PART:time")
+    grammar.add("REPEAT", frequencies.at_times, f"{_EVERY} PARTLIST:times")
 
 
 def _moving_feast(context: Context, feast: str) -> str | None:
     return None if schedules.on_feast(context, feast) else SURE
 
 
-def _often_in(context: Context, often: str, unit: str) -> Repeat | None:
-    return schedules.every(context, unit)
-
-
-def _daily(_: Context, **__: Hours) -> Repeat:
-    return _DAILY
-
-
-def _hourly(context: Context, length: Length, step: Length | None = None) -> Repeat | None:
-    return schedules.lasting(context, _DAILY, length) if not step or lengths.is_short(step) else None
-
-
-def _teach_what_is_not_held(grammar: Grammar) -> None:
-    """A repeat falls once a day, and in one place of a month. `settings` keeps the rest out of the span."""
-    grammar.add("OFTEN", _unheld, "twice|thrice", "AMOUNT times|^x|x")
-    grammar.add("RULE", partial(_often_in, unit="day"), "OFTEN daily")
-    grammar.add("RULE", _often_in, "OFTEN a|per|every|each|/ UNIT")
-    grammar.add("REPEAT", _hourly, f"{_EVERY} LENGTH:step ,? for LENGTH", "hourly|every_hour ,? for LENGTH")
-    grammar.add("REPEAT", _daily, f"{_EVERY} PART:first and|& PART:last")
-    grammar.add("PLACES", _unheld, f"the? NTH:first {_AND} the? NTH:last", f"PLACES {_AND} the? NTH")
-    grammar.add("SEVERAL", _unheld, "PLACES ONDAYS", f"the? NTH:first WEEKDAY:day {_AND} the? NTH:last WEEKDAY")
-    grammar.add("MONTHLY", _unheld, f"{_EVERY}|on? SEVERAL", "RULE ,? on? SEVERAL", "MONTHLY of|in|,? RULE")
-    grammar.add("MONTHLY", _unheld, "MONTHLY of|in ANY")
-    grammar.add("UNHELD", _unheld, "MONTHLY", "MONTHLY ,|at|@? TIME", "at|@? TIME MONTHLY")
+def _teach_omissions(grammar: Grammar) -> None:
+    grammar.add("OMITTED", omissions.named, "on|at? the? ONDAYS:weekdays", "in|during? MONTHS")
+    grammar.add("OMITTED", partial(omissions.named, weekdays=(5, 6)), "on|at? the_weekend|weekend")
+    grammar.add("OMITTED", omissions.days, "on|in|during|over? EDGE:when", "on|in|during|over? SPAN:when")
+    grammar.add("NUMBERED", schedules.one, "the? DOM:item")
+    grammar.add("NUMBERED", schedules.joined, f"NUMBERED:items {_AND} the? DOM:item")
+    grammar.add("OMITTED", omissions.days_of_month, "on? NUMBERED:doms of? MONTH", "on? MONTH NUMBERED:doms")
+    grammar.add("OMITTED", omissions.holidays, "on? public|bank|federal? holidays")
+    grammar.alias("OMISSION", "OMITTED")
+    grammar.add("OMISSION", omissions.both, f"OMITTED:first {_AND}|or OMISSION:last")
+    grammar.add(
+        "REPEAT", omissions.without, f"REPEAT:rule ,? {_EXCEPT} OMISSION", f"REPEAT:rule ( {_EXCEPT} OMISSION )"
+    )
     grammar.add("UNHELD", _moving_feast, f"{_EVERY} FEAST")

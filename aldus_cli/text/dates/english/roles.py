@@ -42,7 +42,7 @@ _DROPPING_IN = words("stop drop swing come pop coming stopping dropping")
 _NOT_TODAY = words("until till til up through thru before prior ahead")
 _PURPOSES = words("before for ahead prior time")
 _ANY_TIME = words("sometime anytime some any")
-_SUBDAILY = words("hour hours hourly hr hrs h minutes min mins")
+
 _PLACES = words("first second third fourth last start end st nd rd th")
 
 
@@ -73,7 +73,7 @@ def _stands_as_effort(whole: Place) -> bool:
         return False
     if whole.next in near.EVENTS or (whole.next == "of" and whole.previous not in near.DETERMINERS):
         return True
-    opens = is_boundary(whole.previous) and whole.size > 2
+    opens = (is_boundary(whole.previous) and whole.size > 2) or whole.next in ("every", "daily", "weekly")
     return (opens or not is_noun_like(whole.next)) and whole.previous not in near.DETERMINERS
 
 
@@ -213,10 +213,8 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
         return None
     if place.first in ("sat", "wed") and place.previous in near.PRONOUNS:
         return None
-    if lookalikes.ends_a_noun(place) or (repeat.at and _cuts_a_range(place)):
+    if lookalikes.ends_a_noun(place) or (repeat.at and not repeat.ends and _cuts_a_range(place)):
         return None
-    if (part := held(place, repeat)) != (place.start, place.stop):
-        return Setting(*part)
     if repeat.count and repeat.start and _is_topic(place, Moment(repeat.start)):
         return Setting(place.start, place.stop, SUBJECT)
     if (
@@ -230,21 +228,9 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
     if place.first.endswith(("days", "ends")) and (place.previous.isdigit() or place.previous in near.NOT_SCHEDULING):
         return None
     setting = _tied(place, free)
+    if repeat.ends and not setting.bond and not {"between", "or"}.isdisjoint(place.words):
+        return setting._replace(bond=WITHIN)
     return setting._replace(bond="") if setting.bond == OPEN else setting
-
-
-def held(place: Place, repeat: Repeat) -> tuple[int, int]:
-    """The words whose meaning the repeat holds. "3 times a day" is only daily, so the count stays in the title."""
-    said, start, stop = place.words, place.start, place.stop
-    if len(said) == 4 and said[2] in ("and", "&") and said[1] in near.DAY_PARTS:
-        return start, start + 1  # "every morning and evening"
-    if "for" in said and not _SUBDAILY.isdisjoint(said[: said.index("for")]) and not repeat.at:
-        return start + said.index("for"), stop
-    count = next((at for at, word in enumerate(said[:4]) if word in ("twice", "thrice", "times", "x")), None)
-    if count is None or repeat.count or repeat.weekdays or repeat.month_days or repeat.every > 1:
-        return start, stop
-    details = start + count + (2 if said[count + 1] == "daily" else 3)
-    return details if details < stop else start + count + 1, stop
 
 
 def _cuts_a_range(place: Place) -> bool:

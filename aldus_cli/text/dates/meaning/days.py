@@ -1,11 +1,9 @@
 """Single days, arithmetic on them, and a country's public holidays."""
 
-import warnings
 from collections.abc import Iterator
 from datetime import date, timedelta
-from functools import lru_cache
 
-from aldus_cli.model.times import Conventions
+from aldus_cli.model.times import Conventions, public_holidays
 from aldus_cli.text.dates.values import DIGITS, DUE, LOOSE, NUMBER, ORDINAL, SURE, Context, Moment
 
 _STAND_INS = ("observed", "substituted", "in lieu")
@@ -17,23 +15,9 @@ COMING = 100  # a shift that means the nearest one ahead, where 1 means the one 
 PAST = -100
 
 
-@lru_cache(maxsize=256)
-def _public_holidays(country: str, year: int) -> dict[date, str]:
-    """Names are in English and lower case. An unknown country has none."""
-    import holidays
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # it warns of years that its tables do not reach
-        try:
-            found = holidays.country_holidays(country.upper(), years=year, language="en_US")
-        except NotImplementedError:
-            return {}
-    return {day: name.lower() for day, name in sorted(found.items())}
-
-
 def holiday_names(country: str, year: int) -> list[tuple[date, str]]:
     """Without the days that only stand in for one, and spelled without apostrophes."""
-    names = ((day, name) for day, joined in _public_holidays(country, year).items() for name in joined.split("; "))
+    names = ((day, name) for day, joined in public_holidays(country, year).items() for name in joined.split("; "))
     own = ((day, name) for day, name in names if not any(word in name for word in _STAND_INS))
     return [(day, name.replace("'s", "").replace("'", "")) for day, name in own]
 
@@ -79,7 +63,7 @@ def _is_workday(day: date, conventions: Conventions) -> bool:
         return False
     if not conventions.country:
         return True
-    return day not in _public_holidays(conventions.country, day.year)
+    return day not in public_holidays(conventions.country, day.year)
 
 
 def add_workdays(day: date, count: int, conventions: Conventions) -> date:
