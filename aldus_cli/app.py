@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.memory.brief import Brief
     from aldus_cli.features.memory.memories import Memories
     from aldus_cli.features.notes.mirror import Mirror
+    from aldus_cli.features.people.people import People
     from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.planner.results import Day, Now
     from aldus_cli.features.records.bulk import Where
@@ -103,6 +104,7 @@ class Aldus(Feature):
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")
     decisions: Decisions = _feature("aldus_cli.features.records.thoughts_and_decisions.Decisions")
     projects: Projects = _feature("aldus_cli.features.records.projects.Projects")
+    people: People = _feature("aldus_cli.features.people.people.People")
     inbox: Inbox = _feature("aldus_cli.features.capture.inbox.Inbox", "planner.catch_up", "mirror.taken_in")
     corrections: Corrections = _feature("aldus_cli.features.capture.corrections.Corrections")
     memories: Memories = _feature("aldus_cli.features.memory.memories.Memories")

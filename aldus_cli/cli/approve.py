@@ -37,7 +37,7 @@ def approve(
         raise typer.BadParameter("--all only lists; approvals are given one at a time")
     with opened() as aldus:
         if ref:
-            _report(aldus.gate.approve(ref), as_json)
+            report_action(aldus.gate.approve(ref), as_json)
             return
         found = aldus.gate.recent() if everything else aldus.gate.waiting()
     empty = "Nothing needs your approval. See what was done: aldus approve --all"
@@ -52,7 +52,7 @@ def reject(ref: Ref, as_json: Json = False) -> None:
     aldus reject 52
     """
     with opened() as aldus:
-        _report(aldus.gate.reject(ref), as_json)
+        report_action(aldus.gate.reject(ref), as_json)
 
 
 @app.command()
@@ -64,7 +64,7 @@ def revoke(ref: Ref, as_json: Json = False) -> None:
     aldus revoke a7
     """
     with opened() as aldus:
-        _report(aldus.gate.revoke(ref), as_json)
+        report_action(aldus.gate.revoke(ref), as_json)
 
 
 @app.command()
@@ -77,7 +77,7 @@ def forget(words: Ids, as_json: Json = False) -> None:
     aldus forget 41
     """
     with opened() as aldus:
-        _report(aldus.gate.forget(*named(aldus, words, "any")), as_json)
+        report_action(aldus.gate.forget(*named(aldus, words, "any")), as_json)
 
 
 @app.command()
@@ -88,7 +88,7 @@ def purge(as_json: Json = False) -> None:
     aldus purge
     """
     with opened() as aldus:
-        _report(aldus.gate.purge(), as_json)
+        report_action(aldus.gate.purge(), as_json)
 
 
 @app.command()
@@ -144,7 +144,7 @@ def revoke_scope(scope: Scope, as_json: Json = False) -> None:
         _report_scopes(aldus.trust.grant(scope, granted=False), as_json)
 
 
-def _report(action: Action, as_json: bool) -> None:
+def report_action(action: Action, as_json: bool) -> None:
     output.report(as_json, action, lambda: _lines(action))
 
 

@@ -56,8 +56,9 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Lin
     coming = [entry for entry in day.timeline if everything or entry.end > day.at]
     # An appointment on a later day has its time, and is no backlog.
     backlog = [c for c in day.unscheduled if c.id not in at_risk and (everything or not _is_set_for_later(c, day))]
+    rows = [row for entry in coming for row in (_entry_row(entry, say), *_points(entry, say))]
     sections = [
-        Section(say("Timeline"), coming, lambda entries, say: table([_entry_row(e, say) for e in entries], main=2)),
+        Section(say("Timeline"), rows, lambda shown, _: table(shown, main=2)),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
         Section(say("Unscheduled"), backlog, record_table),
     ]
@@ -147,6 +148,10 @@ def _shares(wanted: list[int], room: int) -> list[int]:
         shares[index] = min(wanted[index], max((room - kept_for_last) // (len(others) - done), 1))
         room -= shares[index]
     return [*shares[:-1], min(wanted[-1], max(room, 1))] if wanted else []
+
+
+def _points(entry: Entry, say: Voice) -> list[list[Cell]]:
+    return [["", number(point), f"↳ {point.title}", Styled(say("to raise"), "dim")] for point in entry.to_raise]
 
 
 def _entry_row(entry: Entry, say: Voice) -> list[Cell]:

@@ -20,7 +20,7 @@ from aldus_cli.model.records import Commitment, Record
 
 app = family()
 
-_FLAGS = {"tags": "tag", "drop_tags": "untag"}
+_FLAGS = {"people": "person", "drop_people": "no-person", "tags": "tag", "drop_tags": "untag"}
 _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
     Type.TEXT: "TEXT",
     Type.COUNT: "N",
@@ -31,6 +31,7 @@ _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
     Type.RECORD: "ID",
     Type.PROJECT: "NAME",
     Type.TAGS: "TAG",
+    Type.PEOPLE: "PERSON",
 }
 
 
@@ -71,7 +72,7 @@ def _names_a_record(aldus: Aldus, words: str, event: str) -> bool:
 
 def _flag(argument: Argument) -> Parameter:
     name, help = _FLAGS.get(argument.name, argument.name.replace("_", "-")), argument.edit.help
-    kind: Any = {Type.FLAG: bool, Type.TAGS: list[str]}.get(argument.type, str)
+    kind: Any = {Type.FLAG: bool, Type.TAGS: list[str], Type.PEOPLE: list[str]}.get(argument.type, str)
     flag = (
         typer.Option(f"--{name}/--no-{name}", help=help, show_default=False)
         if kind is bool

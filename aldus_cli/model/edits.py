@@ -26,7 +26,7 @@ class Argument(NamedTuple):
     def json_annotation(self) -> Any:
         if self.type in _NUMBERS:
             return str | int
-        return {Type.FLAG: bool, Type.TAGS: Sequence[str]}.get(self.type, str)
+        return {Type.FLAG: bool, Type.TAGS: Sequence[str], Type.PEOPLE: Sequence[str]}.get(self.type, str)
 
 
 def editable(kind: type[Record]) -> dict[str, Field]:
@@ -46,6 +46,8 @@ def _arguments() -> Iterator[Argument]:
         yield Argument(name, field.type, field.edit, kinds)
         if field.type == Type.TAGS:
             yield Argument("drop_tags", Type.TAGS, Editable("Remove a tag.", reach=Reach.AGENT), _ANY_TYPE)
+    for name, help in (("people", "Add a person; a new name makes one."), ("drop_people", "Remove a person.")):
+        yield Argument(name, Type.PEOPLE, Editable(help, reach=Reach.AGENT), _ANY_TYPE)
     goal = Editable("The memory of a goal that it serves.", reach=Reach.USER)
     yield Argument("goal", Type.RECORD, goal, (Commitment.type,))
 

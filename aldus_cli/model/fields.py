@@ -35,6 +35,7 @@ class Type(Enum):
     RECORD = auto()  # another record: its number here, and its UUID in the vault
     PROJECT = auto()  # its name here, and its UUID in the vault
     TAGS = auto()  # rows of their own
+    PEOPLE = auto()  # names, for an edit: a record's people are worked out on loading
 
 
 TIMES = (Type.DAY, Type.INSTANT, Type.WHEN, Type.DEADLINE, Type.PERIOD)

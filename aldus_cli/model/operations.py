@@ -216,6 +216,20 @@ _DECLARED = (
         "projects.unarchive", Route("POST /projects/{verb}", "shelve_project", "Named", when=("verb", "unarchive"))
     ),
     *map(Operation, ("projects.merge", "projects.tie", "projects.untie")),
+    # People
+    Operation("people.find", Route("GET /people", "list_people"), Assistant.VIEW),
+    Operation(
+        "people.get",
+        Route("GET /person", "get_person"),
+        Assistant.VIEW,
+        tools=(Tool("person", ("streams",), "What a person owes and is owed, what to raise, and the next meeting."),),
+    ),
+    Operation("people.add", Route("POST /people", "add_person", "NewPerson")),
+    Operation("people.edit", Route("PATCH /people", "edit_person", "PersonEdit")),
+    Operation("people.rename", Route("POST /people/rename", "rename_person", "RenamedPerson")),
+    Operation("people.merge", Route("POST /people/merge", "merge_people", "MergedPeople")),
+    Operation("people.raise_with", Route("POST /people/raise", "raise_with", "Point")),
+    Operation("gate.forget_person", Route("POST /actions/forget-person", "forget_person", "ForgottenPerson")),
     # What was captured
     Operation("inbox.waiting", Route("GET /inbox", "inbox"), local=("replan",)),
     Operation("inbox.answer", Route("POST /inbox/{id}", "answer", "Choice")),
@@ -311,6 +325,7 @@ ACTION_TYPES = PROPOSABLE | {
     action.name: action
     for action in (
         MOVE_DEADLINE,
+        ActionType("forget_person", "Forget for good the person", Risk.CRITICAL),
         ActionType("move_slipped", "Reschedule", Risk.MEDIUM),
         ActionType("make_repeat", "Make a repeat of", Risk.HIGH),
     )

@@ -245,6 +245,7 @@ class Commitment(Record):
     closed_at: Annotated[datetime | None, Field(Type.INSTANT, "Closed", logged=False)] = None
     snoozed_until: Annotated[date | None, Field(Type.DAY, "Snoozed until", kept=True, lapses=True)] = None
     blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
+    people: tuple[str, ...] = ()  # whom it waits on, names or is tied to
     waiting_on: Annotated[str | None, Field(Type.TEXT, kept=True)] = None
     # It was made as a wait, and is not the user's own work that `aldus wait` has parked.
     theirs: Annotated[bool, Field(Type.FLAG, kept=True, logged=False)] = field(default=False, metadata=NOT_IN_JSON)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.gate.trust import Trust
     from aldus_cli.features.llm.models import Models
     from aldus_cli.features.memory.memories import Memories
+    from aldus_cli.features.people.people import People
     from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.records.bulk import Where
     from aldus_cli.features.records.history import History
@@ -57,6 +58,7 @@ class Proxy:
         planner: Planner
         calendars: Calendars
         projects: Projects
+        people: People
         inbox: Inbox
         inputs: Inputs
         memories: Memories

@@ -15,6 +15,8 @@ from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.approvals import Gate
 from aldus_cli.features.memory.brief import MAX_CHARACTERS, Brief, brief
+from aldus_cli.features.people.people import People
+from aldus_cli.features.people.profile import PersonSummary, Profile
 from aldus_cli.features.planner import plan
 from aldus_cli.features.planner.day import Presenter
 from aldus_cli.features.planner.plan import veiled
@@ -219,6 +221,17 @@ def get_project(ws: Workspace, name: str) -> ProjectSummary:
     if not isinstance(found, ProjectSummary):
         raise NotFound(f"There is no project “{excerpt(name)}”.")
     return found
+
+
+@_view("people.find")
+def find_people(ws: Workspace) -> list[PersonSummary]:
+    return People(ws).find()
+
+
+@_view("people.get")
+def get_person(ws: Workspace, name: str) -> Profile:
+    """One who is private, or known only from private records, is as one who never was."""
+    return People(ws).get(name)
 
 
 def _check_project(ws: Workspace, name: str | None) -> None:

@@ -23,6 +23,7 @@ _PURGED: dict[str, type[m.Table]] = {
     "records": m.Record,
     "inputs": m.Input,
     "projects": m.Project,
+    "people": m.Person,
     "calendars": m.Calendar,
 }
 

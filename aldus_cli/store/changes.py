@@ -53,6 +53,7 @@ class Changes:
         self.kind: Kind = "command"
         self.target: str | None = None
         self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
+        self.is_replay = False  # its rows were first written elsewhere or earlier, with all that follows from them
         self.number: int | None = None  # once it is in the log
         self._device = device
         self._watcher = watcher
@@ -215,6 +216,7 @@ def blocker(vault: Vault, changeset: Row) -> int | None:
 
 
 def take_back(changes: Changes, changeset: Row) -> None:
+    changes.is_replay = True
     for change in reversed(changes_of(changes.vault, changeset["number"])):
         table = m.LOGGED[change.table_name]
         if change.old is not None:
@@ -225,6 +227,7 @@ def take_back(changes: Changes, changeset: Row) -> None:
 
 
 def make_again(changes: Changes, changeset: Row) -> None:
+    changes.is_replay = True
     for change in changes_of(changes.vault, changeset["number"]):
         table, values = m.LOGGED[change.table_name], change.new
         if change.old is None and issubclass(table, m.Removable):

@@ -19,8 +19,8 @@ _SHOWN = "SELECT * FROM change WHERE changeset = ? ORDER BY position LIMIT 1000"
 _OF_ONE = "SELECT * FROM change INDEXED BY change_owner WHERE changeset = ? AND owner = ? ORDER BY position"
 _SUBJECTS = "SELECT record.id, number FROM json_each(?) JOIN record ON record.id = value"
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
-_ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text"}
-_NOT_LISTED = ("work", "evidence", "link", "correction", "folder", "permission")
+_ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "nickname": "name", "note": "text"}
+_NOT_LISTED = ("tie", "work", "evidence", "link", "correction", "folder", "permission")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class FieldChange(Result):
 
 
 class Subject(NamedTuple):
-    kind: str  # "record", "calendar" or "project"
+    kind: str  # "record", "calendar", "person" or "project"
     name: str
     number: int | None = None
 
@@ -70,6 +70,8 @@ def subject(vault: Vault, uuid: str) -> Subject:
         return Subject("record", row["text"], row["number"])
     if name := vault.scalar(m.Calendar.select(m.Calendar.name).where(m.Calendar.id == uuid)):
         return Subject("calendar", name)
+    if name := vault.scalar(m.Person.select(m.Person.name).where(m.Person.id == uuid)):
+        return Subject("person", name)
     return Subject("project", _project_name(vault, uuid))
 
 

@@ -11,7 +11,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared, per_class
 from aldus_cli.model.memory_value import value
 from aldus_cli.model.times import last_instant
-from aldus_cli.store import codec
+from aldus_cli.store import codec, people
 from aldus_cli.store.database import Row
 from aldus_cli.store.timers import counted_until
 from aldus_cli.store.workspace import Workspace
@@ -106,6 +106,8 @@ def select(ws: Workspace, kind: type[R], condition: str, parameters: Sequence[An
     if complete:
         for row in rows:
             complete(row, ws, now)
+    if kind is r.Commitment:
+        people.fill_in(ws.vault, rows)
     found = [kind(**row) for row in rows]
     return [record.in_public() for record in found] if ws.is_veiled else found
 

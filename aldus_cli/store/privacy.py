@@ -4,8 +4,8 @@ A record is marked with every other that holds the same words. The guard sees ea
 writes it. The journal lists the records that were made private afterwards, and lies beside the vault so as to outlast
 damage to it.
 
-A record that comes to hold a credential is made private, an input follows its records, and only the user makes
-anything public.
+A record that comes to hold a credential or to name a private person is made private, an input follows its records, and
+only the user makes anything public.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from aldus_cli.model.records import Actor
-from aldus_cli.store import state, steps
+from aldus_cli.store import people, state, steps
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.codec import as_json
@@ -124,6 +124,7 @@ class Guard:
         self._found: set[str] = set()
         self._changed: set[str] = set()
         self._first_new: int | None = None
+        self._introductions = people.Introductions()
 
     def written(self, changes: Changes, table: str, row: Row, old: Row | None, new: Row) -> None:
         owner = str(row.get("record", row["id"]))
@@ -135,6 +136,8 @@ class Guard:
                 changes.update(m.Record, owner, private=True)
         elif table == "link" and old is None and row["kind"] in ("supersedes", "came_from"):
             _inherit(changes, owner, row["target"])
+        if self._introductions.written(changes, table, row, new):
+            make_private(changes, [owner])
         is_cited = old is None and table in ("record", "evidence")
         source = _source(changes.vault, row.get("input")) if is_cited else ""
         column = "quote" if table == "evidence" and row["role"] != "update" else WORDED.get(table, "")
@@ -216,7 +219,7 @@ def replay_journal(staged: Vault, folder: Path, live: Vault | None) -> None:
         # What the user has made public beside a private record, such as its later version, is left so.
         records = kin(staged, public)
         records -= ids(live, f"SELECT id FROM record WHERE id IN {LISTED} AND NOT private", records) if live else set()
-        for table, uuids in (("record", records), ("input", private_now("input")), ("origin", private_now("origin"))):
+        for table, uuids in (("record", records), *((one, private_now(one)) for one in ("input", "origin", "person"))):
             staged.run(f"UPDATE {table} SET private = 1 WHERE id IN {LISTED}", [as_json(list(uuids))])
         _hide_inputs(staged, records)
 

@@ -95,6 +95,28 @@ Memory: Any = shared(record=("id",), searched=True, words="retired")(_own_table(
 Question: Any = shared(record=("id",))(_own_table(r.Question))
 
 
+@shared(root=True)
+class Person(Removable):
+    name = TextField()
+    private = BooleanField()
+    added = BooleanField()
+    birthday = TextField(null=True)
+    anniversary = TextField(null=True)
+
+
+@shared()
+class Nickname(Removable):
+    person = TextField()
+    name = TextField()
+
+
+@shared(record=("record",))
+class Tie(Removable):
+    record = TextField()
+    person = TextField()
+    role = TextField()
+
+
 @shared(record=("record",), bookkeeping=True)
 class Evidence(Removable):
     record = TextField()

@@ -117,6 +117,9 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say("waits on {ids}", ids=say(", ").join(map(str, commitment.blocked_by)))
     if commitment.follow_up and commitment.is_open:
         yield say("waits on {name} until {when}", name=commitment.waiting_on, when=say.day(commitment.follow_up))
+    said = f"{commitment.title} {commitment.waiting_on or ''}".casefold() if commitment.people else ""
+    if unsaid := [name for name in commitment.people if not any(word in said for word in name.casefold().split())]:
+        yield say("with {names}", names=say(", ").join(unsaid))
     if window := say.window(commitment.window_start, commitment.window_end):
         yield window
     if commitment.deadline:
@@ -170,6 +173,7 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
         "Put off": record.slips and say.count(record.slips, "once", "{n} times"),
         "Waits on": record.follow_up and f"{record.waiting_on}; follow up {say.day(record.follow_up)}",
+        "People": say(", ").join(record.people),
         "Started": record.started_at and say.when(record.started_at),
         "Worked": record.worked_minutes and say.minutes(record.worked_minutes),
     }

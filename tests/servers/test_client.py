@@ -65,6 +65,14 @@ def script(do):
     do("deferring.block", one, on={two})
     for name in ("today", "now", "planner.today", "planner.now", "planner.plan", "planner.streams"):
         do(name)
+    do("people.add", "Ana", aliases=["Annie"], birthday="6 June")
+    do("people.edit", "Annie", anniversary="1 May", drop_aliases=["Annie"])
+    do("people.raise_with", "Bo", "the rota")
+    do("people.rename", "Bo", "Boris")
+    do("people.merge", "Boris", "Ana")
+    do("people.find")
+    do("people.get", "bo")
+    do("gate.reject", do("gate.forget_person", "Ana").id)
     do("planner.week", 3)
     do("deferring.unblock", one)
     whole = do("capture", "Write the essay", "commitment").commitments[0].id

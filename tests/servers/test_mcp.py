@@ -14,7 +14,7 @@ from tests.support.serving import tools_of
 DOC = (Path(__file__).parents[2] / "docs/assistants.md").read_text()
 SET_UP, HOOKS = map(json.loads, re.findall(r"```json\n(.*?)```", DOC, re.DOTALL))
 READING = {"today", "now", "list", "show", "search", "context", "streams", "list_memories", "get_memory"}
-READING |= {"list_proposals"}
+READING |= {"person", "list_proposals"}
 ADDING = {"capture", "add_memory"}
 CHANGING = {"add_steps"}
 CHANGING |= {"complete", "edit", "update_memory", "archive_memory", "supersede_memory", "withdraw_proposal"}
@@ -54,7 +54,7 @@ def test_every_tool_gives_a_short_card_and_structured_content(place):
     memory = place.owner.memories.add("I live in Lisbon")
     read, called = {"id": memory.id, "version": memory.version, "reason": "asked to"}, set()
 
-    def check(name, word, **arguments):
+    def check(name, word, /, **arguments):
         result = place.tools(name, **arguments)
         [card] = result.content
         assert not result.is_error, card.text
@@ -63,6 +63,8 @@ def test_every_tool_gives_a_short_card_and_structured_content(place):
         called.add(name)
         return result.structured_content
 
+    place.owner.people.raise_with("Dana", "the lease")
+    check("person", "the lease", name="dana")
     for name in ("today", "now", "list", "streams", "context"):
         check(name, "Dana")
     check("search", "Dana", query="contract")

@@ -12,6 +12,7 @@ _CLOSED = ("closed", "closed thoughts", "closed decisions")
 _open, _current, _any = ids("open"), ids(*_CURRENT), ids(*_CURRENT, *_CLOSED, "retired memories")
 _waiting_actions = stored(lambda aldus: [(one.ref, one.summary) for one in reversed(aldus.gate.waiting())])
 _calendars = names(lambda aldus: sorted(one.name for one in aldus.calendars.find()))
+_people = names(lambda aldus: aldus.people.names())
 _types = fixed(("commitment", "thought", "decision", "memory"))
 _memory_kinds = listed_in("model.records", "MemoryKind")
 _thought_kinds = listed_in("model.records", "ThoughtKind")
@@ -48,6 +49,7 @@ BY_COMMAND: dict[str, Source] = {
     **{f"project {verb} NAME": s.every_project for verb in ("show", "edit", "rename", "merge")},
     **dict.fromkeys(("project archive NAME", "project folder NAME", "project merge INTO"), s.projects),
     "project unarchive NAME": names(lambda aldus: aldus.projects.names(current=False, archived=True)),
+    **dict.fromkeys(("people merge INTO", "people edit --unalias"), _people),
     "calendar add SOURCE": s.files,
     **dict.fromkeys(("calendar remove NAME", "calendar refresh NAME"), _calendars),
     "token revoke NAME": names(lambda aldus: [token.name for token in aldus.tokens.find()]),
@@ -63,6 +65,7 @@ _BY_NAME: dict[str, Source] = {
     "ID": _current,
     "FILTER": s.filter_terms,
     "PROJECT": s.projects,
+    "PERSON": _people,
     "TAG": s.tags,
     "STATUS": s.statuses,
     "TYPE": _types,

@@ -13,7 +13,7 @@ from aldus_cli.model.recurrence import DATES
 from aldus_cli.model.steps import DEEPEST, as_tree
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.store import evidence, links, privacy, records, steps
+from aldus_cli.store import evidence, links, people, privacy, records, steps
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
@@ -153,6 +153,7 @@ def _copy_steps(ws: Workspace, changes: Changes, old: Commitment, new: Commitmen
             uuid = str(uuid5(NAMESPACE_OID, uuid))
         copy = replace(copy, snoozed_until=new.snoozed_until)
         copy = records.add(changes, copy, source=records.input_uuid(vault, step), project=project, uuid=uuid)
+        people.copy_ties(changes, step, copy)
         # By either of these, forgetting one occurrence of a step finds the others.
         if evidence.sources(ws, step):
             evidence.cite_again(changes, copy, [step])

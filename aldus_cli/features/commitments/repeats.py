@@ -14,7 +14,7 @@ from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.records import Actor, Commitment, CommitmentKind, LinkKind, Status
 from aldus_cli.model.recurrence import DATES, Series, restore_key
 from aldus_cli.model.times import Repeat, When, clock_of, day_of, last_instant, minute_of, with_places
-from aldus_cli.store import agenda, links, loading, records
+from aldus_cli.store import agenda, links, loading, people, records
 from aldus_cli.store.changes import Changes, blocker, take_back
 from aldus_cli.store.database import BrokenConstraint
 from aldus_cli.store.workspace import Workspace
@@ -73,6 +73,7 @@ def open_next(
     uuid = records.derived_uuid(changes.vault, closed.uuid, "next")
     new = records.add(changes, new, source=records.input_uuid(changes.vault, closed), project=project, uuid=uuid)
     links.copy(changes, LinkKind.SERVES, closed, new)
+    people.copy_ties(changes, closed, new)
     nesting.bring_round(ws, changes, closed, new)
     if missed:
         records.update(changes, new, misses=missed)

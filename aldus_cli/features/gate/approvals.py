@@ -13,7 +13,7 @@ from aldus_cli.features.records.history import History
 from aldus_cli.model.errors import Forbidden, InvalidInput, NotFound, Refused, StorageError
 from aldus_cli.model.operations import ACTION_TYPES, Risk
 from aldus_cli.model.text import excerpt
-from aldus_cli.store import actions, visibility
+from aldus_cli.store import actions, people, visibility
 from aldus_cli.store.actions import StoredAction
 from aldus_cli.store.workspace import Feature
 
@@ -43,6 +43,11 @@ class Gate(Feature):
     def forget(self, *ids: int) -> Action:
         """Propose to erase these records for good. It waits for two approvals."""
         return self.propose("forget", *ids)
+
+    def forget_person(self, name: str) -> Action:
+        """Propose to erase a person, and all that names them, for good. It waits for two approvals."""
+        only_the_user(self._ws, "forget a person")
+        return self.propose("forget_person", person=people.get(self._ws.vault, name).uuid)
 
     def purge(self) -> Action:
         """Propose to erase everything for good. It waits for two approvals."""
@@ -139,7 +144,7 @@ class Gate(Feature):
         if action_type not in ACTION_TYPES:
             known = ", ".join(ACTION_TYPES)
             raise InvalidInput(f"“{excerpt(action_type)}” is not a type of action. Choose from: {known}.")
-        if bool(ids) == (action_type == "purge"):
+        if bool(ids) == (action_type in ("purge", "forget_person")):
             raise InvalidInput("A purge takes no ids, and every other action takes at least one.")
         targets, graded = self._uuids(ids), ACTION_TYPES[graded_type(ws, action_type, ids, details)]
         twin = actions.waiting_twin(ws, graded.name, targets, details, client)

@@ -24,7 +24,7 @@ from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, SUPERSEDE, Ris
 from aldus_cli.model.records import Commitment, Memory, MemoryState
 from aldus_cli.store import actions, codec, records, state, vault_folder
 from aldus_cli.store.actions import StoredAction, last_changeset
-from aldus_cli.store.erasure import deletion, journal, notes, scrub
+from aldus_cli.store.erasure import deletion, journal, notes, people, scrub
 from aldus_cli.store.related_records import reach
 from aldus_cli.store.workspace import Workspace
 
@@ -128,10 +128,21 @@ def _make_repeat(ws: Workspace, ids: Sequence[int], details: Details) -> None:
 
 
 def _forget(ws: Workspace, ids: Sequence[int], details: Details) -> None:
-    uuids = reach(ws.vault, actions.uuids(ws.vault, ids).values())
-    journal.append(ws.settings.data_dir, "forgot", sorted(uuids | deletion.emptied_projects(ws.vault, uuids)))
-    deletion.forget(ws.vault, uuids)
+    _erase(ws, reach(ws.vault, actions.uuids(ws.vault, ids).values()), set())
     _log(ws, "forgot", f"{', '.join(map(str, ids))} cannot be brought back")
+
+
+def _forget_person(ws: Workspace, ids: Sequence[int], details: Details) -> None:
+    if (found := people.traces(ws.vault, details.get("person", ""))) is None:
+        raise Refused("That person is no longer there.")
+    _erase(ws, found.records, found.others | found.notes.keys())
+    _log(ws, "forgot", "a person, who cannot be brought back")
+
+
+def _erase(ws: Workspace, records: set[str], others: set[str]) -> None:
+    resting = deletion.emptied_projects(ws.vault, records) | people.resting_on(ws.vault, records)
+    journal.append(ws.settings.data_dir, "forgot", sorted(records | others | resting))
+    deletion.forget(ws.vault, records, others, ws.zone)
 
 
 def _purge(ws: Workspace, ids: Sequence[int], details: Details) -> None:
@@ -161,6 +172,7 @@ _OWN: dict[str, Callable[[Workspace, Sequence[int], Details], None]] = {
     "archive_memory": _archive_memory,
     "supersede_memory": _supersede_memory,
     "forget": _forget,
+    "forget_person": _forget_person,
     "purge": _purge,
 }
 

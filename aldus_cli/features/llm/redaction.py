@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from aldus_cli.features.llm.calls import MEANINGS, Outcome
 from aldus_cli.features.llm.policy import NEVER_LEAVES
 from aldus_cli.model.results import Result
-from aldus_cli.store import llm, projects, state
+from aldus_cli.store import llm, people, projects, state
 from aldus_cli.store.database import Vault
 from aldus_cli.text.masking import Masker, Name, Replaced, holds_secret, names_in
 from aldus_cli.text.masking.names import is_plain_use
@@ -96,6 +96,7 @@ def _before_covering(position: int, repeats: list[Repeat]) -> int | None:
 def _known_names(vault: Vault) -> list[Name]:
     _catch_up(vault)
     named = [Name(*name) for name in llm.names(vault)]
+    named += [Name("person", name) for person in people.known(vault).people for name in person.names]
     for project in projects.load(vault):
         named += [*(Name("project", name) for name in (project.name, *project.aliases)), *names_in(project.brief or "")]
     return named

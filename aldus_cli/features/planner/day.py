@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from aldus_cli.features.people.meetings import to_raise
 from aldus_cli.features.planner.plan import Plan
 from aldus_cli.features.planner.results import Day, DayLoad, Entry, Now, Risk, Week
 from aldus_cli.features.planner.schedule import Request, Schedule, choose, schedule
@@ -90,7 +91,7 @@ class Presenter:
             date=world.now.date(),
             at=world.now,
             now=self.now(),
-            timeline=tuple(sorted(self._entries(), key=lambda entry: (entry.start.timestamp(), entry.event is None))),
+            timeline=self._timeline(),
             all_day=tuple(e for e in world.events if not isinstance(e.start, datetime) and e.start <= world.now.date()),
             risks=self._risks(),
             unscheduled=tuple(map(self._commitment, rest)),
@@ -150,6 +151,16 @@ class Presenter:
             key=lambda t: (max(t.opens, day_end - 1), bool(t.blockers), -priority(t, world.timetable.now, leanings))
         )
         return [task.id for task in tasks]
+
+    def _timeline(self) -> tuple[Entry, ...]:
+        entries = sorted(self._entries(), key=lambda entry: (entry.start.timestamp(), entry.event is None))
+        coming = {
+            at: its
+            for at, one in enumerate(entries)
+            if one.end > self._world.now and (its := one.event or one.commitment)
+        }
+        points = dict(zip(coming, to_raise(self._ws, list(coming.values()), self._world.now.date()), strict=True))
+        return tuple(replace(one, to_raise=points[at]) if points.get(at) else one for at, one in enumerate(entries))
 
     def _entries(self) -> Iterator[Entry]:
         world, say = self._world, self._say

@@ -195,7 +195,7 @@ def _in_public(commitments: dict[int, Commitment]) -> dict[int, Commitment]:
 
 def for_onlooker(plan: Plan, say: Voice) -> Plan:
     """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
-    bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None}
+    bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None, "people": ()}
     blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if not ONLOOKER.allows(one)}  # type: ignore[arg-type]
     world = replace(plan.world, commitments=_in_public(plan.world.commitments | blank))
     return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))

@@ -22,6 +22,7 @@ class Entry(Result):
     reason: str
     commitment: Commitment | None = None
     event: Event | None = None
+    to_raise: tuple[Commitment, ...] = ()  # with the people of this meeting
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Changing the fields of a record, by arguments or through a draft. Only those that are named are written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from aldus_cli.model import recurrence
 from aldus_cli.model.edits import ARGUMENTS, Edit, Scope, editable
 from aldus_cli.model.errors import Forbidden, InvalidInput, Refused
 from aldus_cli.model.fields import Type
+from aldus_cli.model.people import Role
 from aldus_cli.model.records import (
     Actor,
     Commitment,
@@ -23,7 +24,7 @@ from aldus_cli.model.records import (
 from aldus_cli.model.recurrence import DATES, Series
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.store import links, privacy, projects, records
+from aldus_cli.store import links, people, privacy, projects, records
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.dates import timing_of
@@ -90,6 +91,7 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
     private = values.flag("private", given.pop("private")) if "private" in given else None
     goal, repeat, project = (given.pop(name, None) for name in ("goal", "repeat", "project"))
     added, dropped = (values.tags(given.pop(name, ())) for name in ("tags", "drop_tags"))
+    _set_people(changes, record, given.pop("people", ()), given.pop("drop_people", ()))
     new: dict[str, Any] = {}
     for name, value in given.items():
         if fields[name].type == Type.RECORD and not values.is_none(value):
@@ -116,6 +118,24 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
     # Last, so that the user's word stands against a credential in the same edit.
     if private is not None:
         _set_privacy(ws, changes, record, private=private)
+
+
+def _set_people(changes: Changes, record: Record, added: Sequence[str], dropped: Sequence[str]) -> None:
+    if not (added or dropped):
+        return
+    directory = people.known(changes.vault, changes.actor)
+    present = people.owners(changes.vault, directory)(record)
+    names = [name for value in ([added] if isinstance(added, str) else added) for name in re.split("[,，、]", value)]
+    leaving = present[:] if any(map(values.is_none, names)) and len(names) == 1 else []
+    for name in [dropped] if isinstance(dropped, str) else dropped:
+        if not (named := [one for one in directory.called(name) if one in present]):
+            raise Refused(f"“{excerpt(name)}” is not among the people of {record.id}.")
+        leaving += named
+    for person in leaving:
+        people.tie(changes, record.uuid, person, Role.WITHOUT)
+    for name in names:
+        if not values.is_none(name):
+            people.tie(changes, record.uuid, people.ensure(changes, name), Role.WITH)
 
 
 def _set_privacy(ws: Workspace, changes: Changes, record: Record, *, private: bool) -> None:

@@ -26,7 +26,7 @@ from aldus_cli.model.records import (
 )
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
-from aldus_cli.store import projects
+from aldus_cli.store import people, projects
 from aldus_cli.store.agenda import Outline
 from aldus_cli.store.workspace import Workspace
 
@@ -334,8 +334,12 @@ def _kind(name: str) -> str:
 
 
 def _with_person(ws: Workspace, name: str) -> Test:
-    wanted = "" if values.is_none(name) else name.strip().casefold()
-    return lambda record: (getattr(record, "waiting_on", None) or "").casefold() == wanted
+    """A name that nobody has finds nothing, as a hidden one does for an assistant."""
+    directory = people.known(ws.vault, ws.actor)
+    whose, wanted = people.owners(ws.vault, directory), directory.called(name)
+    if values.is_none(name):
+        return lambda record: not whose(record)
+    return lambda record: any(person in wanted for person in whose(record))
 
 
 def _levels(name: str) -> tuple[int, ...]:

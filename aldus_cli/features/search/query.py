@@ -17,6 +17,7 @@ from aldus_cli.store.database import Vault
 from aldus_cli.store.index import facets, terms
 from aldus_cli.store.index.lookup import Scope
 from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.people import Directory
 
 _LONGEST_QUERY = 2000
 _MOST_TERMS = 48
@@ -34,6 +35,7 @@ _STOP_CHARACTERS = frozenset("的了吗呢吧啊呀么什怎哪谁我你他她�
 _STOP_PAIRS = frozenset("时候 为什 怎样 如何 多少 是否 关于 哪里 一下 可以 应该".split())
 # Of a lone character in a longer run, and of a pair that is half a stop word. Either may be a word, but seldom is.
 _SLIGHT = 0.3
+_OTHER_NAME = 0.8
 _MONTH = "|".join(MONTHS)
 _DAY = r"([0-3]?[0-9])(?:st|nd|rd|th)?"
 _NAMED_MONTH = re.compile(rf"\b(?:{_DAY} (?:of )?)?({_MONTH})\b(?: {_DAY}\b)?")
@@ -60,6 +62,14 @@ def parse(text: str) -> Query:
     for term, weight in [pair for pair in found if pair[1]] or [(term, 1.0) for term, _ in found]:
         weights[term] = max(weight, weights.get(term, 0))
     return Query(dict(islice(weights.items(), _MOST_TERMS)), tuple(dict.fromkeys(_dates(text.lower())))[:_MOST_TERMS])
+
+
+def with_other_names(asked: Query, text: str, directory: Directory) -> Query:
+    """Whoever is asked for by one name is looked for by their others too."""
+    named = directory.called(text[:_LONGEST_QUERY]) or directory.named_in(text[:_LONGEST_QUERY])
+    others = (pair for person in named for name in person.names for pair in _weighted(name) if pair[1] == 1)
+    added = {term: _OTHER_NAME for term, _ in islice(others, _MOST_TERMS) if term not in asked.weights}
+    return asked._replace(weights=asked.weights | added)
 
 
 def has_a_subject(text: str) -> bool:

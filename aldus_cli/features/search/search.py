@@ -12,6 +12,7 @@ from aldus_cli.features.search.query import Bound
 from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Actor
+from aldus_cli.store import people
 from aldus_cli.store.database import Vault
 from aldus_cli.store.index import lookup, terms, upkeep
 from aldus_cli.store.index.lookup import Scope, quoted
@@ -44,7 +45,10 @@ class Searching(Feature):
         if limit < 1:
             raise InvalidInput("The limit must be at least 1.")
         vault, within = self._ws.vault, query.read(self._ws, self._reader, type, project, first, last)
-        asked, size = query.parse(text), max(min(limit, _MOST_HITS) * 2, ranking.POOL)
+        asked, size = (
+            query.with_other_names(query.parse(text), text, people.known(vault, self._reader)),
+            max(min(limit, _MOST_HITS) * 2, ranking.POOL),
+        )
         upkeep.ensure(vault, self._ws.zone)
         embedder = self.semantic.ready_for(text) if asked.weights else None
         with vault.snapshot():

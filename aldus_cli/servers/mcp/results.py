@@ -76,6 +76,7 @@ def day(plan: Day, say: Voice) -> Iterator[str]:
             else f"meeting: {_meeting(entry.event) if entry.event else ''}"
         )
         yield f"{entry.start:%H:%M}-{entry.end:%H:%M} {what}"
+        yield from (f"  To raise there: {record(point, say)}" for point in entry.to_raise)
     yield from (f"At risk: {record(risk.commitment, say)}: {risk.reason}" for risk in plan.risks[:_MOST_LISTED])
     yield f"{len(plan.risks)} at risk; {len(plan.unscheduled)} with no slot today."
 

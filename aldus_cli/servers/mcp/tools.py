@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from aldus_cli.features.gate.actions import Action
+from aldus_cli.features.people.profile import Profile
 from aldus_cli.features.planner.results import Now
 from aldus_cli.features.records.records import Details
 from aldus_cli.features.records.references import Among
@@ -29,6 +30,7 @@ from aldus_cli.servers.arguments import Argument, arguments_of, details_of
 from aldus_cli.servers.mcp import results
 from aldus_cli.servers.mcp.results import Body, Card, page
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording import people
 
 Id = Annotated[int, Field(description="A record's id.", ge=1, lt=2**62)]
 Named = Annotated[Id | str, Field(description="A record's id, or words from its title that name only it.")]
@@ -112,6 +114,13 @@ def _lines(result: Any, say: Voice) -> Iterable[str]:
             return [results.record(result, say)]
         case Details():
             return results.details(result, say)
+        case Profile():
+            lines = [" · ".join([result.name, *people.facts(result, say)])]
+            if meeting := result.next_meeting:
+                lines.append(f"Next meeting: {say.when(meeting.start)}, {excerpt(meeting.title, 300)}")
+            return lines + [
+                line for title, its in people.sections(result, say) for line in (f"{title}:", *_lines([*its], say))
+            ]
         case Now():
             return [results.now(result, say)]
     return [json.dumps(plain(result), ensure_ascii=False)]

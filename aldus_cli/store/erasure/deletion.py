@@ -5,14 +5,14 @@ A project or a learned file that only forgotten records rest on goes with them, 
 
 import json
 from collections.abc import Collection, Iterator
-from datetime import UTC
+from datetime import UTC, tzinfo
 from hashlib import sha256
 
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import state
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault
-from aldus_cli.store.erasure import gists
+from aldus_cli.store.erasure import gists, people
 from aldus_cli.store.index import upkeep
 from aldus_cli.store.related_records import LISTED, ids
 from aldus_cli.store.state import UNSCRUBBED
@@ -155,6 +155,9 @@ def leftovers(vault: Vault, records: Collection[str]) -> Iterator[str]:
         f"SELECT name FROM origin WHERE id IN {LISTED}", [json.dumps(list(_spent_files(vault, records)))]
     ):
         yield f"the name of the source “{excerpt(row['name'])}”, which nothing else came from"
+    query = f"SELECT name FROM person WHERE id IN {LISTED} AND deleted_at IS NULL ORDER BY name"
+    for row in vault.rows(query, [json.dumps(list(people.resting_on(vault, records)))]):
+        yield f"the person “{row['name']}”, whom nothing else made known"
 
 
 def _erase_projects(vault: Vault, uuids: Collection[str]) -> None:
@@ -178,19 +181,21 @@ def unnamed(address: str) -> str:
     return UNNAMED + sha256(address.encode(errors="replace")).hexdigest()[:20]
 
 
-def forget(vault: Vault, uuids: Collection[str], projects: Collection[str] = ()) -> None:
-    """`projects` were erased from a later state of this vault. They go too, unless a record that stays is in them."""
+def forget(vault: Vault, uuids: Collection[str], others: Collection[str] = (), zone: tzinfo = UTC) -> None:
+    """`others` go too: people and the words that name them, and projects unless a record that stays is in them."""
     listed = [json.dumps(list(uuids))]
     emptied, files = emptied_projects(vault, uuids), _spent_files(vault, uuids)
     hashes = {one for row in vault.rows(_WORDINGS, listed) for one in gists.hashes(row["text"])}
     vault.run("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [json.dumps(sorted(hashes))])
+    named = {*others, *people.resting_on(vault, uuids)}
     _redact_inputs(vault, uuids)
     for statement in _FORGET:
         vault.run(statement, listed)
-    emptied |= unused_projects(vault, projects)
+    upkeep.refresh(vault, zone, list(people.erase(vault, named, GONE)))
+    emptied |= unused_projects(vault, others)
     _erase_projects(vault, emptied)
     _unname_files(vault, files)
-    vault.run(_UNMENTION, [json.dumps([*uuids, *emptied])])
+    vault.run(_UNMENTION, [json.dumps([*uuids, *emptied, *named])])
     # A slot's reason may quote a memory. The next plan writes it again.
     vault.run(m.Slot.update(reason=""))
     drop_changesets(vault, "verb NOT IN ('forgot', 'purged') AND number NOT IN (SELECT changeset FROM change)")

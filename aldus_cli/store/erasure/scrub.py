@@ -13,7 +13,7 @@ from aldus_cli.store import codec, migrations, state, vault_folder
 from aldus_cli.store import tables as m
 from aldus_cli.store.actions import last_changeset
 from aldus_cli.store.database import Vault
-from aldus_cli.store.erasure import deletion, journal
+from aldus_cli.store.erasure import deletion, journal, people
 from aldus_cli.store.erasure.deletion import GONE
 from aldus_cli.store.files import remove_database, storage_errors
 from aldus_cli.store.related_records import LISTED, ids, reach
@@ -67,7 +67,7 @@ def apply_journal(vault: Vault, folder: Path, *, despite_purge: bool = False) ->
             return count
         listed = journal.read(folder, "forgot")
         forgotten, projects = reach(vault, listed), deletion.unused_projects(vault, listed)
-        if forgotten or projects:
+        if forgotten or projects or people.any_left(vault, listed, deletion.GONE):
             deletion.forget(vault, forgotten, listed)
         return len(forgotten)
 

@@ -137,6 +137,7 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
         return (row if row[column] in uuids else row | {column: None} for row in found[name])
 
     uuids, homes = {record.uuid for record in chosen}, {project.uuid for project in named}
+    tied = {row["person"] for row in kept("tie", "record", uuids)}
     found = {str(name): kept(name, "id", {one.uuid for one in chosen if one.type == name}) for name in r.RecordType}
     return {
         **{name: iter(()) for name in TABLES},
@@ -146,6 +147,8 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
         "commitment": pointing_within("commitment", "parent"),
         "record": (row | {"input": None} for row in kept("record", "id", uuids)),
         "link": (row for row in kept("link", "record", uuids) if row["target"] in uuids),
+        "person": kept("person", "id", tied),
+        "nickname": kept("nickname", "person", tied),
         "project": kept("project", "id", homes),
         "alias": kept("alias", "project", homes),
     }

@@ -9,7 +9,7 @@ from typing import Any
 
 from aldus_cli.model.imports import Imported
 from aldus_cli.model.records import LinkKind, RecordType
-from aldus_cli.store import projects
+from aldus_cli.store import people, projects
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import BrokenConstraint, Row, Vault
@@ -50,13 +50,15 @@ class Merge:
         self._twins = lineage.twins(self._lineage)
         self._tally = tally.Tally(ws)
         self._homes: dict[str, str] = {}  # by its UUID in the file, each project's here
+        self._namesakes: dict[str, str] = {}  # likewise each person's, where it differs
         self._reopened: set[str] = set()
-        changes.reason = lineage.REASON
+        changes.reason, changes.is_replay = lineage.REASON, True
 
     def run(self, progress: Callable[[int, int], object]) -> Imported:
         self._vault.run("PRAGMA defer_foreign_keys = ON")
         before = {project.uuid for project in projects.load(self._vault)}
         self._projects()
+        self._people()
         tables = ("record", *RecordType, *_PARTS)
         done, total = 0, sum(self._staged.value(f"SELECT count(*) FROM {table}") for table in tables)
         self._reserve_numbers()
@@ -87,6 +89,27 @@ class Merge:
                 twin = {"twin": projects.next_twin(self._vault)} if theirs["twin"] else {}
                 self._changes.put(m.Project, uuid, **{name: theirs[name] for name in theirs if name != "id"} | twin)
                 self._homes[uuid] = uuid
+
+    def _people(self) -> None:
+        """One of the same UUID or name is the same person, and a namesake takes only what it lacks."""
+        own = people.known(self._vault)
+        for theirs in self._staged.rows("SELECT * FROM person"):
+            if ours := self._row("person", theirs["id"]):
+                self._compare("person", ours, theirs)
+            elif not theirs["deleted_at"] and (namesake := own.exactly(theirs["name"])):
+                self._namesakes[theirs["id"]], ours = namesake.uuid, self._row("person", namesake.uuid)
+                lacking = (name for name in ("private", "added", "birthday", "anniversary") if not ours[name])
+                people.update(self._changes, namesake, **{name: theirs[name] for name in lacking})
+            else:
+                self._changes.insert(m.Person, **theirs)
+        for theirs in map(self._with_namesake, self._staged.rows("SELECT * FROM nickname")):
+            if ours := self._row("nickname", theirs["id"]):
+                self._compare("nickname", ours, theirs)
+            elif not theirs["deleted_at"] and not people.known(self._vault).exactly(theirs["name"]):
+                self._changes.insert(m.Nickname, **theirs)
+
+    def _with_namesake(self, row: Row) -> Row:
+        return row | {"person": self._namesakes[row["person"]]} if row.get("person") in self._namesakes else row
 
     def _close_projects(self) -> None:
         """After the records, which may have left one that was merged into another. Its name is then free."""
@@ -143,7 +166,7 @@ class Merge:
         key = "record" if table in _PARTS else "id"
         owners = self._rows("record", (self._here(row[key]) for row in page))
         known = self._rows(table, (self._here(row["id"]) for row in page))
-        for theirs in page:
+        for theirs in map(self._with_namesake, page):
             owner, ours = owners.get(self._here(theirs[key])), known.get(self._here(theirs["id"]))
             if not owner or owner["deleted_at"]:
                 continue

@@ -115,14 +115,15 @@ class Tally:
             return bool(value)
         if not isinstance(value, str):
             return value
-        if name == "project":
+        if name in ("project", "person"):
             return self._named(value)[1]
         if name == "repeat":
             return repeat_words.describe(codec.repeat(value), "en")
         return codec.when(value, self._ws.zone).isoformat() if name in _DATES else excerpt(value)
 
     def _named(self, uuid: str) -> tuple[int | None, str]:
-        query = "SELECT number, text FROM record WHERE id = ?1 UNION ALL SELECT NULL, name FROM project WHERE id = ?1"
+        query = """SELECT number, text FROM record WHERE id = ?1 UNION ALL SELECT NULL, name FROM project WHERE id = ?1
+            UNION ALL SELECT NULL, name FROM person WHERE id = ?1"""
         row = self._ws.vault.row(query, [uuid])
         return (row["number"], excerpt(row["text"])) if row else (None, "")
 

@@ -46,3 +46,43 @@ ALTER TABLE event ADD attendees TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(att
 
 ALTER TABLE commitment ADD theirs INTEGER NOT NULL DEFAULT 0 CHECK (theirs IN (0, 1));
 ALTER TABLE input ADD stated_kind TEXT CHECK (stated_kind IN ('task', 'appointment', 'reminder', 'wait', 'away'));
+
+-- No name is unique here, since two devices may each begin the same person.
+CREATE TABLE person (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL CHECK (name <> ''),
+    private INTEGER NOT NULL DEFAULT 0 CHECK (private IN (0, 1)),
+    -- By `people add`. Any other person rests on the records that they are tied to.
+    added INTEGER NOT NULL DEFAULT 0 CHECK (added IN (0, 1)),
+    birthday TEXT CHECK (birthday IS NULL OR date('2000-' || birthday, '+0 days') IS '2000-' || birthday),
+    anniversary TEXT CHECK (anniversary IS NULL OR date('2000-' || anniversary, '+0 days') IS '2000-' || anniversary),
+    deleted_at TEXT
+) STRICT;
+CREATE TABLE nickname (
+    id TEXT PRIMARY KEY,
+    person TEXT NOT NULL REFERENCES person,
+    name TEXT NOT NULL CHECK (name <> ''),
+    deleted_at TEXT
+) STRICT;
+CREATE INDEX nickname_person ON nickname (person);
+CREATE TABLE tie (
+    id TEXT PRIMARY KEY,
+    record TEXT NOT NULL REFERENCES record,
+    person TEXT NOT NULL REFERENCES person,
+    role TEXT NOT NULL CHECK (role IN ('source', 'with', 'without', 'raise', 'birthday', 'anniversary')),
+    deleted_at TEXT
+) STRICT;
+CREATE INDEX tie_record ON tie (record);
+CREATE INDEX tie_person ON tie (person);
+
+-- Whoever was waited on is a person. The ids derive from the waits', so that every copy of a vault makes the same.
+INSERT INTO person (id, name)
+SELECT substr(id, 1, 14) || '8' || substr(id, 16), name FROM (
+    SELECT id, trim(waiting_on) AS name, min(number) FROM commitment JOIN record USING (id)
+    WHERE waiting_on IS NOT NULL AND deleted_at IS NULL AND length(trim(waiting_on)) BETWEEN 1 AND 100
+        AND lower(waiting_on) NOT IN ('him', 'her', 'them', 'it', 'someone', 'somebody', '他', '她', '他们')
+    GROUP BY lower(trim(waiting_on))
+);
+INSERT INTO tie (id, record, person, role)
+SELECT substr(commitment.id, 1, 14) || '9' || substr(commitment.id, 16), commitment.id, person.id, 'source'
+FROM commitment JOIN person ON lower(person.name) = lower(trim(waiting_on));

@@ -157,11 +157,14 @@ def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool,
     clock = f"{block.start:%H:%M} " if block.start.date() == now.date() else "  …   "
     # A notch, so that two slots in a row do not run into one.
     opening = (edge[0].replace("█", "▇"), edge[1])
-    head = spread(title, line(("clash " * block.clashes, "risk"), (say.minutes(block.minutes), "muted")), width - 8)
+    points = [f"↳ {point.title}" for point in entry.to_raise] if entry else []
+    raised = (f"{say('{n} to raise', n=len(points))} " if points else "", "id")
+    head = spread(
+        title, line(raised, ("clash " * block.clashes, "risk"), (say.minutes(block.minutes), "muted")), width - 8
+    )
     lines = [line((clock, "muted" if is_over or not entry else ""), opening, head)]
-    lines += [
-        line(_NO_TIME, edge, (entry.reason if entry and not place else "", "muted")) for place in range(height - 1)
-    ]
+    under = [*points, entry.reason if entry else "", *[""] * height]
+    lines += [line(_NO_TIME, edge, (text, "muted")) for text in under[: height - 1]]
     if holds_now:
         share = (now.timestamp() - block.start.timestamp()) / 60 / max(block.minutes, 1)
         lines.insert(max(round(share * height), 1), _present(now, width))
