@@ -17,7 +17,7 @@ from aldus_cli.features.upkeep import DailyCopy
 from aldus_cli.model.errors import StorageError
 from aldus_cli.model.records import Actor
 from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
-from aldus_cli.store import actions, state, vault_folder
+from aldus_cli.store import actions, state, timers, vault_folder
 from aldus_cli.store.files import remove_dead_drafts
 from aldus_cli.store.inputs import unfiled
 from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.records.projects import Projects
     from aldus_cli.features.records.records import Records
     from aldus_cli.features.records.thoughts_and_decisions import Decisions, Thoughts
+    from aldus_cli.features.records.timesheet import Timesheet
     from aldus_cli.features.search.hits import Hit
     from aldus_cli.features.search.query import Bound
     from aldus_cli.features.search.search import Searching
@@ -96,6 +97,7 @@ class Aldus(Feature):
 
     records: Records = _feature("aldus_cli.features.records.records.Records", "planner.catch_up")
     work: Work = _feature("aldus_cli.features.commitments.work.Work")
+    timesheet: Timesheet = _feature("aldus_cli.features.records.timesheet.Timesheet")
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
     where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
     steps: Steps = _feature("aldus_cli.features.steps.Steps")
@@ -322,6 +324,10 @@ class Aldus(Feature):
         from aldus_cli.features.jobs.tick import tick
 
         return tick(self._ws)
+
+    def left_running(self) -> dict[int, str]:
+        """A line about each timer that seems forgotten, by its commitment's id. It changes nothing."""
+        return timers.left_running(self._ws)
 
     def time(self) -> datetime:
         return self._ws.now()

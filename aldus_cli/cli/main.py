@@ -14,7 +14,7 @@ from aldus_cli.cli.arguments import family
 # The commands by purpose, as the help and docs/commands.md list them.
 GROUPS = {
     "Every day": "capture add today now done list show search undo",
-    "Work on something": "start stop steps edit note skip cancel reopen delete",
+    "Work on something": "start stop steps time edit note skip cancel reopen delete",
     "Put something off": "move snooze wait block unblock",
     "Plan and look back": "plan week review streams habits project people calendar",
     "Notes and memory": "thought decision memory context learn mirror",
@@ -33,6 +33,7 @@ FAMILIES = {
     "show_edit": "show edit note delete reopen",
     "start_done": "start stop done skip cancel",
     "steps": "steps",
+    "timesheet": "time",
     "move_snooze": "move snooze wait block unblock",
     "thought_decision": "thought decision",
     "memory": "memory context",

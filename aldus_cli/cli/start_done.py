@@ -10,6 +10,7 @@ from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, grouped, skip_lines
 from aldus_cli.cli.references import named, tell_count, terms_of
 from aldus_cli.cli.steps import offer_to_finish
+from aldus_cli.cli.timers import At, asking_when_stopped
 
 app = family()
 
@@ -19,14 +20,15 @@ CatchUp = Annotated[
 
 
 @app.command()
-def start(words: Ids, as_json: Json = False) -> None:
+def start(words: Ids, at: At = None, as_json: Json = False) -> None:
     """Start the timer on commitments, and stop all others.
 
     \b
     aldus start 41
+    aldus start 41 --at 9:30
     """
-    with opened() as aldus:
-        touched = aldus.work.start(*named(aldus, words))
+    with opened() as aldus, asking_when_stopped(aldus, as_json):
+        touched = aldus.work.start(*named(aldus, words), at=at)
         output.report(
             as_json,
             touched,
@@ -35,19 +37,22 @@ def start(words: Ids, as_json: Json = False) -> None:
 
 
 @app.command()
-def stop(words: OptionalIds = None, as_json: Json = False) -> None:
+def stop(words: OptionalIds = None, at: At = None, as_json: Json = False) -> None:
     """Stop the timer, and keep the time worked.
 
     \b
     aldus stop
+    aldus stop --at "20 minutes ago"
     """
-    with opened() as aldus:
-        stopped = aldus.work.stop(*named(aldus, words or (), "started"))
+    with opened() as aldus, asking_when_stopped(aldus, as_json):
+        stopped = aldus.work.stop(*named(aldus, words or (), "started"), at=at)
         output.report(as_json, stopped, lambda: changed("Stopped", stopped, aldus.voice()))
 
 
 @app.command()
-def done(words: OptionalIds = None, where: Where = None, catch_up: CatchUp = False, as_json: Json = False) -> None:
+def done(
+    words: OptionalIds = None, where: Where = None, catch_up: CatchUp = False, at: At = None, as_json: Json = False
+) -> None:
     """Complete commitments.
 
     \b
@@ -56,11 +61,11 @@ def done(words: OptionalIds = None, where: Where = None, catch_up: CatchUp = Fal
     aldus done tax return
     aldus done --where '+house tag:phone'
     """
-    with opened() as aldus:
+    with opened() as aldus, asking_when_stopped(aldus, as_json):
         if (terms := terms_of(aldus, where, words or (), "done")) is None:
-            closed = aldus.work.done(*named(aldus, words or ()), catch_up=catch_up)
+            closed = aldus.work.done(*named(aldus, words or ()), catch_up=catch_up, at=at)
         else:
-            closed = aldus.where.done(*terms, catch_up=catch_up)
+            closed = aldus.where.done(*terms, catch_up=catch_up, at=at)
         output.report(
             as_json, closed, lambda: grouped(closed, aldus.voice(), lambda c: "Next" if c.is_open else "Done")
         )

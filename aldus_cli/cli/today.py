@@ -25,6 +25,8 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
     with opened() as aldus:
         day = aldus.planner.today(brief=not everything and not as_json)
         output.report(as_json, day, lambda: day_lines(day, aldus.voice(), everything=everything))
+        for notice in aldus.left_running().values():
+            output.notice(notice)
         # The day has named what its own planning did unasked, so the next command need not.
         aldus.notices()
 
@@ -46,6 +48,8 @@ def now(
         result = aldus.planner.now(discreet=line)
         say = aldus.voice()
         output.report(as_json, result, lambda: [now_line(result, say)] if line else now_lines(result, say))
+        for notice in () if line else aldus.left_running().values():
+            output.notice(notice)
 
 
 @app.command()

@@ -138,8 +138,8 @@ _DECLARED = (
     ),
     Operation("records.reopen", Route("POST /records/reopen", "reopen", "Ids")),
     # Work
-    Operation("work.start", Route("POST /work/start", "start", "Ids")),
-    Operation("work.stop", Route("POST /work/stop", "stop", "Ids", needs_body=False)),
+    Operation("work.start", Route("POST /work/start", "start", "Timing")),
+    Operation("work.stop", Route("POST /work/stop", "stop", "Timing", needs_body=False)),
     Operation(
         "work.done",
         Route("POST /work/done", "done", "Closing"),
@@ -187,6 +187,16 @@ _DECLARED = (
         ),
     ),
     Operation("steps.order", Route("PUT /records/{id}/steps/order", "order_steps", "StepOrder")),
+    # Time worked
+    Operation(
+        "timesheet.report",
+        Route("GET /time", "time_worked"),
+        Assistant.VIEW,
+        tools=(Tool("time_worked", ("streams",)),),
+    ),
+    Operation("timesheet.add", Route("POST /time", "add_time", "NewTime")),
+    Operation("timesheet.edit", Route("PATCH /time", "edit_time", "TimeEdit")),
+    Operation("timesheet.delete", Route("POST /time/delete", "delete_time", "Ids")),
     # The plan
     Operation("planner.today", Route("GET /plan", "today"), Assistant.VIEW, local=("brief",)),
     Operation("planner.now", Route("GET /plan/now", "now"), Assistant.VIEW, local=("discreet",)),

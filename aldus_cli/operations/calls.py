@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.records.history import History
     from aldus_cli.features.records.projects import Projects
     from aldus_cli.features.records.records import Records
+    from aldus_cli.features.records.timesheet import Timesheet
     from aldus_cli.features.steps import Steps
     from aldus_cli.operations import views
 
@@ -52,6 +53,7 @@ class Proxy:
         ask, redact, export = _like(Aldus.ask), _like(Aldus.redact), _like(Aldus.export)
         records: Records
         work: Work
+        timesheet: Timesheet
         deferring: Deferring
         where: Where
         steps: Steps

@@ -29,6 +29,7 @@ from aldus_cli.features.records.memory_gate import as_if_alone, check_version
 from aldus_cli.features.records.projects import ProjectSummary
 from aldus_cli.features.records.records import Details, Records
 from aldus_cli.features.records.sight import Sight, outside_hidden_folders
+from aldus_cli.features.records.timesheet import Grouping, TimeReport, Timesheet
 from aldus_cli.features.search.hits import Hit
 from aldus_cli.features.search.query import Bound
 from aldus_cli.features.search.search import Searching
@@ -118,6 +119,13 @@ def add_memory(
     aldus, sight = features(outside_hidden_folders(ws, ws.actor)), Sight(ws)
     stored = aldus.memories.add(text, kind=kind, project=project)
     return sight.shown(stored) if sight.reads_memories else as_if_alone(ws, stored)
+
+
+@_view("timesheet.report")
+def time_worked(
+    ws: Workspace, *terms: str, first: str | None = None, last: str | None = None, by: Grouping | None = None
+) -> TimeReport:
+    return Timesheet(ws).report(*terms, first=first, last=last, by=by)
 
 
 @_view("search")

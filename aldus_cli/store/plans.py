@@ -118,21 +118,6 @@ def last_completion(ws: Workspace) -> datetime | None:
     return found
 
 
-def seconds_worked(ws: Workspace, opens: datetime, closes: datetime) -> dict[str | None, int]:
-    """By the name of the project."""
-    first, last = codec.stored(opens), codec.stored(closes)
-    stopped = fn.coalesce(m.Work.stopped_at, codec.stored(ws.now()))
-    seconds = fn.unixepoch(fn.min(stopped, last)) - fn.unixepoch(fn.max(m.Work.started_at, first))
-    query = (
-        m.Work.select(m.Project.name, fn.sum(seconds))
-        .join(m.Record, on=m.Record.id == m.Work.record)
-        .join(m.Project, JOIN.LEFT_OUTER, on=m.Project.id == m.Record.project)
-        .where(m.Work.deleted_at.is_null(), m.Record.deleted_at.is_null(), m.Work.started_at < closes, stopped > first)
-        .group_by(m.Project.name)
-    )
-    return dict(ws.vault.tuples(query))
-
-
 def dated_by_user(ws: Workspace, since: datetime) -> list[When]:
     """The starts that the user has given to work which had none."""
     start = _field(m.Change.new, "window_start")

@@ -144,6 +144,8 @@ class Work(Removable):
     record = TextField()
     started_at = InstantField()
     stopped_at = InstantField(null=True)
+    number = IntegerField()
+    guessed = BooleanField()
 
 
 @shared(record=("record", "target"))

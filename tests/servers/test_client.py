@@ -47,6 +47,10 @@ def script(do):
     do("records.edit", three, deadline=datetime(2026, 3, 17, 14, 30, tzinfo=UTC), window=datetime(2026, 3, 12, 9))
     do("records.note", one, "Ask about\nthe term")
     do("records.get", one)
+    entry = do("timesheet.add", one, "20m", at=date(2026, 3, 9)).id
+    do("timesheet.edit", entry, minutes=10, start=datetime(2026, 3, 9, 8))
+    do("timesheet.report", "+hr", first="last week", by="day")
+    do("timesheet.delete", entry)
     do("records.named", "no such title")
     do("calendars.named", "review")
     do("records.named", do("records.get", one).text, among="any")

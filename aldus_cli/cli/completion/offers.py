@@ -70,7 +70,14 @@ class _Place:
     pending: Any = None  # the option whose value comes next
     takes_options: bool = True
 
+    def fall_through(self, word: str) -> None:
+        """A group such as `time` hands a word that is none of its commands to its default one."""
+        default = getattr(self.command, "default_command", None)
+        if default and word not in self.command.commands:
+            self.advance(default)
+
     def advance(self, word: str) -> None:
+        self.fall_through(word)
         if self.pending:
             self.pending = None
         elif word == "--" and self.takes_options:
@@ -107,6 +114,8 @@ def offers(before: list[str], word: str) -> Offers:
     place = _Place(group())
     for earlier in before:
         place.advance(earlier)
+    if word.startswith(("-", "+")):
+        place.fall_through(word)
     if place.pending:
         return _values(place, place.pending, word)
     if place.takes_options and word.startswith("-"):

@@ -11,6 +11,9 @@ _CURRENT = ("open", "thoughts", "decisions", *_MEMORIES)
 _CLOSED = ("closed", "closed thoughts", "closed decisions")
 _open, _current, _any = ids("open"), ids(*_CURRENT), ids(*_CURRENT, *_CLOSED, "retired memories")
 _waiting_actions = stored(lambda aldus: [(one.ref, one.summary) for one in reversed(aldus.gate.waiting())])
+_entries = stored(
+    lambda aldus: [(str(one.id), one.title) for one in reversed(aldus.timesheet.report(first="-31d").entries)]
+)
 _calendars = names(lambda aldus: sorted(one.name for one in aldus.calendars.find()))
 _people = names(lambda aldus: aldus.people.names())
 _types = fixed(("commitment", "thought", "decision", "memory"))
@@ -26,6 +29,9 @@ BY_COMMAND: dict[str, Source] = {
     **dict.fromkeys(("show ID", "note ID", "delete ID", "forget ID", "log ID"), _any),
     **dict.fromkeys(("steps ID", "steps --order", "edit --parent"), _open),
     "start ID": ids("unstarted"),
+    **dict.fromkeys(("time add ID", "time edit --commitment"), ids("open", "closed")),
+    **dict.fromkeys(("time edit ENTRY", "time delete ENTRY"), _entries),
+    "time list --by": fixed(("project", "commitment", "day")),
     "stop ID": ids("started"),
     "skip ID": ids("repeating"),
     "unblock ID": ids("held"),

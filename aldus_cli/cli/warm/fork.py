@@ -13,14 +13,18 @@ import sys
 import threading
 import time
 import zoneinfo
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from aldus_cli import settings
 from aldus_cli.cli import entry, key_reminder, main, prompts
 from aldus_cli.cli.warm import client
 from aldus_cli.model.errors import AldusError
 from aldus_cli.model.settings import KeyStore, Prompts, Settings
+from aldus_cli.store import timers
 from aldus_cli.store.keys import header, key_stores
+from aldus_cli.store.opening import open_vault
+from aldus_cli.store.workspace import Workspace
 
 # Shorter than a cold command waits before it says that it is waiting for the keychain.
 _KEYCHAIN_SECONDS = 0.5
@@ -123,8 +127,17 @@ def _can_run(arguments: list[str], loaded: Settings) -> bool:
     if found.former_key or found.unused or key_reminder.is_due(arguments):
         return False
     if found.key_store == KeyStore.KEYCHAIN:
-        return _unlocks_unasked(found, loaded)
-    return found.key_store == KeyStore.FILE or bool(loaded.passphrase)
+        is_unlocked = _unlocks_unasked(found, loaded)
+    else:
+        is_unlocked = found.key_store == KeyStore.FILE or bool(loaded.passphrase)
+    return is_unlocked and not (arguments[0] in ("start", "stop", "done") and _may_ask_about_a_timer(loaded))
+
+
+def _may_ask_about_a_timer(loaded: Settings) -> bool:
+    if not os.isatty(0):
+        return False
+    with closing(open_vault(replace(loaded, known_key=prompts.known_key), Prompts(), create=False)) as vault:
+        return bool(timers.left_running(Workspace(vault, loaded, Prompts())))
 
 
 def _may_need_typing(arguments: list[str]) -> bool:

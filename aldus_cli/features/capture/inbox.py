@@ -7,7 +7,7 @@ from datetime import date
 
 from aldus_cli.features import values
 from aldus_cli.features.capture import batches, corrections, updates
-from aldus_cli.features.commitments import deferrals
+from aldus_cli.features.commitments import deferrals, entries
 from aldus_cli.features.commitments.work import close, get_open
 from aldus_cli.features.records import edits, memory_gate
 from aldus_cli.features.records.questions import (
@@ -28,6 +28,7 @@ from aldus_cli.model.text import checked, excerpt
 from aldus_cli.model.times import Role, day_of
 from aldus_cli.store import inputs, links, records
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import TIMER
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text import reader
 from aldus_cli.text.reading import Context
@@ -57,6 +58,9 @@ class Settlement:
 
     def settle(self, record: r.Record, choice: str) -> r.Record:
         """Returns the record that the answer changed, or left as it was."""
+        if self._question.kind == TIMER and isinstance(record, r.Commitment):
+            entries.settle(self._ws, self._changes, self._question, record, choice)
+            return record
         ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
         ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed}
         return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
@@ -224,6 +228,7 @@ class Inbox(Feature):
     def waiting(self, *, replan: bool = True) -> Waiting:
         if replan:
             self._catch_up(brief=True)
+            entries.ask_about_forgotten(self._ws)
         with self._ws.vault.snapshot():
             memories = records.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
             return Waiting(tuple(waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))

@@ -4,6 +4,7 @@ Work that the user keeps doing is proposed as a habit, which waits and cites eac
 """
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date, timedelta
 from functools import partial
 
@@ -13,6 +14,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.memory_value import FROM_BEHAVIOUR, importance_of
 from aldus_cli.model.records import Actor, Commitment, Memory, MemoryKind, MemoryState, Status
 from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import When
 from aldus_cli.model.visibility import HOOK
 from aldus_cli.store import evidence, records
 from aldus_cli.store.changes import Changes
@@ -65,21 +67,26 @@ def _was_proposed(ws: Workspace, completed: Commitment) -> bool:
 
 
 class Work(Feature):
-    def start(self, *ids: int) -> list[Commitment]:
+    def start(self, *ids: int, at: str | When | None = None) -> list[Commitment]:
         """Start their timers and stop any other. Returns the started commitments, then the stopped ones."""
         with self._ws.change("started") as changes:
             wanted = get_open(self._ws, ids)
             others = [commitment for commitment in self._running() if commitment not in wanted]
+            since = None
+            if at is not None:
+                from aldus_cli.features.commitments.entries import hand_over
+
+                since = hand_over(self._ws, changes, others, wanted, at)
             for commitment in others:
                 stop_timer(self._ws, changes, commitment.uuid)
             for commitment in wanted:
                 if commitment.started_at:
                     raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
-                start_timer(changes, commitment.uuid)
+                start_timer(changes, commitment.uuid, since)
                 changes.about(commitment.uuid)
             return records.fresh(self._ws, wanted + others)
 
-    def stop(self, *ids: int) -> list[Commitment]:
+    def stop(self, *ids: int, at: str | When | None = None) -> list[Commitment]:
         """With no ids, whatever is running."""
         with self._ws.change("stopped") as changes:
             commitments = records.get_all(self._ws, ids, Commitment) or self._running()
@@ -88,13 +95,17 @@ class Work(Feature):
             for commitment in commitments:
                 if not commitment.started_at:
                     raise Refused(f"{commitment.id} is not started.")
+                if at is not None:
+                    from aldus_cli.features.commitments.entries import stop_at
+
+                    stop_at(self._ws, changes, commitment, at)
                 stop_timer(self._ws, changes, commitment.uuid)
                 changes.about(commitment.uuid)
             return records.fresh(self._ws, commitments)
 
-    def done(self, *ids: int, catch_up: bool = False) -> list[Commitment]:
+    def done(self, *ids: int, catch_up: bool = False, at: str | When | None = None) -> list[Commitment]:
         """Returns them, then the next occurrence of each that repeats: with `catch_up`, the next not yet late."""
-        return self._close(ids, "completed", Status.COMPLETED, catch_up)
+        return self._close(ids, "completed", Status.COMPLETED, catch_up, at=at)
 
     def skip(self, *ids: int, catch_up: bool = False, until: str | date | None = None) -> list[Commitment]:
         """Pass over an occurrence of a repeat, or with `until` all that are before that day. Returns as `done` does."""
@@ -106,21 +117,38 @@ class Work(Feature):
         return self._close(ids, "cancelled", Status.CANCELLED)
 
     def _close(
-        self, ids: Iterable[int], verb: str, status: Status, catch_up: bool = False, since: date | None = None
+        self,
+        ids: Iterable[int],
+        verb: str,
+        status: Status,
+        catch_up: bool = False,
+        since: date | None = None,
+        at: str | When | None = None,
     ) -> list[Commitment]:
         with self._ws.change(verb) as changes:
             commitments = get_open(self._ws, ids, once=verb != "cancelled" and not since)
             if verb == "skipped" and (single := next((c for c in commitments if not c.rule), None)):
                 raise Refused(f"{single.id} does not repeat. Use `aldus snooze`, `aldus move` or `aldus cancel`.")
-            following = [
-                _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up, since=since)
-                for c in commitments
-            ]
+            with _as_of(self._ws, changes, commitments, at):
+                following = [
+                    _end(self._ws, changes, c, status, go_on=verb != "cancelled", catch_up=catch_up, since=since)
+                    for c in commitments
+                ]
             _announce(self._ws, changes, status, [*commitments, *following])
             return records.fresh(self._ws, commitments) + list(filter(None, following))
 
     def _running(self) -> list[Commitment]:
         return records.open_commitments(self._ws, uuid=running(self._ws.vault))
+
+
+def _as_of(
+    ws: Workspace, changes: Changes, commitments: list[Commitment], at: str | When | None
+) -> AbstractContextManager[None]:
+    if at is None:
+        return nullcontext()
+    from aldus_cli.features.commitments.entries import as_of
+
+    return as_of(ws, changes, commitments, at)
 
 
 def get_open(ws: Workspace, ids: Iterable[int], *, exactly: bool = False, once: bool = False) -> list[Commitment]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from aldus_cli.features.calendars.calendars import Calendar, Calendars
-from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments import entries, repeats
 from aldus_cli.features.jobs.schedulers import EVERY_MINUTES
 from aldus_cli.features.jobs.suggestions import suggest
 from aldus_cli.features.llm import policy
@@ -122,6 +122,7 @@ def _tick(ws: Workspace) -> Tick:
     is_morning = now.time() >= ws.settings.plan_at
     planned = is_morning and state.get(ws.vault, _MORNING) != str(now.date())
     repeats.replace_missed(ws)
+    entries.ask_about_forgotten(ws)
     day = Planner(ws).today() if is_morning else None
     if planned:
         suggest(ws)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from aldus_cli.features.records import timesheet
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import first_instant, last_instant
@@ -22,7 +23,7 @@ STALE_AFTER = timedelta(days=21)
 @dataclass(frozen=True)
 class ProjectTime(Result):
     project: str | None
-    minutes: int  # by the timer
+    minutes: int  # as `aldus time` has them
     completed: int
 
 
@@ -44,13 +45,10 @@ def review(ws: Workspace, first: date, last: date) -> Review:
         closed = records.find(ws, Commitment, closed_at=Span(opens, closes))
         done, current = [c for c in closed if c.status == Status.COMPLETED], records.open_commitments(ws)
         slipped, touched = plans.slipped(ws.vault, opens, closes), plans.touched(ws.vault, now - STALE_AFTER)
-        seconds = plans.seconds_worked(ws, opens, closes)
     slipped |= {c.uuid for c in current if c.deadline and opens < last_instant(c.deadline, ws.zone) <= min(closes, now)}
+    worked = {row.project: row.minutes for row in timesheet.report(ws, (), opens, closes, "project").totals}
     completed = Counter(commitment.project for commitment in done)
-    projects = (
-        ProjectTime(name, round(max(seconds.get(name, 0), 0) / 60), completed[name])
-        for name in {**seconds, **completed}
-    )
+    projects = (ProjectTime(name, worked.get(name, 0), completed[name]) for name in {**worked, **completed})
     return Review(
         first=first,
         last=last,

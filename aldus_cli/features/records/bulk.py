@@ -26,10 +26,10 @@ class Where(Feature):
         super().__init__(workspace)
         self._catch_up, self._records = catch_up, Records(workspace, catch_up)
 
-    def done(self, *terms: str, catch_up: bool = False) -> list[Commitment]:
+    def done(self, *terms: str, catch_up: bool = False, at: str | When | None = None) -> list[Commitment]:
         """Complete all the open commitments that match the filter."""
         with self.chosen(terms) as ids:
-            return Work(self._ws).done(*ids, catch_up=catch_up)
+            return Work(self._ws).done(*ids, catch_up=catch_up, at=at)
 
     def cancel(self, *terms: str) -> list[Commitment]:
         """Drop all the open commitments that match the filter."""

@@ -4,6 +4,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.times import day_of, first_instant
 from aldus_cli.store import records
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.timers import TIMER
 from aldus_cli.store.workspace import Workspace
 
 # Commitments from a file. It is about no one record.
@@ -41,6 +42,10 @@ def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> boo
         return record is not None and record.is_open and not is_confirmed
     if question.kind in ("type", "which"):
         return isinstance(record, r.Thought) and record.is_open
+    if question.kind == TIMER:
+        from aldus_cli.store import time_entries
+
+        return isinstance(record, r.Commitment) and time_entries.asked_about(ws, question, record) is not None
     if not isinstance(record, r.Commitment) or not record.is_open:
         return False
     if question.kind == "missed":

@@ -16,6 +16,7 @@ from aldus_cli.features.people.profile import Profile
 from aldus_cli.features.planner.results import Now
 from aldus_cli.features.records.records import Details
 from aldus_cli.features.records.references import Among
+from aldus_cli.features.records.timesheet import Grouping
 from aldus_cli.model.edits import within
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.fields import TIMES, Reach
@@ -146,6 +147,19 @@ def search(agent: Agent, query: str, limit: Limit = 10, type: Type | None = None
     hits = agent.search(query, limit, type=type, project=project)
     lines = [f"[{hit.id}] {hit.type}, {hit.state}: {excerpt(hit.text, 300)}" for hit in hits]
     return Card(lines or ["Nothing that you may see has those words."], {"hits": hits})
+
+
+@_worded("time_worked")
+def time_worked(
+    agent: Agent,
+    filter: Annotated[list[str] | None, Field(description='Words, "+project", "#tag", "on:last month".')] = None,
+    by: Grouping = "commitment",
+) -> Card:
+    """Total the time that the user worked, on open and closed commitments."""
+    report = agent.timesheet.report(*filter or (), by=by)
+    lines = [f"{row.hours:.2f} h: {excerpt(str(row.title or row.day or row.project or '-'))}" for row in report.totals]
+    totals = {name: value for name, value in report.to_dict().items() if name != "entries"}
+    return Card([f"{report.total_hours:.2f} hours in all.", *lines], totals)
 
 
 @_worded("today")

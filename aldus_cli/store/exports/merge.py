@@ -25,7 +25,7 @@ _TOGETHER = (
     ("window_start", "window_end"),
     ("parent", "position"),
     ("waiting_on", "follow_up", "theirs"),
-    ("started_at", "stopped_at"),
+    ("guessed", "started_at", "stopped_at"),
 )
 _FIXED = frozenset({"id", "number", "record", "target", "input", "created_at", "position", "quote", "options"})
 _POINTERS = ("target", "about", "conflicts_with", "parent")
@@ -132,7 +132,9 @@ class Merge:
 
     def _reserve_numbers(self) -> None:
         """A record keeps its short id unless this vault has given that out. Then it gets one above all of both."""
-        self._given_out = self._vault.last_number("record")
+        self._given_out, self._entries_given_out = map(self._vault.last_number, ("record", "work"))
+        entries = self._staged.value("SELECT coalesce(max(number), 0) FROM work")
+        self._vault.run("UPDATE counter SET value = max(value, ?) WHERE name = 'work'", [entries])
         for page in self._staged.pages("record"):
             free = [row for row in page if row["number"] > self._given_out and row["id"] not in self._twins]
             known = self._rows("record", (row["id"] for row in free))
@@ -183,6 +185,8 @@ class Merge:
             return
         if table == "question" and row["kind"] == "which":
             row["options"] = re.sub(r'(?<=["(])#(\d+)(?="|\)")', self._renumbered, row["options"])
+        if table == "work" and row["number"] <= self._entries_given_out:
+            row["number"] = self._vault.next_number("work")
         self._bring_input(row.get("input"))
         try:
             self._changes.insert(m.LOGGED[table], **row)

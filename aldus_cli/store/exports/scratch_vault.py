@@ -47,7 +47,7 @@ _DISARM = (
     "UPDATE action SET status = 'expired', lease = NULL WHERE status = 'running' AND ?1 IS NOT NULL",
     "UPDATE action SET approvals = 0 WHERE status = 'waiting' AND ?1 IS NOT NULL",
 )
-_HIGHEST = ("record", "input", "changeset")
+_HIGHEST = ("record", "input", "changeset", "work")
 _UNUSABLE = (AldusError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 # Nothing in it need survive a failure. Its key is made for it and never stored.
 _SCRATCH = ("journal_mode = OFF", "synchronous = OFF", "foreign_keys = OFF")

@@ -86,3 +86,12 @@ SELECT substr(id, 1, 14) || '8' || substr(id, 16), name FROM (
 INSERT INTO tie (id, record, person, role)
 SELECT substr(commitment.id, 1, 14) || '9' || substr(commitment.id, 16), commitment.id, person.id, 'source'
 FROM commitment JOIN person ON lower(person.name) = lower(trim(waiting_on));
+
+-- A time entry's short id has a counter of its own. One that is moved to another commitment leaves its number on a
+-- tombstone too. `guessed` marks the end of a forgotten timer, until the user says when the work stopped.
+ALTER TABLE work ADD number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE work ADD guessed INTEGER NOT NULL DEFAULT 0 CHECK (guessed IN (0, 1));
+UPDATE work SET number = ranked.number
+FROM (SELECT id, row_number() OVER (ORDER BY started_at, id) AS number FROM work) AS ranked WHERE ranked.id = work.id;
+INSERT OR REPLACE INTO counter SELECT 'work', count(*) FROM work;
+CREATE INDEX work_number ON work (number);

@@ -12,7 +12,7 @@ from textual.renderables.digits import Digits
 
 from aldus_cli.features.planner.results import Day, Entry
 from aldus_cli.model.records import Commitment
-from aldus_cli.store.timers import FORGOTTEN_AFTER
+from aldus_cli.store.timers import is_forgotten
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import in_short
 from aldus_cli.wording.steps import with_steps
@@ -52,7 +52,7 @@ def _timer(commitment: Commitment | None, read_at: datetime, now: datetime) -> s
     """All the time worked on it, this spell included."""
     if commitment is None or commitment.started_at is None:
         return ""
-    if now - commitment.started_at > FORGOTTEN_AFTER and commitment.started_at.date() != now.date():
+    if is_forgotten(commitment.started_at, now):
         return ""
     began = commitment.started_at.timestamp()
     earlier = commitment.worked_minutes - round(max(read_at.timestamp() - began, 0) / 60)
