@@ -40,7 +40,7 @@ _PARTS = (
     f"{_OF_LINKS} AND link.kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
-    """SELECT number FROM work CROSS JOIN agenda ON agenda.id = work.record
+    """SELECT agenda.number FROM work CROSS JOIN agenda ON agenda.id = work.record
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
     "SELECT value FROM json_each(?5)",
 )
