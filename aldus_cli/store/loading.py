@@ -107,7 +107,9 @@ def select(ws: Workspace, kind: type[R], condition: str, parameters: Sequence[An
         for row in rows:
             complete(row, ws, now)
     if kind is r.Commitment:
-        people.fill_in(ws.vault, rows)
+        for row in people.fill_in(ws.vault, rows):
+            if row["rule"] and row["window_start"] and not row["closed_at"]:
+                _occasion(row, ws, now)  # a birthday that has gone by needs no `done`
     found = [kind(**row) for row in rows]
     return [record.in_public() for record in found] if ws.is_veiled else found
 

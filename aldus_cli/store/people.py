@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from aldus_cli.model.errors import InvalidInput, NotFound, Refused
-from aldus_cli.model.people import Person, Role
+from aldus_cli.model.people import OCCASIONS, Person, Role
 from aldus_cli.model.records import AGENTS, Actor, Record
 from aldus_cli.model.text import checked, excerpt
 from aldus_cli.store import tables as m
@@ -182,16 +182,21 @@ def theirs(vault: Vault, person: Person, records: Sequence[R], reader: Actor = A
     return [record for record in records if any(one.uuid == person.uuid for one in whose(record))]
 
 
-def fill_in(vault: Vault, rows: Sequence[Row]) -> None:
-    """Give commitments that are being loaded their `people`. Anyone may see a public one, so it names nobody hidden."""
+def fill_in(vault: Vault, rows: Sequence[Row]) -> list[Row]:
+    """Give commitments that are being loaded their `people`, and return those that mark a birthday or an anniversary.
+
+    Anyone may see a public one, so it names nobody who is hidden.
+    """
     if not rows or not (directory := known(vault)).people:
-        return
+        return []
     ties = ties_of(vault, (row["uuid"] for row in rows))
     found = [_whose(directory, row["text"], row["waiting_on"], ties.get(row["uuid"], ())) for row in rows]
     unseen = hidden(vault, (one for whose in found for one in whose))
     for row, whose in zip(rows, found, strict=True):
         if whose:
             row["people"] = tuple(one.name for one in whose if row["private"] or one.uuid not in unseen)
+    yearly = {record for record, its in ties.items() if any(role in OCCASIONS for _, role in its)}
+    return [row for row in rows if row["uuid"] in yearly]
 
 
 class Introductions:

@@ -209,3 +209,22 @@ def test_an_import_joins_namesakes_and_a_filtered_export_brings_its_people(cli, 
     assert titles(cli.json("people", "Tommy")["owed"]) == ["Fix the gate"]
     cli("undo")
     assert names(cli) == ["tom"]
+
+
+def test_a_restore_does_not_bring_back_someone_forgotten(cli, tmp_path):
+    cli.env["ALDUS_PASSPHRASE"] = "correct horse battery staple"
+    cli("note", add(cli, "Book the venue"), "Priya knows the owner")
+    cli("people", "add", "Priya")
+    cli("backup", tmp_path / "old.aldus")
+    approve(cli, cli.json("people", "forget", "Priya"))
+    cli("restore", tmp_path / "old.aldus", "--yes")
+    exported = cli("export").out
+    assert "Book the venue" in exported and "Priya" not in exported
+
+
+def test_a_birthday_that_has_gone_by_moves_on_by_itself(cli):
+    cli("people", "add", "Mia", "--birthday", "12 March")
+    for today, due in (("2026-03-12", "2026-03-12"), ("2026-03-13", "2027-03-12"), ("2028-03-12", "2028-03-12")):
+        assert [one["window_start"] for one in cli.at(f"{today}T09:00").json("list")] == [due]
+    cli("done", 1)
+    assert [one["window_start"] for one in cli.json("list")] == ["2029-03-12"]
