@@ -123,3 +123,14 @@ def test_a_glance_before_the_first_plan_of_the_day_has_its_slots_and_its_count(l
     glance, whole = long.planner.glance(), long.today()
     assert glance.day.is_abridged
     assert (placed(glance.day), glance.unscheduled) == (placed(whole), len(whole.unscheduled))
+
+
+def test_a_filtered_list_is_that_part_of_the_whole_one_and_follows_a_change(long):
+    long.today()
+    whole = long.records.find()
+    calm = next(one for one in reversed(whole) if one.project and not one.slot_start and one.id < 500)
+    for terms in ([f"+{calm.project}"], ["due:friday", "-phone"], ["status:risk"], [calm.text, "or", "due:none"]):
+        assert long.records.find(*terms) == long.records.matching(whole, *terms) != []
+    long.records.edit(calm.id, minutes=500_000, deadline="in 700 days", window="none")
+    assert calm.id not in [risk.commitment.id for risk in long.planner.today(brief=True).risks]
+    assert calm.id in [one.id for one in long.records.find("status:risk", f"+{calm.project}")]
