@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -15,7 +16,8 @@ from aldus_cli import settings as environment
 from aldus_cli.features import upkeep
 from aldus_cli.features.upkeep import DailyCopy
 from aldus_cli.model.errors import StorageError
-from aldus_cli.model.records import Actor
+from aldus_cli.model.records import Actor, Commitment, Record
+from aldus_cli.model.reminders import is_asked_for
 from aldus_cli.model.settings import Clock, KeyStore, Prompts, Settings
 from aldus_cli.store import actions, state, timers, vault_folder
 from aldus_cli.store.files import remove_dead_drafts
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.gate.actions import Action
     from aldus_cli.features.gate.approvals import Gate
     from aldus_cli.features.gate.trust import Tokens, Trust
+    from aldus_cli.features.jobs.reminders import Reminders
     from aldus_cli.features.jobs.tick import Tick
     from aldus_cli.features.llm.ask import Reply
     from aldus_cli.features.llm.models import Models
@@ -120,6 +123,7 @@ class Aldus(Feature):
     learning: Learning = _feature("aldus_cli.features.documents.learn.Learning")
     exchange: Exchange = _feature("aldus_cli.features.formats.exchange.Exchange", "planner.today")
     mirror: Mirror = _feature("aldus_cli.features.notes.mirror.Mirror")
+    reminders: Reminders = _feature("aldus_cli.features.jobs.reminders.Reminders")
     _capture: Capture = _feature("aldus_cli.features.capture.capture.Capture")
 
     @classmethod
@@ -328,6 +332,14 @@ class Aldus(Feature):
     def left_running(self) -> dict[int, str]:
         """A line about each timer that seems forgotten, by its commitment's id. It changes nothing."""
         return timers.left_running(self._ws)
+
+    def undelivered(self, records: Iterable[Record]) -> list[str]:
+        """A line for a receipt, if any of these has a reminder and nothing can be counted on to deliver it."""
+        if not any(isinstance(one, Commitment) and is_asked_for(one) for one in records):
+            return []
+        from aldus_cli.features.jobs.runs import doubt
+
+        return [line] if (line := doubt(self._ws.settings, self.voice())) else []
 
     def time(self) -> datetime:
         return self._ws.now()

@@ -120,7 +120,7 @@ KEYS = {
     "day_off_hours": Key(hours, "10:00-18:00", "When work that needs a day off is planned on one"),
     "unplanned_percent": Key(_number_up_to(90), "25", "How much of the free time stays unplanned"),
     "plan_at": Key(_clock_time, "07:00", "From when `tick` makes the morning plan"),
-    "remind_minutes": Key(_number_up_to(1440), "10", "How long before a clock time `tick` reminds you"),
+    "remind_minutes": Key(_number_up_to(1440), "10", "How long before a fixed time, less travel, you are reminded"),
     "notify_command": Key(command, "a desktop notification", "Sends a reminder; gets its title and text as arguments"),
     "on_capture": Key(command, "none", "Runs after a capture, with JSON on stdin"),
     "on_done": Key(command, "none", "Runs after a commitment is completed, with JSON on stdin"),

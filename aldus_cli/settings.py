@@ -94,6 +94,11 @@ def for_cron(env: Environment = os.environ) -> dict[str, str]:
     return kept
 
 
+def is_scheduled() -> bool:
+    """Whether the job of `cron install` started this process."""
+    return "ALDUS_SCHEDULED" in os.environ
+
+
 def wants_completion() -> bool:
     return "_ALDUS_COMPLETE" in os.environ
 

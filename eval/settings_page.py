@@ -16,6 +16,7 @@ VARIABLES = {
     "ALDUS_NEW_PASSPHRASE": "The passphrase that `key passphrase`, `key move` or `key recover` is to set",
     "ALDUS_NOW": "Fixes the clock. ISO 8601, in local time unless it has an offset",
     "ALDUS_HOOK": "Set for a [hook](hooks.md), to the event's name. While it is set, no hook runs and no vault is made",
+    "ALDUS_SCHEDULED": "Set in the [scheduled job](reminders.md#the-scheduled-job), so that an idle tick ends at once",
     "ALDUS_NO_DAILY_COPY": "While it is set, only `tick` makes the [daily copy](backups.md#local-copies). For a "
     "scratch vault",
     "ALDUS_WARM": "With 0, commands neither use nor start the [warm process](shell.md#the-warm-start)",

@@ -53,7 +53,8 @@ def capture(
         return
     with vault as aldus:
         receipt = aldus.capture(text or text_from(None), stated, literal=literal, dry_run=dry_run, private=private)
-        output.report(as_json, receipt, lambda: receipt_lines(receipt, aldus.voice()))
+        doubts = aldus.undelivered([*receipt.commitments, *receipt.updated])
+        output.report(as_json, receipt, lambda: [*receipt_lines(receipt, aldus.voice()), *doubts])
         if not dry_run:
             aldus.enrich_in_background()
 

@@ -9,8 +9,8 @@ from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, family
 from aldus_cli.cli.output import Line, wrapped
 from aldus_cli.cli.prompts import opened
+from aldus_cli.features.jobs import lull
 from aldus_cli.features.jobs.cron import Cron, CronStatus
-from aldus_cli.features.jobs.schedulers import EVERY_MINUTES
 from aldus_cli.model.errors import AldusError, Refused
 from aldus_cli.model.settings import KeyStore, Settings
 from aldus_cli.text.voice import Voice
@@ -48,7 +48,7 @@ def install(as_json: Json = False) -> None:
                 "This vault's passphrase is never stored with the job: give the job ALDUS_PASSPHRASE yourself."
             )
     done = jobs.install(settings.for_cron())
-    new = f"Installed: {done.scheduler} runs `aldus tick` every {EVERY_MINUTES} minutes."
+    new = f"Installed: {done.scheduler} runs `aldus tick` every minute."
     line = f"{new if done.is_new else 'Already installed.'} Check on it: aldus cron status"
     output.report(as_json, jobs.status(), lambda: [line])
     for notice in done.notices:
@@ -89,7 +89,8 @@ def tick(as_json: Json = False) -> None:
     \b
     aldus tick
     """
-    jobs = Cron(settings.load(with_config=False))
+    loaded = settings.load(with_config=False)
+    jobs, began, signature = Cron(loaded), loaded.clock(), lull.signature(str(loaded.data_dir))
     try:
         with opened(asking=False) as aldus:
             result = aldus.tick()
@@ -98,6 +99,8 @@ def tick(as_json: Json = False) -> None:
         raise
     if result.ran:
         jobs.record(" ".join(result.problems) or None)
+    if result.ran and settings.is_scheduled():
+        jobs.rest(began, signature, result.next_at)
     lines = [
         *(["Made the morning plan."] if result.planned else []),
         *(f"Reminded: {text}" for text in result.reminders),
@@ -116,7 +119,9 @@ def _status_lines(found: CronStatus, loaded: Settings) -> Iterator[Line]:
     now = loaded.clock().astimezone(loaded.zone)
     say = Voice("en", now.date())
     yield (
-        f"Installed in {found.scheduler}, every {EVERY_MINUTES} minutes."
+        f"Installed in {found.scheduler}, but only every 5 minutes. To bring it up to date: aldus cron install"
+        if found.outdated
+        else f"Installed in {found.scheduler}, every minute."
         if found.installed
         else "Not installed. To install it: aldus cron install"
     )

@@ -28,6 +28,7 @@ _METAVARS = dict.fromkeys(TIMES, "WHEN") | {
     Type.MINUTES: "LENGTH",
     Type.IMPORTANCE: "LEVEL",
     Type.REPEAT: "RULE",
+    Type.ALARMS: "WHEN",
     Type.RECORD: "ID",
     Type.PROJECT: "NAME",
     Type.TAGS: "TAG",
@@ -72,7 +73,8 @@ def _names_a_record(aldus: Aldus, words: str, event: str) -> bool:
 
 def _flag(argument: Argument) -> Parameter:
     name, help = _FLAGS.get(argument.name, argument.name.replace("_", "-")), argument.edit.help
-    kind: Any = {Type.FLAG: bool, Type.TAGS: list[str], Type.PEOPLE: list[str]}.get(argument.type, str)
+    lists = dict.fromkeys((Type.TAGS, Type.PEOPLE, Type.ALARMS), list[str])
+    kind: Any = {Type.FLAG: bool, **lists}.get(argument.type, str)
     flag = (
         typer.Option(f"--{name}/--no-{name}", help=help, show_default=False)
         if kind is bool
@@ -109,6 +111,7 @@ def edit(
     aldus edit 41 --window none
     aldus edit tax return --private
     aldus edit --where +house --importance high
+    aldus edit 41 --remind "the day before" --remind "2h before"
     aldus edit 41
     """
     given = {name: value for name, value in flags.items() if value is not None}
@@ -121,7 +124,8 @@ def edit(
             if not given:
                 raise InvalidInput("Say what to change in all that match, with flags such as --project.")
             edited = aldus.where.edit(*terms, **given, scope=scope)
-            output.report(as_json, edited, lambda: changed("Edited", edited, aldus.voice()))
+            doubts = aldus.undelivered(edited) if "remind" in given else []
+            output.report(as_json, edited, lambda: [*changed("Edited", edited, aldus.voice()), *doubts])
             tell_count(where, edited, aldus.voice())
             return
         numbers = named(aldus, words or (), "commitments" if is_of_commitments else "any")
@@ -132,7 +136,8 @@ def edit(
             aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
         )
         heading = "Nothing changed" if records == before and "goal" not in given else "Edited"
-        output.report(as_json, records, lambda: changed(heading, records, aldus.voice()))
+        doubts = aldus.undelivered(records) if not given or given.keys() & {"remind", "kind", "window"} else []
+        output.report(as_json, records, lambda: [*changed(heading, records, aldus.voice()), *doubts])
 
 
 @app.command(cls=SentenceCommand)

@@ -77,6 +77,8 @@ class Job(Protocol):
     @property
     def installed(self) -> bool: ...
     @property
+    def outdated(self) -> bool: ...
+    @property
     def scheduler(self) -> str | None: ...
     @property
     def last_run(self) -> datetime | None: ...
@@ -155,6 +157,8 @@ def cron(job: Job, settings: Settings) -> Check:
     is_recent = job.last_run is not None and settings.clock() - job.last_run <= _TICK_DUE
     if job.error and (job.installed or is_recent):
         return Check("cron", "warning", f"The last tick failed: {job.error}", "Mend that, then run aldus tick")
+    if job.outdated:
+        return Check("cron", "warning", "It runs every 5 minutes, so a reminder can come late.", "aldus cron install")
     if job.last_run and is_recent:
         whence = "" if job.installed else " It is not scheduled by Aldus: aldus cron install"
         return Check("cron", "ok", f"The last tick ran {_ago(job.last_run, settings)}.{whence}")

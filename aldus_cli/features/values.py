@@ -51,6 +51,8 @@ def written(record: Record, field: Field) -> str:
             return _written(value) if end in (None, value) else f"{_written(value)}..{_written(end)}"
         case Type.REPEAT:
             return repeat_words.describe(value, "en") if value else ""
+        case Type.ALARMS:
+            return "; ".join(alarm.written(record.zone_shown) for alarm in value)
         case Type.TAGS:
             return " ".join(value)
         case Type.FLAG:

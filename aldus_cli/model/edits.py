@@ -26,6 +26,8 @@ class Argument(NamedTuple):
     def json_annotation(self) -> Any:
         if self.type in _NUMBERS:
             return str | int
+        if self.type == Type.ALARMS:
+            return str | Sequence[str]
         return {Type.FLAG: bool, Type.TAGS: Sequence[str], Type.PEOPLE: Sequence[str]}.get(self.type, str)
 
 
@@ -46,6 +48,8 @@ def _arguments() -> Iterator[Argument]:
         yield Argument(name, field.type, field.edit, kinds)
         if field.type == Type.TAGS:
             yield Argument("drop_tags", Type.TAGS, Editable("Remove a tag.", reach=Reach.AGENT), _ANY_TYPE)
+        if field.type == Type.ALARMS:
+            yield Argument("unremind", Type.ALARMS, Editable("Remove a reminder, or all.", reach=Reach.AGENT), kinds)
     for name, help in (("people", "Add a person; a new name makes one."), ("drop_people", "Remove a person.")):
         yield Argument(name, Type.PEOPLE, Editable(help, reach=Reach.AGENT), _ANY_TYPE)
     goal = Editable("The memory of a goal that it serves.", reach=Reach.USER)

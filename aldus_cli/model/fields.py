@@ -30,6 +30,7 @@ class Type(Enum):
     ZONE = auto()  # a name in the tz database
     REPEAT = auto()
     SERIES = auto()
+    ALARMS = auto()
     STATUS = auto()  # only whether it is open, completed or cancelled is stored
     OPTIONS = auto()  # a question's labels, stored in pairs with its `values`
     RECORD = auto()  # another record: its number here, and its UUID in the vault

@@ -4,12 +4,13 @@ An attribute that is annotated with a `Field` is stored. The others are worked o
 """
 
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from enum import StrEnum
 from functools import cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, cast
 from zlib import crc32
 
+from aldus_cli.model.alarms import Alarm
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared, per_class
 from aldus_cli.model.recurrence import Series
@@ -160,6 +161,11 @@ class Record(Result):
         """Without what it tells of private records."""
         return self
 
+    @property
+    def zone_shown(self) -> tzinfo:
+        """The zone that its instants were read in."""
+        return (self.created_at and self.created_at.tzinfo) or UTC
+
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.id, "type": self.type.value, **super().to_dict()}
 
@@ -230,6 +236,18 @@ class Commitment(Record):
         str | None,
         Field(Type.ZONE, "Zone", Editable("The time zone of an appointment or a trip.", "Asia/Tokyo"), carried=True),
     ] = None
+    alarms: Annotated[
+        tuple[Alarm, ...],
+        Field(
+            Type.ALARMS,
+            "Reminders",
+            Editable("Add a reminder: 'fri 9am', '2h before', 'the day before'.", "the day before; fri 9am", "remind"),
+            carried=True,
+            kept=True,
+        ),
+    ] = field(default=(), metadata=NOT_IN_JSON)
+    # When it will yet be notified, by its alarms and by its own times.
+    reminders: tuple[When, ...] = field(default=(), compare=False)
     repeat: str | None = None  # the rule in words
     rule: Annotated[
         Repeat | None,
@@ -244,6 +262,7 @@ class Commitment(Record):
     worked_minutes: int = 0
     closed_at: Annotated[datetime | None, Field(Type.INSTANT, "Closed", logged=False)] = None
     snoozed_until: Annotated[date | None, Field(Type.DAY, "Snoozed until", kept=True, lapses=True)] = None
+    wakes_on: date | None = field(default=None, compare=False, metadata=NOT_IN_JSON)  # the same, also once it has come
     blocked_by: tuple[int, ...] = ()  # the open commitments that it waits on
     people: tuple[str, ...] = ()  # whom it waits on, names or is tied to
     waiting_on: Annotated[str | None, Field(Type.TEXT, kept=True)] = None

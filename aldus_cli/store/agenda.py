@@ -24,6 +24,14 @@ WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND ver
 ORDER BY number DESC
 """
 
+_TO_REMIND_OF = """
+SELECT number FROM agenda
+WHERE repeats OR deadline BETWEEN ?2 AND ?3 OR window_start BETWEEN ?2 AND ?3 OR kind IN ('reminder', 'wait') AND (
+    coalesce(follow_up, window_start, deadline) BETWEEN ?1 AND ?3 OR snoozed_until BETWEEN ?1 AND ?3
+)
+UNION SELECT number FROM commitment CROSS JOIN agenda USING (id) WHERE alarms <> '[]' AND state = 'open'
+"""
+
 LONG_LIST = 500
 _MOST_IMPORTANT = "ORDER BY importance DESC, number"
 _OF_LINKS = "SELECT number FROM link CROSS JOIN agenda ON agenda.id = link.record WHERE link.deleted_at IS NULL"
@@ -164,6 +172,12 @@ def _repeats_where(vault: Vault, condition: str, *parameters: object) -> list[in
         row["number"]
         for row in vault.rows(f"SELECT agenda.number FROM {joined} WHERE repeats AND {condition}", parameters)
     ]
+
+
+def to_remind_of(vault: Vault, today: date, kept: timedelta) -> list[int]:
+    """Ids that take in all whose reminders fall about today, or were missed by no more than `kept`."""
+    days = (today - kept - timedelta(days=2), today - timedelta(days=2), today + timedelta(days=4))
+    return [row["number"] for row in vault.rows(_TO_REMIND_OF, [str(day) for day in days])]
 
 
 def made_ahead(vault: Vault, verb: str, after: datetime) -> list[Row]:

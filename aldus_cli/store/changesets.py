@@ -101,6 +101,8 @@ def _value(ws: Workspace, holds: Type | None, value: Any) -> Any:
             return _project_name(ws.vault, value)
         case Type.RECORD:
             return _number(ws.vault, value)
+        case Type.ALARMS:
+            return "; ".join(alarm.written(ws.zone) for alarm in codec.alarms(value)) or None
         case Type.REPEAT:
             return repeat_words.describe(codec.repeat(value), "en")
     return codec.when(value, ws.zone) if holds in TIMES else value

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, tzinfo
 from enum import Enum
 from typing import Any
 
+from aldus_cli.model.alarms import MOST_ALARMS, Alarm
 from aldus_cli.model.recurrence import Series
 from aldus_cli.model.results import plain
 from aldus_cli.model.times import Repeat, When
@@ -59,6 +60,22 @@ def optional_when(text: str | None, zone: tzinfo) -> When | None:
 
 def optional_day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
+
+
+def alarms(stored: str | list[Any]) -> tuple[Alarm, ...]:
+    """From a column, or as a series keeps them."""
+    if stored == "[]":
+        return ()
+    return tuple(
+        Alarm(**one | {"at": optional_when(one["at"], UTC), "clock": one["clock"] and time.fromisoformat(one["clock"])})
+        for one in (json.loads(stored) if isinstance(stored, str) else stored)
+    )
+
+
+def are_alarms(stored: Any) -> bool:
+    """For what came in a file."""
+    found = alarms(stored)
+    return len(found) <= MOST_ALARMS and all(one.is_in_range and isinstance(one.clock, time | None) for one in found)
 
 
 def series(text: str) -> Series:

@@ -95,6 +95,7 @@ _COLUMNS: dict[Type, Callable[..., Any]] = {
     Type.INSTANT: InstantField,
     Type.REPEAT: partial(JsonField, codec.repeat),
     Type.SERIES: partial(JsonField, codec.series),
+    Type.ALARMS: partial(JsonField, codec.alarms),
     Type.OPTIONS: JsonField,
 }
 

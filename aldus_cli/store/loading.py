@@ -6,7 +6,7 @@ from datetime import date, datetime, tzinfo
 from functools import partial
 from typing import Any, TypeVar
 
-from aldus_cli.model import occasions, repeat_words
+from aldus_cli.model import occasions, reminders, repeat_words
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared, per_class
 from aldus_cli.model.memory_value import value
@@ -40,6 +40,7 @@ _EXTRAS = {
             JOIN commitment AS whole USING (id)
             WHERE its.id = commitment.parent AND its.deleted_at IS NULL AND its.type = 'commitment'
         ) END AS whole,
+        commitment.snoozed_until AS wakes_on,
         (SELECT min(start || stop) FROM slot WHERE slot.record = record.id) AS slot,
         (SELECT 1 FROM risk WHERE risk.record = record.id) AS at_risk
     """,
@@ -79,6 +80,7 @@ _READERS: dict[Type, Callable[[Any], Any]] = {
     Type.DAY: date.fromisoformat,
     Type.REPEAT: codec.repeat,
     Type.SERIES: codec.series,
+    Type.ALARMS: codec.alarms,
     Type.OPTIONS: json.loads,
     Type.TAGS: lambda names: tuple(sorted(names.split(" "))) if names else (),
 }
@@ -111,6 +113,10 @@ def select(ws: Workspace, kind: type[R], condition: str, parameters: Sequence[An
             if row["rule"] and row["window_start"] and not row["closed_at"]:
                 _occasion(row, ws, now)  # a birthday that has gone by needs no `done`
     found = [kind(**row) for row in rows]
+    for one in found:
+        if isinstance(one, r.Commitment) and one.is_open and (times := reminders.to_come(one, ws.settings, now)):
+            # Nobody holds it yet, and a copy would cost as much as making it did.
+            object.__setattr__(one, "reminders", times)
     return [record.in_public() for record in found] if ws.is_veiled else found
 
 
@@ -129,6 +135,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
     _nesting(row)
+    row["wakes_on"] = codec.optional_day(row["wakes_on"])
     row["series"] = rule and row["series"]
     if row["status"] != "open":
         row["status"] = r.Status(row["status"])

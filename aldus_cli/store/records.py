@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, TypeVar, cast
 
 from aldus_cli.model import records as r
+from aldus_cli.model import reminders
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.occasions import Occasion
@@ -237,12 +238,13 @@ def _details(changes: Changes, record: r.Record) -> Row:
 
 
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
-    """The status that follows from its own dates."""
+    """The status and reminders that follow from its own dates."""
     status = loading.open_status(commitment.deadline, commitment.window_start, ws, now)
     if commitment.kind in r.OCCASIONS and (start := commitment.window_start) and not commitment.rule:
         ends = Occasion(start, commitment.window_end, commitment.minutes).bounds(ws.zone)[1]
         status = loading.occasion_status(is_over=ends <= now)
-    return replace(commitment, status=status, slot_start=None, slot_end=None)
+    times = reminders.to_come(replace(commitment, created_at=commitment.created_at or now), ws.settings, now)
+    return replace(commitment, status=status, slot_start=None, slot_end=None, reminders=times)
 
 
 def _columns(vault: Vault, kind: type[r.Record], values: Mapping[str, Any]) -> Row:

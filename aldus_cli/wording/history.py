@@ -37,7 +37,7 @@ def _effect(change: FieldChange, say: Voice) -> str:
         return _SWITCHES[change.field][bool(change.new)]
     if change.field in _COUNTS:
         return f"{_COUNTS[change.field]} {'once' if change.new == 1 else f'{change.new or 0} times'}"
-    name = change.field.replace("_", " ")
+    name = change.field.replace("_", " ").replace("alarms", "reminders")
     if change.new is None:
         return f"{name} {spelled(change.old)} removed"
     return f"{name} {'' if change.old is None else f'{spelled(change.old)} → '}{spelled(change.new)}"

@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from aldus_cli.model import records as r
+from aldus_cli.model import reminders
+from aldus_cli.model.alarms import Alarm
 from aldus_cli.model.fields import Field, Type, declared
 from aldus_cli.model.recurrence import Series
 from aldus_cli.model.text import excerpt
-from aldus_cli.model.times import Repeat, day_of
+from aldus_cli.model.times import Repeat, When, day_of
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.steps import steps_done, time_left
 
@@ -30,8 +32,9 @@ _BASES = {
 }
 # A label that is not here comes after these, in the order of its declaration.
 _ORDER = (
-    "Status, Kind, State, Because, Why, Deadline, Window, Planned for, Repeats, Missed, Put off, Snoozed until, "
-    "Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, Value, About"
+    "Status, Kind, State, Because, Why, Deadline, Window, Planned for, Repeats, Reminders, Missed, Put off, "
+    "Snoozed until, Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, "
+    "Value, About"
 ).split(", ")
 
 
@@ -128,12 +131,31 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield commitment.repeat
     if commitment.rule and commitment.series and commitment.is_open:
         yield from _series_facts(commitment, commitment.rule, commitment.series, say)
+    if commitment.is_open and (asked := _asked_for(commitment)):
+        yield say("remind {when}", when=say(", ").join(map(say.when, asked)))
     if commitment.minutes:
         yield say.minutes(commitment.minutes)
     if commitment.worked_minutes:
         yield say("{time} worked", time=say.minutes(commitment.worked_minutes))
     if commitment.importance != r.NORMAL_IMPORTANCE:
         yield say("importance {n}", n=commitment.importance)
+
+
+def _asked_for(commitment: r.Commitment) -> list[When]:
+    """The times of its own reminders that are still to come."""
+    asked = {one.when for one in reminders.asked(commitment, commitment.zone_shown)} if commitment.alarms else ()
+    return [when for when in commitment.reminders if when in asked]
+
+
+def _alarms(commitment: Any, say: Voice) -> str:
+    def spelled(alarm: Alarm) -> str:
+        when = alarm.when(reminders.anchor(commitment), commitment.zone_shown)
+        if alarm.at and when:
+            return say.when(when)
+        ahead = alarm.written(commitment.zone_shown)
+        return f"{ahead} ({say.when(when)})" if when else ahead
+
+    return "; ".join(map(spelled, commitment.alarms))
 
 
 def _spelled(record: r.Record, field: Field, say: Voice) -> object:
@@ -150,6 +172,7 @@ def _spelled(record: r.Record, field: Field, say: Voice) -> object:
         Type.PERCENT: "{}%".format,
         Type.FLAG: lambda _: "yes",
         Type.REPEAT: lambda _: getattr(record, "repeat", None),
+        Type.ALARMS: lambda _: _alarms(record, say),
         Type.OPTIONS: " / ".join,
         Type.TAGS: lambda tags: " ".join(f"#{tag}" for tag in tags),
     }

@@ -3,7 +3,7 @@ import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from aldus_tui import keys
+from aldus_tui import keys, reminders
 
 from aldus_cli import Aldus
 from aldus_cli.cli.demo import furnish
@@ -60,6 +60,8 @@ def dashboard(tmp_path, clock, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     # No test should depend on how soon its next key comes. The one for this guard turns it on.
     monkeypatch.setattr(keys, "SWAPPED_SECONDS", 0)
+    # Nor on whether a reminder has been shown yet.
+    monkeypatch.setattr(reminders, "_POLL_SECONDS", 3600)
     with collecting_once(), ExitStack() as stack:
 
         def start(size=SMALL, env=None, **options):

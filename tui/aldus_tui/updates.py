@@ -14,6 +14,7 @@ from aldus_cli.app import Aldus
 from aldus_cli.model.errors import AldusError, Refused
 from aldus_tui.backend import Backend, Job
 from aldus_tui.keys import Keyboard, Keymap
+from aldus_tui.reminders import Bell
 from aldus_tui.widgets.bars import Notice
 from aldus_tui.widgets.rows import Rows
 
@@ -59,6 +60,7 @@ class Host(Protocol):
     def spawn(self, work: Coroutine[Any, Any, None]) -> None: ...
     def fail(self, error: Exception) -> None: ...
     def update_bars(self) -> None: ...
+    def bell(self) -> None: ...
 
 
 class Refresher:
@@ -83,6 +85,7 @@ class Refresher:
         self._is_started = True
         self.reload()
         self._ui.spawn(self._watch())
+        self._ui.spawn(Bell(self._ui).watch())
 
     def reload(self) -> None:
         self._is_wanted = True

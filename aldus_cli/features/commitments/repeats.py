@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aldus_cli.features.commitments import nesting
-from aldus_cli.model import recurrence
+from aldus_cli.model import alarms, recurrence
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.records import Actor, Commitment, CommitmentKind, LinkKind, Status
@@ -69,6 +69,7 @@ def open_next(
     restored = _restored(ws, series)
     project = restored.pop("project", records.project_uuid(changes.vault, closed))
     kept: dict[str, Any] = {name: getattr(closed, name) for name in _CARRIED} | _dates(ws, rule, series) | restored
+    kept["alarms"] = alarms.carried(kept["alarms"])
     new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
     uuid = records.derived_uuid(changes.vault, closed.uuid, "next")
     new = records.add(changes, new, source=records.input_uuid(changes.vault, closed), project=project, uuid=uuid)

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from aldus_cli.features.formats import csv, ical, markdown, task
+from aldus_cli.features.formats.alarms import triggers
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.planner.results import Entry
 from aldus_cli.model import records as r
@@ -141,6 +142,7 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
             ],
             waits_on=waits[one.uuid],
             step_of=uuids.get(one.parent),
+            alarms=triggers(one, ws.settings),
             **{name: getattr(one, name) for name in _SHARED},
         )
         for _, one in as_tree(commitments)

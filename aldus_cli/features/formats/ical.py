@@ -11,6 +11,7 @@ from icalendar import Calendar, Event, Todo
 
 from aldus_cli.features.calendars.components import Part, Unreadable, outlines, readable
 from aldus_cli.features.calendars.zones import Definitions, Zones
+from aldus_cli.features.formats.alarms import valarms
 from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.features.formats.values import Values
 from aldus_cli.features.planner.results import Entry
@@ -184,6 +185,7 @@ def _todo(task: Task, known: set[str | None], now: datetime) -> Any:
         "X-ALDUS-REPEAT": rule and not _is_exact(rule, start or due) and repeat_words.describe(rule, "en"),
     }
     todo = _add(Todo(), fields)
+    todo.subcomponents += valarms(task)
     for uid in (uid for uid in task.waits_on if uid in known):
         todo.add("RELATED-TO", uid, {"RELTYPE": "DEPENDS-ON"})
     return todo

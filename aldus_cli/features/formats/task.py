@@ -7,7 +7,7 @@ beside the task's digests, and like them holds none of the task's words.
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from aldus_cli.model.records import NORMAL_IMPORTANCE, Status
@@ -63,6 +63,7 @@ class Task:
     minutes: int | None = None
     importance: int = NORMAL_IMPORTANCE
     repeat: Repeat | None = None
+    alarms: list[datetime | timedelta] = field(default_factory=list)  # at a time, or counted from the task's own
     project: str | None = None
     tags: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)

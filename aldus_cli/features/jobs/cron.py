@@ -1,6 +1,5 @@
 """Installing the job, and how its runs went. None of this needs the vault, so it works while that is locked."""
 
-import json
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from aldus_cli.features.jobs import lull, runs
 from aldus_cli.features.jobs.schedulers import OTHER_WAYS, Crontab, Launchd, Scheduler, Systemd, command
 from aldus_cli.model.errors import Refused, StorageError
 from aldus_cli.model.results import Result
@@ -26,6 +26,7 @@ class CronStatus(Result):
     last_success: datetime | None
     error: str | None  # of the last run
     scheduler: str | None = None  # cron, launchd or systemd
+    outdated: bool = False  # an earlier release installed it, to run every five minutes
 
 
 class Installed(NamedTuple):
@@ -37,8 +38,6 @@ class Installed(NamedTuple):
 class Cron:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        # In plaintext, to be written when the vault cannot be opened. It holds none of the user's words.
-        self._file: Path = settings.data_dir / "vault.tick"
 
     def check_vault(self) -> None:
         if _is_gone(folder := self._settings.data_dir):
@@ -52,6 +51,7 @@ class Cron:
         if chosen is None:
             raise Refused(f"There is no `crontab`, launchd or systemd here. {OTHER_WAYS}")
         is_new, notices = chosen.put(folder, command(folder, env)), []
+        runs.keep(self._settings, installed=codec.stored(self._settings.clock()))
         for one in schedulers:
             try:
                 if one is not chosen and one.drop(folder):
@@ -65,18 +65,28 @@ class Cron:
 
     def remove(self) -> list[str]:
         """The names of the schedulers that had the job."""
-        return [one.name for one in _schedulers() if one.drop(self._settings.data_dir)]
+        if removed := [one.name for one in _schedulers() if one.drop(self._settings.data_dir)]:
+            runs.keep(self._settings, installed=None, removed=codec.stored(self._settings.clock()))
+        return removed
 
     def status(self) -> CronStatus:
-        (scheduler, line), kept = self._job(), self._kept()
+        (scheduler, line), kept = self._job(), runs.read(self._settings)
         run, success = (codec.optional_instant(kept.get(name), self._settings.zone) for name in ("run", "success"))
-        return CronStatus(line is not None, line, run, success, kept.get("error"), scheduler)
+        is_outdated = line is not None and lull.SCHEDULED not in line
+        return CronStatus(line is not None, line, run, success, kept.get("error"), scheduler, is_outdated)
 
     def record(self, error: str | None) -> None:
-        now = codec.stored(self._settings.clock())
-        outcome = {"run": now, "success": self._kept().get("success") if error else now, "error": error}
+        now, kept = codec.stored(self._settings.clock()), runs.read(self._settings)
+        runs.keep(
+            self._settings, run=now, before=kept.get("run"), success=kept.get("success") if error else now, error=error
+        )
+
+    def rest(self, began: datetime, signature: str, next_at: datetime | None) -> None:
+        """Scheduled ticks may end at once until then, if the vault stays as it was when this one began."""
+        since = began.timestamp()
+        until = min(since + lull.LONGEST_SECONDS, next_at.timestamp() if next_at else float("inf"))
         with suppress(StorageError):
-            write_atomically(self._file, json.dumps(outcome).encode())
+            write_atomically(self._settings.data_dir / lull.FILE, f"{since} {until} {signature}".encode())
 
     def _job(self) -> tuple[str | None, str | None]:
         for one in _schedulers():
@@ -85,12 +95,6 @@ class Cron:
                 if line := one.line(self._settings.data_dir):
                     return one.name, line
         return None, None
-
-    def _kept(self) -> dict[str, str]:
-        try:
-            return dict(json.loads(self._file.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
 
 
 def _schedulers() -> list[Scheduler]:

@@ -21,10 +21,10 @@ from xml.parsers.expat import ExpatError
 
 import platformdirs
 
+from aldus_cli.features.jobs.lull import SCHEDULED
 from aldus_cli.model.errors import Refused
 from aldus_cli.store.files import storage_errors, write_atomically
 
-EVERY_MINUTES = 5
 OTHER_WAYS = "Install cron, or run `aldus tick` from another scheduler."
 
 _BEGIN, _END = "# BEGIN aldus ", "# END aldus "
@@ -46,12 +46,13 @@ ExecStart={command}
 StandardOutput=null
 StandardError=null
 KillMode=process
+LogLevelMax=notice
 """
-_TIMER = f"""[Unit]
-Description=Aldus tick, every {EVERY_MINUTES} minutes
+_TIMER = """[Unit]
+Description=Aldus tick, every minute
 
 [Timer]
-OnCalendar=*:0/{EVERY_MINUTES}
+OnCalendar=minutely
 AccuracySec=1s
 
 [Install]
@@ -78,7 +79,7 @@ class Scheduler(Protocol):
 
 def command(folder: Path, env: Mapping[str, str]) -> list[str]:
     # By the interpreter's full path, since a job's PATH holds no virtual environment. -P keeps $HOME off sys.path.
-    variables = (f"{name}={value}" for name, value in env.items())
+    variables = (f"{name}={value}" for name, value in {**env, SCHEDULED: folder}.items())
     words = ["/usr/bin/env", *variables, sys.executable, "-P", "-m", "aldus_cli", "tick"]
     if not all(word.isprintable() for word in (*words, str(folder))):
         raise Refused("A path that the job would need holds a line break or another unprintable character.")
@@ -122,7 +123,7 @@ class Crontab:
             raise Refused("A path that cron would need holds a backslash, which a crontab cannot carry.")
         # cron takes an unescaped % for a line break. A failure is kept for `cron status`, not mailed each time.
         command = shlex.join(words).replace("%", "\\%")
-        job = f"*/{EVERY_MINUTES} * * * * {command} >/dev/null 2>&1"
+        job = f"* * * * * {command} >/dev/null 2>&1"
         return _set_block(folder, [f"{_BEGIN}{folder}", job, f"{_END}{folder}"])
 
     def drop(self, folder: Path) -> bool:
@@ -173,7 +174,7 @@ class Launchd:
             "Label": path.stem,
             "ProgramArguments": words,
             "EnvironmentVariables": {_VAULT: str(folder)},
-            "StartInterval": EVERY_MINUTES * 60,
+            "StartInterval": 60,
             "RunAtLoad": True,
             "AbandonProcessGroup": True,  # a hook may outlast the tick
         }

@@ -54,6 +54,8 @@ def edit_of(record: Record, texts: Mapping[str, str], scope: Scope | None = None
         wanted = values.tags(changed["tags"].split())
         changed["tags"] = [tag for tag in wanted if tag not in record.tags]
         changed["drop_tags"] = [tag for tag in record.tags if tag not in wanted]
+    if "remind" in changed:
+        changed["remind"] = ["none", changed["remind"]]
     return Edit(**changed, scope=scope)
 
 
@@ -92,6 +94,7 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
     goal, repeat, project = (given.pop(name, None) for name in ("goal", "repeat", "project"))
     added, dropped = (values.tags(given.pop(name, ())) for name in ("tags", "drop_tags"))
     _set_people(changes, record, given.pop("people", ()), given.pop("drop_people", ()))
+    remind, unremind = (given.pop(name, ()) for name in ("remind", "unremind"))
     new: dict[str, Any] = {}
     for name, value in given.items():
         if fields[name].type == Type.RECORD and not values.is_none(value):
@@ -101,6 +104,10 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
         new["deadline"] = with_time_of(record.deadline, new["deadline"])
     if repeat is not None and isinstance(record, Commitment):
         new = _repeat_fields(ws, replace(record, **new), repeat) | new
+    if (remind, unremind) != ((), ()) and isinstance(record, Commitment):
+        from aldus_cli.features.commitments import alarms
+
+        new["alarms"] = alarms.edited(ws, replace(record, **new), remind, unremind)
     if project is not None:
         new["project"] = None if values.is_none(project) else projects.ensure(changes, project).uuid
     if added or dropped:

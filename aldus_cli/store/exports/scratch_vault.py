@@ -152,8 +152,8 @@ def _can_restore(field: Field, value: Any) -> bool:
         return _is_day(datetime.fromisoformat(value).isoformat()[:10])
     if field.type == Type.CHOICE:
         return value in list(field.choices)
-    if field.type == Type.TAGS:
-        return _are_texts(value)
+    if field.type in (Type.TAGS, Type.ALARMS):
+        return _are_texts(value) if field.type == Type.TAGS else codec.are_alarms(value)
     return isinstance(value, str if field.type in (Type.TEXT, Type.PROJECT, Type.ZONE) else int)
 
 
@@ -164,6 +164,7 @@ _BY_TYPE: dict[Type, Callable[[Any], bool]] = {
     Type.OPTIONS: lambda text: all(_are_texts(pair) and len(pair) == 2 for pair in json.loads(text)),
     Type.REPEAT: _is_repeat,
     Type.SERIES: _is_series,
+    Type.ALARMS: codec.are_alarms,
 }
 # For the columns that hold no field of a record.
 _TESTS: dict[str, Callable[[Any], bool]] = {

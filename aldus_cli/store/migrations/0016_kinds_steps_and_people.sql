@@ -46,6 +46,8 @@ ALTER TABLE event ADD attendees TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(att
 
 ALTER TABLE commitment ADD theirs INTEGER NOT NULL DEFAULT 0 CHECK (theirs IN (0, 1));
 ALTER TABLE input ADD stated_kind TEXT CHECK (stated_kind IN ('task', 'appointment', 'reminder', 'wait', 'away'));
+ALTER TABLE commitment ADD alarms TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(alarms));
+CREATE INDEX commitment_alarms ON commitment (id) WHERE alarms <> '[]' AND state = 'open';
 
 -- No name is unique here, since two devices may each begin the same person.
 CREATE TABLE person (

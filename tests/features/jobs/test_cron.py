@@ -29,7 +29,7 @@ def sent(sh):
 
 
 def run_as_cron(sh, table):
-    [line] = [line for line in table.read_text().splitlines() if line.startswith("*/5")]
+    [line] = [line for line in table.read_text().splitlines() if line.startswith("* * ")]
     command = line.split(maxsplit=5)[5].replace("\\%", "%")
     subprocess.run(
         ["/bin/sh", "-c", command], env={"HOME": str(sh.root), "PATH": "/usr/bin:/bin"}, cwd=sh.root, check=False
@@ -118,7 +118,7 @@ def test_a_reminder_that_fails_is_reported_and_tried_again(sh, table, sent):
 
 def test_a_desktop_notification_goes_over_the_bus_as_text(sh, keychain):
     sh("config", "set", "plan_at", "23:59")
-    sh.commit("Fix <b> & co", "--window", "today 10:05")
+    sh.commit("Fix <b> & co", "--window", "today 10:00")
     assert "No desktop" in sh("tick").err
     bodies = []
     with open_dbus_connection(keychain.address) as desktop:
@@ -133,4 +133,4 @@ def test_a_desktop_notification_goes_over_the_bus_as_text(sh, keychain):
         (server := threading.Thread(target=serve)).start()
         assert sh("tick").err == ""
         server.join()
-    assert bodies == ["Set for today 10:05: Fix &lt;b&gt; &amp; co"]
+    assert bodies == ["Set for today 10:00: Fix &lt;b&gt; &amp; co"]

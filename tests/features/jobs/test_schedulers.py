@@ -87,7 +87,7 @@ def test_an_agent_replaces_the_crontab_block_and_ticks(sh):
     assert (sh.root / "table").read_text() == "0 3 * * * backup\n"
     [path] = files(sh)
     agent = plistlib.loads(path.read_bytes())
-    assert (agent["Label"], agent["StartInterval"], path.stat().st_mode & 0o022) == (path.stem, 300, 0)
+    assert (agent["Label"], agent["StartInterval"], path.stat().st_mode & 0o022) == (path.stem, 60, 0)
     assert ticks(sh, agent["ProgramArguments"])
     shutil.rmtree(sh.root / "loaded")
     assert ("Installed" in sh("cron", "install").out, jobs(sh)) == (True, 1)

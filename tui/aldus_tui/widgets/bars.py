@@ -120,6 +120,13 @@ class Notice(Widget):
         if message and self._fades:
             self._fading = self.set_timer(_ERROR_SECONDS if error else _NOTICE_SECONDS, lambda: self.say(""))
 
+    def hold(self, message: str) -> None:
+        """It stays until something else is said, since nobody may be looking now."""
+        self.say(f"{message} · {self.message}" if self.message and not self._fading else message)
+        if self._fading:
+            self._fading.stop()
+            self._fading = None
+
     def add(self, message: str) -> None:
         if message not in self.message:
             self.say(f"{self.message} {message}".strip(), error=self.is_error)
