@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
-from uuid import NAMESPACE_OID, uuid5
 
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import declared
@@ -147,10 +146,7 @@ def _copy_steps(ws: Workspace, changes: Changes, old: Commitment, new: Commitmen
         follow_up = step.follow_up and step.follow_up + shift
         copy = Commitment(**fields, parent=new.id, position=step.position, follow_up=follow_up)
         project = row["project"] if step.project != old.project else records.project_uuid(vault, new)
-        uuid = str(uuid5(NAMESPACE_OID, f"step after {step.uuid}"))
-        # Finishing, undoing and finishing again finds the first choice taken.
-        while steps.row(vault, uuid):
-            uuid = str(uuid5(NAMESPACE_OID, uuid))
+        uuid = records.derived_uuid(vault, step.uuid, "next")
         copy = replace(copy, snoozed_until=new.snoozed_until)
         copy = records.add(changes, copy, source=records.input_uuid(vault, step), project=project, uuid=uuid)
         people.copy_ties(changes, step, copy)

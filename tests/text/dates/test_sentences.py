@@ -39,6 +39,9 @@ email Wednesday Addams
 给周一鸣打电话
 去3号楼开会
 visit gran every Easter
+ask for 2 days a week at home
+negotiate 20 hours a week with Acme
+cut meetings down to 3 times a week
 """
 # The text, what is left of it, its window, and the minutes of work.
 WINDOWS = """

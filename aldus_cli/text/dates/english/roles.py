@@ -11,6 +11,7 @@ from aldus_cli.text.dates.values import BEFORE, DUE, FEAST, LONG_UNITS, OPEN, SU
 
 _NOT_EFFORT = words("to of by than after before within in every is was are under over at from last next past the")
 _NOT_ALONE = words("ago late early before after later earlier from away behind old off per a an")
+_BEFORE_AMOUNT = words("to of from than is was be negotiate offer request propose quote costs saves save")
 _SETTINGS = words("timeout ttl expiry interval delay cache limit timer valid lock locked down broken expires")
 _MEASURED = words("cable rope hose wire lead tape fence swim sprint raise raised budget revenue pipe chain buy order")
 _SPANS = words("for need needs lasts take")  # "for 3 days" is a stay, and "takes 3 days" is work
@@ -215,6 +216,8 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
         return None
     if lookalikes.ends_a_noun(place) or (repeat.at and not repeat.ends and _cuts_a_range(place)):
         return None
+    if _is_an_amount(place, repeat) or (repeat.places and "month" not in place.words and _picks_out(place)):
+        return None
     if repeat.count and repeat.start and _is_topic(place, Moment(repeat.start)):
         return Setting(place.start, place.stop, SUBJECT)
     if (
@@ -231,6 +234,19 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
     if repeat.ends and not setting.bond and not {"between", "or"}.isdisjoint(place.words):
         return setting._replace(bond=WITHIN)
     return setting._replace(bond="") if setting.bond == OPEN else setting
+
+
+def _is_an_amount(place: Place, repeat: Repeat) -> bool:
+    """ "Ask for 2 days a week" and "costs 3x a year more" say how much, not when."""
+    is_rate = place.first not in ("every", "each") and not {"a", "per", "/"}.isdisjoint(place.words)
+    is_asked = place.previous == "for" and place.follows(words("ask push apply"), 3)
+    is_named = repeat.is_quota and (is_asked or place.previous in _BEFORE_AMOUNT)
+    return is_rate and (is_named or place.next in ("more", "less", "extra"))
+
+
+def _picks_out(place: Place) -> bool:
+    """ "The first and second Monday interviews"."""
+    return place.first == "the" and is_noun_like(place.next)
 
 
 def _cuts_a_range(place: Place) -> bool:
