@@ -97,7 +97,7 @@ def test_kinds_parents_and_people(stocked):
     stocked("edit", 3, "--kind", "reminder")
     stocked("edit", 4, "--parent", "the map")
     stocked("wait", 2, "--on", "Dana")
-    found = {"kind:reminder": [3], "kind:reminder kind:task +work": [1], "kind.not:reminder": [1, 2, 4]}
+    found = {"kind:reminder": [3], "kind:reminder kind:task -phone": [1, 3, 4], "kind.not:reminder": [1, 2, 4]}
     found |= {
         "parent:1": [4],
         "parent:map": [4],
