@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.capture.inbox import Inbox
     from aldus_cli.features.capture.receipt import Receipt
     from aldus_cli.features.capture.sealed_captures import Sealer
+    from aldus_cli.features.commitments.away import Away
     from aldus_cli.features.commitments.deferrals import Deferring
     from aldus_cli.features.commitments.work import Work
     from aldus_cli.features.documents.learn import Learning
@@ -104,6 +105,7 @@ class Aldus(Feature):
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
     where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
     steps: Steps = _feature("aldus_cli.features.steps.Steps")
+    away: Away = _feature("aldus_cli.features.commitments.away.Away")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")
@@ -240,8 +242,9 @@ class Aldus(Feature):
         private: bool = False,
         key: str | None = None,
     ) -> Receipt:
-        """File what the text says. `kind` states its type, and `literal` reads no dates or marks out of it.
+        """File what the text says. `kind` states its type, or a commitment's kind such as "appointment".
 
+        `literal` reads no dates or marks out of it.
         With the same `key` again it files nothing, and returns the same records.
         """
         return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)

@@ -10,8 +10,10 @@ from aldus_cli.cli.arguments import Json, SentenceCommand, family, option
 from aldus_cli.cli.prompts import opened, opened_for_a_dry_run
 from aldus_cli.cli.record_lines import receipt_lines
 from aldus_cli.cli.text_input import text_from
-from aldus_cli.model.errors import KeyMissing, VaultLocked, WaitInterrupted
-from aldus_cli.model.records import stated_type
+from aldus_cli.model import records
+from aldus_cli.model.errors import InvalidInput, KeyMissing, VaultLocked, WaitInterrupted
+from aldus_cli.model.records import CommitmentKind, RecordType
+from aldus_cli.model.text import choice
 from aldus_cli.text.voice import Voice
 
 app = family()
@@ -22,6 +24,7 @@ app = family()
 def capture(
     words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]...", show_default=False)] = None,
     kind: Annotated[str | None, option("--as", "TYPE", "commitment, thought, decision or memory.")] = None,
+    its_kind: Annotated[str | None, option("--kind", "KIND", "task, appointment, reminder, wait or away.")] = None,
     literal: Annotated[bool, typer.Option("--literal", help="Read no dates, projects or tags out of it.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be filed, and keep nothing.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Mark what is filed as private.")] = False,
@@ -37,9 +40,13 @@ def capture(
     aldus capture Send Dana the contract by Friday 3pm
     aldus capture "I prefer window seats"
     aldus capture --as thought the demo went well
+    aldus capture --kind appointment dentist friday 3pm
     pbpaste | aldus capture -
     """
-    stated = stated_type(kind) if kind else None
+    if its_kind and records.stated(kind)[0] not in (None, RecordType.COMMITMENT):
+        raise InvalidInput("Only a commitment has such a kind. Give --as or --kind, not both.")
+    type, named = records.stated(choice(CommitmentKind, its_kind, "a kind of commitment") if its_kind else kind)
+    stated = named or type
     # Unlocking comes before the editor, so nobody writes a draft that can be neither filed nor sealed.
     text = text_from(words) if words else None
     # The closing quote may have come too late. The word is kept, in case it did not.

@@ -30,7 +30,7 @@ class Section(NamedTuple):
 
 def now_lines(now: Now, say: Voice) -> list[Line]:
     if now.commitment is None:
-        return [f"{now.reason} {say('Add something: aldus capture TEXT')}"]
+        return [now.reason if now.is_away else f"{now.reason} {say('Add something: aldus capture TEXT')}"]
     row: list[Cell] = [
         number(now.commitment),
         Styled(with_steps(now.commitment, say), "bold"),
@@ -59,6 +59,7 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Lin
     rows = [row for entry in coming for row in (_entry_row(entry, say), *_points(entry, say))]
     sections = [
         Section(say("Timeline"), rows, lambda shown, _: table(shown, main=2)),
+        Section(say("Any time"), day.anytime, record_table),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
         Section(say("Unscheduled"), backlog, record_table),
     ]
@@ -81,6 +82,7 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Li
     sections = [
         Section(say("Core: must happen"), rows(day.core), lambda shown, _: table(shown, main=2)),
         Section(say("Optional: fits"), rows(day.optional), lambda shown, _: table(shown, main=2)),
+        Section(say("Any time"), day.anytime, record_table),
         Section(say("Risks"), day.risks, risk_lines, lines_each=3),
         Section(say("Deferred"), day.deferred, record_table),
     ]

@@ -15,7 +15,7 @@ from aldus_cli.cli.arguments import family
 GROUPS = {
     "Every day": "capture add today now done list show search undo",
     "Work on something": "start stop steps time edit note skip cancel reopen delete",
-    "Put something off": "move snooze wait block unblock",
+    "Put something off": "move snooze wait block unblock away",
     "Plan and look back": "plan week review streams habits project people calendar",
     "Notes and memory": "thought decision memory context learn mirror",
     "Answer and correct Aldus": "inbox answer refile learned approve reject revoke log redo",
@@ -35,6 +35,7 @@ FAMILIES = {
     "steps": "steps",
     "timesheet": "time",
     "move_snooze": "move snooze wait block unblock",
+    "away": "away",
     "thought_decision": "thought decision",
     "memory": "memory context",
     "search": "search",

@@ -162,6 +162,12 @@ def _mention(ws: Workspace, value: str) -> tuple[TimeMention, When]:
     mention = dates.read_when(value, ws.now(), ws.settings.conventions)
     if mention and mention.role == Role.IMPOSSIBLE:
         raise InvalidInput(f"No calendar has “{excerpt(value)}”.")
+    if (
+        mention is None
+        and ".." in value
+        and all(dates.read_when(one, ws.now(), ws.settings.conventions) for one in value.split("..", 1))
+    ):
+        raise InvalidInput(f"“{excerpt(value)}” would end before it starts.")
     if mention is None or mention.start is None or mention.repeat:
         raise InvalidInput(f"Cannot read “{excerpt(value)}” as a time. Try friday, “fri 3pm” or 2026-03-13.")
     return mention, mention.start

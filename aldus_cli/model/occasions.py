@@ -35,7 +35,10 @@ def later(first: Occasion, rule: Repeat | None, zone: tzinfo, since: date) -> It
     for moved in recurrence.later(rule, series, since - lasts - 2 * _DAY):
         dates = moved.resolved(zone)
         if start := dates["window_start"]:
-            yield Occasion(start, dates["window_end"], first.minutes, moved)
+            end = dates["window_end"]
+            if isinstance(start, datetime) and (end is None or (isinstance(end, datetime) and first.minutes)):
+                end = Occasion(start, None, first.minutes).bounds(zone)[1].astimezone(zone)
+            yield Occasion(start, end, first.minutes, moved)
 
 
 def current(first: Occasion, rule: Repeat | None, now: datetime, zone: tzinfo) -> Occasion | None:

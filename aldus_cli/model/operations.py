@@ -187,6 +187,9 @@ _DECLARED = (
         ),
     ),
     Operation("steps.order", Route("PUT /records/{id}/steps/order", "order_steps", "StepOrder")),
+    Operation("away.find", Route("GET /away", "list_away"), Assistant.VISIBLE),
+    Operation("away.add", Route("POST /away", "add_away", "NewAway")),
+    Operation("away.back", Route("POST /away/back", "come_back", "Back", needs_body=False)),
     # Time worked
     Operation(
         "timesheet.report",

@@ -72,6 +72,13 @@ class CommitmentKind(StrEnum):
 OCCASIONS = (CommitmentKind.APPOINTMENT, CommitmentKind.AWAY)
 
 
+def stated(name: str | None) -> tuple[RecordType | None, CommitmentKind | None]:
+    """What a capture is said to be: a type, or a kind of commitment."""
+    if name and name.strip().lower() in tuple(CommitmentKind):
+        return RecordType.COMMITMENT, CommitmentKind(name.strip().lower())
+    return stated_type(name) if name else None, None
+
+
 class HoursKind(StrEnum):
     WORK = "work"
     PERSONAL = "personal"

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.calendars.calendars import Calendars
     from aldus_cli.features.capture.capture import Inputs
     from aldus_cli.features.capture.inbox import Inbox
+    from aldus_cli.features.commitments.away import Away
     from aldus_cli.features.commitments.deferrals import Deferring
     from aldus_cli.features.commitments.work import Work
     from aldus_cli.features.gate.approvals import Gate
@@ -55,6 +56,7 @@ class Proxy:
         work: Work
         timesheet: Timesheet
         deferring: Deferring
+        away: Away
         where: Where
         steps: Steps
         planner: Planner

@@ -15,7 +15,9 @@ from aldus_cli.store.database import Row, Vault
 from aldus_cli.store.workspace import Workspace
 
 _AWAKE = "coalesce(snoozed_until, '') <= ?1"
-_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_AWAKE} ORDER BY soonest LIMIT 1 OFFSET ?2"
+_LASTING = "kind NOT IN ('appointment', 'away')"  # those pass by themselves, and stay in the table
+_TO_DO = f"{_LASTING} AND {_AWAKE}"
+_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_TO_DO} ORDER BY soonest LIMIT 1 OFFSET ?2"
 _UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE} ORDER BY importance DESC, number LIMIT ?2"
 _AHEAD = """
 SELECT * FROM changeset INDEXED BY changeset_time
@@ -32,12 +34,13 @@ WHERE repeats OR deadline BETWEEN ?2 AND ?3 OR window_start BETWEEN ?2 AND ?3 OR
 UNION SELECT number FROM commitment CROSS JOIN agenda USING (id) WHERE alarms <> '[]' AND state = 'open'
 """
 
+_BESIDES = "number NOT IN (SELECT value FROM json_each(?))"
 LONG_LIST = 500
 _MOST_IMPORTANT = "ORDER BY importance DESC, number"
 _OF_LINKS = "SELECT number FROM link CROSS JOIN agenda ON agenda.id = link.record WHERE link.deleted_at IS NULL"
 # ?1 is today, ?2 yesterday, ?3 is after tomorrow in any zone, and ?4 names the current project.
 _PARTS = (
-    f"SELECT number FROM agenda WHERE soonest < ?2 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 80",
+    f"SELECT number FROM agenda WHERE soonest < ?2 AND {_TO_DO} {_MOST_IMPORTANT} LIMIT 80",
     "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
     f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 120",
     f"SELECT number FROM agenda WHERE window_start < ?3 AND {_AWAKE} ORDER BY window_start DESC LIMIT 120",
@@ -47,6 +50,7 @@ _PARTS = (
         AND project = (SELECT id FROM project WHERE name = ?4 AND deleted_at IS NULL) {_MOST_IMPORTANT} LIMIT 10""",
     f"{_OF_LINKS} AND link.kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
+    "SELECT number FROM agenda WHERE kind <> 'task' AND kind IN ('reminder', 'wait') AND coalesce(soonest, '') < ?3",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
     """SELECT agenda.number FROM work CROSS JOIN agenda ON agenda.id = work.record
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
@@ -114,11 +118,15 @@ def size(vault: Vault) -> int:
 
 
 def is_long(vault: Vault) -> bool:
-    return bool(vault.value("SELECT 1 FROM agenda LIMIT 1 OFFSET ?", [LONG_LIST]))
+    return bool(vault.value(f"SELECT 1 FROM agenda WHERE {_LASTING} LIMIT 1 OFFSET ?", [LONG_LIST]))
 
 
 def awake(vault: Vault, today: date) -> int:
     return size(vault) - int(vault.value("SELECT count(*) FROM agenda WHERE snoozed_until > ?", [str(today)]))
+
+
+def tasks_awake(vault: Vault, today: date) -> int:
+    return int(vault.value(f"SELECT count(*) FROM agenda WHERE kind = 'task' AND {_AWAKE}", [str(today)]))
 
 
 def head(vault: Vault, today: date, count: int) -> list[int]:
@@ -128,15 +136,17 @@ def head(vault: Vault, today: date, count: int) -> list[int]:
     return _numbers(vault, "soonest IS NOT NULL") + [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
 
 
-def by_project(vault: Vault) -> dict[str | None, int]:
+def by_project(vault: Vault, but: Iterable[int]) -> dict[str | None, int]:
     """How many are open under each project's UUID."""
-    rows = vault.rows("SELECT project, count(*) AS open FROM agenda GROUP BY project")
+    rows = vault.rows(
+        f"SELECT project, count(*) AS open FROM agenda WHERE {_BESIDES} GROUP BY project", [codec.as_json(but)]
+    )
     return {row["project"]: row["open"] for row in rows}
 
 
 def soonest_besides(vault: Vault, numbers: Iterable[int]) -> str | None:
     """The earliest date of any other open work, as it is stored."""
-    others = "soonest IS NOT NULL AND number NOT IN (SELECT value FROM json_each(?))"
+    others = f"soonest IS NOT NULL AND {_LASTING} AND {_BESIDES}"
     query = f"SELECT soonest FROM agenda WHERE {others} ORDER BY soonest LIMIT 1"
     found: str | None = vault.value(query, [codec.as_json(numbers)])
     return found

@@ -130,6 +130,7 @@ def _add(vault: Vault, *conditions: Expression) -> None:
     is_no_memory = m.Input.stated_type.is_null() | (m.Input.stated_type != RecordType.MEMORY)
     typed = m.Input.select(m.Input.id, Value("waiting"))
     typed = typed.where(m.Input.actor == Actor.USER, ~m.Input.literal, is_no_memory, *conditions)
+    typed = typed.where(m.Input.stated_kind.is_null())
     vault.run(Enrichment.insert_from(typed, [Enrichment.input, Enrichment.status]).on_conflict_ignore())
 
 

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from peewee import JOIN, SQL, fn
 
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.records import Actor, LinkKind, MemoryState, Record, RecordType
+from aldus_cli.model.records import Actor, CommitmentKind, LinkKind, MemoryState, Record, RecordType
 from aldus_cli.model.results import Result
 from aldus_cli.store import codec
 from aldus_cli.store import tables as m
@@ -30,6 +30,7 @@ class Input:
     private: bool = False
     number: int | None = None
     uuid: str | None = None
+    stated_kind: CommitmentKind | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def keep(ws: Workspace, source: Input, key: str | None = None) -> Input:
     with ws.vault.transaction():
         if key and (earlier := _kept_under(ws, key)):
             # The earlier one may have become private since.
-            is_same = (earlier.text, earlier.stated_type) == (source.text, source.stated_type)
+            is_same = all(getattr(earlier, n) == getattr(source, n) for n in ("text", "stated_type", "stated_kind"))
             if not is_same or (source.private and not earlier.private):
                 raise Refused("That idempotency key was used for another text. Give each text a key of its own.")
             return earlier
@@ -85,7 +86,7 @@ def _hashed(ws: Workspace, key: str) -> str:
 def insert(ws: Workspace, source: Input, zone: str | None) -> Input:
     kept = replace(source, number=ws.vault.next_number("input"))
     written = {name: getattr(kept, name) for name in ("number", "text", "actor", "stated_type", "literal", "private")}
-    ws.vault.run(m.Input.insert(id=kept.uuid, captured_at=kept.at, zone=zone, **written))
+    ws.vault.run(m.Input.insert(id=kept.uuid, captured_at=kept.at, zone=zone, stated_kind=kept.stated_kind, **written))
     return kept
 
 
@@ -184,4 +185,6 @@ def citations(vault: Vault, source: Input) -> list[Citation]:
 
 def _input(ws: Workspace, row: m.Input) -> Input:
     at = row.captured_at.astimezone(zone_named(row.zone) or ws.zone)
-    return Input(row.text, at, row.actor, row.stated_type, row.literal, row.private, row.number, row.id)
+    return Input(
+        row.text, at, row.actor, row.stated_type, row.literal, row.private, row.number, row.id, row.stated_kind
+    )

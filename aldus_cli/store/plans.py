@@ -75,7 +75,7 @@ def maybe_over(ws: Workspace) -> list[int]:
     """Open work whose window or fixed time may have passed. Days and instants compare as text, so it gives more."""
     now = ws.now()
     query = """SELECT number FROM agenda
-        WHERE window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)"""
+        WHERE kind = 'task' AND window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)"""
     limits = [agenda.surely_after(now.date()), max(codec.stored(now), str(now.date()))]
     return [row["number"] for row in ws.vault.rows(query, limits)]
 

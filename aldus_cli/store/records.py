@@ -57,6 +57,13 @@ def occasions(ws: Workspace, since: date) -> list[r.Commitment]:
     return find(ws, r.Commitment, id=numbers) if numbers else []
 
 
+def past(ws: Workspace) -> set[int]:
+    """The ids in the agenda that have passed by themselves. Only the latest are loaded to tell."""
+    rows = ws.vault.rows("SELECT number FROM agenda WHERE kind <> 'task' AND kind IN ('appointment', 'away')")
+    current = (one.id for one in (occasions(ws, ws.now().date()) if rows else ()) if one.is_open)
+    return {row["number"] for row in rows}.difference(current)
+
+
 def _surely_before(day: date) -> str:
     return str(max(day, date.min + timedelta(days=2)) - timedelta(days=2))
 

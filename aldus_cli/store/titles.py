@@ -5,8 +5,10 @@ from typing import Any
 
 import peewee
 
+from aldus_cli.store import codec, records
 from aldus_cli.store import tables as m
 from aldus_cli.store.database import Vault
+from aldus_cli.store.workspace import Workspace
 
 _AGENDA: Any = peewee.Table("agenda", ("id", "number", "text", "soonest", "repeats"))
 _RUNNING = m.Work.select(m.Work.record).where(m.Work.stopped_at.is_null(), m.Work.deleted_at.is_null())
@@ -35,11 +37,13 @@ _OTHERS: dict[str, tuple[Any, Any]] = {
 }
 
 
-def titles(vault: Vault, sets: Sequence[str], limit: int, prefix: str, but: str | None) -> list[tuple[int, str]]:
+def titles(ws: Workspace, sets: Sequence[str], limit: int, prefix: str, but: str | None) -> list[tuple[int, str]]:
     found: list[tuple[int, str]] = []
+    vault = ws.vault
+    past = peewee.SQL("(SELECT value FROM json_each(?))", [codec.as_json(records.past(ws))])
     for name in sets:
         if len(found) < limit:
-            number, query = _open(name) if name in _OPEN else _other(name)
+            number, query = _open(name, past) if name in _OPEN else _other(name, past)
             query = query.where(number.cast("text") % f"{prefix}*") if prefix else query
             query = query.where(~(number.cast("text") % f"{but}*")) if but else query
             found += vault.tuples(query.limit(limit - len(found)))
@@ -52,13 +56,14 @@ def tags(vault: Vault) -> list[str]:
     return sorted(vault.scalars(query))
 
 
-def _open(name: str) -> tuple[Any, Any]:
-    query = _AGENDA.select(_AGENDA.number, _AGENDA.text).where(_OPEN[name])
+def _open(name: str, past: Any) -> tuple[Any, Any]:
+    query = _AGENDA.select(_AGENDA.number, _AGENDA.text).where(_OPEN[name], _AGENDA.number.not_in(past))
     return _AGENDA.number, query.order_by(_AGENDA.soonest.asc(nulls="last"), _AGENDA.number.desc())
 
 
-def _other(name: str) -> tuple[Any, Any]:
+def _other(name: str, past: Any) -> tuple[Any, Any]:
     table, condition = _OTHERS[name]
+    condition = condition | m.Record.number.in_(past) if table is m.Commitment else condition
     latest = [m.Commitment.closed_at.desc()] if table is m.Commitment else []
     query = table.select(m.Record.number, m.Record.text).join(m.Record, on=m.Record.id == table.id)
     query = query.where(condition, m.Record.deleted_at.is_null())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any
 
 from aldus_cli.model import records as r
@@ -108,6 +108,8 @@ def _series_facts(commitment: r.Commitment, rule: Repeat, series: Series, say: V
 def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if not commitment.is_open or commitment.status == r.Status.RISK:
         yield state(commitment.status, say)
+    if commitment.kind != r.CommitmentKind.TASK and not (commitment.follow_up and commitment.waiting_on):
+        yield say.phrase(commitment.kind.value)
     if commitment.steps_total:
         yield steps_done(commitment, say)
     if commitment.progress and commitment.is_open:
@@ -119,12 +121,17 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if commitment.blocked_by and commitment.is_open:
         yield say("waits on {ids}", ids=say(", ").join(map(str, commitment.blocked_by)))
     if commitment.follow_up and commitment.is_open:
-        yield say("waits on {name} until {when}", name=commitment.waiting_on, when=say.day(commitment.follow_up))
+        yield _follow_up(commitment.waiting_on, commitment.follow_up, say)
     said = f"{commitment.title} {commitment.waiting_on or ''}".casefold() if commitment.people else ""
     if unsaid := [name for name in commitment.people if not any(word in said for word in name.casefold().split())]:
         yield say("with {names}", names=say(", ").join(unsaid))
     if window := say.window(commitment.window_start, commitment.window_end):
         yield window
+    if commitment.zone and (there := _in_its_zone(commitment, commitment.zone)):
+        yield there
+    if commitment.travel or commitment.travel_back:
+        ways = (say.minutes(way or 0) for way in (commitment.travel, commitment.travel_back))
+        yield say("travel {time}", time=" + ".join(ways) if commitment.travel_back else next(ways))
     if commitment.deadline:
         yield say("by {when}", when=say.due(commitment.deadline))
     if commitment.repeat:
@@ -133,7 +140,7 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield from _series_facts(commitment, commitment.rule, commitment.series, say)
     if commitment.is_open and (asked := _asked_for(commitment)):
         yield say("remind {when}", when=say(", ").join(map(say.when, asked)))
-    if commitment.minutes:
+    if commitment.minutes and not (commitment.kind in r.OCCASIONS and commitment.window_end):
         yield say.minutes(commitment.minutes)
     if commitment.worked_minutes:
         yield say("{time} worked", time=say.minutes(commitment.worked_minutes))
@@ -156,6 +163,23 @@ def _alarms(commitment: Any, say: Voice) -> str:
         return f"{ahead} ({say.when(when)})" if when else ahead
 
     return "; ".join(map(spelled, commitment.alarms))
+
+
+def _follow_up(name: str | None, day: date, say: Voice) -> str:
+    if day <= say.today:
+        return say("chase {name}", name=name) if name else say("chase it")
+    when = say.day(day)
+    return say("waits on {name} until {when}", name=name, when=when) if name else say("until {when}", when=when)
+
+
+def _in_its_zone(commitment: r.Commitment, zone: str) -> str | None:
+    """The clock there, where it differs from the user's."""
+    from zoneinfo import ZoneInfo
+
+    if not isinstance(start := commitment.window_start, datetime):
+        return zone
+    there = start.astimezone(ZoneInfo(zone))
+    return None if there.utcoffset() == start.utcoffset() else f"{there:%H:%M} {zone}"
 
 
 def _spelled(record: r.Record, field: Field, say: Voice) -> object:
@@ -195,7 +219,7 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         "Planned for": say.window(record.slot_start, record.slot_end),
         "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),
         "Put off": record.slips and say.count(record.slips, "once", "{n} times"),
-        "Waits on": record.follow_up and f"{record.waiting_on}; follow up {say.day(record.follow_up)}",
+        "Waits on": record.follow_up and f"{record.waiting_on or 'someone'}; follow up {say.day(record.follow_up)}",
         "People": say(", ").join(record.people),
         "Started": record.started_at and say.when(record.started_at),
         "Worked": record.worked_minutes and say.minutes(record.worked_minutes),
@@ -215,6 +239,6 @@ def heading(receipt: Receipt, say: Voice) -> str:
 
 def load(day: DayLoad, say: Voice) -> str:
     facts = [f"{say.minutes(day.planned_minutes)} of {say.minutes(day.capacity_minutes)}"]
-    facts = facts if day.working or day.planned_minutes else ["day off"]
+    facts = facts if day.working or day.planned_minutes else ["away" if day.away else "day off"]
     facts += [f"{say.minutes(excess)} too much"] if (excess := day.planned_minutes - day.capacity_minutes) > 0 else []
     return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} meetings"] if day.meeting_minutes else [])])

@@ -162,3 +162,15 @@ def test_a_stored_set_is_not_overwritten_unasked(tmp_path):
     with pytest.raises(SystemExit, match="--replace"):
         release.main(["--into", str(tmp_path)])
     assert list((tmp_path / __version__).iterdir()) == []
+
+
+def test_an_old_wait_has_that_kind_until_it_is_undone(old):
+    old.install()
+    everything = old.cli.json("list", "--all")
+    assert {(one["kind"], bool(one["waiting_on"])) for one in everything} == {("task", False), ("wait", True)}
+    [parked] = [one["id"] for one in everything if one["title"] == "Get the roof quote"]
+    [change] = [one["id"] for one in old.cli.json("log", parked) if "waiting" in one["summary"]]
+    old.cli("undo", change)
+    assert [old.cli.json("show", parked)[name] for name in ("kind", "waiting_on")] == ["task", None]
+    old.cli("redo")
+    assert old.cli.json("show", parked)["kind"] == "wait"

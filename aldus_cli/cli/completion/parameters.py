@@ -18,6 +18,7 @@ _calendars = names(lambda aldus: sorted(one.name for one in aldus.calendars.find
 _people = names(lambda aldus: aldus.people.names())
 _types = fixed(("commitment", "thought", "decision", "memory"))
 _memory_kinds = listed_in("model.records", "MemoryKind")
+_commitment_kinds = listed_in("model.records", "CommitmentKind")
 _thought_kinds = listed_in("model.records", "ThoughtKind")
 
 # By the command's path, then the option's name or the first word of the argument's metavar.
@@ -38,7 +39,7 @@ BY_COMMAND: dict[str, Source] = {
     "reopen ID": ids(*_CLOSED),
     "edit --goal": ids("goals"),
     "edit --importance": fixed(("lowest", "low", "normal", "high", "highest")),
-    "edit --kind": lambda request: [*_thought_kinds(request), *_memory_kinds(request)],
+    "edit --kind": lambda request: [*_commitment_kinds(request), *_thought_kinds(request), *_memory_kinds(request)],
     "list --type": fixed(("commitment", "thought", "decision")),
     "answer ID": stored(lambda aldus: [(str(one.id), one.text) for one in aldus.inbox.waiting(replan=False).questions]),
     "answer CHOICE": s.first_only(s.options_of_question),
@@ -63,6 +64,7 @@ BY_COMMAND: dict[str, Source] = {
     "config unset KEY": s.written_keys,
     "model key PROVIDER": fixed(("anthropic", "openai")),
     "model set LIMIT": listed_in("features.llm.policy", "LIMITS"),
+    **dict.fromkeys(("capture --kind", "add --kind"), _commitment_kinds),
     "mcp --profile": listed_in("model.operations", "PROFILES"),
 }
 # For any command, so that a new one is completed without an entry.

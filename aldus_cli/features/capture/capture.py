@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from aldus_cli.features.capture.filing import Filing
+from aldus_cli.features.capture.filing import Filing, as_stated
 from aldus_cli.features.capture.receipt import Filed, Receipt
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.model.errors import AldusError, InvalidInput, NotFound, Refused, StorageError, VaultDamaged
-from aldus_cli.model.records import Actor, RecordType, stated_type
+from aldus_cli.model.records import OCCASIONS, Actor, RecordType, stated
 from aldus_cli.model.text import checked
 from aldus_cli.model.visibility import HOOK
 from aldus_cli.store import corrections, inputs, projects, records
@@ -80,7 +80,11 @@ class Capture:
         self, text: str, kind: str | None, *, literal: bool, dry_run: bool, private: bool, key: str | None
     ) -> Receipt:
         ws = self._ws
-        source = Input(checked(text), ws.now(), ws.actor, stated_type(kind) if kind else None, literal, private)
+        type, its_kind = stated(kind)
+        source = Input(checked(text), ws.now(), ws.actor, type, literal, private, stated_kind=its_kind)
+        # It is refused before it is kept, while the user can still add the time.
+        for part in self._read(source)[0].parts if its_kind in OCCASIONS else ():
+            as_stated(ws, part, source)
         if dry_run:
             reading, context = self._read(source)
             return Filing(ws, source, context, None).file(reading).receipt(None, reading)

@@ -85,7 +85,7 @@ def _repeats(new: r.Record, earlier: r.Record) -> bool:
 
 
 def _adds_no_time(new: r.Commitment, earlier: r.Commitment) -> bool:
-    if new.minutes not in (None, earlier.minutes):
+    if new.minutes not in (None, earlier.minutes) or new.kind not in (r.CommitmentKind.TASK, earlier.kind):
         return False
     if any(getattr(new, name) and not getattr(earlier, name) for name in ("waiting_on", "snoozed_until", "blocked_by")):
         return False

@@ -14,12 +14,14 @@ from aldus_cli.features.capture import updates
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.updates import meant_by
-from aldus_cli.features.commitments.deferrals import FOLLOW_UP_AFTER
+from aldus_cli.features.commitments import kinds
+from aldus_cli.features.commitments.kinds import FOLLOW_UP_AFTER
 from aldus_cli.features.records import edits
 from aldus_cli.features.records.memory_gate import Beliefs
 from aldus_cli.model import records as r
 from aldus_cli.model import repeat_words
 from aldus_cli.model.edits import Edit
+from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.memory_value import FROM_A_DECISION, INFERRED, LEAST_CONFIDENCE, STATED, importance_of
 from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState, Project, Question, Record, RecordType
 from aldus_cli.model.recurrence import DATES, Series
@@ -128,12 +130,35 @@ def memory_of(decision: r.Decision, quote: str) -> r.Memory:
 
 def _of_its_type(ws: Workspace, part: Part, source: Input) -> r.Record:
     if part.type == r.RecordType.COMMITMENT:
-        return records.with_status(_commitment(ws, part), ws, ws.now())
+        return records.with_status(as_stated(ws, part, source, or_else_a_task=True), ws, ws.now())
     if part.type == r.RecordType.DECISION:
         return r.Decision(text=part.text, reason=part.reason, decided_at=source.at)
     if part.type == r.RecordType.MEMORY and part.confidence >= LEAST_CONFIDENCE:
         return _memory(part, source)
     return r.Thought(text=part.text, kind=part.thought_kind)
+
+
+def as_stated(ws: Workspace, part: Part, source: Input, *, or_else_a_task: bool = False) -> r.Commitment:
+    """Of the kind that the user named. A sealed capture may lack the time for that, and must still be filed."""
+    draft = _commitment(ws, part)
+    if source.stated_kind == r.CommitmentKind.WAIT and not draft.waiting_on:
+        draft = replace(draft, waiting_on=_first_name(part.text))
+    try:
+        return kinds.made(ws, draft, source.stated_kind) if source.stated_kind else draft
+    except InvalidInput:
+        if not or_else_a_task:
+            raise
+        return draft
+
+
+def _first_name(text: str) -> str | None:
+    """A word that opens the text has a capital anyway, so it counts only if it is no common word."""
+    for found in re.finditer(_NAME, text[:600]):
+        name = found[0].lower()
+        is_subject = re.match(r" (?:will|owes|is|has|to|should|said|promised)\b|['’]", text[found.end() :])
+        if name not in _NOT_NAMES and (found.start() or is_subject or not lexicon.english(name).classes):
+            return found[0]
+    return None
 
 
 def _commitment(ws: Workspace, part: Part) -> r.Commitment:
@@ -225,6 +250,7 @@ class Filing:
         earlier = EarlierRecords(self._ws, reading.parts)
         # Only the user's own words may change their work: never an import's, a model's or an assistant's.
         may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES
+        may_update &= self._source.stated_kind is None
         for part in reading.parts:
             if not (may_update and part.update and self._update(part, part.update)):
                 self._file(part, earlier)
@@ -240,11 +266,13 @@ class Filing:
         if isinstance(record, r.Memory):
             self._remember(record, part)
             if part.away:
-                self._filed.notes.append(say("Plans still use those days. An out-of-office event keeps them free."))
+                self._filed.notes.append(say("Plans still use those days. To keep them free: aldus away WHEN"))
             return
         blockers = self._blockers(part) if part.depends else []
         if blockers and isinstance(record, r.Commitment):
             record = replace(record, blocked_by=tuple(sorted(blocker.id or 0 for blocker in blockers)))
+        if self._source.stated_kind not in (None, getattr(record, "kind", None)):
+            self._filed.notes.append(say("It names no time, so it is filed as a task."))
         for span in part.unread:
             typed = self._source.text[slice(*span)]
             self._filed.notes.append(say("“{text}” was not read, and stays in the title.", text=typed))

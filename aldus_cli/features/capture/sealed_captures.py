@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aldus_cli.features.capture.receipt import SEALED, Receipt
 from aldus_cli.model.errors import AldusError, StorageError, VaultDamaged
-from aldus_cli.model.records import Actor, stated_type
+from aldus_cli.model.records import Actor, stated, stated_type
 from aldus_cli.model.results import plain
 from aldus_cli.model.settings import Settings
 from aldus_cli.model.text import checked
@@ -38,8 +38,8 @@ class Sealer:
 
     def capture(self, text: str, kind: str | None = None, *, literal: bool = False, private: bool = False) -> Receipt:
         now = self._settings.clock().astimezone(self._settings.zone).replace(microsecond=0)
-        stated = stated_type(kind) if kind else None
-        source = Input(checked(text), now, Actor.USER, stated, literal, private, uuid=new_id())
+        type, its_kind = stated(kind)
+        source = Input(checked(text), now, Actor.USER, type, literal, private, uuid=new_id(), stated_kind=its_kind)
         fields = {**plain(asdict(source)), "zone": inputs.zone_name(now)}
         content = json.dumps(fields, ensure_ascii=False).encode()
         vault_folder.add_sealed(self._settings.data_dir, self._boxed(content + b" " * (-len(content) % _BLOCK)))
@@ -104,4 +104,5 @@ def _input(content: bytes) -> Input:
         literal=bool(fields["literal"]),
         private=bool(fields["private"]),
         uuid=str(fields["uuid"]),
+        stated_kind=stated(fields.get("stated_kind"))[1],
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from aldus_cli.features.commitments import deferrals, work
+from aldus_cli.features.commitments import deferrals, kinds, work
 from aldus_cli.model import records as r
 from aldus_cli.model.records import Commitment, CommitmentKind, Status
 from aldus_cli.model.times import When, day_of
@@ -46,7 +46,7 @@ def outcome(update: Update, commitment: r.Commitment) -> str:
         return update.action
     if _calls_off(update):
         return "cancel"
-    return "free" if commitment.waiting_on and not sameness.is_a_wait(commitment.title) else "done"
+    return "free" if commitment.waiting_on and not kinds.is_theirs(commitment) else "done"
 
 
 def _calls_off(update: Update) -> bool:

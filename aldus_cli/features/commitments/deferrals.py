@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
-from typing import Literal
+from datetime import date, datetime
+from typing import Any, Literal
 
 from aldus_cli.features import values
-from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments import kinds, repeats
+from aldus_cli.features.commitments.kinds import FOLLOW_UP_AFTER
 from aldus_cli.features.commitments.work import get_open
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.model.records import Commitment, CommitmentKind, LinkKind
+from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind, LinkKind
 from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import links, records
@@ -19,12 +20,10 @@ from aldus_cli.store.workspace import Feature, Workspace
 
 Target = Literal["deadline", "window"]
 
-FOLLOW_UP_AFTER = timedelta(days=7)
-
 
 def moved(
     ws: Workspace, commitment: Commitment, start: When, end: When | None, target: Target | None = None
-) -> dict[str, When | None]:
+) -> dict[str, Any]:
     """The dates after a move. It sets the window, or the deadline when the new time lies past it.
 
     A day keeps the time of day that it replaces.
@@ -40,7 +39,7 @@ def moved(
         if start == end and isinstance(old_start, datetime) and not isinstance(start, datetime):
             start, end = with_time_of(old_start, start), old_end and old_end + (start - old_start.date())
         new |= {"window_start": start, "window_end": end}
-    return new
+    return kinds.fitted(ws, commitment, new)
 
 
 def move(
@@ -100,7 +99,9 @@ class Deferring(Feature):
         day = values.later_day(self._ws, follow_up) if follow_up else self._ws.now().date() + FOLLOW_UP_AFTER
         with self._ws.change("began waiting with") as changes:
             name = checked(on, "The name").strip()
-            return self._set(changes, ids, kind=CommitmentKind.WAIT, waiting_on=name, follow_up=day)
+            for own in (one for one in get_open(self._ws, ids) if one.kind == CommitmentKind.TASK):
+                records.update(changes, own, kind=CommitmentKind.WAIT)
+            return self._set(changes, ids, waiting_on=name, follow_up=day)
 
     def block(self, *ids: int, on: Iterable[int]) -> list[Commitment]:
         with self._ws.change("blocked") as changes:
@@ -117,8 +118,11 @@ class Deferring(Feature):
             commitments = records.get_all(self._ws, ids, Commitment)
             for commitment in commitments:
                 freed = links.remove(changes, LinkKind.BLOCKED_BY, of=commitment, to=blockers)
-                if not blockers and commitment.kind == CommitmentKind.WAIT:
-                    own = CommitmentKind.TASK
+                if not blockers and commitment.theirs and not freed:
+                    how = f"`aldus done {commitment.id}` ends it, and `edit --kind task` takes it over"
+                    raise Refused(f"{commitment.id} is someone else's. {how}.")
+                if not blockers and not commitment.theirs and commitment.follow_up:
+                    own = CommitmentKind.TASK if commitment.kind == CommitmentKind.WAIT else commitment.kind
                     freed += records.update(changes, commitment, kind=own, waiting_on=None, follow_up=None)
                 if not freed:
                     raise Refused(f"{commitment.id} does not wait on {'that' if blockers else 'anything'}.")
@@ -128,6 +132,10 @@ class Deferring(Feature):
     def _set(self, changes: Changes, ids: Iterable[int], **fields: object) -> list[Commitment]:
         commitments = get_open(self._ws, ids)
         for commitment in commitments:
+            if commitment.kind in OCCASIONS and any(fields.values()):
+                raise Refused(
+                    f"{commitment.id} happens at its time. To give it another: aldus move {commitment.id} WHEN"
+                )
             if not fields or any(fields.values()):
                 stop_timer(self._ws, changes, commitment.uuid)
             records.update(changes, commitment, **fields)

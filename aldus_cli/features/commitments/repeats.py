@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from aldus_cli.features.commitments import nesting
+from aldus_cli.features.commitments import kinds, nesting
 from aldus_cli.model import alarms, recurrence
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import Type, declared
@@ -71,6 +71,7 @@ def open_next(
     kept: dict[str, Any] = {name: getattr(closed, name) for name in _CARRIED} | _dates(ws, rule, series) | restored
     kept["alarms"] = alarms.carried(kept["alarms"])
     new = Commitment(**kept, rule=rule, series=replace(series, restore={}), private=closed.private)
+    new = kinds.for_next(ws, closed, new)
     uuid = records.derived_uuid(changes.vault, closed.uuid, "next")
     new = records.add(changes, new, source=records.input_uuid(changes.vault, closed), project=project, uuid=uuid)
     links.copy(changes, LinkKind.SERVES, closed, new)

@@ -158,7 +158,8 @@ def get_open(ws: Workspace, ids: Iterable[int], *, exactly: bool = False, once: 
     """
     found: dict[str, Commitment] = {}
     for named in records.get_all(ws, ids, Commitment):
-        commitment = named if named.is_open else _in_its_place(ws, named, exactly or ws.actor != Actor.USER, once)
+        is_its_own = named.is_open or named.status == Status.PAST
+        commitment = named if is_its_own else _in_its_place(ws, named, exactly or ws.actor != Actor.USER, once)
         found[commitment.uuid] = commitment
     return list(found.values())
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from aldus_cli.features.commitments import held_time
 from aldus_cli.features.planner.world import DEFAULT_MINUTES
-from aldus_cli.model.records import Actor, Commitment, Question
+from aldus_cli.model.records import Actor, Commitment, CommitmentKind, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of, last_instant
 from aldus_cli.store import codec, plans, records, state
@@ -18,7 +19,7 @@ _ASKED = "passed windows"
 
 
 def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
-    start = commitment.fixed_at
+    start = commitment.fixed_at if commitment.kind == CommitmentKind.TASK else None
     if start is None or commitment.rule or commitment.started_at or commitment.snoozed_until or commitment.waiting_on:
         return False
     return start.timestamp() + 60 * (commitment.minutes or DEFAULT_MINUTES) <= now.timestamp()
@@ -27,8 +28,10 @@ def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
 def catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
     """`passed_slots` are the UUIDs of the commitments whose slot went by."""
     now = ws.now()
-    with_window = records.open_commitments(ws, id=plans.maybe_over(ws))
+    with_window = [c for c in records.open_commitments(ws, id=plans.maybe_over(ws)) if c.kind == CommitmentKind.TASK]
     passed = {c.uuid: c for c in with_window if _window_has_passed(ws, c, now)}
+    if passed and held_time.away_at(ws, now.date(), held_time.time_away(ws, now.date(), now.date())):
+        passed = {}  # it comes back with the user
     unmet = records.open_commitments(ws, uuid=list(passed_slots)) if passed_slots else []
     slipped = {c.uuid: c for c in unmet} | passed
     held = _bring_back(ws, passed.values()) if passed else set()
@@ -52,7 +55,7 @@ def _window_has_passed(ws: Workspace, commitment: Commitment, now: datetime) -> 
 
 def _counts(commitment: Commitment) -> bool:
     is_excused = commitment.deadline or commitment.rule or commitment.fixed_at or commitment.blocked_by
-    is_put_off = commitment.snoozed_until or commitment.waiting_on
+    is_put_off = commitment.snoozed_until or commitment.kind != CommitmentKind.TASK
     return not (is_excused or is_put_off or commitment.started_at or commitment.worked_minutes)
 
 

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.commitments import repeats
+from aldus_cli.features.commitments.held_time import Held
 from aldus_cli.features.planner import allowance, habits, missed_work
 from aldus_cli.features.planner.reasons import Danger, Reasons, dangers
 from aldus_cli.features.planner.schedule import Request, Schedule, is_ready, schedule
@@ -86,6 +87,7 @@ def replan(
             read = read | (agenda.shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
         world = gather(ws, events, read)
         tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
+        tasks = [task for task in tasks if task.id not in world.unplanned or task.started]
         allowed = allowance.current(ws, world, resume=by_user)
         request = _request(ws, world, tasks, leanings, stored, allowed)
         plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
@@ -197,7 +199,9 @@ def for_onlooker(plan: Plan, say: Voice) -> Plan:
     """The same work in the same order, for a screen that others can see. What is private keeps its id and times."""
     bare = {"text": say("private"), "project": None, "tags": (), "waiting_on": None, "people": ()}
     blank = {number: replace(one, **bare) for number, one in plan.world.commitments.items() if not ONLOOKER.allows(one)}  # type: ignore[arg-type]
-    world = replace(plan.world, commitments=_in_public(plan.world.commitments | blank))
+    world = replace(
+        plan.world, commitments=_in_public(plan.world.commitments | blank), held=_unnamed(plan, ONLOOKER.allows, say)
+    )
     return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
 
 
@@ -206,7 +210,12 @@ def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
     hidden = {number for number, commitment in plan.world.commitments.items() if not may_see(commitment)}
     blank = {number: replace(plan.world.commitments[number], text=say("private")) for number in hidden}
     memories = {number: replace(one, private=not may_see(one)) for number, one in plan.world.memories.items()}
-    whole = replace(plan.world, commitments=_in_public(plan.world.commitments | blank), memories=memories)
+    whole = replace(
+        plan.world,
+        commitments=_in_public(plan.world.commitments | blank),
+        memories=memories,
+        held=_unnamed(plan, may_see, say),
+    )
     world = replace(whole, tasks={number: task for number, task in whole.tasks.items() if number not in hidden})
     slots = {number: spans for number, spans in plan.schedule.slots.items() if number not in hidden}
     schedule = replace(plan.schedule, slots=slots)
@@ -220,3 +229,21 @@ def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
         slots=[(span, n, reasons.slot(world.tasks[n])) for span, n, _ in plan.slots if n not in hidden],
         risks=[danger for danger in dangers(whole, say) if danger.task not in hidden],
     )
+
+
+def _unnamed(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> list[Held]:
+    """What is hidden still holds its time. It keeps its kind and dates alone, and has no id."""
+
+    def bare(one: Commitment) -> Commitment:
+        return Commitment(
+            text=say("private"),
+            kind=one.kind,
+            window_start=one.window_start,
+            window_end=one.window_end,
+            travel=one.travel,
+            travel_back=one.travel_back,
+        )
+
+    return [
+        one if may_see(one.commitment) else one._replace(commitment=bare(one.commitment)) for one in plan.world.held
+    ]

@@ -11,7 +11,7 @@ from aldus_cli.features.planner import habits
 from aldus_cli.features.planner.day import Presenter
 from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, is_weighed, replan, veiled
 from aldus_cli.features.planner.results import Day, Glance, Now, Week
-from aldus_cli.model.records import Actor
+from aldus_cli.model.records import Actor, CommitmentKind
 from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
 from aldus_cli.store import agenda, plans, records
@@ -38,8 +38,9 @@ class Planner(Feature):
         if not agenda.is_long(vault):
             return None
         day = self.today(brief=True)
-        slotted = {entry.commitment.id for entry in day.timeline if entry.commitment}
-        return Glance(day, plans.count_risks(vault), agenda.awake(vault, day.date) - len(slotted))
+        shown = (*(entry.commitment for entry in day.timeline), *day.anytime)
+        slotted = {one.id for one in shown if one and one.kind == CommitmentKind.TASK}
+        return Glance(day, plans.count_risks(vault), agenda.tasks_awake(vault, day.date) - len(slotted))
 
     def now(self, *, discreet: bool = False) -> Now:
         """With `discreet`, as for a status bar, it holds no word of anything private."""

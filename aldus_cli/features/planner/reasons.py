@@ -94,8 +94,6 @@ class Reasons:
         say, commitment = self._say, self._world.commitments[task.id]
         if task.started:
             return say("you started it")
-        if commitment.waiting_on:
-            return say("follow up with {name}", name=commitment.waiting_on)
         if task.due_for:
             waiting = self._world.commitments[task.due_for]
             when = say.near(waiting.deadline or waiting.window_end or waiting.window_start or self._world.now)

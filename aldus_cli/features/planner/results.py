@@ -13,6 +13,7 @@ class Now(Result):
     commitment: Commitment | None
     reason: str
     next_event: Event | None = None  # today's
+    is_away: bool = field(default=False, metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Day(Result):
     timeline: tuple[Entry, ...]
     all_day: tuple[Event, ...]
     risks: tuple[Risk, ...]
-    unscheduled: tuple[Commitment, ...]  # all that has no slot today and is not snoozed
+    anytime: tuple[Commitment, ...] = ()  # of this day, and in need of no slot
+    unscheduled: tuple[Commitment, ...]  # the tasks that have no slot today and are not snoozed
     core: tuple[Commitment, ...]  # must happen today, whether or not it found a slot
     optional: tuple[Commitment, ...]  # fits
     deferred: tuple[Commitment, ...]
@@ -68,6 +70,7 @@ class DayLoad(Result):
     planned_minutes: int  # above the capacity when more is due than fits
     meeting_minutes: int
     commitments: tuple[int, ...]
+    away: bool = False  # for all of its working hours
 
 
 @dataclass(frozen=True)

@@ -55,14 +55,14 @@ def review(ws: Workspace, first: date, last: date) -> Review:
         done=tuple(done),
         slipped=tuple(c for c in current if c.uuid in slipped),
         stale=tuple(c for c in current if c.uuid not in touched and not _is_in_hand(c)),
-        waiting=tuple(c for c in current if c.waiting_on or c.blocked_by),
+        waiting=tuple(c for c in current if c.follow_up or c.blocked_by),
         projects=tuple(sorted(projects, key=lambda project: (-project.minutes, -project.completed))),
     )
 
 
 def _is_in_hand(commitment: Commitment) -> bool:
     dated = commitment.deadline or commitment.window_start or commitment.snoozed_until
-    return bool(dated or commitment.waiting_on or commitment.blocked_by)
+    return bool(dated or commitment.follow_up or commitment.blocked_by)
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.calendars.results import Event
-from aldus_cli.features.commitments import nesting
+from aldus_cli.features.commitments import held_time, kinds, nesting
+from aldus_cli.features.commitments.held_time import Held
 from aldus_cli.features.planner.steps import plan_in_steps
 from aldus_cli.features.planner.tasks import Task, inherit
-from aldus_cli.features.planner.timetable import GRID, NEVER, Rule, Span, Timetable, minute
-from aldus_cli.model.records import Commitment, Memory, MemoryKind, MemoryState
+from aldus_cli.features.planner.timetable import GRID, HORIZON_DAYS, NEVER, Rule, Span, Timetable, minute
+from aldus_cli.model.records import Commitment, CommitmentKind, Memory, MemoryKind, MemoryState
 from aldus_cli.model.steps import left_of, left_to_do
 from aldus_cli.model.times import When, first_instant, last_instant
 from aldus_cli.store import plans, projects, records, state
@@ -85,9 +86,24 @@ class World:
     commitments: dict[int, Commitment]
     tasks: dict[int, Task]
     events: list[Event]
-    busy: list[tuple[Span, Event]]
+    meetings: list[tuple[Span, Event]]
     timetable: Timetable
     memories: dict[int, Memory]  # those that set a rule
+    held: list[Held]
+    unplanned: frozenset[int]  # what gets no slot: any kind but a task, and routines that are paused
+    paused: frozenset[int]
+    away_all_day: Held | None
+
+    @cached_property
+    def busy(self) -> list[tuple[Span, Event]]:
+        """Meetings, and appointments with their travel."""
+        booked = [(span_held(one), one.commitment.title) for one in self.held if one.is_busy and not one.is_away]
+        named = [(span, Event(title, self.local(span[0]), self.local(span[1]), True)) for span, title in booked]
+        return sorted([*self.meetings, *named], key=lambda pair: pair[0]) if named else self.meetings
+
+    @cached_property
+    def away(self) -> list[Span]:
+        return [span_held(one) for one in self.held if one.is_away]
 
     def local(self, instant: int) -> datetime:
         return datetime.fromtimestamp(instant * 60, self.now.tzinfo)
@@ -101,7 +117,16 @@ def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> 
     loaded = records.open_commitments(ws) if only is None else records.open_commitments(ws, id=only)
     now, commitments = ws.now(), {c.id or 0: c for c in loaded}
     maker = _TaskMaker(ws, now)
-    tasks = {number: maker.task(number, commitment) for number, commitment in commitments.items()}
+    today = now.date()
+    held = held_time.between(ws, today, today + timedelta(HORIZON_DAYS), repeats_until=today + calendars.LEAST_AHEAD)
+    away = [one for one in held if one.is_away and one.start.timestamp() < now.timestamp() + 2 * 86400]
+    routines = ((number, c) for number, c in commitments.items() if c.rule and not c.started_at) if away else ()
+    paused = frozenset(number for number, c in routines if held_time.is_paused(ws, c, _its_time(c, today), away))
+    unplanned = paused | {number for number, c in commitments.items() if c.kind != CommitmentKind.TASK or c.follow_up}
+    tasks = {
+        number: maker.placeholder(number, c) if number in unplanned and not _is_parked(c) else maker.task(number, c)
+        for number, c in commitments.items()
+    }
     if family := [one for one in loaded if one.parent or one.steps_total]:
         family += nesting.steps_below(ws, [one for one in family if one.steps_total], closed_at=Not(None))
         plan_in_steps(tasks, family, left_to_do(family, maker.estimate))
@@ -110,10 +135,24 @@ def gather(ws: Workspace, events: list[Event], only: set[int] | None = None) -> 
         task.rules = tuple(binding.rule for binding in bound if binding.binds(commitments[number]))
     busy = [(span_of(ws, event), event) for event in events if event.busy]
     fixed = [(t.opens, t.opens + t.minutes) for t in tasks.values() if t.fixed and not commitments[t.id].snoozed_until]
-    meetings = [span for span, _ in busy]
+    meetings = [span for span, _ in busy] + [span_held(one) for one in held if one.is_busy]
     for_all = [binding.rule for binding in bound if binding.binds_all]
     timetable = Timetable(now, ws.settings.hours, ws.settings.conventions.workdays, meetings, fixed, for_all)
-    return World(now, commitments, tasks, events, busy, timetable, {b.rule.memory: b.memory for b in bound})
+    memories, all_day = {b.rule.memory: b.memory for b in bound}, held_time.away_at(ws, today, away)
+    return World(now, commitments, tasks, events, busy, timetable, memories, held, unplanned, paused, all_day)
+
+
+def _its_time(routine: Commitment, today: date) -> When:
+    return routine.fixed_at if routine.fixed_at and routine.fixed_at.date() == today else today
+
+
+def _is_parked(commitment: Commitment) -> bool:
+    """The user's own work, whose deadline can still be at risk while it waits."""
+    return commitment.kind == CommitmentKind.WAIT and not kinds.is_theirs(commitment)
+
+
+def span_held(held: Held) -> Span:
+    return minute(held.leaves), minute(held.returns)
 
 
 def coming_events(ws: Workspace) -> list[Event]:
@@ -176,6 +215,12 @@ class _TaskMaker:
         )
         self._set_window(task, commitment)
         return task
+
+    def placeholder(self, number: int, commitment: Commitment) -> Task:
+        """It takes none of the user's time, but work that it blocks cannot start before it."""
+        is_booked = commitment.kind == CommitmentKind.APPOINTMENT
+        when = commitment.follow_up or (commitment.window_end if is_booked else commitment.window_start)
+        return Task(id=number, minutes=0, opens=self._opens(when) if when else 0, blockers=commitment.blocked_by)
 
     def _minutes(self, commitment: Commitment, *, fixed: bool) -> int:
         if fixed:

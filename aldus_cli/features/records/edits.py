@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from aldus_cli.features import values
-from aldus_cli.features.commitments import nesting, repeats
+from aldus_cli.features.commitments import kinds, nesting, repeats
 from aldus_cli.features.commitments.deferrals import with_time_of
 from aldus_cli.features.records import references
 from aldus_cli.model import recurrence
@@ -96,14 +96,16 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
     _set_people(changes, record, given.pop("people", ()), given.pop("drop_people", ()))
     remind, unremind = (given.pop(name, ()) for name in ("remind", "unremind"))
     new: dict[str, Any] = {}
+    there = kinds.in_zone(ws, None if values.is_none(zone := given.get("zone", "")) else values.zone(zone))
     for name, value in given.items():
         if fields[name].type == Type.RECORD and not values.is_none(value):
             value = references.number_of(ws, value, "open")
-        new |= values.read(ws, record, name, fields[name], value)
+        new |= values.read(there if name == "window" else ws, record, name, fields[name], value)
     if keeps_hour and new.get("deadline") and isinstance(record, Commitment):
         new["deadline"] = with_time_of(record.deadline, new["deadline"])
     if repeat is not None and isinstance(record, Commitment):
         new = _repeat_fields(ws, replace(record, **new), repeat) | new
+    new = kinds.fitted(ws, record, new) if isinstance(record, Commitment) else new
     if (remind, unremind) != ((), ()) and isinstance(record, Commitment):
         from aldus_cli.features.commitments import alarms
 

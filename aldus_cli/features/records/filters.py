@@ -142,7 +142,7 @@ class Filter:
 
     @property
     def takes_closed(self) -> bool:
-        return any(self.matches(_Closed(status)) for status in (Status.COMPLETED, Status.CANCELLED))
+        return any(self.matches(_Closed(status)) for status in (Status.COMPLETED, Status.CANCELLED, Status.PAST))
 
     def _on(self, keys: set[str], test: Test) -> Test:
         self.keys |= keys
@@ -390,7 +390,7 @@ def _statuses(record: Record | _Closed) -> set[str]:
         return {record.status}
     names = {"open"} if record.is_open else set()
     if isinstance(record, Commitment):
-        held = {"snoozed": record.snoozed_until, "blocked": record.blocked_by, "waiting": record.waiting_on}
+        held = {"snoozed": record.snoozed_until, "blocked": record.blocked_by, "waiting": record.follow_up}
         return (
             names
             | {record.status}

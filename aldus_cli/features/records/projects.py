@@ -7,6 +7,7 @@ from pathlib import Path
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.records import Project
 from aldus_cli.store import agenda, projects
+from aldus_cli.store.records import past
 from aldus_cli.store.workspace import Feature
 
 
@@ -18,7 +19,7 @@ class ProjectSummary(Project):
 
 class Projects(Feature):
     def find(self, *, archived: bool = False) -> list[ProjectSummary]:
-        counts = agenda.by_project(self._ws.vault)
+        counts = agenda.by_project(self._ws.vault, but=past(self._ws))
         shown = (project for project in projects.load(self._ws.vault) if archived or not project.archived)
         return [
             ProjectSummary(

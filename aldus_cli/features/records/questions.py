@@ -52,6 +52,7 @@ def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> boo
         start, asked = record.fixed_at, question.created_at
         return (
             start is not None
+            and record.kind == r.CommitmentKind.TASK
             and asked is not None
             and first_instant(start, ws.zone) <= asked
             and not record.snoozed_until

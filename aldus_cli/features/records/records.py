@@ -17,7 +17,7 @@ from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import agenda, evidence, links, titles
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.records import find, fresh, get, get_all, numbered, open_commitments, remove, update
+from aldus_cli.store.records import find, fresh, get, get_all, numbered, open_commitments, past, remove, update
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -84,12 +84,13 @@ class Records(Feature):
         self._catch_up(brief=True)
         vault, today = self._ws.vault, self._ws.now().date()
         with vault.snapshot():
-            head: list[r.Record] = [*open_commitments(self._ws, id=agenda.head(vault, today, count))]
-            return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today)
+            over = past(self._ws)
+            head: list[r.Record] = [*open_commitments(self._ws, id=set(agenda.head(vault, today, count)) - over)]
+            return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today) - len(over)
 
     def titles(self, *sets: str, limit: int, prefix: str = "", but: str | None = None) -> list[tuple[int, str]]:
         """Ids and titles from sets such as "open" or "thoughts". An id begins with `prefix`, and not with `but`."""
-        return titles.titles(self._ws.vault, sets, limit, prefix, but)
+        return titles.titles(self._ws, sets, limit, prefix, but)
 
     def tags(self) -> list[str]:
         return titles.tags(self._ws.vault)
@@ -217,6 +218,8 @@ def _reopen(ws: Workspace, changes: Changes, record: r.Record) -> None:
     if record.is_open:
         raise Refused(f"{record.id} is already open.")
     if isinstance(record, r.Commitment):
+        if record.status == r.Status.PAST:
+            raise Refused(f"{record.id} is past. To give it a new time: aldus move {record.id} WHEN")
         update(changes, record, status=r.Status.CAPTURED, closed_at=None)
         nesting.reopen_steps(ws, changes, record)
         repeats.keep_one_open(ws, changes, record)

@@ -103,7 +103,7 @@ def _best(ws: Workspace, reference: "Reference", sets: Sequence[str]) -> list[tu
 def _titles(ws: Workspace, sets: Sequence[str]) -> dict[int, str]:
     found: dict[int, str] = {}
     for name in sets:
-        found.update(titles.titles(ws.vault, [name], _LATEST if name in _PAST else _ALL, "", None))
+        found.update(titles.titles(ws, [name], _LATEST if name in _PAST else _ALL, "", None))
     audience = visibility.audience_of(ws.vault, ws.actor)
     seen = found.keys() if audience.sees_private else visibility.seen(ws.vault, audience, found)
     return {number: title for number, title in found.items() if number in seen}

@@ -77,6 +77,7 @@ def day(plan: Day, say: Voice) -> Iterator[str]:
         )
         yield f"{entry.start:%H:%M}-{entry.end:%H:%M} {what}"
         yield from (f"  To raise there: {record(point, say)}" for point in entry.to_raise)
+    yield from (f"Any time today: {record(one, say)}" for one in plan.anytime[:_MOST_LISTED])
     yield from (f"At risk: {record(risk.commitment, say)}: {risk.reason}" for risk in plan.risks[:_MOST_LISTED])
     yield f"{len(plan.risks)} at risk; {len(plan.unscheduled)} with no slot today."
 

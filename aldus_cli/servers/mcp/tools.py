@@ -41,6 +41,7 @@ Offset = Annotated[int, Field(ge=0)]
 Reason = Annotated[str, Field(description="Why, in a sentence. The user reads it.")]
 Version = Annotated[int, Field(description="The memory's version as you read it. A stale one is refused.")]
 Type = Literal["commitment", "thought", "decision", "memory"]
+Kind = Literal["task", "appointment", "reminder", "wait", "away"]
 When = Annotated[str | None, Field(description='In words, such as "friday 3pm"; "none" clears it.')]
 Tags = Annotated[list[str] | None, Field(description="Tags to add.")]
 _FIELD_TYPES: dict[FieldType, Any] = {
@@ -132,10 +133,11 @@ def _worded(name: str) -> Callable[[Body], Body]:
 
 
 @_worded("capture")
-def capture(agent: Agent, text: str, kind: Type | None = None) -> Card:
+def capture(agent: Agent, text: str, kind: Literal[Type, Kind] | None = None) -> Card:
     """File what the user said: things to do, decisions, thoughts and memories. Pass their own words, dates included.
 
     Aldus finds the type, splits a list and drops duplicates. Give `kind` only if the type is certain.
+    An appointment or away needs a time, a reminder takes no time, and a wait is someone else's work.
     """
     receipt = agent.capture(text, kind)
     return Card(results.receipt(receipt, agent.voice()), receipt)

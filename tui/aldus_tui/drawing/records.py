@@ -55,13 +55,15 @@ def sign(record: r.Record) -> Piece:
     match record:
         case r.Commitment(status=r.Status.COMPLETED):
             return "✓", "good"
+        case r.Commitment(status=r.Status.PAST):
+            return "·", "muted"
         case r.Record(is_open=False):
             return "✗", "muted"
         case r.Commitment(started_at=started) if started:
             return "▶", "good"
         case r.Commitment(status=r.Status.RISK):
             return "!", "risk"
-        case r.Commitment() if record.snoozed_until or record.blocked_by or record.waiting_on:
+        case r.Commitment() if record.snoozed_until or record.blocked_by or record.follow_up:
             return "…", "muted"
         case r.Memory(state=r.MemoryState.CANDIDATE):
             return "!" if record.conflicts_with else "?", "risk"

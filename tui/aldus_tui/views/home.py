@@ -159,11 +159,14 @@ class HomeView(DetailedView):
         day, say, now, pane = self._home.glance.day, self.ui.voice(), self.ui.now(), self.day
         notes = [say("All day: {titles}", titles=say(", ").join(e.title for e in day.all_day))] if day.all_day else []
         notes += [note for note in day.notes if not any(command in note for command in _SHOWN_ELSEWHERE)]
-        notes += [] if day.timeline else [self.ui.keymap.spelled("No plans yet. Press {capture} to add.")]
+        notes += (
+            [] if day.timeline or day.anytime else [self.ui.keymap.spelled("No plans yet. Press {capture} to add.")]
+        )
         top = [capacity_row(day, say), *(label((note, "muted")) for note in notes[:_NOTES_PINNED])]
         # A note that its line cuts short stands in full under the day.
         rest = [n for at, n in enumerate(notes) if at >= _NOTES_PINNED or line(n).cell_len > pane.size.width - 3]
-        rows = timeline_rows(day, say, now, pane.size.height - len(top) - 3 * len(rest))
+        rows = timeline_rows(day, say, now, pane.size.height - len(top) - 3 * len(rest) - len(day.anytime))
+        rows += [BLANK, label((say("Any time"), "muted")), *record_rows(day.anytime, say)] if day.anytime else []
         rows += [one for note in rest for one in (BLANK, paragraph(note, "muted"))]
         is_new = self._drawn_for != (drawn_for := (self.ui.size.width, pane.size.height)) or pane.cursor is None
         self._drawn_for = drawn_for
@@ -173,7 +176,7 @@ class HomeView(DetailedView):
         )
         pane.show(rows, pinned=top)
         ends = {id(one.commitment or one): one.end for one in day.timeline}
-        coming = [place for place, row in enumerate(rows) if row.key and ends[id(row.subject)] > now]
+        coming = [place for place, row in enumerate(rows) if row.key and ends.get(id(row.subject), now) > now]
         if coming and self.ui.pane is not pane and (is_new or (pane.cursor or 0) < coming[0]):
             pane.select(coming[0])
             pane.lead_with(max(coming[0] - 2, 0))
