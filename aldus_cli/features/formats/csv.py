@@ -179,7 +179,7 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
 
 def write(tasks: Sequence[Task], now: datetime) -> str:
     refs = {task.uid: task.ref for task in tasks}
-    head = [*_WRITTEN.split(), "blocked_by", "notes", "created", "closed", "private"]
+    head = [*_WRITTEN.split(), "blocked_by", "notes", "created", "closed", "private", "kind"]
     return written([head, *(_row(task, refs) for task in tasks)])
 
 
@@ -251,4 +251,5 @@ def _row(task: Task, refs: dict[str | None, str | None]) -> list[object]:
         stamp(task.created),
         stamp(task.closed),
         "yes" if task.private else None,
+        task.named_kind,
     ]

@@ -20,7 +20,7 @@ from aldus_cli.store.workspace import Workspace
 Write = Callable[[bytes], object]
 
 _SHARED = (
-    "status",
+    "kind",
     "deadline",
     "window_start",
     "window_end",
@@ -133,7 +133,9 @@ def _tasks(ws: Workspace, commitments: Sequence[r.Commitment]) -> list[Task]:
             ref=str(one.id),
             origin=known.get(one.uuid) or _inherited(known, one),
             created=one.created_at,
-            closed=one.closed_at,
+            # No list of things to do knows "past", and as open it would nag for ever.
+            status=r.Status.COMPLETED if one.status == r.Status.PAST else one.status,
+            closed=one.window_end if one.status == r.Status.PAST else one.closed_at,
             repeat=one.rule,
             tags=list(one.tags),
             notes=[

@@ -9,7 +9,7 @@ from typing import Any
 
 from icalendar import Calendar, Event, Todo
 
-from aldus_cli.features.calendars.components import Part, Unreadable, outlines, readable
+from aldus_cli.features.calendars.components import Outline, Part, Unreadable, outlines, readable
 from aldus_cli.features.calendars.zones import Definitions, Zones
 from aldus_cli.features.formats.alarms import valarms
 from aldus_cli.features.formats.task import Note, Task
@@ -17,7 +17,8 @@ from aldus_cli.features.formats.values import Values
 from aldus_cli.features.planner.results import Entry
 from aldus_cli.model import recurrence, repeat_words, rrules
 from aldus_cli.model.imports import Problem
-from aldus_cli.model.records import Status
+from aldus_cli.model.occasions import Occasion
+from aldus_cli.model.records import OCCASIONS, Status
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
 
 _DATES = {"DUE": "deadline", "DTSTART": "window_start", "X-ALDUS-WINDOW-END": "window_end"}
@@ -26,7 +27,7 @@ _PRIORITIES = {5: 1, 4: 3, 2: 7, 1: 9}
 
 
 _DATES |= {"CREATED": "created", "COMPLETED": "closed", "X-ALDUS-SNOOZED-UNTIL": "snoozed_until"}
-_BOOKKEEPING = re.compile("RRULE|EXDATE|DTSTAMP|LAST-MODIFIED|SEQUENCE|TRANSP|X-MOZ-.*|X-APPLE-.*|X-OC-.*")
+_BOOKKEEPING = re.compile("RRULE|EXDATE|DTEND|DTSTAMP|LAST-MODIFIED|SEQUENCE|TRANSP|X-MOZ-.*|X-APPLE-.*|X-OC-.*")
 _MOST_LEFT_OUT = 10_000
 _IMPORTANCE = {"1": 5, "2": 4, "3": 4, "4": 4, "6": 2, "7": 2, "8": 2, "9": 1}
 
@@ -36,7 +37,7 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
     tasks, parents = [], []
     for calendar in outlines(text):
         zones = Zones(calendar, definitions, values.zone)
-        for part in calendar.of_kind("VTODO"):
+        for part in (*calendar.of_kind("VTODO"), *_own_events(calendar)):
             task = Task("", part.line)
             try:
                 properties = list(_properties(part))
@@ -50,6 +51,12 @@ def read(text: str, values: Values, name: str) -> Iterator[Task | Problem]:
         if parent in by_uid and task.uid:
             by_uid[parent].waits_on.append(task.uid)  # a task waits on its sub-tasks
     yield from tasks
+
+
+def _own_events(calendar: Outline) -> Iterator[Part]:
+    """Those that an export made of appointments and time away. Any other event is a calendar's."""
+    own = (part for part in calendar.of_kind("VEVENT") if "\nX-ALDUS-KIND:" in part.source)
+    return (Part("VTODO", part.line, part.source, part.fault) for part in own)
 
 
 def _properties(part: Part) -> Iterator[tuple[str, Any]]:
@@ -144,7 +151,7 @@ def write(tasks: Sequence[Task], now: datetime, slots: Sequence[Entry] = ()) -> 
     for task in tasks:
         calendar.add_component(_todo(task, known, now))
     for place, slot in enumerate(slots):
-        if slot.commitment and slot.commitment.uuid in known:
+        if slot.commitment and slot.commitment.uuid in known and slot.commitment.kind not in OCCASIONS:
             # Not its reason, which may quote a memory.
             named = {"UID": f"{slot.commitment.uuid}-slot-{place}", "SUMMARY": slot.commitment.title}
             times = {"DTSTAMP": _utc(now), "DTSTART": _utc(slot.start), "DTEND": _utc(slot.end)}
@@ -179,11 +186,19 @@ def _todo(task: Task, known: set[str | None], now: datetime) -> Any:
         "DESCRIPTION": "\n\n".join(note.text for note in task.notes),
         **(_repeating(rule, start or due, zone) if rule else {}),
         "ESTIMATED-DURATION": task.minutes and f"PT{task.minutes}M",
+        "X-ALDUS-KIND": task.named_kind,
         "X-ALDUS-PROJECT": task.project,
         "X-ALDUS-WINDOW-END": task.window_end and task.window_end.isoformat(),
         "X-ALDUS-SNOOZED-UNTIL": task.snoozed_until and task.snoozed_until.isoformat(),
         "X-ALDUS-REPEAT": rule and not _is_exact(rule, start or due) and repeat_words.describe(rule, "en"),
     }
+    if task.kind in OCCASIONS and start:
+        ends = Occasion(start, task.window_end, task.minutes).bounds(zone)[1].astimezone(zone)
+        is_all_day = not isinstance(start, datetime) and not isinstance(task.window_end, datetime)
+        begins = start if is_all_day else stamp(first_instant(start, zone).astimezone(zone))
+        status = "CANCELLED" if task.status == Status.CANCELLED else "CONFIRMED"
+        fields |= {"DTSTART": begins, "DTEND": ends.date() if is_all_day else stamp(ends), "STATUS": status}
+        return _add(Event(), fields | {"COMPLETED": None, "ESTIMATED-DURATION": None})
     todo = _add(Todo(), fields)
     todo.subcomponents += valarms(task)
     for uid in (uid for uid in task.waits_on if uid in known):

@@ -1,18 +1,21 @@
 """Storing the tasks that a file holds, as they are: no title is read again, and no two rows are merged."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from aldus_cli.features.formats.task import Task
+from aldus_cli.features.commitments import kinds
+from aldus_cli.features.formats.task import Note, Task
 from aldus_cli.model import recurrence, repeat_words
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.imports import Imported, Problem
-from aldus_cli.model.records import Commitment, Status
+from aldus_cli.model.records import Commitment, CommitmentKind, Status
 from aldus_cli.model.recurrence import DATES, Series
 from aldus_cli.model.text import checked, is_blank
 from aldus_cli.model.times import Repeat, When, day_of, first_instant, last_instant
@@ -74,7 +77,8 @@ class Importer:
             closed_at=None if task.is_open else first_instant(task.closed or task.created or now, zone),
             **{name: getattr(task, name) for name in (*DATES, "minutes", "importance")},
         )
-        stored = records.add(changes, _repeating(commitment, task, self._ws), source=None, project=self._project(task))
+        commitment = _of_its_kind(_repeating(commitment, task, self._ws), task, self._ws)
+        stored = records.add(changes, commitment, source=None, project=self._project(task))
         if task.snoozed_until and task.is_open:
             records.update(changes, stored, snoozed_until=task.snoozed_until)
         for note in (note for note in task.notes if not is_blank(note.text)):
@@ -155,6 +159,22 @@ def _mend(task: Task, ws: Workspace) -> None:
     if task.repeat and not task.is_open:
         task.keep("repeated", repeat_words.describe(task.repeat, "en"))
         task.repeat = None
+
+
+def _of_its_kind(commitment: Commitment, task: Task, ws: Workspace) -> Commitment:
+    if task.kind == CommitmentKind.TASK:
+        return commitment
+    for note in list(task.notes) if task.kind == CommitmentKind.WAIT else ():
+        if found := re.fullmatch(r"waits on (.+) until (\d{4}-\d\d-\d\d)", note.text.strip()):
+            with suppress(ValueError):
+                commitment = replace(commitment, waiting_on=found[1], follow_up=date.fromisoformat(found[2]))
+                task.notes.remove(note)
+    try:
+        # The file does not say whose a wait is, so `unblock` stays open to it.
+        return replace(kinds.made(ws, commitment, task.kind), theirs=False)
+    except InvalidInput:
+        task.notes.append(Note(f"kind: {task.kind}"))
+        return commitment
 
 
 def _repeating(commitment: Commitment, task: Task, ws: Workspace) -> Commitment:

@@ -7,11 +7,11 @@ from datetime import datetime
 from itertools import groupby
 
 from aldus_cli.features.formats.task import Note, Task
-from aldus_cli.features.formats.values import Values
+from aldus_cli.features.formats.values import Values, stamp
 from aldus_cli.model import repeat_words
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.imports import Problem
-from aldus_cli.model.records import Status
+from aldus_cli.model.records import OCCASIONS, Status
 from aldus_cli.model.text import one_line
 from aldus_cli.model.times import When, day_of
 
@@ -120,6 +120,10 @@ def _task(number: int, item: re.Match[str], project: str | None, values: Values)
 def _set(task: Task, name: str, value: str, values: Values) -> None:
     if name in _DATES:
         setattr(task, _DATES[name], values.date_of(task, name, value))
+    elif name in ("begins", "ends") and task.kind in OCCASIONS:
+        setattr(task, "window_start" if name == "begins" else "window_end", values.date_of(task, name, value))
+    elif name == "scheduled" and task.kind in OCCASIONS and task.window_start:
+        pass  # it has only the day of what "begins" says
     elif name == "scheduled":
         task.set_for(values.date_of(task, name, value))
     elif name == "start":
@@ -154,6 +158,10 @@ def _words(task: Task, refs: dict[str | None, str | None]) -> Iterator[str | Non
     yield f"- [{' ' if task.is_open else 'x' if task.status == Status.COMPLETED else '-'}]"
     yield escaped(task.title)
     yield from (f"#{tag}" for tag in task.tags)
+    yield task.named_kind and f"[kind:: {task.kind}]"
+    if task.kind in OCCASIONS:
+        yield f"[begins:: {stamp(task.window_start, 'T')}]"
+        yield f"[ends:: {stamp(task.window_end, 'T')}]" if task.window_end else None
     yield (task.minutes and f"[estimate:: {task.minutes}m]") or None
     yield next((sign for sign, level in _PRIORITIES.items() if level == task.importance != 3), None)
     rule = task.repeat if task.is_open else None

@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from aldus_cli.model.records import NORMAL_IMPORTANCE, Status
+from aldus_cli.model.records import NORMAL_IMPORTANCE, CommitmentKind, Status
 from aldus_cli.model.times import Repeat, When
 from aldus_cli.store import imported
 from aldus_cli.store.database import Vault
 
+_KIND_FIELDS = ("kind", "alduskind", "x-aldus-kind")
 _MARK = "taskwarrior "
 
 
@@ -71,6 +72,7 @@ class Task:
     step_of: str | None = None  # a uid
     progress: int | None = None
     private: bool = False
+    kind: CommitmentKind = CommitmentKind.TASK
     is_relative: bool = False  # a date of it, such as "tomorrow", depends on when it is read
     doubts: list[str] = field(default_factory=list)  # what could not be read, and is kept as a note
 
@@ -78,9 +80,15 @@ class Task:
     def is_open(self) -> bool:
         return self.status not in (Status.COMPLETED, Status.CANCELLED)
 
+    @property
+    def named_kind(self) -> str | None:
+        return None if self.kind == CommitmentKind.TASK else self.kind.value
+
     def keep(self, name: str, value: object) -> None:
         """For a field that has no home."""
-        if str(value).strip():
+        if name.lower() in _KIND_FIELDS and value in tuple(CommitmentKind) and value != CommitmentKind.TASK:
+            self.kind = CommitmentKind(str(value))
+        elif str(value).strip():
             self.notes.append(Note(f"{name}: {value}"))
 
     def doubt(self, name: str, value: object, what: str) -> None:

@@ -195,6 +195,7 @@ def _row(task: Task, uuids: dict[str | None, str | None], now: datetime) -> Json
         "aldusrepeat": task.repeat and task.is_open and not period and repeat_words.describe(task.repeat, "en"),
         "priority": "H" if task.importance > 3 else "L" if task.importance < 3 else None,
         "aldusimportance": task.importance in (1, 5) and str(task.importance),
+        "alduskind": task.named_kind,
         "estimate": task.minutes and f"PT{task.minutes}M",
         "project": task.project,
         "tags": task.tags,

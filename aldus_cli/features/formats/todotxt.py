@@ -120,6 +120,7 @@ def _words(task: Task, refs: dict[str | None, str | None]) -> Iterator[str | Non
         "start": stamp(task.window_start, "T"),
         "end": stamp(task.window_end, "T"),
         "rec": task.repeat and task.is_open and _spelled(task.repeat, task.deadline or task.window_start),
+        "kind": task.named_kind,
         "est": task.minutes and f"{task.minutes}m",
         "pri": not task.is_open and letter,
         "status": task.status == Status.CANCELLED and "cancelled",

@@ -5,9 +5,11 @@ from datetime import date
 
 import pytest
 
+from aldus_cli import Aldus, settings
 from aldus_cli.features.commitments.spheres import hours_of
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment, HoursKind
+from tests.support.driver import environment
 
 
 def make(aldus, kind, text, **fields):
@@ -186,3 +188,19 @@ def test_the_commands(cli):
 )
 def test_whose_hours(title, fields, expected):
     assert hours_of(Commitment(text=title, **fields)) == expected
+
+
+@pytest.mark.parametrize("suffix", ["ics", "csv", "md", "txt", "json"])
+def test_other_formats_keep_the_kind(aldus, clock, tmp_path, suffix):
+    made = [make(aldus, "appointment", "vet thursday 11am"), make(aldus, "wait", "Tom sends the numbers friday")]
+    made += [make(aldus, "reminder", "buy stamps friday"), aldus.away.add("monday to tuesday").away]
+    file = tmp_path / f"out.{suffix}"
+    aldus.exchange.export_file(file, format={"json": "taskwarrior", "txt": "todotxt"}.get(suffix))
+    assert file.read_text().count("BEGIN:VEVENT") == 2 * (suffix == "ics")
+    (tmp_path / "other").mkdir()
+    with Aldus.open(settings=settings.load(env=environment(tmp_path / "other")), clock=clock) as other:
+        other.exchange.import_file(file)
+        found = sorted(other.records.find(), key=lambda one: one.kind)
+    assert [(one.kind, one.window_start, one.window_end) for one in found] == sorted(
+        (one.kind, one.window_start, one.window_end) for one in made
+    )
