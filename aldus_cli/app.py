@@ -26,13 +26,13 @@ from aldus_cli.store.opening import HEADER, OpenVault, key_store_of, open_vault
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
+    from aldus_cli.features.away import Away
     from aldus_cli.features.calendars.calendars import Calendars
     from aldus_cli.features.capture.capture import Capture, Inputs
     from aldus_cli.features.capture.corrections import Corrections
     from aldus_cli.features.capture.inbox import Inbox
     from aldus_cli.features.capture.receipt import Receipt
     from aldus_cli.features.capture.sealed_captures import Sealer
-    from aldus_cli.features.commitments.away import Away
     from aldus_cli.features.commitments.deferrals import Deferring
     from aldus_cli.features.commitments.work import Work
     from aldus_cli.features.documents.learn import Learning
@@ -105,7 +105,7 @@ class Aldus(Feature):
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
     where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
     steps: Steps = _feature("aldus_cli.features.steps.Steps")
-    away: Away = _feature("aldus_cli.features.commitments.away.Away")
+    away: Away = _feature("aldus_cli.features.away.Away")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")

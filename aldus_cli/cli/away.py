@@ -10,7 +10,7 @@ from aldus_cli.cli.arguments import Json, family, option
 from aldus_cli.cli.output import Cell, Line, Styled, table
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, record_table
-from aldus_cli.features.commitments.away import TimeOff
+from aldus_cli.features.away import TimeOff
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.text.voice import Voice
 

@@ -19,10 +19,10 @@ from aldus_cli.model.operations import OPERATIONS, Assistant, Call, Operation
 from aldus_cli.model.text import excerpt
 
 if TYPE_CHECKING:
+    from aldus_cli.features.away import Away
     from aldus_cli.features.calendars.calendars import Calendars
     from aldus_cli.features.capture.capture import Inputs
     from aldus_cli.features.capture.inbox import Inbox
-    from aldus_cli.features.commitments.away import Away
     from aldus_cli.features.commitments.deferrals import Deferring
     from aldus_cli.features.commitments.work import Work
     from aldus_cli.features.gate.approvals import Gate
