@@ -1,11 +1,13 @@
 """A reading: what a text says, as a pure value. Any reader produces one, and only filing turns it into records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
-from aldus_cli.model.times import Conventions, TimeMention
+from aldus_cli.model.operations import Call
+from aldus_cli.model.records import NORMAL_IMPORTANCE, CommitmentKind, MemoryKind, Project, RecordType, ThoughtKind
+from aldus_cli.model.times import Conventions, TimeMention, When
 from aldus_cli.text.dates import Timing
 
 
@@ -17,6 +19,76 @@ class Correction(NamedTuple):
     meant: RecordType
 
 
+class Intent(StrEnum):
+    """What a statement is meant to do."""
+
+    TASK = "task"
+    APPOINTMENT = "appointment"
+    REMINDER = "reminder"
+    WAIT = "wait"
+    AWAY = "away"
+    THOUGHT = "thought"
+    MEMORY = "memory"
+    DECISION = "decision"
+    QUESTION = "question"  # about the user's own records
+    MOVE_ALL = "move_all"
+    # The rest are about one open commitment.
+    DONE = "done"
+    CANCEL = "cancel"  # for a repeat, this occurrence unless more is said
+    MOVE = "move"
+    PROGRESS = "progress"
+    WORKED = "worked"
+    RESIZE = "resize"
+    AWAIT = "await"  # it now waits on someone
+    REMIND = "remind"
+    STEPS = "steps"
+
+
+class Open(NamedTuple):
+    """As much of an open commitment as the reader weighs."""
+
+    id: int
+    title: str
+    kind: CommitmentKind = CommitmentKind.TASK
+    deadline: When | None = None
+    start: When | None = None
+    end: When | None = None
+    minutes: int | None = None
+    repeats: bool = False
+    waiting_on: str | None = None
+    project: str | None = None
+
+
+class Meeting(NamedTuple):
+    """A calendar's event."""
+
+    title: str
+    start: When
+    end: When
+    calendar: str = ""
+    uid: str = ""
+    attendees: tuple[str, ...] = ()
+
+
+class Life:
+    """What a text is read against. This one is empty."""
+
+    def work_like(self, text: str) -> Sequence[Open]:
+        """The open work that the text may be about: all of a short list, and of a long one what shares its words."""
+        return ()
+
+    def set_for(self, first: date, last: date) -> Sequence[Open]:
+        return ()
+
+    def meetings(self) -> Sequence[Meeting]:
+        """From today on, in order."""
+        return ()
+
+    def people(self) -> Sequence[str]:
+        """Names and aliases."""
+        return ()
+
+
 class Context(NamedTuple):
     now: datetime
     conventions: Conventions
@@ -24,6 +96,7 @@ class Context(NamedTuple):
     corrections: tuple[Correction, ...] = ()
     stated_type: RecordType | None = None
     literal: bool = False
+    life: Life = Life()
 
 
 class Update(NamedTuple):
@@ -70,11 +143,21 @@ class Part(NamedTuple):
     away: bool = False  # it says when the user is away
 
 
+class Act(NamedTuple):
+    """An operation on earlier work, as a command would run it. With `doubt`, it is asked about and not run."""
+
+    call: Call
+    span: tuple[int, int]
+    doubt: tuple[int, ...] = ()  # the commitments that it may mean
+
+
 class Reading(NamedTuple):
     parts: tuple[Part, ...]
     times: tuple[TimeMention, ...] = ()
     provider: str = "offline"
     too_many_parts: bool = False  # so it is kept as one
+    acts: tuple[Act, ...] = ()
+    asks: str | None = None  # a question about the user's own records, which is answered and not filed
 
 
 Reader = Callable[[str, Context], Reading]

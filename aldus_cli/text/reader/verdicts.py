@@ -9,7 +9,7 @@ from aldus_cli.text.lexicon import TASK_VERBS, english
 from aldus_cli.text.reader import forms, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.updates import closing
-from aldus_cli.text.reading import Context
+from aldus_cli.text.reading import Context, Intent, Open
 from aldus_cli.text.sameness import likeness
 from aldus_cli.text.words import has_han
 
@@ -63,6 +63,9 @@ class Verdict(NamedTuple):
     chance: float = 1.0
     in_doubt: bool = False
     taught: bool = False
+    intent: Intent | None = None
+    target: Open | None = None  # the work that it is about
+    rivals: tuple[Open, ...] = ()  # if it is not clear enough to act on: what it may be about, likeliest first
 
 
 def judge(passage: Passage, context: Context, *, listed: bool = False) -> Verdict:
