@@ -52,6 +52,7 @@ _PARTS = (
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
     "SELECT number FROM agenda WHERE kind <> 'task' AND kind IN ('reminder', 'wait') AND coalesce(soonest, '') < ?3",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
+    "SELECT number FROM placement CROSS JOIN agenda ON agenda.id = record WHERE stop >= ?2 AND deleted_at IS NULL",
     """SELECT agenda.number FROM work CROSS JOIN agenda ON agenda.id = work.record
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
     "SELECT value FROM json_each(?5)",

@@ -20,7 +20,7 @@ _OF_ONE = "SELECT * FROM change INDEXED BY change_owner WHERE changeset = ? AND 
 _SUBJECTS = "SELECT record.id, number FROM json_each(?) JOIN record ON record.id = value"
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
 _ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "nickname": "name", "note": "text"}
-_NOT_LISTED = ("tie", "work", "evidence", "link", "correction", "folder", "permission")
+_NOT_LISTED = ("tie", "work", "placement", "evidence", "link", "correction", "folder", "permission")
 
 
 @dataclass(frozen=True)

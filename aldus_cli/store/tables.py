@@ -148,6 +148,13 @@ class Work(Removable):
     guessed = BooleanField()
 
 
+@shared(record=("record",))
+class Placement(Removable):
+    record = TextField()
+    start = InstantField()
+    stop = InstantField()
+
+
 @shared(record=("record", "target"))
 class Link(Removable):
     record = TextField()

@@ -24,7 +24,14 @@ FROM record LEFT JOIN commitment ON commitment.id = record.id AND type = 'commit
 WHERE deleted_at IS NULL AND (?1 IS NULL OR record.id IN (SELECT value FROM json_each(?1)))
 """
 # Rows that a user thinks of as one field of their owner, and the column that holds the value.
-_ROWS_AS_FIELDS = {"tag": "name", "alias": "name", "note": "text", "work": "started_at", "link": "target"}
+_ROWS_AS_FIELDS = {
+    "tag": "name",
+    "alias": "name",
+    "note": "text",
+    "work": "started_at",
+    "placement": "start",
+    "link": "target",
+}
 _UNSPOKEN = frozenset("closed_at retired conflicts_with repeats twin series slips misses confidence why about".split())
 _DATES = {name for name, field in m.Commitment._meta.fields.items() if isinstance(field, DayField | WhenField)}
 _MOST_LISTED = 10_000
@@ -105,6 +112,8 @@ class Tally:
             return None
         if table == "link":
             return f"{row['kind'].replace('_', ' ')} #{self._named(row['target'])[0]}"
+        if table == "placement":
+            return codec.instant(row["start"], self._ws.zone).isoformat()
         if table == "work":
             start, stop = (codec.optional_instant(row[name], self._ws.zone) for name in ("started_at", "stopped_at"))
             return f"{round((stop.timestamp() - start.timestamp()) / 60)} min" if start and stop else "running"

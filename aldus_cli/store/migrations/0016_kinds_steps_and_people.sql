@@ -97,3 +97,14 @@ UPDATE work SET number = ranked.number
 FROM (SELECT id, row_number() OVER (ORDER BY started_at, id) AS number FROM work) AS ranked WHERE ranked.id = work.id;
 INSERT OR REPLACE INTO counter SELECT 'work', count(*) FROM work;
 CREATE INDEX work_number ON work (number);
+
+-- A block of a task that the user has pinned. Two may overlap, as they could after two devices each made one.
+CREATE TABLE placement (
+    id TEXT PRIMARY KEY,
+    record TEXT NOT NULL REFERENCES record,
+    start TEXT NOT NULL,
+    stop TEXT NOT NULL CHECK (stop > start),
+    deleted_at TEXT
+) STRICT;
+CREATE INDEX placement_record ON placement (record);
+CREATE INDEX placement_stop ON placement (stop) WHERE deleted_at IS NULL;
