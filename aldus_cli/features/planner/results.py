@@ -33,6 +33,14 @@ class Risk(Result):
     way_out: str
 
 
+@dataclass(frozen=True)
+class Break(Result):
+    start: datetime
+    end: datetime
+    kind: str  # "lunch"
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Day(Result):
     date: date
@@ -42,6 +50,11 @@ class Day(Result):
     all_day: tuple[Event, ...]
     risks: tuple[Risk, ...]
     anytime: tuple[Commitment, ...] = ()  # of this day, and in need of no slot
+    overflow: tuple[Commitment, ...] = ()  # set for this day, and with no room in it
+    # For each of those, why it has no room and what to do about it.
+    ways_out: tuple[Risk, ...] = ()
+    done: tuple[Commitment, ...] = ()  # finished on this day, in that order
+    breaks: tuple[Break, ...] = ()
     unscheduled: tuple[Commitment, ...]  # the tasks that have no slot today and are not snoozed
     core: tuple[Commitment, ...]  # must happen today, whether or not it found a slot
     optional: tuple[Commitment, ...]  # fits
@@ -51,6 +64,10 @@ class Day(Result):
     notes: tuple[str, ...]
     hours: tuple[datetime, datetime]  # between which work is planned
     is_abridged: bool = field(default=False, metadata=NOT_IN_JSON)  # its lists end early: see `Planner.today`
+    # How many an abridged day leaves off the end of `risks`, `overflow` and `unscheduled`.
+    more_risks: int = field(default=0, metadata=NOT_IN_JSON)
+    more_overflow: int = field(default=0, metadata=NOT_IN_JSON)
+    more_unscheduled: int = field(default=0, metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -71,6 +88,10 @@ class DayLoad(Result):
     meeting_minutes: int
     commitments: tuple[int, ...]
     away: bool = False  # for all of its working hours
+    timeline: tuple[Entry, ...] = ()
+    anytime: tuple[Commitment, ...] = ()
+    overflow: tuple[Commitment, ...] = ()
+    due: tuple[Commitment, ...] = ()  # whose deadline is on this day
 
 
 @dataclass(frozen=True)
