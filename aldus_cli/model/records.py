@@ -276,6 +276,7 @@ class Commitment(Record):
     # It was made as a wait, and is not the user's own work that `aldus wait` has parked.
     theirs: Annotated[bool, Field(Type.FLAG, kept=True, logged=False)] = field(default=False, metadata=NOT_IN_JSON)
     follow_up: Annotated[date | None, Field(Type.DAY, kept=True)] = None
+    carried_from: When | None = None  # the end of the window that passed, until the next change to it
     slips: Annotated[int, Field(Type.COUNT, kept=True)] = 0
     misses: Annotated[int, Field(Type.COUNT, kept=True)] = 0  # missed occurrences that this one replaced
     series: Annotated[Series | None, Field(Type.SERIES, logged=False)] = field(default=None, metadata=NOT_IN_JSON)

@@ -84,7 +84,7 @@ def away_at(ws: Workspace, when: When, away: Iterable[Held]) -> Held | None:
 
 def pauses(commitment: Commitment) -> bool:
     """Only routines of work do. Medicine, bills and whatever is in doubt go on."""
-    from aldus_cli.features.commitments.spheres import hours_of
+    from aldus_cli.text.spheres import hours_of
 
     is_routine = commitment.rule is not None and commitment.kind != CommitmentKind.AWAY
     return is_routine and hours_of(commitment) == HoursKind.WORK

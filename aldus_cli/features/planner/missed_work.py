@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from aldus_cli.features.commitments import held_time
+from aldus_cli.features.commitments import held_time, repeats
 from aldus_cli.features.planner.world import DEFAULT_MINUTES
 from aldus_cli.model.records import Actor, Commitment, CommitmentKind, Question
 from aldus_cli.model.text import excerpt
@@ -25,7 +25,17 @@ def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
     return start.timestamp() + 60 * (commitment.minutes or DEFAULT_MINUTES) <= now.timestamp()
 
 
-def catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
+def note_passed(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> None:
+    """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
+    now = ws.now()
+    passed = {slot.record for slot in stored if slot.stop <= now} | set(state.get(ws.vault, "slots passed", []))
+    counts_now = by_user or state.get(ws.vault, "planned") != str(now.date())
+    state.put(ws.vault, "slots passed", [] if counts_now else sorted(passed))
+    repeats.replace_missed(ws)
+    _catch_up(ws, passed if counts_now else set())
+
+
+def _catch_up(ws: Workspace, passed_slots: Collection[str]) -> None:
     """`passed_slots` are the UUIDs of the commitments whose slot went by."""
     now = ws.now()
     with_window = [c for c in records.open_commitments(ws, id=plans.maybe_over(ws)) if c.kind == CommitmentKind.TASK]

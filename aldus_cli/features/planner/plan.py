@@ -10,7 +10,6 @@ from datetime import date, datetime, time
 from functools import cached_property
 
 from aldus_cli.features.calendars.results import Event
-from aldus_cli.features.commitments import repeats
 from aldus_cli.features.commitments.held_time import Held
 from aldus_cli.features.planner import allowance, habits, missed_work
 from aldus_cli.features.planner.reasons import Danger, Reasons, dangers
@@ -24,7 +23,7 @@ from aldus_cli.store import agenda, evidence, plans, state
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
-_PLANNED, _PASSED, _RULES = "planned", "slots passed", "rules"
+_PLANNED, _RULES = "planned", "rules"
 _EPOCH = date(1970, 1, 1)
 _ALL_JUDGED = "all risks judged"  # the latest changeset when a long list was last planned whole
 _JUDGED_AT, _FRESH_MINUTES = "all risks judged at", 10
@@ -54,7 +53,8 @@ class Plan:
 
 
 def is_planned(ws: Workspace) -> bool:
-    return bool(state.get(ws.vault, _PLANNED) == str(ws.now().date()))
+    """A plan that a fast clock left counts too, so that its slots and risks are replaced before they are shown."""
+    return bool(state.get(ws.vault, _PLANNED, "") >= str(ws.now().date()))
 
 
 def is_weighed(ws: Workspace) -> bool:
@@ -78,8 +78,7 @@ def replan(
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
         stored = plans.slots(ws)
-        repeats.replace_missed(ws)
-        missed_work.catch_up(ws, _slipped(ws, stored, by_user=by_user))
+        missed_work.note_passed(ws, stored, by_user=by_user)
         leanings = habits.leanings(ws)
         chosen = agenda.shortlist(ws, leanings.project, allowance.picked(ws))
         read = chosen if brief else None
@@ -117,17 +116,6 @@ def _judged(ws: Workspace, plan: Plan) -> set[int]:
 
     at_risk = {danger.task for danger in plan.risks}
     return {number for number, task in world.tasks.items() if number in at_risk or is_out_of_reach(task)}
-
-
-def _slipped(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> set[str]:
-    """A slot that passes is placed again at once. It counts as a slip when the day is over or the user plans anew."""
-    now = ws.now()
-    passed = {slot.record for slot in stored if minute(slot.stop) <= minute(now)} | set(
-        state.get(ws.vault, _PASSED, [])
-    )
-    counts_now = by_user or not is_planned(ws)
-    state.put(ws.vault, _PASSED, [] if counts_now else sorted(passed))
-    return passed if counts_now else set()
 
 
 def _request(

@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from aldus_cli import Aldus, settings
-from aldus_cli.features.commitments.spheres import hours_of
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment, HoursKind
+from aldus_cli.text.spheres import hours_of
 from tests.support.driver import environment
 
 
