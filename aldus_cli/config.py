@@ -81,6 +81,17 @@ def hours(value: str) -> tuple[time, time]:
     raise ValueError("hours within one day, such as 09:00-18:00")
 
 
+def hours_by_weekday(value: str) -> tuple[tuple[int, tuple[time, time]], ...]:
+    found: dict[int, tuple[time, time]] = {}
+    try:
+        for item in re.split("(?<=[0-9]) *[,;]", value):
+            days, *clocks = re.split("(?=[0-9])", item, maxsplit=1)
+            found |= dict.fromkeys(weekdays(days), hours("".join(clocks)))
+    except ValueError:
+        raise ValueError("weekdays with their hours, such as mon,wed 09:00-16:45, fri 09:00-13:00") from None
+    return tuple(sorted(found.items()))
+
+
 def _number_up_to(most: int) -> Callable[[str], int]:
     def read(value: str) -> int:
         if not re.fullmatch("[0-9]{1,4}%?", value) or int(value.rstrip("%")) > most:
@@ -117,7 +128,13 @@ KEYS = {
     "workdays": Key(weekdays, "mon-fri", "Days you work, such as mon-thu,sat"),
     "country": Key(country, "the locale's", "Whose public holidays are meant, such as GB"),
     "work_hours": Key(hours, "09:00-18:00", "When work is planned on a workday"),
-    "day_off_hours": Key(hours, "10:00-18:00", "When work that needs a day off is planned on one"),
+    "weekday_hours": Key(hours_by_weekday, "none", "Workdays with other hours, such as mon,wed 9-16:45, fri 9-13"),
+    "personal_hours": Key(hours, "18:00-21:00", "When personal tasks are planned on a workday"),
+    "day_off_hours": Key(hours, "10:00-18:00", "When personal tasks, and work that must, are planned on a day off"),
+    "holidays_off": Key(Switch("on", "off"), "on", "Whether your country's public holidays are days off: on or off"),
+    "lunch_hours": Key(hours, "12:00-14:00", "The hours inside which lunch is kept free"),
+    "lunch_minutes": Key(_number_up_to(240), "45", "How long lunch is; 0 for none"),
+    "meeting_gap": Key(_number_up_to(120), "0", "How many minutes stay free after a meeting"),
     "unplanned_percent": Key(_number_up_to(90), "25", "How much of the free time stays unplanned"),
     "plan_at": Key(_clock_time, "07:00", "From when `tick` makes the morning plan"),
     "remind_minutes": Key(_number_up_to(1440), "10", "How long before a fixed time, less travel, you are reminded"),

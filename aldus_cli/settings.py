@@ -46,6 +46,12 @@ def load(home: Home = None, env: Environment = os.environ, *, with_config: bool 
             working=values.get("work_hours", Hours.working),
             day_off=values.get("day_off_hours", Hours.day_off),
             unplanned_percent=values.get("unplanned_percent", Hours.unplanned_percent),
+            by_weekday=values.get("weekday_hours", ()),
+            personal=values.get("personal_hours", Hours.personal),
+            lunch=values.get("lunch_hours", Hours.lunch),
+            lunch_minutes=values.get("lunch_minutes", Hours.lunch_minutes),
+            meeting_gap=values.get("meeting_gap", Hours.meeting_gap),
+            holidays_off=values.get("holidays_off") != "off",
         ),
         **{
             name: values[name]

@@ -29,6 +29,15 @@ class Hours:
     working: tuple[time, time] = (time(9), time(18))
     day_off: tuple[time, time] = (time(10), time(18))
     unplanned_percent: int = 25
+    by_weekday: tuple[tuple[int, tuple[time, time]], ...] = ()  # in place of `working`; Monday is 0
+    personal: tuple[time, time] = (time(18), time(21))  # on a workday
+    lunch: tuple[time, time] = (time(12), time(14))  # it lies somewhere inside these
+    lunch_minutes: int = 45
+    meeting_gap: int = 0
+    holidays_off: bool = True
+
+    def on(self, weekday: int) -> tuple[time, time]:
+        return dict(self.by_weekday).get(weekday, self.working)
 
 
 @dataclass(frozen=True)
