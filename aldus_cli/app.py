@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from aldus_cli.features.gate.trust import Tokens, Trust
     from aldus_cli.features.jobs.reminders import Reminders
     from aldus_cli.features.jobs.tick import Tick
-    from aldus_cli.features.llm.ask import Reply
     from aldus_cli.features.llm.models import Models
     from aldus_cli.features.llm.redaction import Redaction
     from aldus_cli.features.memory.brief import Brief
@@ -60,6 +59,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.records.timesheet import Timesheet
     from aldus_cli.features.search.hits import Hit
     from aldus_cli.features.search.query import Bound
+    from aldus_cli.features.search.reply import Reply
     from aldus_cli.features.search.search import Searching
     from aldus_cli.features.steps import Steps
     from aldus_cli.installation import Installation
@@ -126,7 +126,7 @@ class Aldus(Feature):
     exchange: Exchange = _feature("aldus_cli.features.formats.exchange.Exchange", "planner.today")
     mirror: Mirror = _feature("aldus_cli.features.notes.mirror.Mirror")
     reminders: Reminders = _feature("aldus_cli.features.jobs.reminders.Reminders")
-    _capture: Capture = _feature("aldus_cli.features.capture.capture.Capture")
+    _capture: Capture = _feature("aldus_cli.features.capture.capture.Capture", "_answer")
 
     @classmethod
     def open(
@@ -248,6 +248,11 @@ class Aldus(Feature):
         With the same `key` again it files nothing, and returns the same records.
         """
         return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
+
+    def _answer(self, question: str) -> Reply | None:
+        from aldus_cli.features.answers.answer import of_own_work
+
+        return of_own_work(self._ws, question)
 
     def enrich_in_background(self) -> None:
         """If a model is on, start a process that has it read what is new. Without this, `tick` or `enrich` does."""

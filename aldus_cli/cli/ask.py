@@ -10,15 +10,15 @@ from aldus_cli.cli.arguments import Json, SentenceCommand, family
 from aldus_cli.cli.model import backlog_lines
 from aldus_cli.cli.output import Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
-from aldus_cli.cli.record_lines import record_table
+from aldus_cli.cli.record_lines import answer_lines, record_table
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.llm.calls import NEVER_SENT, Outcome
 from aldus_cli.features.llm.queue import Enriched
 from aldus_cli.text.voice import Voice
 
 if TYPE_CHECKING:
-    from aldus_cli.features.llm.ask import Reply
     from aldus_cli.features.llm.redaction import Redaction
+    from aldus_cli.features.search.reply import Reply
 
 app = family()
 
@@ -54,7 +54,7 @@ def ask(
     offline: Annotated[bool, typer.Option("--offline", help="Ask no model; show the best evidence.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Answer a question from your records, citing them. With no model, show the best evidence.
+    """Answer a question from your records, citing them. Questions about your work need no model.
 
     \b
     aldus ask why did we drop the second plan
@@ -99,6 +99,9 @@ def _enriched_lines(done: Enriched, say: Voice) -> Iterator[Line]:
 
 
 def _reply_lines(reply: "Reply", say: Voice) -> Iterator[Line]:
+    if reply.answer and not reply.model:
+        yield from answer_lines(reply, say)
+        return
     if reply.answer:
         yield from wrapped(f"{reply.answer} [{', '.join(map(str, reply.citations))}]")
     elif not reply.evidence:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.capture.receipt import Receipt
     from aldus_cli.features.records.history import Changeset
     from aldus_cli.features.records.records import Details
+    from aldus_cli.features.search.reply import Reply
 
 
 R = TypeVar("R", bound=r.Record)
@@ -70,6 +71,8 @@ def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
     if receipt.sealed:
         yield from map(say, receipt.notes or ["Sealed. It will be filed when the vault is next unlocked."])
         return
+    if receipt.answer:
+        yield from answer_lines(receipt.answer, say)
     records = [*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories]
     if records:
         yield heading(receipt, say)
@@ -84,6 +87,14 @@ def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
     yield from question_lines(receipt.questions, say)
     if receipt.input_id is None:
         yield Styled(say("A dry run: nothing was kept."), "dim")
+
+
+def answer_lines(reply: Reply, say: Voice) -> Iterator[Line]:
+    from aldus_cli.wording.events import when
+
+    yield from wrapped(reply.answer or "")
+    yield from table([["", when(event, say), event.title or say("(no title)")] for event in reply.events], 2)
+    yield from record_table(reply.evidence, say, whole=True)
 
 
 def question_lines(questions: Sequence[Question], say: Voice) -> Iterator[Line]:

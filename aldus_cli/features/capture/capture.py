@@ -1,5 +1,6 @@
 """Capture: keep the words, read them, and file the reading. Inputs can be looked up as they were typed."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -7,6 +8,7 @@ from functools import partial
 from aldus_cli.features.capture.filing import Filing, as_stated
 from aldus_cli.features.capture.receipt import Filed, Receipt
 from aldus_cli.features.records.sight import Sight
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.model.errors import AldusError, InvalidInput, NotFound, Refused, StorageError, VaultDamaged
 from aldus_cli.model.records import OCCASIONS, Actor, RecordType, stated
 from aldus_cli.model.text import checked
@@ -16,7 +18,7 @@ from aldus_cli.store.inputs import Input, Typed
 from aldus_cli.store.live_vault import VaultReplaced
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text import reader
-from aldus_cli.text.reading import Context, Correction, Reader, Reading, whole
+from aldus_cli.text.reading import Context, Correction, Part, Reader, Reading, whole
 
 
 def context_of(ws: Workspace, source: Input) -> Context:
@@ -39,11 +41,16 @@ def _announce(ws: Workspace, receipt: Receipt) -> None:
     lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
     seen = replace(receipt, **{name: tuple(HOOK.among(getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
     # Times may come from the words that are withheld, and notes may quote any memory.
-    hooks.announce(ws, "capture", lambda: replace(seen, notes=(), times=seen.times if seen == receipt else ()))
+    hooks.announce(
+        ws, "capture", lambda: replace(seen, notes=(), answer=None, times=seen.times if seen == receipt else ())
+    )
 
 
 class Capture:
-    def __init__(self, ws: Workspace, read: Reader = reader.read) -> None:
+    def __init__(
+        self, ws: Workspace, answer: Callable[..., Reply | None] | None = None, read: Reader = reader.read
+    ) -> None:
+        self._answer = answer
         self._ws = ws
         self._reader = read
 
@@ -83,14 +90,14 @@ class Capture:
         type, its_kind = stated(kind)
         source = Input(checked(text), ws.now(), ws.actor, type, literal, private, stated_kind=its_kind)
         # It is refused before it is kept, while the user can still add the time.
-        for part in self._read(source)[0].parts if its_kind in OCCASIONS else ():
+        for part in self._read(source, answering=False)[0].parts if its_kind in OCCASIONS else ():
             as_stated(ws, part, source)
         if dry_run:
-            reading, context = self._read(source)
-            return Filing(ws, source, context, None).file(reading).receipt(None, reading)
+            reading, context, answer = self._read(source, answering=True)
+            return replace(Filing(ws, source, context, None).file(reading).receipt(None, reading), answer=answer)
         kept = inputs.keep(ws, source, key)
         try:
-            receipt, is_first = self._file(kept)
+            receipt, is_first = self._file(kept, answering=True)
         except VaultReplaced:
             raise
         except StorageError as error:
@@ -103,9 +110,9 @@ class Capture:
         """For what was sealed or left by a crash. No hook hears of it: a hook may have sealed it, and would again."""
         return self._file(source)[0]
 
-    def _file(self, source: Input) -> tuple[Receipt, bool]:
+    def _file(self, source: Input, *, answering: bool = False) -> tuple[Receipt, bool]:
         """The receipt, and whether it was this call that filed the input."""
-        reading, context = self._read(source)
+        reading, context, answer = self._read(source, answering=answering)
         ws = _as_its_writer(self._ws, source)
         with self._ws.change("captured", source.actor) as changes:
             if not inputs.claim(self._ws, source):
@@ -116,9 +123,9 @@ class Capture:
             except (Refused, InvalidInput, ArithmeticError, ValueError) as error:
                 reading = self._kept_whole(source, error)
                 filed = Filing(ws, source, context, changes).file(reading)
-            return filed.receipt(source.number, reading), True
+            return replace(filed.receipt(source.number, reading), answer=answer), True
 
-    def _read(self, source: Input) -> tuple[Reading, Context]:
+    def _read(self, source: Input, *, answering: bool) -> tuple[Reading, Context, Reply | None]:
         context = context_of(self._ws, source)
         try:
             reading = self._reader(source.text, context)
@@ -126,7 +133,15 @@ class Capture:
             reading = self._kept_whole(source, error)
         if reading.too_many_parts:
             self._ws.prompts.notice(f"The text has over {reader.MOST_PARTS} parts, so it is kept as one record.")
-        return reading, context
+        if not reading.asks:
+            return reading, context, None
+        is_heard = answering and source.actor == Actor.USER
+        if is_heard and self._answer and (answer := self._answer(question=reading.asks)):
+            return reading, context, answer
+        # With no answer, or nobody there to read one, the question is kept.
+        start = max(source.text.find(reading.asks), 0)
+        kept = Part(RecordType.THOUGHT, reading.asks, (start, start + len(reading.asks)))
+        return reading._replace(parts=(*reading.parts, kept)), context, None
 
     def _kept_whole(self, source: Input, error: Exception) -> Reading:
         """An input that could never be filed would fail every later command."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.model.records import Commitment, Decision, Memory, Question, Record, Thought
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.model.times import Role, When
@@ -32,6 +33,7 @@ class Receipt(Result):
     updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
     times: tuple[TimeExpression, ...]
     notes: tuple[str, ...]
+    answer: Reply | None = None  # to a question about the user's own work, which is then not filed
     sealed: bool = False  # the vault was locked, so the next unlock files it
     key_missing: bool = False  # it is sealed, but its store has lost the key, which has to be recovered first
     # Where the text has the words that date something, or give its length or repeat.

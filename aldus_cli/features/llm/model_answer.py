@@ -2,11 +2,11 @@
 
 import re
 
-from aldus_cli.features.llm import ask
-from aldus_cli.features.llm.ask import Reply
+from aldus_cli.features.answers import evidence as bearing
 from aldus_cli.features.llm.calls import NoAnswer, Outcome
 from aldus_cli.features.llm.gateway import Gateway
 from aldus_cli.features.llm.request import DATA_NOT_ORDERS, Form, Piece, Request
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.model import records as r
 from aldus_cli.model.text import is_blank
 from aldus_cli.store import evidence, records
@@ -38,9 +38,9 @@ class Response(Form):
 
 def ask_model(ws: Workspace, question: str, *, private: bool) -> Reply:
     """An answer that cites nothing, or something that the model was not shown, counts as not knowing."""
-    found = ask.evidence(ws, question)
+    found = bearing.evidence(ws, question)
     if not found:
-        return ask.unanswered(ws, question)
+        return bearing.unanswered(ws, question)
     needed = {"question": [Piece({"text": question, "asked": f"{ws.now():%A %Y-%m-%d %H:%M}"}, private)]}
     pieces = {"records": [_piece(ws, record) for record in found]}
     answer = Gateway(ws).ask(Request("ask", "strong", _INSTRUCTIONS, Response, needed, pieces))
@@ -53,7 +53,7 @@ def ask_model(ws: Workspace, question: str, *, private: bool) -> Reply:
         question,
         re.sub(r"[^\S\n]+", " ", answer.masker.restore(said.answer)).strip() if is_known else None,
         cited if is_known else (),
-        tuple(record for record in found if record.id in cited) if is_known else tuple(found[: ask.MOST_SHOWN]),
+        tuple(record for record in found if record.id in cited) if is_known else tuple(found[: bearing.MOST_SHOWN]),
         answer.provider,
         answer.model,
         len(found) - len(sent),

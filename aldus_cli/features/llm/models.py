@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.trust import only_the_user
-from aldus_cli.features.llm import ask, calls, policy, queue
-from aldus_cli.features.llm.ask import Reply
+from aldus_cli.features.llm import calls, policy, queue
 from aldus_cli.features.llm.calls import Outcome
 from aldus_cli.features.llm.policy import LIMITS, OFFLINE, Limits, Route
 from aldus_cli.features.llm.queue import Backlog, Enriched
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Actor
 from aldus_cli.model.results import Result
@@ -153,7 +153,9 @@ class Models(Feature):
     def ask(self, question: str, *, private: bool = False, offline: bool = False) -> Reply:
         rules = policy.load(self._ws.vault)
         if offline or rules.route(private=private) is None:
-            return ask.offline(self._ws, checked(question, "The question"))
+            from aldus_cli.features.answers.answer import offline as answer
+
+            return answer(self._ws, checked(question, "The question"))
         from aldus_cli.features.llm import model_answer
 
         return model_answer.ask_model(self._ws, checked(question, "The question"), private=private)

@@ -56,7 +56,7 @@ class Query(NamedTuple):
 
 def parse(text: str) -> Query:
     text = text[:_LONGEST_QUERY]
-    found = list(_weighted(text))
+    found = list(weighted(text))
     weights: dict[str, float] = {}
     # A query of nothing but stop words means them.
     for term, weight in [pair for pair in found if pair[1]] or [(term, 1.0) for term, _ in found]:
@@ -67,16 +67,16 @@ def parse(text: str) -> Query:
 def with_other_names(asked: Query, text: str, directory: Directory) -> Query:
     """Whoever is asked for by one name is looked for by their others too."""
     named = directory.called(text[:_LONGEST_QUERY]) or directory.named_in(text[:_LONGEST_QUERY])
-    others = (pair for person in named for name in person.names for pair in _weighted(name) if pair[1] == 1)
+    others = (pair for person in named for name in person.names for pair in weighted(name) if pair[1] == 1)
     added = {term: _OTHER_NAME for term, _ in islice(others, _MOST_TERMS) if term not in asked.weights}
     return asked._replace(weights=asked.weights | added)
 
 
 def has_a_subject(text: str) -> bool:
-    return any(weight for _, weight in _weighted(text[:_LONGEST_QUERY]))
+    return any(weight for _, weight in weighted(text[:_LONGEST_QUERY]))
 
 
-def _weighted(text: str) -> Iterator[tuple[str, float]]:
+def weighted(text: str) -> Iterator[tuple[str, float]]:
     for start, end, is_unspaced in terms.runs(text):
         word = text[start:end]
         if is_unspaced:

@@ -9,10 +9,12 @@ from textual.widget import Widget
 
 from aldus_cli.app import Aldus
 from aldus_cli.features.capture.receipt import Receipt
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.model.errors import AldusError
 from aldus_cli.model.records import Record
 from aldus_cli.model.text import excerpt, is_blank
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.events import when
 from aldus_cli.wording.records import heading, in_short
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.rows import Row, fit, label, line, paragraph, spread
@@ -102,6 +104,7 @@ def _preview(aldus: Aldus, text: str, kind: str | None, private: bool) -> tuple[
     except AldusError as error:
         return (), [paragraph(str(error), "error")]
     return receipt.time_spans, [
+        *(_answer_rows(receipt.answer, say) if receipt.answer else ()),
         *(_row(say(record.type.value), record, say) for record in _new(receipt)),
         *(_row(f"repeats {record.id}", record, say) for record in receipt.duplicates),
         *(_row(f"updates {record.id}", record, say) for record in receipt.updated),
@@ -114,6 +117,11 @@ def _file(aldus: Aldus, text: str, kind: str | None, private: bool) -> str:
     receipt = aldus.capture(text, kind, private=private)
     aldus.enrich_in_background()
     return _told(receipt, aldus.voice())
+
+
+def _answer_rows(reply: Reply, say: Voice) -> list[Row]:
+    events = (paragraph(f"{when(event, say)}  {event.title}", "muted") for event in reply.events)
+    return [paragraph(reply.answer or "", "heading"), *events, *(_row(str(r.id), r, say) for r in reply.evidence)]
 
 
 def _new(receipt: Receipt) -> list[Record]:
@@ -133,6 +141,7 @@ def _told(receipt: Receipt, say: Voice) -> str:
 
     new = _new(receipt)
     said = [f"Filed {named(new[0])}." if len(new) == 1 else f"{heading(receipt, say)}."] if new else []
+    said += [receipt.answer.answer or ""] if receipt.answer else []
     said += [f"Already filed as {named(record)}." for record in receipt.duplicates[:2]]
     said += [f"Updated {named(record)}." for record in receipt.updated[:2]]
     return " ".join([*said, *(["A question waits on Home."] if receipt.questions else [])])

@@ -1,15 +1,13 @@
-"""`ask`: an answer from the vault, with the records that it rests on."""
+"""The records that bear on a question."""
 
-from dataclasses import dataclass
 from datetime import date
 
-from aldus_cli.features.llm.policy import OFFLINE
 from aldus_cli.features.records.filters import between
 from aldus_cli.features.search import inquiry
 from aldus_cli.features.search.inquiry import Inquiry
+from aldus_cli.features.search.reply import Reply
 from aldus_cli.features.search.search import Searching
 from aldus_cli.model import records as r
-from aldus_cli.model.results import Result
 from aldus_cli.model.times import day_of
 from aldus_cli.store import links
 from aldus_cli.store.records import find, get, open_commitments
@@ -22,19 +20,7 @@ _OF_THE_SORT, _ON_THE_DAYS = 1.6, 1.5
 _WORTH_SHOWING = 0.4
 
 
-@dataclass(frozen=True)
-class Reply(Result):
-    question: str
-    answer: str | None  # None where the vault does not say, and offline
-    citations: tuple[int, ...]
-    evidence: tuple[r.Record, ...]  # what was cited, or else the best that was found
-    provider: str = OFFLINE
-    model: str | None = None
-    kept_back: int = 0  # records that bear on it, and were not shown to the model
-    did_you_mean: str | None = None  # where nothing was found
-
-
-def offline(ws: Workspace, question: str) -> Reply:
+def closest(ws: Workspace, question: str) -> Reply:
     scored = _scored(ws, question)
     shown = [record for score, record in scored if score >= _WORTH_SHOWING * scored[0][0]]
     return Reply(question, None, (), tuple(shown[:MOST_SHOWN])) if shown else unanswered(ws, question)

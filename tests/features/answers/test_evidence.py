@@ -20,7 +20,7 @@ EVIDENCE = {
     "周五要做什么": ["Send Dana"],
     "what are my plans tomorrow": ["Call the bank"],
     "who is Dana": ["Dana is", "Send Dana"],
-    "what do I need to do for Dana": ["Send Dana", "Dana is"],
+    "what do I need to do for Dana": ["Send Dana"],
     "what do I know about the offsite": ["Plan the offsite"],
     "what did I finish today": ["Buy stamps"],
     "what did we decide about zeppelins": [],
