@@ -27,7 +27,7 @@ def test_an_input_filed_by_another_process_still_gets_its_receipt(aldus, cli):
 
 
 def test_a_reader_that_fails_loses_nothing(aldus):
-    receipt = Capture(aldus._ws, lambda text, context: 1 / 0).file(keep(aldus, "Buy stamps"))
+    receipt = Capture(aldus._ws, read=lambda text, context: 1 / 0).file(keep(aldus, "Buy stamps"))
     assert [thought.text for thought in receipt.thoughts] == ["Buy stamps"]
 
 

@@ -9,7 +9,7 @@ from aldus_cli.text.reading import Reading, whole
 def guess(aldus, text, confidence, kind=MemoryKind.PREFERENCE):
     """Capture through a reader that infers a memory."""
     part = whole(text, RecordType.MEMORY)._replace(confidence=confidence, stated=False, memory_kind=kind)
-    return Capture(aldus._ws, lambda *_: Reading((part,))).capture(
+    return Capture(aldus._ws, read=lambda *_: Reading((part,))).capture(
         text, None, literal=False, dry_run=False, private=False
     )
 
