@@ -17,13 +17,13 @@ _MOST_AT_ONCE = 200
 
 def add_step(ws: Workspace, changes: Changes, whole: Commitment, words: str, *, literal: bool = False) -> Commitment:
     """Its length, dates, project and tags are read from the words, as in a capture."""
-    from aldus_cli.features.capture import capture, filing
+    from aldus_cli.features.capture import capture, drafts
     from aldus_cli.text import reader, reading
 
     words = checked(words, "A step").strip()
     source = Input(words, changes.now, changes.actor, RecordType.COMMITMENT, private=whole.private)
     part = reading.whole(words, RecordType.COMMITMENT)
-    read = filing.record_of(ws, part if literal else reader.read_as_one(words, capture.context_of(ws, source)), source)
+    read = drafts.record_of(ws, part if literal else reader.read_as_one(words, capture.context_of(ws, source)), source)
     assert isinstance(read, Commitment)
     nesting.check_step(replace(read, parent=whole.id))
     kept = evidence.keep_words(changes, words, private=whole.private, stated=RecordType.COMMITMENT)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from aldus_cli.model.alarms import Alarm
 from aldus_cli.model.operations import Call
 from aldus_cli.model.records import NORMAL_IMPORTANCE, CommitmentKind, MemoryKind, Project, RecordType, ThoughtKind
 from aldus_cli.model.times import Conventions, TimeMention, When
@@ -140,7 +141,15 @@ class Part(NamedTuple):
     snoozed_until: date | None = None
     depends: tuple[int, ...] = ()  # the ids of the work that it waits on
     unread: tuple[tuple[int, int], ...] = ()  # where an attribute such as due:whenever was not understood
-    away: bool = False  # it says when the user is away
+    kind: CommitmentKind = CommitmentKind.TASK
+    alarms: tuple[Alarm, ...] = ()
+    travel: int | None = None
+    travel_back: int | None = None
+    zone: str | None = None
+    follow_up: date | None = None  # of a wait, where that is not the day on which it is expected
+    parent: int | tuple[int, int] | None = None  # what it is a step of: an id, or the span of an earlier part
+    follows: tuple[tuple[int, int], ...] = ()  # the spans of the earlier parts that it waits on
+    blocks: tuple[int, ...] = ()  # the ids of the work that waits on it
 
 
 class Act(NamedTuple):

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from aldus_cli.features.capture.filing import Filing, as_stated
+from aldus_cli.features.capture.drafts import as_stated
+from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.capture.receipt import Filed, Receipt
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.features.search.reply import Reply

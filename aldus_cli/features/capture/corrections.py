@@ -5,7 +5,7 @@ The record keeps its id, and its words are read again as the new type.
 
 from dataclasses import replace
 
-from aldus_cli.features.capture import filing
+from aldus_cli.features.capture import drafts
 from aldus_cli.features.records import memory_gate
 from aldus_cli.model import records as r
 from aldus_cli.model.errors import NotFound, Refused
@@ -29,7 +29,7 @@ def refile(ws: Workspace, changes: Changes, record: r.Record, kind: r.RecordType
         # A title that the user has edited since is theirs to keep.
         words = quote if as_filed.text == record.text else record.text
         part = reader.read_as_one(words, context._replace(stated_type=kind))
-        new = filing.record_of(ws, part, replace(source, text=words, actor=r.Actor.USER))
+        new = drafts.record_of(ws, part, replace(source, text=words, actor=r.Actor.USER))
         if isinstance(new, r.Memory):
             new = memory_gate.Beliefs(ws).gated(replace(new, project=record.project))
         _retype(ws, changes, record, new, words)
@@ -44,7 +44,7 @@ def _retype(ws: Workspace, changes: Changes, old: r.Record, new: r.Record, quote
     records.rewrite(changes, old, new)
     links.withdraw_proposals(ws, changes, old)
     if isinstance(new, r.Decision):
-        links.add(changes, records.add_beside(changes, filing.memory_of(new, quote), old), r.LinkKind.CAME_FROM, old)
+        links.add(changes, records.add_beside(changes, drafts.memory_of(new, quote), old), r.LinkKind.CAME_FROM, old)
 
 
 class Corrections(Feature):

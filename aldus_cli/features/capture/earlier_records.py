@@ -76,6 +76,8 @@ def _repeats(new: r.Record, earlier: r.Record) -> bool:
     if new.project and earlier.project not in (None, new.project):
         return False
     if isinstance(new, r.Commitment) and isinstance(earlier, r.Commitment):
+        if new.parent not in (None, earlier.parent) or not set(new.alarms) <= set(earlier.alarms):
+            return False
         return is_rewording(new.title, earlier.title) and _adds_no_time(new, earlier)
     if isinstance(new, r.Decision) and isinstance(earlier, r.Decision):
         return new.reason in (None, earlier.reason)

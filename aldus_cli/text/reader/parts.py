@@ -298,8 +298,7 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
     if part.type == RecordType.MEMORY:
         if not statement.prefix and forms.absent(passage) == "user":
             # It holds for those days only, so it waits.
-            away = not any(word.text in ("wfh", "home", "remotely") for word in passage.words)
-            return part._replace(memory_kind=MemoryKind.CONSTRAINT, confidence=0.79, stated=False, away=away)
+            return part._replace(memory_kind=MemoryKind.CONSTRAINT, confidence=0.79, stated=False)
         stated = is_plainly_stated(passage, verdict.chance)
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
