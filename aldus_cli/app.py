@@ -303,7 +303,7 @@ class Aldus(Feature):
 
     def waiting_actions(self) -> list[Action]:
         """As `gate.waiting`, without loading the gate when there are none."""
-        return self.gate.waiting() if actions.count_waiting(self._ws.vault) else []
+        return self.gate.waiting() if actions.count_waiting(self._ws) else []
 
     def notices(self, *, fleeting: bool = False) -> list[str]:
         """What ran unasked since the user was last told. At level 4 it is left for the day's plan.

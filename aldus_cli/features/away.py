@@ -17,6 +17,7 @@ from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import records
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.elapsed import pauses
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text import dates
 
@@ -108,7 +109,7 @@ def inside(ws: Workspace, away: Commitment) -> TimeOff:
         return held_time.away_at(ws, when, own) is not None
 
     current = records.open_commitments(ws)
-    paused = [one for one in current if held_time.pauses(one) and any(map(holds, _times(one, first, last)))]
+    paused = [one for one in current if pauses(one) and any(map(holds, _times(one, first, last)))]
     others = [one for one in current if one.kind not in OCCASIONS and one not in paused]
     due = (replace(one, deadline=next(filter(holds, _times(one, first, last)), None)) for one in others if one.deadline)
     booked = {one.commitment.id: one.commitment for one in reversed(held) if not one.is_away and overlaps(*one[1:])}

@@ -277,6 +277,9 @@ class Commitment(Record):
     theirs: Annotated[bool, Field(Type.FLAG, kept=True, logged=False)] = field(default=False, metadata=NOT_IN_JSON)
     follow_up: Annotated[date | None, Field(Type.DAY, kept=True)] = None
     carried_from: When | None = None  # the end of the window that passed, until the next change to it
+    missed_from: When | None = field(default=None, metadata=NOT_IN_JSON)  # likewise, the first occurrence missed
+    # The stored fields that time has changed, with their new values. They are written with the next change to it.
+    unwritten: dict[str, Any] = field(default_factory=dict, compare=False, repr=False, metadata=NOT_IN_JSON)
     slips: Annotated[int, Field(Type.COUNT, kept=True)] = 0
     misses: Annotated[int, Field(Type.COUNT, kept=True)] = 0  # missed occurrences that this one replaced
     series: Annotated[Series | None, Field(Type.SERIES, logged=False)] = field(default=None, metadata=NOT_IN_JSON)

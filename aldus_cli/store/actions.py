@@ -1,10 +1,10 @@
 """What the gate keeps: actions, the records that they are about, permissions and the hashes of tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from peewee import SQL, Node, fn
+from peewee import SQL, Expression, Node, fn
 
 from aldus_cli.model.records import Actor, RecordType
 from aldus_cli.model.times import When
@@ -97,15 +97,25 @@ def is_held(vault: Vault, action: StoredAction) -> bool:
 
 
 def waiting(ws: Workspace) -> list[StoredAction]:
-    return _found(ws, _WAITING)
+    return _found(ws, _WAITING, ~_is_ahead(ws))
+
+
+def drop_proposed_ahead(ws: Workspace) -> None:
+    if ws.vault.exists(m.Action.select().where(_WAITING, _is_ahead(ws))):
+        ws.vault.run(m.Action.delete().where(_WAITING, _is_ahead(ws)))
+
+
+def _is_ahead(ws: Workspace) -> Expression:
+    """A suggestion that a fast clock gave rise to."""
+    return (m.Action.actor == Actor.PLANNER) & (m.Action.created_at > ws.now() + timedelta(hours=1))
 
 
 def running(ws: Workspace) -> list[StoredAction]:
     return _found(ws, _RUNNING)
 
 
-def count_waiting(vault: Vault) -> int:
-    return vault.count(m.Action.select(m.Action.id).where(_WAITING))
+def count_waiting(ws: Workspace) -> int:
+    return ws.vault.count(m.Action.select(m.Action.id).where(_WAITING, ~_is_ahead(ws)))
 
 
 def any_running(vault: Vault) -> bool:

@@ -6,25 +6,23 @@ A day and a UTC instant are compared as text here, so each choice reaches a litt
 """
 
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from aldus_cli.model.times import When
-from aldus_cli.store import codec
-from aldus_cli.store.database import Row, Vault
+from aldus_cli.store import codec, steps
+from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Workspace
 
 _AWAKE = "coalesce(snoozed_until, '') <= ?1"
 _LASTING = "kind NOT IN ('appointment', 'away')"  # those pass by themselves, and stay in the table
 _TO_DO = f"{_LASTING} AND {_AWAKE}"
-_NTH_DATE = f"SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_TO_DO} ORDER BY soonest LIMIT 1 OFFSET ?2"
-_UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE} ORDER BY importance DESC, number LIMIT ?2"
-_AHEAD = """
-SELECT * FROM changeset INDEXED BY changeset_time
-WHERE number > (SELECT max(number) FROM changeset) - 200 AND made_at > ? AND verb = ? AND NOT undone
-    AND NOT EXISTS (SELECT 1 FROM change WHERE changeset = number AND owner NOT IN (SELECT id FROM agenda))
-ORDER BY number DESC
+# A repeat, or work whose window has begun, may read as later than it is stored.
+_STAYS = "NOT repeats AND parent IS NULL AND coalesce(window_start, '~') > ?1 || '~'"
+_NTH_DATE = f"""
+SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_TO_DO} AND {_STAYS} ORDER BY soonest LIMIT 1 OFFSET ?2
 """
+_UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE} ORDER BY importance DESC, number LIMIT ?2"
 
 _TO_REMIND_OF = """
 SELECT number FROM agenda
@@ -44,6 +42,7 @@ _PARTS = (
     "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
     f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 120",
     f"SELECT number FROM agenda WHERE window_start < ?3 AND {_AWAKE} ORDER BY window_start DESC LIMIT 120",
+    f"SELECT number FROM agenda WHERE repeats AND soonest < ?3 AND {_TO_DO} {_MOST_IMPORTANT} LIMIT 120",
     f"SELECT number FROM agenda WHERE follow_up <= ?1 {_MOST_IMPORTANT} LIMIT 20",
     f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 30",
     f"""SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE}
@@ -70,7 +69,7 @@ chain (id, number) AS (
         CROSS JOIN agenda ON agenda.id = step.id
     UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN agenda AS step ON step.number = chain.number
         CROSS JOIN agenda ON agenda.id = step.parent
-) SELECT number FROM chain
+) SELECT number FROM chain UNION SELECT * FROM ({steps.CLOSED_IN_REPEATS})
 """
 
 
@@ -153,21 +152,18 @@ def soonest_besides(vault: Vault, numbers: Iterable[int]) -> str | None:
     return found
 
 
-def repeating(vault: Vault, begun_by: date | None = None) -> list[int]:
-    if begun_by is None:
-        return _numbers(vault, "repeats")
-    return _numbers(vault, "repeats AND coalesce(window_start, '') < ?", str(begun_by + timedelta(days=1)))
+def repeating(vault: Vault) -> list[int]:
+    return _numbers(vault, "repeats")
+
+
+def steps_of_repeats(vault: Vault) -> list[int]:
+    """Open or closed."""
+    return [row["number"] for row in vault.rows(steps.OF_REPEATS)]
 
 
 def in_series(vault: Vault, first: str) -> list[int]:
     """The open occurrences of the series that began with that UUID."""
     return _repeats_where(vault, "? IN (commitment.id, json_extract(commitment.series, '$.first'))", first)
-
-
-def routines_elsewhere(vault: Vault, zone: str) -> list[int]:
-    """The repeats that follow the user, and whose hours are those of another zone."""
-    timed = "json_extract(series, '$.zone') != ? AND json_extract(series, '$.dates') GLOB '*[0-9]T*'"
-    return _repeats_where(vault, f"commitment.kind != 'appointment' AND commitment.zone IS NULL AND {timed}", zone)
 
 
 def snooze_of(vault: Vault, uuid: str) -> date | None:
@@ -189,11 +185,6 @@ def to_remind_of(vault: Vault, today: date, kept: timedelta) -> list[int]:
     """Ids that take in all whose reminders fall about today, or were missed by no more than `kept`."""
     days = (today - kept - timedelta(days=2), today - timedelta(days=2), today + timedelta(days=4))
     return [row["number"] for row in vault.rows(_TO_REMIND_OF, [str(day) for day in days])]
-
-
-def made_ahead(vault: Vault, verb: str, after: datetime) -> list[Row]:
-    """The recent changesets in force that are dated after that instant and touch only open work, the latest first."""
-    return vault.rows(_AHEAD, [codec.stored(after), verb])
 
 
 def _numbers(vault: Vault, condition: str, *parameters: object) -> list[int]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Literal, Protocol
 
-from aldus_cli.model.records import Actor
+from aldus_cli.model.records import Actor, Commitment
 from aldus_cli.store import tables as m
 from aldus_cli.store.codec import as_json, stored
 from aldus_cli.store.database import Row, Vault
@@ -55,6 +55,8 @@ class Changes:
         self.is_final = False  # it erased something, so it is logged with no changes and cannot be undone
         self.is_replay = False  # its rows were first written elsewhere or earlier, with all that follows from them
         self.number: int | None = None  # once it is in the log
+        self.read: Callable[[list[str]], list[Commitment]] = lambda _: []  # by their UUIDs, as they now are
+        self.settled: set[str] = set()  # the commitments that it has brought up to the clock
         self._device = device
         self._watcher = watcher
         self._subjects: dict[str, None] = {}
@@ -113,13 +115,13 @@ class Changes:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """If the block raises, its changes are taken back and the rest stand."""
-        made, subjects = len(self._made), dict(self._subjects)
+        made, subjects, settled = len(self._made), dict(self._subjects), set(self.settled)
         try:
             with self.vault.transaction():
                 yield
         except BaseException:
             del self._made[made:]
-            self._subjects = subjects
+            self._subjects, self.settled = subjects, settled
             raise
 
     def flush(self) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from aldus_cli.model.records import Memory, Record, RecordType
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import checked
-from aldus_cli.store import codec
+from aldus_cli.store import codec, state
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes, new_id
 from aldus_cli.store.database import Vault, listed
@@ -29,7 +29,14 @@ ORDER BY learned_at DESC, origin.rowid DESC, finding.rowid
 
 Purpose = Literal["plan", "capture", "context"]
 
-_USES = "SELECT day, purpose, number FROM use LEFT JOIN record ON record.id = record WHERE memory = ? ORDER BY day DESC"
+_IN_PLANS, _PLAN_USES_KEPT = "uses in plans", 300
+_USES = """
+SELECT day, purpose, number FROM (
+    SELECT day, purpose, record FROM use WHERE memory = ?1
+    UNION SELECT one.value ->> 1, one.value ->> 2, one.value ->> 3 FROM state, json_each(state.value) AS one
+        WHERE name = ?2 AND one.value ->> 0 = ?1
+) LEFT JOIN record ON record.id = record WHERE day <= ?3 ORDER BY day DESC
+"""
 
 
 @dataclass(frozen=True)
@@ -126,13 +133,15 @@ class Use(Result):
 
 
 def log(ws: Workspace, memory: Memory, purpose: Purpose, record: Record | None = None) -> None:
+    """A plan is made by looking, so its uses stay on this machine, and only the latest are kept."""
     values = [memory.uuid, str(ws.now().date()), purpose, record.uuid if record else ""]
-    ws.vault.run("INSERT OR IGNORE INTO use VALUES (?, ?, ?, ?)", values)
+    if purpose != "plan":
+        ws.vault.run("INSERT OR IGNORE INTO use VALUES (?, ?, ?, ?)", values)
+    elif values not in (kept := state.get(ws.vault, _IN_PLANS, [])):
+        state.put(ws.vault, _IN_PLANS, [*(one for one in kept if one[1] <= values[1]), values][-_PLAN_USES_KEPT:])
 
 
 def of(ws: Workspace, record: Record) -> list[Use]:
     """Newest first."""
-    return [
-        Use(date.fromisoformat(row["day"]), row["purpose"], row["number"])
-        for row in ws.vault.rows(_USES, [record.uuid])
-    ]
+    rows = ws.vault.rows(_USES, [record.uuid, _IN_PLANS, str(ws.now().date())])
+    return [Use(date.fromisoformat(row["day"]), row["purpose"], row["number"]) for row in rows]

@@ -6,11 +6,12 @@ from datetime import date, datetime, tzinfo
 from functools import partial
 from typing import Any, TypeVar
 
-from aldus_cli.model import occasions, reminders, repeat_words
+from aldus_cli.model import occasions, recurrence, reminders, repeat_words
 from aldus_cli.model import records as r
 from aldus_cli.model.fields import Field, Type, declared, per_class
 from aldus_cli.model.memory_value import value
-from aldus_cli.model.times import last_instant
+from aldus_cli.model.recurrence import Series
+from aldus_cli.model.times import Repeat, first_instant, last_instant
 from aldus_cli.store import codec, people
 from aldus_cli.store.database import Row
 from aldus_cli.store.timers import counted_until
@@ -21,9 +22,10 @@ R = TypeVar("R", bound=r.Record)
 # Plain SQL, since peewee takes longer to build this than SQLite takes to run it.
 _ITS = "its.record = record.id AND its.deleted_at IS NULL"
 _PASSES = "blocker.kind IN ('appointment', 'away') AND blocker.repeat IS NULL AND blocker.window_end IS NOT NULL"
+_SPELLS = "json_group_array(json_array(started_at, stopped_at))"
 _EXTRAS = {
     r.RecordType.COMMITMENT: f""",
-        (SELECT json_group_array(json_array(started_at, stopped_at)) FROM work AS its WHERE {_ITS}) AS work,
+        (SELECT {_SPELLS} FROM work AS its WHERE {_ITS}) AS work,
         (
             SELECT group_concat(other.number || '@' || iif({_PASSES}, blocker.window_end, '')) FROM link AS its
             JOIN record AS other ON other.id = its.target JOIN commitment AS blocker ON blocker.id = its.target
@@ -131,7 +133,8 @@ def _columns(kind: type[r.Record]) -> str:
 
 def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     at_risk, slot, blockers, rule = row.pop("at_risk"), row.pop("slot"), row.pop("blockers"), row["rule"]
-    row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now)
+    since = _period_start(ws, rule, row["series"]) if rule and rule.quota_minutes and row["series"] else None
+    row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now, since)
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
     _nesting(row)
@@ -143,7 +146,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     if row["kind"] in r.OCCASIONS and row["window_start"]:
         _occasion(row, ws, now)
         return
-    row["slot_start"], row["slot_end"] = _slot(slot, ws, now)
+    row["slot_start"], row["slot_end"] = slot_today(slot, ws, now)
     status = r.Status.RISK if at_risk else open_status(row["deadline"], row["window_start"], ws, now)
     row["status"] = r.Status.SCHEDULED if row["slot_start"] and status != r.Status.RISK else status
 
@@ -182,7 +185,7 @@ def _nesting(row: Row) -> None:
         row["nesting"] = r.Nesting(title, bool(is_private), bool(shares), *hidden)
 
 
-def _slot(slot: str | None, ws: Workspace, now: datetime) -> tuple[datetime | None, datetime | None]:
+def slot_today(slot: str | None, ws: Workspace, now: datetime) -> tuple[datetime | None, datetime | None]:
     """Its first slot, if the stored plan is today's."""
     if not slot:
         return None, None
@@ -196,10 +199,22 @@ def open_status(deadline: Any, window_start: Any, ws: Workspace, now: datetime) 
     return r.Status.PLANNED if window_start else r.Status.CAPTURED
 
 
-def _time_worked(spells: str, ws: Workspace, now: datetime) -> tuple[datetime | None, int]:
+def worked_in_period(ws: Workspace, uuid: str, rule: Repeat, series: Series) -> int:
+    query = f"SELECT {_SPELLS} FROM work WHERE record = ? AND deleted_at IS NULL"
+    return _time_worked(ws.vault.value(query, [uuid]), ws, ws.now(), _period_start(ws, rule, series))[1]
+
+
+def _period_start(ws: Workspace, quota: Repeat, series: Series) -> datetime:
+    """Time that was worked towards a quota belongs to the period in which it ended."""
+    return first_instant(recurrence.period(quota, series.day)[0], ws.zone)
+
+
+def _time_worked(spells: str, ws: Workspace, now: datetime, since: datetime | None) -> tuple[datetime | None, int]:
     running_since, seconds = None, 0.0
     for started, stopped in json.loads(spells) if spells != "[]" else ():
         start, stop = codec.instant(started, ws.zone), codec.optional_instant(stopped, ws.zone)
+        if since and stop and stop <= since:
+            continue
         seconds += max((stop or counted_until(ws, start, now)).timestamp() - start.timestamp(), 0)
         running_since = running_since if stop else start
     return running_since, round(seconds / 60)

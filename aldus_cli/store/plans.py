@@ -157,11 +157,18 @@ def memories_changed(vault: Vault, after: int) -> list[int]:
     return vault.scalars(query)
 
 
-def is_asked(vault: Vault, about: str, kind: str, since: datetime | None) -> bool:
-    """Whether such a question waits. With `since`, one that the user has deleted counts too."""
-    query = m.Question.select(m.Question.id).join(m.Record, on=m.Record.id == m.Question.id)
-    query = query.where(m.Question.about == about, m.Question.kind == kind, m.Question.answer.is_null())
-    return vault.exists(query.where(m.Record.created_at >= since if since else m.Record.deleted_at.is_null()))
+def stored_slips(vault: Vault, uuid: str) -> int:
+    return int(vault.value("SELECT slips FROM commitment WHERE id = ?", [uuid]))
+
+
+def asked(ws: Workspace) -> dict[tuple[str, str], list[tuple[datetime, bool]]]:
+    """By record and kind: when each question without an answer was asked, and whether it waits or was deleted."""
+    query = m.Question.select(m.Question.about, m.Question.kind, m.Record.created_at, m.Record.deleted_at)
+    query = query.join(m.Record, on=m.Record.id == m.Question.id).where(m.Question.answer.is_null())
+    found: dict[tuple[str, str], list[tuple[datetime, bool]]] = {}
+    for about, kind, since, deleted in ws.vault.tuples(query, ws.zone):
+        found.setdefault((about, kind), []).append((since, deleted is None))
+    return found
 
 
 def suggested_about(vault: Vault, action_type: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Finding records, storing new ones and changing their fields. `criteria` says how records are chosen."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar, cast
@@ -10,7 +10,7 @@ from aldus_cli.model import reminders
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.occasions import Occasion
-from aldus_cli.store import codec, loading, steps
+from aldus_cli.store import codec, elapsed, loading, state, steps
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes, derived_id, new_id
 from aldus_cli.store.criteria import Holding, Span, as_sql, column_of, stored
@@ -26,8 +26,12 @@ _NUMBERS = "SELECT number FROM record WHERE number > ? AND type = ? ORDER BY num
 
 
 def find(ws: Workspace, of: type[R], /, **criteria: Any) -> list[R]:
-    """The records of one type that meet all the criteria and are not deleted, oldest first."""
-    return loading.select(ws, of, *as_sql(of, criteria))
+    """The records of one type that meet all the criteria and are not deleted, oldest first.
+
+    The criteria are held against what is stored, which for a commitment may be behind what it reads as.
+    """
+    found: list[Any] = loading.select(ws, of, *as_sql(of, criteria))
+    return cast(list[R], elapsed.up_to_now(ws, found) if of is r.Commitment else found)
 
 
 def each(ws: Workspace, kind: type[R]) -> Iterator[R]:
@@ -40,12 +44,20 @@ def each(ws: Workspace, kind: type[R]) -> Iterator[R]:
 def open_commitments(ws: Workspace, **criteria: Any) -> list[r.Commitment]:
     """They are chosen in the agenda where it can be done, which spares reading the others."""
     if criteria.keys() & {"id", "uuid"}:
-        return [one for one in find(ws, r.Commitment, **criteria, closed_at=None) if one.is_open]
-    narrow = {name: criteria.pop(name) for name in list(criteria) if column_of(r.Commitment, name) in _IN_AGENDA}
-    (chosen, parameters), (rest, more) = as_sql(r.Commitment, narrow, "agenda"), as_sql(r.Commitment, criteria)
-    condition = f"record.number IN (SELECT number FROM agenda WHERE {_NOT_LONG_PAST} AND {chosen}) AND {rest}"
-    found = loading.select(ws, r.Commitment, condition, [_surely_before(ws.now().date()), *parameters, *more])
-    return [one for one in found if one.is_open]
+        return [one for one in find(ws, r.Commitment, **criteria) if one.is_open]
+    whole, values = as_sql(r.Commitment, criteria)
+    narrow = {name: criteria[name] for name in criteria if column_of(r.Commitment, name) in _IN_AGENDA}
+    chosen, parameters = as_sql(r.Commitment, narrow, "agenda")
+    numbers = f"SELECT number FROM agenda WHERE {_NOT_LONG_PAST} AND {chosen} UNION ALL {steps.CLOSED_IN_REPEATS}"
+    parameters = [_surely_before(ws.now().date()), *parameters, *values]
+    found = loading.select(ws, r.Commitment, f"record.number IN ({numbers}) AND {whole}", parameters)
+    return [one for one in elapsed.up_to_now(ws, found) if one.is_open]
+
+
+def reopened_steps(ws: Workspace) -> list[r.Commitment]:
+    """Those that the agenda lacks: each was closed in an occurrence that a later one has replaced."""
+    numbers = [row["number"] for row in ws.vault.rows(steps.CLOSED_IN_REPEATS)]
+    return open_commitments(ws, id=numbers) if numbers else []
 
 
 def occasions(ws: Workspace, since: date) -> list[r.Commitment]:
@@ -160,10 +172,19 @@ def derived_uuid(vault: Vault, origin: str, name: str) -> str:
     return uuid
 
 
-def add(changes: Changes, record: R, *, source: str | None, project: str | None, uuid: str | None = None) -> R:
+def add(
+    changes: Changes,
+    record: R,
+    *,
+    source: str | None,
+    project: str | None,
+    uuid: str | None = None,
+    number: int | None = None,
+) -> R:
     """Store a new record. `source` and `project` are the UUIDs of its input and its project."""
     uuid = uuid or new_id()
-    number = changes.vault.next_number("record")
+    number = number or changes.vault.next_number("record")
+    changes.settled.add(uuid)
     created_at = record.created_at or changes.now
     changes.insert(
         m.Record,
@@ -184,6 +205,14 @@ def add(changes: Changes, record: R, *, source: str | None, project: str | None,
     return replace(record, id=number, uuid=uuid, created_at=created_at, private=private)
 
 
+def add_raised(changes: Changes, question: r.Question) -> r.Question:
+    """Store one that was worked out from the clock, under the id that it was shown with."""
+    ids = state.get(changes.vault, state.QUESTION_IDS, {})
+    number = ids.pop(question.uuid, None)
+    state.put(changes.vault, state.QUESTION_IDS, ids)
+    return add(changes, replace(question, created_at=None), source=None, project=None, number=number)
+
+
 def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
     """Store a new record that shares another's input, project, tags and privacy."""
     shared = replace(record, project=origin.project, tags=origin.tags, private=origin.private, input_id=origin.input_id)
@@ -192,7 +221,34 @@ def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
 
 def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
     """Set declared fields by name, and return whether any changed. `project` is a UUID, and another record a number."""
-    kind, before = type(record), changes.count
+    before = changes.count
+    if isinstance(record, r.Commitment) and record.unwritten:
+        if all(getattr(record, name) == value and name not in record.unwritten for name, value in fields.items()):
+            return False
+        settle(changes, record, but=fields)
+    _write(changes, record, fields)
+    return changes.count != before
+
+
+def settle(changes: Changes, commitment: r.Commitment, but: Collection[str] = ()) -> None:
+    """Store what time has made of it, before a change to it. A repeat and its steps move on together."""
+    if not commitment.unwritten or commitment.uuid in changes.settled or changes.actor == r.Actor.PLANNER:
+        return
+    vault, family = changes.vault, [commitment]
+    if commitment.unwritten.keys() & {"misses", "status"}:
+        line = {commitment.uuid, *steps.above(vault, commitment.uuid)}
+        families = steps.of_repeats(vault).items()
+        family = changes.read([one for whole, its in families if whole in line for one in (whole, *its)]) or family
+    # Steps first, or one that has its parent's deadline would follow it and then be moved again.
+    for one in sorted(family, key=lambda one: one.rule is not None):
+        if one.uuid not in changes.settled:
+            changes.settled.add(one.uuid)
+            left_out = but if one.uuid == commitment.uuid else ()
+            _write(changes, one, {name: value for name, value in one.unwritten.items() if name not in left_out})
+
+
+def _write(changes: Changes, record: r.Record, fields: dict[str, Any]) -> None:
+    kind = type(record)
     led = steps.row(changes.vault, record.uuid) if kind is r.Commitment and steps.FOLLOWED & fields.keys() else None
     tags = fields.pop("tags", None)
     own = {name: fields.pop(name) for name in list(fields) if name in r.own_fields(kind)}
@@ -204,7 +260,6 @@ def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
         changes.update(m.LOGGED[kind.type], record.uuid, **_columns(changes.vault, kind, own))
     if led:
         steps.follow(changes, led)
-    return changes.count != before
 
 
 def rewrite(changes: Changes, old: r.Record, new: r.Record, **shared: Any) -> None:

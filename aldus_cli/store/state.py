@@ -13,6 +13,8 @@ UNSCREENED, NEWLY_PRIVATE = "unscreened", "newly_private"
 PRIVACY_CHANGED = "privacy_changed"
 # Erased words may still be in the file's free pages, its log or its copies.
 UNSCRUBBED = "unscrubbed"
+# The id that each question has been shown under, while it is worked out from the clock and not yet stored.
+QUESTION_IDS = "ids of questions"
 _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
 
 

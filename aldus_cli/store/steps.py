@@ -16,6 +16,19 @@ WITH RECURSIVE below (id) AS (
         CROSS JOIN record ON record.id = step.id WHERE {_IS_THERE}
 ) SELECT id FROM below
 """
+OF_REPEATS = f"""
+WITH RECURSIVE below (whole, id, number, state) AS (
+    SELECT id, id, number, 'open' FROM agenda WHERE repeats
+    UNION SELECT whole, step.id, record.number, step.state FROM below
+        CROSS JOIN commitment AS step ON step.parent = below.id
+        CROSS JOIN record ON record.id = step.id WHERE {_IS_THERE}
+) SELECT * FROM below WHERE id <> whole
+"""
+REPEATS_WITH_STEPS = """record.number IN (
+    SELECT number FROM agenda WHERE repeats AND EXISTS (SELECT 1 FROM commitment AS step WHERE step.parent = agenda.id)
+)"""
+# They are not in the agenda, and yet read as open once their repeat has gone on to a later occurrence.
+CLOSED_IN_REPEATS = f"SELECT number FROM ({OF_REPEATS}) WHERE state <> 'open'"
 # The changeset in force that last gave the field ?3 of the row ?2 a value that is neither null nor false.
 _LAST_SET = """(
     SELECT max(changeset) FROM change JOIN changeset ON number = changeset
@@ -42,6 +55,14 @@ def below(vault: Vault, uuids: list[str]) -> list[str]:
     """Their steps at any depth."""
     given = set(uuids)
     return [one["id"] for one in vault.rows(_BELOW, [as_json(uuids)]) if one["id"] not in given]
+
+
+def of_repeats(vault: Vault) -> dict[str, list[str]]:
+    """The steps at any depth of each open repeat that has some."""
+    found: dict[str, list[str]] = {}
+    for step in vault.rows(OF_REPEATS):
+        found.setdefault(step["whole"], []).append(step["id"])
+    return found
 
 
 def above(vault: Vault, uuid: str) -> list[str]:

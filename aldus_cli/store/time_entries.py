@@ -8,7 +8,7 @@ from aldus_cli.model.records import Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import codec, records, timers
 from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes
+from aldus_cli.store.changes import Changes, derived_id
 from aldus_cli.store.timers import TIMER
 from aldus_cli.store.workspace import Workspace
 
@@ -68,12 +68,25 @@ def remove(changes: Changes, spell: Spell) -> None:
     changes.remove(m.Work, spell.uuid)
 
 
-def ask(ws: Workspace, changes: Changes, number: int, start: datetime, stopped: datetime | None) -> Question | None:
+def ask(ws: Workspace, changes: Changes, number: int, start: datetime, stopped: datetime) -> Question | None:
     """When did the work end? If that is asked already, the question only gains the choice of all that the timer ran."""
     if not (found := records.find(ws, Commitment, id=number)):
         return None
-    say, [commitment] = ws.voice(), found
-    ends = [timers.counted_until(ws, start, stopped or changes.now), *filter(None, [stopped])]
+    new = question(ws, found[0], start, stopped)
+    if earlier := already_asked(ws, found[0], start):
+        changes.update(m.Question, earlier.uuid, options=codec.as_json(zip(new.values, new.options, strict=True)))
+        return earlier
+    return records.add_raised(changes, new)
+
+
+def already_asked(ws: Workspace, commitment: Commitment, start: datetime) -> Question | None:
+    asked = records.find(ws, Question, about=commitment.uuid, kind=TIMER, answer=None)
+    return next((one for one in asked if _is_about(one, start)), None)
+
+
+def question(ws: Workspace, commitment: Commitment, start: datetime, stopped: datetime | None) -> Question:
+    say = ws.voice()
+    ends = [timers.counted_until(ws, start, stopped or ws.now()), *filter(None, [stopped])]
     options = {
         _value(start, end): say(
             "until {end} ({length})",
@@ -82,25 +95,21 @@ def ask(ws: Workspace, changes: Changes, number: int, start: datetime, stopped: 
         )
         for end in ends
     } | {_value(start, start): say("count none of it")}
-    for earlier in records.find(ws, Question, about=commitment.uuid, kind=TIMER, answer=None):
-        if _is_about(earlier, start):
-            if stopped:
-                changes.update(m.Question, earlier.uuid, options=codec.as_json(options.items()))
-            return earlier
     text = say(
         "The timer on “{title}” was left running from {start}. When did you stop? Give a time or a length, or choose.",
         title=excerpt(commitment.title),
         start=say.when(start),
     )
-    question = Question(
+    return Question(
+        uuid=derived_id(commitment.uuid, f"{TIMER} {codec.stored(start)}"),
+        created_at=start,
         kind=TIMER,
         text=text,
         values=tuple(options),
         options=tuple(options.values()),
-        about=number,
+        about=commitment.id,
         private=commitment.private,
     )
-    return records.add(changes, question, source=None, project=None)
 
 
 def forgotten(ws: Workspace) -> list[Spell]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import Actor
+from aldus_cli.model.records import Actor, Commitment
 from aldus_cli.model.settings import Event, Prompts, Settings
 from aldus_cli.model.visibility import OWNER, Audience
 from aldus_cli.store import visibility
@@ -60,6 +60,7 @@ class Workspace:
         guard = Guard(lambda ids: self.prompts.notice(self.credential_notice(ids)), self.follow_privacy)
         changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb, guard)
         changes.client = self.client if changes.actor == self.actor else None
+        changes.read = self._commitments
         return changes.transaction(self._index)
 
     def follow_privacy(self) -> None:
@@ -74,6 +75,11 @@ class Workspace:
         named = ", ".join(map(str, ids[:_MOST_NAMED])) + ", …" * (len(ids) > _MOST_NAMED)
         text = "Private, since it seems to hold a credential: {ids}. If it need not be: aldus edit {id} --no-private"
         return say(text, ids=named, id=ids[0] if len(ids) == 1 else "ID")
+
+    def _commitments(self, uuids: list[str]) -> list[Commitment]:
+        from aldus_cli.store import records
+
+        return records.find(self, Commitment, uuid=uuids)
 
     def _index(self, owners: list[str]) -> None:
         from aldus_cli.store.index import upkeep

@@ -9,7 +9,7 @@ from aldus_cli.features import values
 from aldus_cli.features.capture import batches, corrections, updates
 from aldus_cli.features.commitments import deferrals, entries
 from aldus_cli.features.commitments.work import close, get_open
-from aldus_cli.features.records import edits, memory_gate
+from aldus_cli.features.records import edits, lapses, memory_gate
 from aldus_cli.features.records.questions import (
     BATCH,
     BOTH_CHANGED,
@@ -228,15 +228,23 @@ class Inbox(Feature):
     def waiting(self, *, replan: bool = True) -> Waiting:
         if replan:
             self._catch_up(brief=True)
-            entries.ask_about_forgotten(self._ws)
+        lapses.set_ids_aside(self._ws)
         with self._ws.vault.snapshot():
             memories = records.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)
-            return Waiting(tuple(waiting(self._ws)), tuple(one for one in memories if not one.needs_no_answer))
+            return Waiting(
+                tuple(one for one in waiting(self._ws) if one.id),
+                tuple(one for one in memories if not one.needs_no_answer),
+            )
 
     def answer(self, id: int, choice: str) -> Answered:
         """`id` is the question's, or that of the record it is about. `choice` is an option, its number, or words."""
-        if self._question(id).kind == NOTE_CUT:
-            return self._settle_note(id, checked(choice, "The answer").strip())
+        with self._ws.vault.transaction():
+            lapses.keep(self._ws, id, or_about=True)
+            if self._question(id).kind != NOTE_CUT:
+                return self._answer(id, choice)
+        return self._settle_note(id, checked(choice, "The answer").strip())
+
+    def _answer(self, id: int, choice: str) -> Answered:
         with self._ws.change("answered a question about") as changes:
             question = self._question(id)
             if question.kind == BATCH:

@@ -148,6 +148,7 @@ class Deferring(Feature):
         if path := _path(links.pairs(changes.vault, LinkKind.BLOCKED_BY), blocker.id or 0, commitment.id or 0):
             chain = " → ".join(map(str, [commitment.id, *path]))
             raise Refused(f"That would be a cycle, in which each waits on the next: {chain}.")
+        records.settle(changes, commitment)
         links.add(changes, commitment, LinkKind.BLOCKED_BY, blocker)
 
 

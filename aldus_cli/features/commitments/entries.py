@@ -9,7 +9,7 @@ from aldus_cli.features import values
 from aldus_cli.features.commitments import nesting, stretches
 from aldus_cli.features.commitments.stretches import instant, minute
 from aldus_cli.model.errors import InvalidInput, Refused
-from aldus_cli.model.records import Actor, Commitment, Question
+from aldus_cli.model.records import Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import When
 from aldus_cli.store import time_entries, timers
@@ -135,15 +135,6 @@ def settle(ws: Workspace, changes: Changes, question: Question, commitment: Comm
         edit(ws, changes, spell, length=said)
     else:
         edit(ws, changes, spell, end=said)
-
-
-def ask_about_forgotten(ws: Workspace) -> None:
-    """The timers go on running, since the user may really be at work."""
-    if time_entries.forgotten(ws):
-        with ws.change("asked about the timer on", Actor.PLANNER) as changes:
-            for spell in time_entries.forgotten(ws):
-                time_entries.ask(ws, changes, spell.commitment, spell.start, None)
-                changes.about(spell.record)
 
 
 def _is_length(text: str) -> bool:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from aldus_cli.model import occasions
 from aldus_cli.model.occasions import Occasion
-from aldus_cli.model.records import Commitment, CommitmentKind, HoursKind
+from aldus_cli.model.records import Commitment, CommitmentKind
 from aldus_cli.model.times import When, first_instant, last_instant
 from aldus_cli.store import loading, records
+from aldus_cli.store.elapsed import covers, pauses
 from aldus_cli.store.workspace import Workspace
 
 
@@ -75,19 +76,7 @@ def time_away(ws: Workspace, first: date, last: date) -> list[Held]:
 
 def away_at(ws: Workspace, when: When, away: Iterable[Held]) -> Held | None:
     """The time away that an instant falls in, or that takes all of a day's working hours."""
-    if isinstance(when, datetime):
-        return next((held for held in away if held.start <= when < held.end), None)
-    opens, closes = (datetime.combine(when, clock, ws.zone) for clock in ws.settings.hours.working)
-    closes += timedelta(days=closes <= opens)
-    return next((held for held in away if held.start <= opens and closes <= held.end), None)
-
-
-def pauses(commitment: Commitment) -> bool:
-    """Only routines of work do. Medicine, bills and whatever is in doubt go on."""
-    from aldus_cli.text.spheres import hours_of
-
-    is_routine = commitment.rule is not None and commitment.kind != CommitmentKind.AWAY
-    return is_routine and hours_of(commitment) == HoursKind.WORK
+    return next((held for held in away if covers(ws, held.start, held.end, when)), None)
 
 
 def is_paused(ws: Workspace, commitment: Commitment, when: When, away: Iterable[Held] | None = None) -> bool:

@@ -8,12 +8,11 @@ from typing import Any
 from aldus_cli.model.errors import Refused
 from aldus_cli.model.fields import declared
 from aldus_cli.model.records import Commitment, CommitmentKind, LinkKind, Record, Status
-from aldus_cli.model.recurrence import DATES
 from aldus_cli.model.steps import DEEPEST, as_tree
 from aldus_cli.model.text import excerpt
-from aldus_cli.model.times import day_of
 from aldus_cli.store import evidence, links, people, privacy, records, steps
 from aldus_cli.store.changes import Changes
+from aldus_cli.store.elapsed import shift_between, shifted
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
@@ -127,21 +126,14 @@ def bring_round(ws: Workspace, changes: Changes, old: Commitment, new: Commitmen
     """Give the next occurrence of a repeat the last one's steps, all open. Only a deleted step does not return."""
     if steps.of(changes.vault, old.uuid):
         [new] = records.fresh(ws, [new])
-        _copy_steps(ws, changes, old, new, _shift(old, new))
-
-
-def start_over(ws: Workspace, changes: Changes, missed: Commitment) -> None:
-    """A missed occurrence, as it was, has become a later one."""
-    for step in steps_below(ws, [missed]):
-        dates = _shifted(step, _shift(missed, records.fresh(ws, [missed])[0]))
-        records.update(changes, step, status=Status.CAPTURED, closed_at=None, progress=None, **dates)
+        _copy_steps(ws, changes, old, new, shift_between(old, new))
 
 
 def _copy_steps(ws: Workspace, changes: Changes, old: Commitment, new: Commitment, shift: timedelta) -> None:
     vault = changes.vault
     for row in steps.of(vault, old.uuid):
         [step] = records.find(ws, Commitment, uuid=row["id"])
-        fields = {name: getattr(step, name) for name in _RETURNING} | _shifted(step, shift)
+        fields = {name: getattr(step, name) for name in _RETURNING} | shifted(step, shift)
         fields |= {"deadline": new.deadline} if step.deadline == old.deadline else {}
         follow_up = step.follow_up and step.follow_up + shift
         copy = Commitment(**fields, parent=new.id, position=step.position, follow_up=follow_up)
@@ -156,15 +148,6 @@ def _copy_steps(ws: Workspace, changes: Changes, old: Commitment, new: Commitmen
         else:
             links.add(changes, copy, LinkKind.CAME_FROM, step)
         _copy_steps(ws, changes, step, copy, shift)
-
-
-def _shift(old: Commitment, new: Commitment) -> timedelta:
-    before, after = (one.deadline or one.window_start for one in (old, new))
-    return day_of(after) - day_of(before) if before and after else timedelta()
-
-
-def _shifted(step: Commitment, shift: timedelta) -> dict[str, Any]:
-    return {name: when + shift for name in DATES if (when := getattr(step, name))}
 
 
 def ready_to_finish(ws: Workspace, closed: Sequence[Commitment]) -> list[Commitment]:

@@ -82,6 +82,7 @@ class Work(Feature):
             for commitment in wanted:
                 if commitment.started_at:
                     raise Refused(f"{commitment.id} is already started. `aldus stop` ends its timer.")
+                records.settle(changes, commitment)
                 start_timer(changes, commitment.uuid, since)
                 changes.about(commitment.uuid)
             return records.fresh(self._ws, wanted + others)
@@ -205,6 +206,7 @@ def _end(
     catch_up: bool = False,
     since: date | None = None,
 ) -> Commitment | None:
+    records.settle(changes, commitment)
     for one in (commitment, *(with_it := nesting.steps_below(ws, [commitment], closed_at=None))):
         stop_timer(ws, changes, one.uuid)
         records.update(changes, one, status=status, closed_at=changes.now)

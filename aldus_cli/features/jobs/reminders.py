@@ -22,6 +22,7 @@ _SENT = "reminders sent"
 # How late one is still sent, after a sleep. A warning goes stale sooner than what the user asked for.
 _KEPT, _WARNING_KEPT = timedelta(days=30), timedelta(hours=12)
 _LATE = timedelta(minutes=10)
+_SET_BACK = timedelta(hours=1)  # a clock that is corrected by no more than this sends nothing twice
 _MOST_LATE, _MOST_NAMED = 2, 5
 _MOST_OCCURRENCES = 1000
 _DAY = timedelta(days=1)
@@ -50,7 +51,7 @@ class Reminders(Feature):
     def due(self) -> Due:
         """One message for each commitment, and one for them all if several were missed."""
         ws = self._ws
-        now, say, sent = ws.now().astimezone(UTC), ws.voice(), state.get(ws.vault, _SENT, {})
+        now, say, sent = ws.now().astimezone(UTC), ws.voice(), self._sent()
         found, coming = [], []
         for commitment in records.open_commitments(ws, id=agenda.to_remind_of(ws.vault, ws.now().date(), _KEPT)):
             rings = [ring for ring in _rings(ws, commitment, now) if ring.key not in sent]
@@ -66,14 +67,16 @@ class Reminders(Feature):
         return Due(messages, min(coming, default=None))
 
     def is_sent(self, key: str) -> bool:
-        return key in state.get(self._ws.vault, _SENT, {})
+        return key in self._sent()
 
     def claim(self, message: Message) -> bool:
         """False if another process has any part of it. What is left of it is due the next time."""
         vault, now = self._ws.vault, self._ws.now()
         with vault.transaction():
-            oldest = codec.stored(now - _KEPT - _DAY)
-            sent = {key: at for key, at in state.get(vault, _SENT, {}).items() if at > oldest}
+            # Counted in days that have marks, so that a fast clock does not age the real ones.
+            marks = self._sent()
+            days = sorted({at[:10] for at in marks.values()})[-_KEPT.days - 2 :]
+            sent = {key: at for key, at in marks.items() if at[:10] in days}
             if is_free := sent.keys().isdisjoint(message.keys):
                 state.put(vault, _SENT, sent | dict.fromkeys(message.keys, codec.stored(now)))
         return is_free
@@ -84,6 +87,16 @@ class Reminders(Feature):
         with vault.transaction():
             sent = state.get(vault, _SENT, {})
             state.put(vault, _SENT, {key: at for key, at in sent.items() if key not in message.keys})
+
+    def _sent(self) -> dict[str, str]:
+        """A mark that a fast clock made is dropped, so that its reminder still comes at the real time."""
+        vault, latest = self._ws.vault, codec.stored(self._ws.now() + _SET_BACK)
+        marks: dict[str, str] = state.get(vault, _SENT, {})
+        if any(at > latest for at in marks.values()):
+            with vault.transaction():
+                marks = {key: at for key, at in state.get(vault, _SENT, {}).items() if at <= latest}
+                state.put(vault, _SENT, marks)
+        return marks
 
 
 def _rings(ws: Workspace, commitment: Commitment, now: datetime) -> Iterator[_Ring]:

@@ -41,8 +41,9 @@ def suggest(ws: Workspace) -> list[Action]:
 
 
 def _slipping(ws: Workspace) -> Iterator[Suggestion]:
-    for commitment in records.open_commitments(ws, slips=Span(since=_SLIPS_TO_DROP), deadline=None):
-        if not (commitment.worked_minutes or commitment.started_at or commitment.snoozed_until):
+    for commitment in records.open_commitments(ws, deadline=None):
+        is_in_hand = commitment.worked_minutes or commitment.started_at or commitment.snoozed_until
+        if commitment.slips >= _SLIPS_TO_DROP and not is_in_hand:
             yield Suggestion("cancel", [commitment], f"it was put off {commitment.slips} times and never started", {})
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from filelock import FileLock, Timeout
 
 from aldus_cli.features.calendars.calendars import Calendar, Calendars
-from aldus_cli.features.commitments import entries, repeats
 from aldus_cli.features.jobs.notifications import send
 from aldus_cli.features.jobs.reminders import Message, Reminders, title_of
 from aldus_cli.features.jobs.suggestions import suggest
@@ -18,7 +17,7 @@ from aldus_cli.features.search.embedding_model import ModelUnusable
 from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.model.errors import AldusError, Refused
 from aldus_cli.model.results import NOT_IN_JSON, Result
-from aldus_cli.store import mirror, state, visibility
+from aldus_cli.store import actions, mirror, state, visibility
 from aldus_cli.store.backups import local_copies
 from aldus_cli.store.erasure import notes, scrub
 from aldus_cli.store.workspace import Workspace
@@ -27,7 +26,7 @@ from aldus_cli.text.voice import Voice
 _REFRESH_EVERY = timedelta(minutes=30)
 # The next tick must not find this one still at work.
 _ENRICHING_SECONDS = 60
-_MORNING = "morning plan"
+_MORNING, _LONG_GAP = "morning plan", timedelta(days=31)
 
 
 @dataclass(frozen=True)
@@ -73,14 +72,16 @@ def _deliver(ws: Workspace, messages: Iterable[Message]) -> tuple[list[str], lis
 def _upkeep(ws: Workspace) -> Tick:
     now, failed = ws.now(), any(calendar.error for calendar in _refreshed(ws))
     is_morning = now.time() >= ws.settings.plan_at
-    planned = is_morning and state.get(ws.vault, _MORNING) != str(now.date())
-    repeats.replace_missed(ws)
-    entries.ask_about_forgotten(ws)
+    last = date.fromisoformat(state.get(ws.vault, _MORNING, str(date.min)))
+    planned = is_morning and last != now.date()
+    actions.drop_proposed_ahead(ws)
     is_untold = planned or (is_morning and not Reminders(ws).is_sent(f"day {now.date()}"))
     day = Planner(ws).today() if is_untold else None
     if planned:
-        suggest(ws)
-        scrub.expire(ws, notes.finish)
+        # After a long gap the clock may be wrong, and what goes by age can wait for one more morning.
+        if last == date.min or now.date() - last <= _LONG_GAP:
+            suggest(ws)
+            scrub.expire(ws, notes.finish)
         state.put(ws.vault, _MORNING, now.date())
         announce_plan(ws)
     sent, problems = _deliver(ws, _summary(day, ws.voice()) if day else ())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from aldus_cli.features.planner.world import World
 from aldus_cli.model.times import day_of
@@ -12,7 +13,8 @@ USUAL, AFTER_ADDING = 5, 10
 SITTING_TO_PAUSE = range(1, 4)
 # A plan made at ten has still sat a whole day by the next morning.
 _WHOLE_DAY_SHARE = 0.75
-_NAME = "allowance"
+# A few days are kept, so that the day of a fast clock does not take the place of the real one.
+_NAME, _DAYS_KEPT = "allowances", 5
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Allowance:
 
 def current(ws: Workspace, world: World, *, resume: bool) -> Allowance:
     """`resume` is a `plan` that the user ran."""
-    now, kept = world.now, state.get(ws.vault, _NAME, {})
+    now, kept = world.now, _latest(ws)
     picks = {int(number): codec.instant(since, ws.zone) for number, since in kept.get("picks", {}).items()}
     is_same_day = kept.get("day") == str(now.date())
     sitting = [n for n in picks if n in world.tasks and not world.tasks[n].is_dated and not world.is_put_off(n)]
@@ -46,12 +48,18 @@ def current(ws: Workspace, world: World, *, resume: bool) -> Allowance:
 
 
 def picked(ws: Workspace) -> list[int]:
-    return [int(number) for number in state.get(ws.vault, _NAME, {}).get("picks", {})]
+    return [int(number) for number in _latest(ws).get("picks", {})]
 
 
 def save(ws: Workspace, allowance: Allowance) -> None:
     picks = {str(number): codec.stored(since) for number, since in allowance.picks.items()}
-    state.put(ws.vault, _NAME, {"day": allowance.day, "picks": picks, "raised": allowance.raised})
+    earlier = [one for one in state.get(ws.vault, _NAME, []) if one["day"] < str(allowance.day)]
+    today = {"day": allowance.day, "picks": picks, "raised": allowance.raised}
+    state.put(ws.vault, _NAME, [*earlier, today][-_DAYS_KEPT:])
+
+
+def _latest(ws: Workspace) -> dict[str, Any]:
+    return next((one for one in reversed(state.get(ws.vault, _NAME, [])) if one["day"] <= str(ws.now().date())), {})
 
 
 def _user_added(ws: Workspace, now: datetime) -> bool:

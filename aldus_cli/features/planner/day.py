@@ -239,8 +239,8 @@ class Presenter:
 
     def _of_actions(self) -> Iterator[str]:
         """What waits for approval, and what has run unasked since yesterday with no notice."""
-        vault, say = self._ws.vault, self._say
-        if count := actions.count_waiting(vault):
+        say = self._say
+        if count := actions.count_waiting(self._ws):
             yield say.count(count, "{n} action waits: aldus approve", "{n} actions wait: aldus approve")
         if ran := actions.done_untold(self._ws, self._world.local(self._room.span[0]) - timedelta(days=1)):
             from aldus_cli.features.gate.actions import action_of

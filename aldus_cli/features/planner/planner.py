@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from aldus_cli.features.commitments import repeats
 from aldus_cli.features.planner import habits
 from aldus_cli.features.planner.day import Presenter
 from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, is_weighed, replan, veiled
@@ -77,15 +76,13 @@ class Planner(Feature):
         habits.reset(self._ws)
 
     def catch_up(self, *, brief: bool = False, about: int | None = None, thrifty: bool = False) -> None:
-        """Before records are shown: replace missed occurrences, and replan if the day has a plan.
+        """Before records are shown: replan if the day has a plan.
 
         With `thrifty`, a long list that has just been weighed whole, and has not changed since, is not weighed again.
         """
         try:
             if is_planned(self._ws):
                 replan(self._ws, brief=brief or (thrifty and is_weighed(self._ws)), about=about)
-            else:
-                repeats.replace_missed(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
 

@@ -11,6 +11,7 @@ from aldus_cli.features.planner.timetable import GRID, NEVER, Rule, length, with
 from aldus_cli.features.planner.world import World
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import day_of
 from aldus_cli.text.voice import Voice
 
 _WORTH_SAYING = 3
@@ -103,6 +104,8 @@ class Reasons:
                 "was due {when}" if task.deadline <= self._now else "due {when}",
                 when=say.due(commitment.deadline, near=True),
             )
+        if commitment.carried_from:
+            return say("carried from {when}", when=say.day(day_of(commitment.carried_from)))
         if commitment.slips > (task.closes == NEVER):
             return say.count(commitment.slips, "it was put off once", "it was put off {n} times")
         if task.is_dated:

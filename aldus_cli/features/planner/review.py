@@ -6,13 +6,13 @@ A topic is a tag or a word that several commitments share. Nothing is stored.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from aldus_cli.features.records import timesheet
 from aldus_cli.model.records import Commitment, Status
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import plans, records
+from aldus_cli.store import passed_slots, plans, records
 from aldus_cli.store.criteria import Span
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.sameness import topics
@@ -45,6 +45,7 @@ def review(ws: Workspace, first: date, last: date) -> Review:
         closed = records.find(ws, Commitment, closed_at=Span(opens, closes))
         done, current = [c for c in closed if c.status == Status.COMPLETED], records.open_commitments(ws)
         slipped, touched = plans.slipped(ws.vault, opens, closes), plans.touched(ws.vault, now - STALE_AFTER)
+    slipped |= passed_slots.between(ws, opens, closes) | {c.uuid for c in current if _lapsed(ws, c, opens, closes)}
     slipped |= {c.uuid for c in current if c.deadline and opens < last_instant(c.deadline, ws.zone) <= min(closes, now)}
     worked = {row.project: row.minutes for row in timesheet.report(ws, (), opens, closes, "project").totals}
     completed = Counter(commitment.project for commitment in done)
@@ -58,6 +59,12 @@ def review(ws: Workspace, first: date, last: date) -> Review:
         waiting=tuple(c for c in current if c.follow_up or c.blocked_by),
         projects=tuple(sorted(projects, key=lambda project: (-project.minutes, -project.completed))),
     )
+
+
+def _lapsed(ws: Workspace, commitment: Commitment, opens: datetime, closes: datetime) -> bool:
+    """Whether a window or an occurrence of it had gone by then, and no change has yet recorded that."""
+    since = commitment.carried_from or commitment.missed_from
+    return since is not None and last_instant(since, ws.zone) <= closes and opens < ws.now()
 
 
 def _is_in_hand(commitment: Commitment) -> bool:

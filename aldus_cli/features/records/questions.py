@@ -1,5 +1,6 @@
 """Which questions still wait. One is moot once its record is gone, closed, refiled or given a later time."""
 
+from aldus_cli.features.records import lapses
 from aldus_cli.model import records as r
 from aldus_cli.model.times import day_of, first_instant
 from aldus_cli.store import records
@@ -31,7 +32,9 @@ def quoted_end(text: str) -> str:
 
 
 def waiting(ws: Workspace) -> list[r.Question]:
-    return [question for question, record in records.unanswered(ws) if applies(ws, question, record)]
+    """With those that time has raised, which may have no id yet."""
+    stored = [question for question, record in records.unanswered(ws) if applies(ws, question, record)]
+    return stored + lapses.raised(ws)
 
 
 def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> bool:
@@ -57,5 +60,6 @@ def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> boo
             and first_instant(start, ws.zone) <= asked
             and not record.snoozed_until
         )
-    is_later = record.snoozed_until or (record.window_start and day_of(record.window_start) > ws.now().date())
+    set_for = None if record.carried_from else record.window_start
+    is_later = record.snoozed_until or (set_for and day_of(set_for) > ws.now().date())
     return not (question.kind == "slip" and is_later)

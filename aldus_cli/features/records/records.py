@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from aldus_cli.features.commitments import nesting, repeats
-from aldus_cli.features.records import edits, filters, memory_gate, references
+from aldus_cli.features.records import edits, filters, lapses, memory_gate, references
 from aldus_cli.features.records.history import Changeset, History
 from aldus_cli.features.records.references import Among
 from aldus_cli.model import records as r
@@ -17,7 +17,19 @@ from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import agenda, evidence, links, titles
 from aldus_cli.store.changes import Changes
-from aldus_cli.store.records import find, fresh, get, get_all, numbered, open_commitments, past, remove, update
+from aldus_cli.store.records import (
+    find,
+    fresh,
+    get,
+    get_all,
+    numbered,
+    open_commitments,
+    past,
+    remove,
+    reopened_steps,
+    update,
+    uuid_of,
+)
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
 
@@ -70,7 +82,9 @@ class Records(Feature):
                 likely = agenda.outlines(self._ws)
                 # An outline names a parent that may be hidden.
                 likely = likely if self._ws.is_veiled and "parent" in wanted.keys else [*filter(wanted.matches, likely)]
-                records = open_commitments(self._ws, id=[one.number for one in likely])
+                # A repeat and its steps may read otherwise than their outlines do.
+                moving = agenda.repeating(self._ws.vault) + agenda.steps_of_repeats(self._ws.vault)
+                records = open_commitments(self._ws, id=[*(one.number for one in likely), *moving])
             else:
                 records = open_commitments(self._ws)
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
@@ -86,7 +100,9 @@ class Records(Feature):
         with vault.snapshot():
             over = past(self._ws)
             head: list[r.Record] = [*open_commitments(self._ws, id=set(agenda.head(vault, today, count)) - over)]
-            return sorted(filter(_is_current, head), key=self._order)[:count], agenda.awake(vault, today) - len(over)
+            reopened = [*filter(_is_current, reopened_steps(self._ws))]
+            total = agenda.awake(vault, today) - len(over) + len(reopened)
+            return sorted([*filter(_is_current, head), *reopened], key=self._order)[:count], total
 
     def titles(self, *sets: str, limit: int, prefix: str = "", but: str | None = None) -> list[tuple[int, str]]:
         """Ids and titles from sets such as "open" or "thoughts". An id begins with `prefix`, and not with `but`."""
@@ -104,7 +120,8 @@ class Records(Feature):
             self._catch_up(brief=True, about=id)
         vault = self._ws.vault
         with vault.snapshot():
-            record = get(self._ws, id)
+            record = lapses.numbered(self._ws, id) or get(self._ws, id)
+            is_stored = uuid_of(vault, id) is not None
             provider, model = evidence.read_by(vault, record)
             return Details(
                 record=record,
@@ -113,14 +130,14 @@ class Records(Feature):
                 links=tuple(links.of(vault, record)),
                 sources=tuple(evidence.sources(self._ws, record)),
                 uses=tuple(evidence.of(self._ws, record)),
-                history=tuple(reversed(History(self._ws).log(id, limit=None))),
+                history=tuple(reversed(History(self._ws).log(id, limit=None))) if is_stored else (),
                 provider=provider,
                 model=model,
                 steps=tuple(nesting.tree(self._ws, record)[1:]) if isinstance(record, r.Commitment) else (),
             )
 
     def get(self, id: int) -> r.Record:
-        return fresh(self._ws, [get(self._ws, id)])[0]
+        return lapses.numbered(self._ws, id) or fresh(self._ws, [get(self._ws, id)])[0]
 
     def named(self, words: str, *, among: Among = "open") -> r.Record:
         """The one record whose title these words name. Several are refused and listed, and none is not found."""
@@ -169,6 +186,7 @@ class Records(Feature):
     def delete(self, *ids: int) -> list[r.Record]:
         """Leaves a tombstone, so `undo` brings them back."""
         with self._ws.change("deleted") as changes:
+            lapses.keep(self._ws, *ids)
             records = get_all(self._ws, ids, *r.CLASSES.values())
             for record in records:
                 stop_timer(self._ws, changes, record.uuid)

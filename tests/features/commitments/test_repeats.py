@@ -108,7 +108,7 @@ def test_after_three_weeks_away_there_is_one_and_it_is_todays(cli):
     cli("capture", "take vitamins every day at 8pm")
     assert only(cli.at("2026-04-01T09:00"), "window_start", "misses") == ["2026-04-01T20:00:00+02:00", 21]
     assert (cli.json("today")["risks"], cli.json("inbox")) == ([], [])
-    assert "replaced the missed occurrence" in cli("log").out
+    assert len(cli.json("log")) == 1
 
 
 def test_a_missed_occurrence_stays_until_the_next_ones_day(cli):
@@ -195,4 +195,4 @@ def test_a_repeat_comes_back_with_a_clock_that_ran_ahead(cli):
     assert only(cli.at("2026-03-25T10:00"), "window_start", "misses") == ["2026-03-24", 1]
     cli.at("2001-01-01T10:00")("list")
     assert only(cli.at("2026-03-25T10:00"), "window_start", "misses") == ["2026-03-24", 1]
-    assert "the clock had run ahead" in cli("log").out
+    assert len(cli.json("log")) == 1

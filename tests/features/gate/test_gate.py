@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from aldus_cli import NotFound, Refused
 from aldus_cli.features.gate import trust
+from aldus_cli.model.records import Actor
 from tests.support.days import meeting, with_meetings
 
 
@@ -140,19 +143,16 @@ def test_at_level_four_notices_wait_for_the_plan(aldus, agent, cli):
     assert "Done automatically: Delete 1" in cli("today").out
 
 
-def test_at_level_one_even_the_planners_move_waits_and_is_asked_once(cli):
+def test_a_move_that_an_earlier_version_left_waiting_can_be_approved_and_undone(cli, aldus):
     cli("autonomy", "--ceiling", 1)
     cli("capture", "call the bank today")
-    for _ in range(2):
-        cli.at("2026-03-12T09:00")("today")
+    planners = type(aldus)(replace(aldus._ws, actor=Actor.PLANNER))
+    planners.gate.propose("move_slipped", 1, reason="its time passed", day=date(2026, 3, 12))
     [action] = cli.json("approve")
-    assert (action["type"], cli.json("show", 1)["window_start"], cli.json("show", 1)["slips"]) == (
-        "move_slipped",
-        "2026-03-11",
-        1,
-    )
     cli("approve", action["id"])
     assert cli.json("show", 1)["window_start"] == "2026-03-12"
+    cli("revoke", action["id"])
+    assert cli.json("show", 1)["window_start"] == "2026-03-11"
 
 
 def test_an_agent_can_decide_nothing(aldus, agent):

@@ -68,14 +68,6 @@ def test_fridays_work_comes_back_on_monday(cli):
     assert slots(cli.at("2026-03-16T09:00").json("today")) == {1: ["09:00-09:30"]}
 
 
-def test_undo_passes_over_the_planners_work(cli):
-    cli.commit("Call the bank", "--window", "today")
-    cli.at("2026-03-12T09:00")("today")
-    assert cli.json("log")[0]["actor"] == "planner"
-    cli("undo")
-    assert cli.json("show", 1)["window_start"] is None
-
-
 @pytest.mark.parametrize(("answer", "status"), [("1", "completed"), ("drop it", "cancelled"), ("friday", "planned")])
 def test_a_missed_appointment_asks_before_it_moves(cli, answer, status):
     cli("capture", "dentist today at 3pm")

@@ -235,13 +235,10 @@ def test_a_move_to_the_very_deadline_sets_the_window(cli):
     assert shown["window_start"] == shown["deadline"]
 
 
-def test_what_is_brought_back_is_told_once(cli):
+def test_work_whose_day_passed_is_carried_to_today_and_says_so(cli):
     cli.commit("Sand the door", "--window", "today")
-    assert "Reschedule" in cli.at("2026-03-12T10:00")("today").out
-    assert cli("list").err == ""
-    for day in ("13", "16"):
-        cli.at(f"2026-03-{day}T10:00")("now", "--line")
-    assert cli("list").err.count("Reschedule") == 1
+    assert "carried from Wed 11 Mar" in cli.at("2026-03-12T10:00")("today").out
+    assert (cli("list").err, cli.json("approve", "--all")) == ("", [])
 
 
 def test_an_appointment_on_a_later_day_is_not_shown_as_unscheduled(cli):
