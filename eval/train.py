@@ -14,7 +14,7 @@ from aldus_cli.model.times import Conventions
 from aldus_cli.text.lexicon import TASK_VERBS
 from aldus_cli.text.reader import classifier, titles
 from aldus_cli.text.reader.classifier import features
-from aldus_cli.text.reader.parts import dating
+from aldus_cli.text.reader.dating import dating
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reading import Context
 from eval.labels import CORPUS, labelled, record_type
