@@ -58,6 +58,10 @@ class Open(NamedTuple):
     repeats: bool = False
     waiting_on: str | None = None
     project: str | None = None
+    follow_up: date | None = None
+    theirs: bool = False  # a wait for someone else's work, as against the user's own that is parked
+    progress: int | None = None
+    parent: int | None = None  # of a step
 
 
 class Meeting(NamedTuple):

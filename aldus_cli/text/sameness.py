@@ -130,6 +130,15 @@ def probes(text: str) -> list[str]:
     return sorted(filter(None, (thing.removesuffix("y") for thing in plain)), key=len, reverse=True)[:3]
 
 
+def telling_words(text: str) -> list[str]:
+    """Those by which a title may be looked up, each with the words that mean the same. Chinese comes in whole runs."""
+    found = [word for word in words(text) if not word.is_punctuation and word.text not in _EMPTY]
+    groups = {_SAME.get(word.entry.base) for word in found}
+    own = [word.entry.base or word.text for word in found if not is_han(word.text)]
+    runs = re.findall("[\u3400-\u9fff]+", text) if not text.isascii() else []
+    return [*own, *runs, *(word for word, same in _SAME.items() if same in groups)]
+
+
 def topics(text: str) -> dict[str, str]:
     """What a text is about: its nouns and names, by term, as they are written."""
     found = [word for word in words(text[:300]) if not word.is_punctuation]

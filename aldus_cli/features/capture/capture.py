@@ -7,6 +7,7 @@ from functools import partial
 
 from aldus_cli.features.capture.drafts import as_stated
 from aldus_cli.features.capture.filing import Filing
+from aldus_cli.features.capture.life import VaultLife
 from aldus_cli.features.capture.receipt import Filed, Receipt
 from aldus_cli.features.records.sight import Sight
 from aldus_cli.features.search.reply import Reply
@@ -19,7 +20,7 @@ from aldus_cli.store.inputs import Input, Typed
 from aldus_cli.store.live_vault import VaultReplaced
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text import reader
-from aldus_cli.text.reading import Context, Correction, Part, Reader, Reading, whole
+from aldus_cli.text.reading import Context, Correction, Life, Part, Reader, Reading, whole
 
 
 def context_of(ws: Workspace, source: Input) -> Context:
@@ -28,7 +29,9 @@ def context_of(ws: Workspace, source: Input) -> Context:
     learned = corrections.current(ws)
     seen = (Sight(ws).among if ws.is_veiled else set)(one.id for one in learned)
     taught = tuple(Correction(one.text, one.read_as, one.type) for one in learned if one.id in seen)
-    return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal)
+    # Only the user's own words are read against their work, and so only those can change it.
+    life = VaultLife(ws, source.at) if source.actor == Actor.USER and not ws.is_veiled else Life()
+    return Context(source.at, ws.settings.conventions, known, taught, source.stated_type, source.literal, life)
 
 
 def _as_its_writer(ws: Workspace, source: Input) -> Workspace:

@@ -1,0 +1,86 @@
+"""The vault as the reader sees it: open work, meetings and people, each read only when it is asked for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind
+from aldus_cli.model.times import day_of
+from aldus_cli.store import codec, open_work, people, records
+from aldus_cli.store.database import Row
+from aldus_cli.store.workspace import Workspace
+from aldus_cli.text.reading import Life, Meeting, Open
+from aldus_cli.text.sameness import telling_words
+
+_LONGEST_TEXT = 400
+_LATE = timedelta(minutes=1)
+
+
+def as_when_typed(ws: Workspace, at: datetime) -> Workspace:
+    """With the clock at that time, for what was sealed or left by a crash."""
+    return replace(ws, settings=replace(ws.settings, clock=lambda: at)) if ws.now() - at > _LATE else ws
+
+
+class VaultLife(Life):
+    """As it was `at` that time: work that has come since, such as a repeat's next occurrence, cannot be meant."""
+
+    def __init__(self, ws: Workspace, at: datetime) -> None:
+        self._ws = as_when_typed(ws, at)
+        self._made_by = None if self._ws is ws else codec.stored(at)
+        self._like: dict[str, list[Open]] = {}
+
+    def work_like(self, text: str) -> Sequence[Open]:
+        if self._all is not None:
+            return self._all
+        if (text := text[:_LONGEST_TEXT]) not in self._like:
+            self._like[text] = self._loaded(open_work.sharing(self._ws, telling_words(text), text))
+        return self._like[text]
+
+    def set_for(self, first: date, last: date) -> Sequence[Open]:
+        def is_then(one: Open) -> bool:
+            is_set = one.start and day_of(one.start) <= last and first <= day_of(one.end or one.start)
+            return bool(is_set or (one.deadline and first <= day_of(one.deadline) <= last))
+
+        near = self._loaded(open_work.about(self._ws.vault, first, last)) if self._all is None else self._all
+        return list(filter(is_then, near))
+
+    def meetings(self) -> Sequence[Meeting]:
+        return self._meetings
+
+    def people(self) -> Sequence[str]:
+        return [name for one in people.known(self._ws.vault).people for name in (one.name, *one.aliases)]
+
+    @cached_property
+    def _all(self) -> list[Open] | None:
+        numbers = open_work.all_if_few(self._ws.vault)
+        return None if numbers is None else self._loaded(numbers)
+
+    @cached_property
+    def _meetings(self) -> list[Meeting]:
+        from aldus_cli.features.calendars import events
+
+        today = self._ws.now().date()
+        return [
+            Meeting(one.title, one.start, one.end, one.calendar or "", one.uid or "", tuple(one.attendees))
+            for one in events.events(self._ws, today, today + events.LEAST_AHEAD)
+        ]
+
+    def _loaded(self, numbers: Iterable[int]) -> list[Open]:
+        rows = open_work.rows(self._ws.vault, numbers)
+        found = [self._open(row) for row in rows if not self._made_by or row["created_at"] <= self._made_by]
+        return [current for one in found if (current := self._current(one))]
+
+    def _open(self, row: Row) -> Open:
+        fields = {name: row[name] for name in Open._fields}
+        fields |= {name: codec.optional_when(row[name], self._ws.zone) for name in ("deadline", "start", "end")}
+        fields |= {name: bool(row[name]) for name in ("repeats", "theirs")}
+        fields |= {"kind": CommitmentKind(row["kind"]), "follow_up": codec.optional_day(row["follow_up"])}
+        return Open(**fields)
+
+    def _current(self, one: Open) -> Open | None:
+        """An appointment passes by itself, and one that repeats stands for its next occurrence. Today's stays."""
+        if one.kind not in OCCASIONS or not one.start or day_of(one.end or one.start) >= self._ws.now().date():
+            return one
+        later = records.find(self._ws, Commitment, id=one.id) if one.repeats else []
+        return next((one._replace(start=its.window_start, end=its.window_end) for its in later if its.is_open), None)
