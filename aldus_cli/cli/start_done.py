@@ -63,7 +63,7 @@ def done(
     """
     with opened() as aldus, asking_when_stopped(aldus, as_json):
         if (terms := terms_of(aldus, where, words or (), "done")) is None:
-            closed = aldus.work.done(*named(aldus, words or ()), catch_up=catch_up, at=at)
+            closed = aldus.work.done(*named(aldus, words or (), "due"), catch_up=catch_up, at=at)
         else:
             closed = aldus.where.done(*terms, catch_up=catch_up, at=at)
         output.report(

@@ -1,6 +1,7 @@
 """steps, and the offer to finish a whole after its last step."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +9,7 @@ import typer
 from aldus_cli.cli import output, prompts
 from aldus_cli.cli.arguments import Id, Json, SentenceCommand, family, ids, option
 from aldus_cli.cli.record_lines import grouped, step_table
-from aldus_cli.cli.references import one_named
+from aldus_cli.cli.references import are_ids, one_named
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
@@ -47,6 +48,10 @@ def steps(
         raise InvalidInput("Add the steps first, and then put them in order by their ids.")
     with prompts.opened() as aldus:
         number, say = one_named(aldus, id, "commitments"), aldus.voice()
+        if texts and not are_ids([id]):
+            # In `steps acme dashboard "charts"`, the second word is still the title's.
+            title = aldus.records.get(number).text.casefold().split()
+            texts = list(dropwhile(lambda text: text.casefold() in title, texts))
         if texts:
             tree = aldus.steps.add(number, steps=texts, literal=literal)
         elif order is not None:

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import takewhile
+from typing import Any
 
 from aldus_cli.features import values
 from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.calendars.results import Event
-from aldus_cli.features.commitments import held_time, kinds, work
+from aldus_cli.features.commitments import held_time, kinds, repeats, work
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind, Status
 from aldus_cli.model.recurrence import DATES, Series, after_completion
@@ -121,8 +122,15 @@ def inside(ws: Workspace, away: Commitment) -> TimeOff:
         ),
         tuple(sorted([*booked.values(), *fixed], key=lambda one: first_instant(one.window_start or last, ws.zone))),
         tuple(event for event in calendars.events(ws, first, last) if event.busy and overlaps(event.start, event.end)),
-        tuple(paused),
+        tuple(_as_paused(ws, one, first, last) for one in paused),
     )
+
+
+def _as_paused(ws: Workspace, routine: Commitment, first: date, last: date) -> Commitment:
+    """With the dates of its first occurrence in those days."""
+    is_before = day_of(routine.deadline or routine.window_start or first) < first
+    later: list[dict[str, Any]] = repeats.later_dates(routine, first, last, ws.zone) if is_before else []
+    return replace(routine, **later[0]) if later else routine
 
 
 def _times(commitment: Commitment, first: date, last: date) -> list[When]:

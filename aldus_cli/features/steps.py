@@ -26,6 +26,10 @@ def add_step(ws: Workspace, changes: Changes, whole: Commitment, words: str, *, 
     read = drafts.record_of(ws, part if literal else reader.read_as_one(words, capture.context_of(ws, source)), source)
     assert isinstance(read, Commitment)
     nesting.check_step(replace(read, parent=whole.id))
+    for earlier in records.open_commitments(ws, parent=whole.uuid):
+        if earlier.title.casefold() == read.title.casefold() and not (earlier.private and ws.is_veiled):
+            ws.prompts.notice(ws.voice()("{id} is that step already.", id=earlier.id))
+            return earlier
     kept = evidence.keep_words(changes, words, private=whole.private, stated=RecordType.COMMITMENT)
     project = projects.ensure(changes, read.project).uuid if read.project else None
     step = records.add(changes, read, source=kept, project=project)

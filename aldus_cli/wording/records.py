@@ -134,7 +134,12 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     if commitment.travel or commitment.travel_back:
         ways = (say.minutes(way or 0) for way in (commitment.travel, commitment.travel_back))
         yield say("travel {time}", time=" + ".join(ways) if commitment.travel_back else next(ways))
-    if commitment.deadline:
+    is_said = (
+        commitment.is_open
+        and commitment.deadline == commitment.follow_up
+        and (commitment.follow_up or say.today) > say.today
+    )
+    if commitment.deadline and not is_said:
         yield say("by {when}", when=say.due(commitment.deadline))
     if commitment.repeat:
         yield commitment.repeat

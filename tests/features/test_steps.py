@@ -269,3 +269,9 @@ def test_an_export_keeps_steps_and_a_merge_their_order(cli, tmp_path):
     file.write_text(cli("export", "tag:ink").out)
     third("import", file)
     assert [(one["title"], one["parent"]) for one in third.json("list")] == [("draft", None)]
+
+
+def test_a_step_is_not_added_twice_nor_made_of_the_rest_of_the_title(cli):
+    cli.json("capture", "--literal", "--as", "commitment", "Acme dashboard")
+    cli.json("steps", "acme", "dashboard", "charts 2h")
+    assert [one["title"] for one in cli.json("steps", "1", "Charts", "docs")] == ["Acme dashboard", "charts", "docs"]

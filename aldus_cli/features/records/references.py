@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
+from aldus_cli.features.commitments import repeats
 from aldus_cli.features.records.sight import Sight
-from aldus_cli.model.errors import Ambiguous, InvalidInput, NotFound
+from aldus_cli.model.errors import Ambiguous, InvalidInput, NotFound, Refused
+from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import records, titles, visibility
 from aldus_cli.store.workspace import Workspace
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 Among = Literal[
     "open",
+    "due",
     "started",
     "repeating",
     "held",
@@ -37,6 +40,7 @@ _PAST = (*_CLOSED, "retired memories")
 # What each is called, then the sets of `store.titles` to look in. A later group counts if no earlier one has a match.
 _AMONG: dict[Among, tuple[str, *tuple[tuple[str, ...], ...]]] = {
     "open": ("open commitment", ("open",)),
+    "due": ("open commitment", ("open",)),
     "started": ("open commitment", ("started",), ("open",)),
     "repeating": ("open commitment", ("repeating",), ("open",)),
     "held": ("open commitment", ("held",), ("open",)),
@@ -68,8 +72,17 @@ def resolve(ws: Workspace, words: str, among: Among) -> int:
     if found := matches(ws, words, among):
         if len(found) > 1:
             raise Ambiguous(excerpt(words), found)
+        if among == "due":
+            _refuse_if_just_closed(ws, found[0][0])
         return found[0][0]
     raise _not_found(ws, words, among)
+
+
+def _refuse_if_just_closed(ws: Workspace, number: int) -> None:
+    """`done gym` may be typed twice, and the second must not take tomorrow's."""
+    [found] = records.get_all(ws, [number], Commitment)
+    if found.series and found.series.first and not repeats.has_come(ws, found):
+        raise Refused(f"“{excerpt(found.title)}” was closed today already. For the next one too, give its id: {number}")
 
 
 def matches(ws: Workspace, words: str, among: Among) -> list[tuple[int, str]]:

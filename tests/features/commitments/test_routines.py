@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from aldus_cli.features.commitments.repeats import later_dates
+from aldus_cli.model.errors import Refused
 from tests.features.commitments.test_repeats import only
 from tests.support.driver import Driver
 
@@ -204,3 +205,11 @@ def test_other_programs_get_an_rrule_with_its_exceptions_and_we_read_theirs(cli,
     file.write_text(text.replace("X-ALDUS-REPEAT", "X-MOZ-REPEAT"))
     other("import", file)
     assert only(other, "repeat") == only(cli, "repeat")
+
+
+def test_done_by_words_twice_does_not_take_the_next_occurrence(aldus):
+    number = aldus.capture("stretch", "task", literal=True).commitments[0].id
+    aldus.records.edit(number, repeat="every day")
+    aldus.work.done(aldus.records.named("stretch", among="due").id)
+    with pytest.raises(Refused, match="closed today already"):
+        aldus.records.named("stretch", among="due")
