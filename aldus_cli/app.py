@@ -63,6 +63,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.search.search import Searching
     from aldus_cli.features.steps import Steps
     from aldus_cli.installation import Installation
+    from aldus_cli.model.records import Memory
     from aldus_cli.operations.agent import Agent
     from aldus_cli.store.backups.archive import Backup
     from aldus_cli.store.exports.export import Export
@@ -146,7 +147,7 @@ class Aldus(Feature):
         settings = replace(settings, clock=clock) if clock else settings
         prompts = prompts or Prompts()
         vault = open_vault(settings, prompts, create=create)
-        aldus = cls(Workspace(vault, settings, prompts, on_privacy=_follow_privacy))
+        aldus = cls(Workspace(vault, settings, prompts, on_privacy=_follow_privacy, effects_of=_effects_of))
         if settings.daily_copy:
             vault.on_change = DailyCopy(aldus._ws, vault)
         try:
@@ -403,6 +404,12 @@ class Aldus(Feature):
             filed = (*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories)
             if hidden := [one.id for one in filed if one.private and not source.private]:
                 self._ws.prompts.notice(self._ws.credential_notice(hidden))
+
+
+def _effects_of(ws: Workspace, memory: Memory) -> list[str]:
+    from aldus_cli.features.planner.effects import effects
+
+    return effects(ws, memory)
 
 
 def _follow_privacy(ws: Workspace) -> None:

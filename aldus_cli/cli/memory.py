@@ -1,7 +1,7 @@
 """memory and context."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,9 +15,12 @@ from aldus_cli.cli.text_input import text_from
 from aldus_cli.features.memory.brief import MAX_CHARACTERS
 from aldus_cli.features.memory.memories import Concept
 from aldus_cli.model.errors import Refused
-from aldus_cli.model.records import Memory
+from aldus_cli.model.records import Memory, Record
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.records import basis, state
+
+if TYPE_CHECKING:
+    from aldus_cli.app import Aldus
 
 app, memory = family(), family()
 app.add_typer(memory, name="memory")
@@ -86,7 +89,11 @@ def add(
     with opened() as aldus:
         added = aldus.memories.add(text_from(words), kind=kind, project=project, pin=pin, private=private)
         heading = "Already remembered; this adds to its evidence" if added.times_said > 1 else "Remembered"
-        output.report(as_json, added, lambda: [*changed(heading, [added], aldus.voice()), *_way_on(added)])
+        output.report(
+            as_json,
+            added,
+            lambda: [*changed(heading, [added], aldus.voice()), *_way_on(added), *_effects(aldus, added)],
+        )
 
 
 @memory.command()
@@ -104,9 +111,8 @@ def confirm(
     """
     with opened() as aldus:
         found = aldus.memories.confirm(*named(aldus, words, "waiting memories"), keep_both=keep_both, reason=reason)
-        output.report(
-            as_json, found, lambda: grouped(found, aldus.voice(), lambda m: "Confirmed" if m.is_open else "In place of")
-        )
+        lines = grouped(found, aldus.voice(), lambda m: "Confirmed" if m.is_open else "In place of")
+        output.report(as_json, found, lambda: [*lines, *_effects(aldus, *found)])
 
 
 @memory.command()
@@ -178,7 +184,10 @@ def edit(
         output.report(
             as_json,
             new,
-            lambda: changed("Edited" if new.id == old.id else f"In place of {old.id}", [new], aldus.voice()),
+            lambda: [
+                *changed("Edited" if new.id == old.id else f"In place of {old.id}", [new], aldus.voice()),
+                *_effects(aldus, new),
+            ],
         )
 
 
@@ -236,6 +245,10 @@ def context(
         output.notice("Memories are left out. To let assistants read them: aldus permissions grant memory.read")
     if len(brief.text) > limit:
         output.notice(f"The pinned memories alone pass {limit} characters. Unpin some: aldus memory pin ID --off")
+
+
+def _effects(aldus: "Aldus", *memories: Record) -> list[Line]:
+    return [line for one in memories for line in aldus.memories.effects(one.id or 0)]
 
 
 def _way_on(added: Memory) -> list[Line]:

@@ -280,6 +280,7 @@ _DECLARED = (
         needs_memories=True,
     ),
     Operation("memories.map"),
+    Operation("memories.effects"),
     # The gate
     Operation(
         "gate.waiting",

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import Actor, Commitment
+from aldus_cli.model.records import Actor, Commitment, Memory
 from aldus_cli.model.settings import Event, Prompts, Settings
 from aldus_cli.model.visibility import OWNER, Audience
 from aldus_cli.store import visibility
@@ -27,6 +27,8 @@ class Workspace:
     is_answered: bool = False  # the actor hears what comes of a call, which the model that reads captures does not
     # Carries a change of privacy beyond the vault, as to the mirror. Without it, the next opening does.
     on_privacy: "Callable[[Workspace], None] | None" = None
+    # What a new memory changes in plans, for its receipt. The planner lies above capture, so it is handed in.
+    effects_of: "Callable[[Workspace, Memory], list[str]]" = field(default=lambda *_: [])
 
     @property
     def zone(self) -> tzinfo:

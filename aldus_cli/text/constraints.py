@@ -1,21 +1,23 @@
-"""What a memory says about when work may be planned, and which kinds of work it covers."""
+"""What a memory says about when work may be planned, and how long its writer rests."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text import lexicon, stems
+from aldus_cli.text.activities import activity_named, matcher, read_activity
 from aldus_cli.text.claims.vocabulary import listed, pattern, plain, sections
+from aldus_cli.text.dates import read_minutes
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON
 from aldus_cli.text.dates.weekly import Phrase, phrases
 
-_WORD = r"[a-z0-9]+(?:[-:][a-z0-9]+)*"
-_MOST_WORDS = 2
-
 Spans = tuple[tuple[int, int], ...]
+# A limit only takes time away. Hours may also add it, and a week turns the days that it leaves out into days off.
+# A routine is time taken by something else, so it holds for personal tasks too.
+Purpose = Literal["limit", "hours", "week", "routine", "lunch", "gap"]
 
+_GAP, _LONGEST_GAP, _LONGEST_LUNCH = 15, 120, 240
 _APPOINTMENT_MINUTES = 60
 _WEEK = frozenset(range(7))
 _DAWN = 360
@@ -25,114 +27,21 @@ _RUN_OF_DAYS = "[- 到至~]"
 _WHOLE_DAY = ((0, MIDNIGHT),)
 
 
-def _activity_named(word: str) -> str | None:
-    return next(filter(None, map(_names().get, _forms(word))), None)
-
-
-def _read_activity(phrase: str) -> str:
-    """A known kind and whom or what it is for ("calls sam"), or else the phrase's own words. May be empty."""
-    filler = "|".join(sections("schedule")["filler"])
-    words = pattern(f"{_chinese_names()}|{_WORD}|{filler}|[\u3400-\u9fff]| ").findall(phrase)
-    kinds = [word for word in words if _activity_named(word)]
-    spaced = "".join(
-        " " if _activity_named(word) or pattern(filler).fullmatch(word) else _spaced(word) for word in words
-    )
-    others = [_noun(word) for word in spaced.split() if len(word) > 1 and not _is_small(word)]
-    # "Write emails" is email, "code review" a review, and "run migrations" no exercise.
-    if not kinds or (others and "run" in _forms(kinds[-1])):
-        return " ".join(others[:_MOST_WORDS])
-    return " ".join(
-        [_activity_named(kinds[-1]) or "", *(word for word in others if word not in listed("schedule", "generic"))][
-            :_MOST_WORDS
-        ]
-    )
-
-
-def _spaced(word: str) -> str:
-    return f" {word} " if word.isascii() else word
-
-
-def _is_small(word: str) -> bool:
-    classes = lexicon.english(word).classes
-    return (
-        word[0].isdigit()
-        or word in listed("schedule", "small")
-        or (bool(classes) and classes[0] in listed("schedule", "grammar"))
-    )
-
-
-def _noun(word: str) -> str:
-    entry = lexicon.english(word)
-    return entry.base if entry.classes or entry.ending == "s" else word
-
-
-@cache
-def _names() -> dict[str, str]:
-    names = reversed(sections("activities"))
-    return {word.lstrip("^"): name for name in names for word in listed("activities", name)}
-
-
-@cache
-def _chinese_names() -> str:
-    return "|".join(sorted((word for word in _names() if not word.isascii()), key=len, reverse=True))
-
-
-def _forms(word: str) -> tuple[str, ...]:
-    """The word, and all that it may be a form of."""
-    return word, *stems.bases(word)
-
-
-@lru_cache(maxsize=256)
-def _matcher(activity: frozenset[str]) -> Callable[[str], bool]:
-    """A test of lower-case titles."""
-    choices = [[_test(term) for term in name.split()] for name in activity]
-    split = pattern(_WORD).findall
-
-    def matches(title: str) -> bool:
-        words = split(title)
-        for tests in choices:
-            for test in tests:
-                if not test(title, words):
-                    break
-            else:
-                return True
-        return False
-
-    return matches
-
-
-def _test(term: str) -> Callable[[str, list[str]], bool]:
-    said = listed("activities", term) | {term} if term in sections("activities") else _ways(term)
-    anywhere = frozenset(form for word in said if word[0] != "^" for form in stems.inflections(word))
-    opening = frozenset(form for word in said if word[0] == "^" for form in stems.inflections(word[1:]))
-    chinese = [word for word in said if not word.isascii()]
-
-    def test(title: str, words: list[str]) -> bool:
-        if words and (words[0] in opening or not anywhere.isdisjoint(words)):
-            return True
-        return not title.isascii() and any(map(title.__contains__, chinese))
-
-    return test
-
-
-def _ways(term: str) -> frozenset[str]:
-    """ "Gardening" is also "garden", and "mum" "mother"."""
-    kin = next((line.split() for line in sections("schedule")["kin"] if term in line.split()), [])
-    return frozenset({*_forms(term), lexicon.english(term).base, *kin})
-
-
 class Constraint(NamedTuple):
     hard: bool
     avoid: bool  # keep the work out of these times; otherwise keep it inside them
     weekdays: frozenset[int]  # Monday is 0; empty is every day
     spans: Spans  # minutes from local midnight
     activity: frozenset[str]  # any one of these; empty is all work. "calls sam" needs both of its words
+    purpose: Purpose = "limit"
+    minutes: int | None = None  # of a gap, or of lunch. Lunch starts where its span does, and has none if it may slide
 
 
 class _Stance(NamedTuple):
     hard: bool
     avoid: bool
     activity: frozenset[str]
+    purpose: Purpose = "limit"
 
 
 class _Clause(NamedTuple):
@@ -149,14 +58,31 @@ class _Clause(NamedTuple):
 
 
 def read_constraint(text: str, conventions: Conventions) -> Constraint | None:
-    """None unless the text says when its writer does, or does not do, something. Of two rules, the first."""
-    found = (_read(_clause(wording), conventions) for wording in _wordings(plain(text).lower()))
-    return next(filter(None, found), None)
+    """None unless the text is a standing rule that a plan can follow. Of two rules, the first."""
+    return next(read_constraints(text, conventions), None)
+
+
+def read_constraints(text: str, conventions: Conventions) -> Iterator[Constraint]:
+    for statement in _statements(plain(text).lower()):
+        found = (_read(wording, conventions) for wording in _wordings(statement))
+        if first := next(filter(None, found), None):
+            yield first
+
+
+def why_unusable(text: str, conventions: Conventions) -> Literal["dated", "unread"] | None:
+    """For a text that is no constraint and yet sounds like a rule about its writer's time."""
+    clause = _clause(plain(text).lower())
+    is_of_time = bool(clause.times) or clause.says("length", "period")
+    if not (is_of_time and clause.says("planned") and clause.says("limiting", "not")) or clause.says("other", "past"):
+        return None
+    if not _is_own(clause) or clause.says("unplanned") or read_constraint(text, conventions):
+        return None
+    return "dated" if _is_one_off(clause) else "unread"
 
 
 def applies(constraint: Constraint, title: str) -> bool:
     """Whether a commitment with this title, tags included, is the constraint's activity."""
-    return not constraint.activity or _matcher(constraint.activity)(title.lower())
+    return not constraint.activity or matcher(constraint.activity)(title.lower())
 
 
 @cache
@@ -164,6 +90,34 @@ def _cue(name: str) -> str:
     """A cue's English lines match whole words."""
     lines = sections("schedule")[name]
     return "|".join(rf"\b(?:{line})(?![a-z])" if line.isascii() and line[0] not in "^[" else line for line in lines)
+
+
+def _statements(text: str) -> Iterator[str]:
+    """Its sentences, each cut where a second rule with times of its own begins."""
+    for sentence in pattern(_cue("sentence")).split(text)[:_MOST_PARTS]:
+        start, opening = 0, ""
+        for joint in list(pattern(_cue("joint")).finditer(sentence))[: 2 * _MOST_PARTS]:
+            first, second = sentence[start : joint.start()], sentence[joint.end() :]
+            if (carried := _second_rule(opening + first, second)) is not None:
+                yield opening + first
+                start, opening = joint.end(), carried
+        yield opening + sentence[start:]
+
+
+def _second_rule(first: str, second: str) -> str | None:
+    """What goes before `second` to make it a rule by itself, if it is one."""
+    ours, theirs = _clause(first), _clause(second)
+    if ours.says("reason") or not (ours.times or ours.says("length")):
+        return None
+    if theirs.says("lunch", "meetings") and theirs.says("opens-rest"):
+        return ""
+    if not ours.times or not theirs.times or not pattern("[a-z\u3400-\u9fff]").search(ours.text):
+        return None
+    if theirs.says("opens-rule") and (ours.kinds - _DAY_KINDS or ours.says("not", "works")):
+        return ""
+    if not all(one.kinds & _DAY_KINDS and one.kinds - _DAY_KINDS for one in (ours, theirs)):
+        return None
+    return ours.text.partition("@")[0] if not pattern(_cue("lead-in")).sub("", theirs.text) else ""
 
 
 def _wordings(text: str) -> Iterator[str]:
@@ -179,6 +133,8 @@ def _wordings(text: str) -> Iterator[str]:
 def _clause(sentence: str) -> _Clause:
     sentence = pattern(r"n't\b|(?<=\bdo)nt\b|(?<=\bca)n?nt\b|(?<=\bcan)not\b").sub(" not", sentence.strip())
     sentence = pattern(r"'(?:m|d|re|ll|ve|s)\b|@|(?<=until) after").sub("", sentence)
+    sentence = pattern("朝([七八九十])晚([四五六七八九十])").sub(r"早上\1点到下午\2点上班", sentence)
+    sentence = pattern("non-?work(?:ing)? (days?)").sub(r"\1 off", sentence)
     times = phrases(sentence)
     for index, (before, time) in enumerate(pairwise(times), 1):
         if _opens_another_rule(before, sentence[before.end : time.start], time):
@@ -188,55 +144,124 @@ def _clause(sentence: str) -> _Clause:
     text = "@".join(sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     named = [sentence[time.start : time.end] for time in times if time.kind == "days"]
     plural = pattern(r"(?:day|morning|afternoon|evening|night)s\b").search(sentence)
-    return _Clause(text, times, bool(named) and not plural and not any(map(pattern(_RUN_OF_DAYS).search, named)))
+    days = frozenset().union(*(time.days for time in times))
+    # Nobody asks for three days at once by their names, or for the same hour on two.
+    is_list = len(days) > 2 or (len(days) == 2 and any(time.kind not in (*_DAY_KINDS, "part") for time in times))
+    is_run = any(map(pattern(_RUN_OF_DAYS).search, named))
+    return _Clause(text, times, bool(named) and not (plural or is_list or is_run))
 
 
 def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
     """ "Mondays or after 4", "mornings to afternoons", "上午写代码下午开会"."""
     if (before.kind in _DAY_KINDS) != (time.kind in _DAY_KINDS):
         return bool(pattern(r"\bor\b|或").search(gap))
-    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or _read_activity(gap)
+    rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or read_activity(gap)
     return before.kind == time.kind != "at" and bool(rival) and not pattern(_cue("except")).search(gap)
 
 
-def _read(clause: _Clause, conventions: Conventions) -> Constraint | None:
+def _read(wording: str, conventions: Conventions) -> Constraint | None:
+    if rest := _rest(wording, conventions):
+        return rest
+    clause = _clause(wording)
     stance = _stance(clause) if clause.times and not clause.says("no-rule", "other") and _is_own(clause) else None
     if stance is None or _is_one_off(clause):
         return None
     days, spans = _days(clause, conventions), _spans(clause, avoid=stance.avoid)
-    if not days or not spans or (days == _WEEK and spans == _WHOLE_DAY):
+    if not days or not spans or (days == _WEEK and spans == _WHOLE_DAY and stance.purpose != "week"):
         return None
-    weekdays = frozenset() if days == _WEEK else days
-    return Constraint(stance.hard and not clause.says("soft"), stance.avoid, weekdays, spans, stance.activity)
+    weekdays = frozenset() if days == _WEEK and stance.purpose != "week" else days
+    hard = stance.hard and not clause.says("soft")
+    return Constraint(hard, stance.avoid, weekdays, spans, stance.activity, stance.purpose)
+
+
+def _rest(wording: str, conventions: Conventions) -> Constraint | None:
+    """Lunch, or the gap after meetings. Every word must be one that such a rule has."""
+    is_gap = pattern(_cue("meetings")).search(wording)
+    if not (is_gap or pattern(_cue("lunch")).search(wording)):
+        return None
+    length = pattern(_cue("length")).search(wording)
+    minutes = read_minutes(length[0].replace("-", " ")) if length else None
+    rest = pattern(_cue("length")).sub(" ", wording, 1)
+    clause = _clause(pattern(_cue("meetings" if is_gap else "lunch")).sub(" ", rest).replace("一点", "1点"))
+    if pattern(r"\w").search(left := pattern(_cue("rest-words")).sub("", clause.text)) or not left.isascii():
+        return None
+    if _is_one_off(clause) or (length and not minutes):
+        return None
+    weekdays = frozenset() if (days := _days(clause, conventions)) == _WEEK else days
+    if is_gap:
+        is_wanted = clause.says("not") if pattern(_cue("back-to-back")).search(wording) else not clause.says("not")
+        if not (minutes or is_wanted) or (minutes or 0) > _LONGEST_GAP or clause.kinds - _DAY_KINDS:
+            return None
+        return Constraint(True, True, weekdays, (), frozenset(), "gap", minutes or _GAP)
+    return _lunch(clause, weekdays, minutes)
+
+
+def _lunch(clause: _Clause, weekdays: frozenset[int], minutes: int | None) -> Constraint | None:
+    at = next((time for time in clause.times if time.kind in ("at", "between")), None)
+    if clause.kinds & {"before", "after", "until"} or not (minutes or clause.says("habit")):
+        return None
+    if clause.says("not", "skips"):
+        return None if at or minutes else Constraint(True, True, weekdays, (), frozenset(), "lunch", 0)
+    spans = ((at.first, max(at.last, at.first + (minutes or 1))),) if at else ()
+    minutes = minutes or (at.last - at.first if at and at.kind == "between" else None)
+    if not (at or minutes) or not 0 < (minutes or 1) <= _LONGEST_LUNCH or (spans and spans[0][1] > MIDNIGHT):
+        return None
+    return Constraint(True, True, weekdays, spans, frozenset(), "lunch", minutes)
 
 
 def _is_one_off(clause: _Clause) -> bool:
     """ "I can't work on Friday" is about one Friday. Chinese has no plural, so there it takes a word such as 不了."""
-    return clause.lone_day and clause.says("one-off") and not clause.says("recurring")
+    if clause.says("dated"):
+        return True
+    if not clause.lone_day:
+        return False
+    gaps = clause.text.split("@")
+    if any(
+        time.kind == "days" and pattern(_cue("bound")).search(gap)
+        for time, gap in zip(clause.times, gaps, strict=False)
+    ):
+        return True
+    is_request = clause.text.isascii() and not clause.says("habit")
+    return (is_request or clause.says("one-off")) and not clause.says("recurring")
 
 
 def _is_own(clause: _Clause) -> bool:
     """The subject is the writer, or there is none."""
     opening = pattern(_cue("lead-in")).sub("", clause.text)
     if not opening.isascii():
-        known = pattern(_cue("filler")).match(opening) or _activity_named(opening[:2]) or _activity_named(opening[0])
+        known = pattern(_cue("filler")).match(opening) or activity_named(opening[:2]) or activity_named(opening[0])
         return "我" in opening or bool(known) or (clause.text[0] in "@每天" and clause.says("busy"))
     first = pattern(r"[ ,:]").split(opening)[0]
-    return first in listed("schedule", "openers") or bool(_activity_named(first)) or first.endswith("-free")
+    return (
+        clause.says("own")
+        or first in listed("schedule", "openers")
+        or bool(activity_named(first))
+        or first.endswith("-free")
+    )
 
 
 def _stance(clause: _Clause) -> _Stance | None:
     negative = clause.says("not") != clause.says("only-then")
+    if _leaves(clause) and not negative:
+        return _Stance(True, True, frozenset(), "hours" if clause.says("start") else "limit")
     if _is_busy(clause) and (clause.says("reserved") or not negative):
-        return _Stance(negative, True, frozenset())
+        return _Stance(negative, True, frozenset(), "routine")
     activity = _activity(clause)
     if activity is None:
         return None
     if negative or (clause.says("stop", "start") and "at" in clause.kinds) or _stops(clause, "after"):
-        return _Stance(True, True, activity)
-    if _stops(clause, "before") or clause.says("only", "only-then") or (not activity and _states_hours(clause)):
+        is_stated = not (negative or activity or clause.says("must")) and "at" in clause.kinds
+        return _Stance(True, True, activity, "hours" if is_stated else "limit")
+    if not activity and (purpose := _states_hours(clause)):
+        return _Stance(True, False, activity, purpose)
+    if _stops(clause, "before") or clause.says("only", "only-then"):
         return _Stance(True, False, activity)
     return _Stance(False, False, activity) if activity or clause.says("best") else None
+
+
+def _leaves(clause: _Clause) -> bool:
+    """Whatever it is for, the day ends then."""
+    return clause.says("leave") and bool(clause.kinds - _DAY_KINDS) and clause.kinds <= {"at", "before", *_DAY_KINDS}
 
 
 def _stops(clause: _Clause, kind: str) -> bool:
@@ -249,20 +274,28 @@ def _is_busy(clause: _Clause) -> bool:
     return timed and clause.says("busy") and (clause.says("reserved") or not clause.says("best", "only"))
 
 
-def _states_hours(clause: _Clause) -> bool:
-    """ "I work 9 to 5" gives all the hours; "I work Saturdays" and "I work 9 to 1 on Saturdays" do not."""
-    days = frozenset().union(*(time.days for time in clause.times))
-    hours = not clause.kinds.isdisjoint(("between", "until"))
-    most_days = len(days) > 2 or "workdays" in clause.kinds
-    return not clause.says("best") and (most_days or (hours and not clause.kinds & _DAY_KINDS))
+def _states_hours(clause: _Clause) -> Purpose | None:
+    """ "I work Monday to Thursday" gives the whole week; "I work 9 to 1 on Saturdays" gives only that day."""
+    clocks = clause.kinds - _DAY_KINDS
+    if clause.says("best") or not clause.says("works"):
+        return None
+    if clocks and clocks.isdisjoint(("between", "until")):
+        return "hours" if clocks == {"after"} and not clause.says("only", "only-then") else None
+    if not clause.kinds & _DAY_KINDS:
+        return "hours"
+    is_run = any(len(time.days) > 2 for time in clause.times) and "until" not in clocks
+    is_most = not clocks and (len(frozenset().union(*(t.days for t in clause.times))) > 2 or "workdays" in clause.kinds)
+    is_whole = (is_run or is_most or (clause.says("only", "only-then") and not clocks)) and not clause.says("too")
+    return "week" if is_whole else "hours"
 
 
 def _activity(clause: _Clause) -> frozenset[str] | None:
     """Empty for all work, and None when the clause is about something that is not planned."""
     text = pattern(_cue("aside")).sub(" ", clause.text).replace("work out", "workout").replace("-free", " ")
+    text = text.replace("best thinking", "focus")
     if pattern(_cue("unplanned")).search(text):
         return None
-    found = frozenset(filter(None, map(_read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
+    found = frozenset(filter(None, map(read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
     return found if found or clause.says("work") else None
 
 
@@ -293,11 +326,15 @@ def _spans(clause: _Clause, *, avoid: bool) -> Spans:
 
 def _limit(time: Phrase, clause: _Clause) -> Phrase:
     """To start at 10 is to keep out of the hours before 10."""
-    if time.kind != "at" or _is_busy(clause):
+    if time.kind == "before" and _leaves(clause):
+        return time._replace(kind="after")
+    if time.kind != "at" or (_is_busy(clause) and not _leaves(clause)):
         return time
-    if clause.says("start") and (not clause.says("stop") or time != [t for t in clause.times if t.kind == "at"][-1]):
+    if clause.says("start") and (
+        not clause.says("stop", "leave") or time != [t for t in clause.times if t.kind == "at"][-1]
+    ):
         return time._replace(kind="before")
-    return time._replace(kind="after") if clause.says("stop") else time
+    return time._replace(kind="after") if clause.says("stop", "leave") else time
 
 
 def _settled(time: Phrase, clause: _Clause, *, avoid: bool, evening: bool) -> Phrase:
@@ -307,7 +344,8 @@ def _settled(time: Phrase, clause: _Clause, *, avoid: bool, evening: bool) -> Ph
     if time.first >= NOON:
         early = time.first >= 17 * 60 and time.kind == "before" and avoid and not evening and clause.says("work")
         return time._replace(first=time.first - NOON) if early else time
-    ends_day = time.kind == ("after" if avoid else "until") or (time.kind == "after" and time.first < 9 * 60)
+    is_late = time.kind == "after" and time.first < 9 * 60 and not clause.says("works")
+    ends_day = time.kind == ("after" if avoid else "until") or is_late
     return (
         time._replace(first=time.first + NOON) if evening or ends_day or (not avoid and clause.says("stop")) else time
     )

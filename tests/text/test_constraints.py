@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from aldus_cli.model.times import Conventions
-from aldus_cli.text import constraints
+from aldus_cli.text import activities
 from aldus_cli.text.constraints import Constraint, applies, read_constraint
 
 # The text, then hard or soft, avoid or inside, the weekdays, the hours and the activities.
@@ -60,7 +60,7 @@ never run migrations on a friday | hard avoid | 4 | 0-24 | migration
 周日不工作，谁找都不行 | hard avoid | 6 | 0-24 |
 """.strip().splitlines()
 NO_CONSTRAINT = """I was born on a Monday|the shop closes at 5|Sam never works Fridays|My wife never works Fridays|\
-no coffee after 2pm|I work from home on Fridays|I work on Saturdays|No meetings tomorrow morning|I hate Mondays|\
+no coffee after 2pm|I work from home on Fridays|No meetings tomorrow morning|I hate Mondays|\
 I don't mind calls on Mondays|I never work more than 8 hours|I limit myself to two beers|Rent is due on Fridays|\
 I used to work nights|I don't work Fridays in August|I like tea|timesheets must be in by noon every Friday||\
 I can't work on Friday|I'm not working Friday|no calls tomorrow|no calls this Monday|我周五不能工作|\
@@ -81,8 +81,8 @@ def read(text: str) -> Constraint:
 def test_reading(line: str) -> None:
     text, stance, days, hours, activity = (field.strip() for field in line.split("|"))
     spans = tuple((int(float(a) * 60), int(float(b) * 60)) for a, b in (span.split("-") for span in hours.split()))
-    activities = frozenset(filter(None, activity.split(",")))
-    assert read(text) == Constraint("hard" in stance, "avoid" in stance, frozenset(map(int, days)), spans, activities)
+    kinds = frozenset(filter(None, activity.split(",")))
+    assert read(text)[:5] == ("hard" in stance, "avoid" in stance, frozenset(map(int, days)), spans, kinds)
 
 
 @pytest.mark.parametrize("text", NO_CONSTRAINT)
@@ -121,9 +121,9 @@ def test_a_constraint_on_all_work_applies_to_any_title() -> None:
 
 def test_ten_thousand_titles_share_one_matcher() -> None:
     constraint, titles = read("no calls on Mondays"), [f"Send the contract to client {n}" for n in range(10_000)]
-    constraints._matcher.cache_clear()
+    activities.matcher.cache_clear()
     assert [title for title in [*titles, "Call Dana"] if applies(constraint, title)] == ["Call Dana"]
-    assert constraints._matcher.cache_info().misses == 1
+    assert activities.matcher.cache_info().misses == 1
 
 
 @seed(5)
@@ -132,8 +132,8 @@ def test_ten_thousand_titles_share_one_matcher() -> None:
 def test_any_text_gives_ordered_spans_within_a_day(opening: str, text: str) -> None:
     if found := read_constraint(opening + text, Conventions()):
         edges = [edge for span in found.spans for edge in span]
-        assert edges[0] >= 0 and edges[-1] <= 1440 and all(a < b for a, b in pairwise(edges))
-        assert found.weekdays < set(range(7))
+        assert all(0 <= edge <= 1440 for edge in edges) and all(a < b for a, b in pairwise(edges))
+        assert found.weekdays <= set(range(7))
         assert applies(found, text) in (True, False)
 
 

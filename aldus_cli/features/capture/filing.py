@@ -157,6 +157,7 @@ class Filing:
             gated = self._beliefs.gated(memory, self._source.actor, contradicts=part.contradicts)
             self._beliefs.add(stored := self._add(gated, part))
             self._filed.notes.extend(self._beliefs.conflict_notes(stored))
+            self._filed.notes.extend(self._ws.effects_of(self._ws, stored))
 
     def _as_private_as(self, repeat: r.Record, first: R) -> R:
         if first.private or not repeat.private:

@@ -152,6 +152,10 @@ class Memories(Feature):
         touched = fresh(self._ws, {memory.id: memory for memory in memories + replaced}.values())
         return sorted(touched, key=lambda memory: not memory.is_open)
 
+    def effects(self, id: int) -> list[str]:
+        """What it changes in plans, or that the planner cannot follow it. Empty unless it is an active rule of time."""
+        return self._ws.effects_of(self._ws, get_all(self._ws, [id], Memory)[0])
+
     def reject(self, *ids: int) -> list[Memory]:
         return self._retire(ids, MemoryState.REJECTED)
 

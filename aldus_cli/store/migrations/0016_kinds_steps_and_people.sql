@@ -108,3 +108,4 @@ CREATE TABLE placement (
 ) STRICT;
 CREATE INDEX placement_record ON placement (record);
 CREATE INDEX placement_stop ON placement (stop) WHERE deleted_at IS NULL;
+CREATE INDEX commitment_hours ON commitment (id) WHERE hours IS NOT NULL;

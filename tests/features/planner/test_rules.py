@@ -1,0 +1,97 @@
+from datetime import date
+
+import pytest
+
+from aldus_cli import Aldus, settings
+from aldus_cli.features.calendars.results import Event
+from aldus_cli.features.planner import hours, rules
+from eval.rules import effect_of, rows
+from tests.support.driver import environment
+
+MONDAY = date(2026, 3, 16)
+
+
+def frames(aldus):
+    return rules.week_of(aldus._ws, rules.bindings(aldus._ws)).usual
+
+
+def notes(aldus, text):
+    return aldus.capture(text, "memory", literal=True).notes
+
+
+@pytest.mark.parametrize("name", ["rules.txt", "rules-second.txt"])
+def test_what_each_rule_does_to_the_week(aldus, name):
+    wanted = dict(line.split(" | ") for line in rows(name))
+    assert {text: effect_of(aldus._ws, text) for text in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("No work after 4:45pm on Mon, Wed, Thu", "Mondays, Wednesdays and Thursdays now end at 16:45."),
+        ("I usually work 10 to 7", "Workdays now run from 10:00 to 19:00."),
+        ("I don't work Fridays", "Fridays are now days off."),
+        ("I work 9 to 6", "Your working hours stay as they were."),
+        ("lunch is at 1", "Lunch is now 45m from 13:00, or later if a meeting is in the way."),
+        ("15 minutes between meetings", "15m now stays free after each meeting."),
+        ("no calls on Mondays", "Work such as “calls” is now never planned on Mondays."),
+        ("I pick up the kids at 3 every day", "Nothing is now planned from 15:00 to 16:00."),
+        ("I never work more than 6 hours a day", "the planner cannot follow it"),
+        ("don't schedule anything Wednesday afternoon", "aldus away"),
+    ],
+)
+def test_the_receipt_says_what_a_rule_changed(aldus, text, said):
+    [note] = notes(aldus, text)
+    assert said in note
+
+
+def test_a_memory_that_is_no_rule_gets_no_note(aldus):
+    assert not notes(aldus, "I prefer window seats") and not notes(aldus, "I work from home on Fridays")
+
+
+def test_confirming_says_it_too_and_archiving_takes_it_back(cli):
+    assert "Workdays now start at 11:00." in cli("memory", "add", "I never work before 11am").out
+    cli("memory", "archive", "1")
+    assert "Workdays now start at 11:00." in cli("memory", "confirm", "1").out
+
+
+def test_a_rule_for_one_weekday_outweighs_a_later_one_for_all(aldus):
+    aldus.memories.add("I work until 8pm on Tuesdays")
+    aldus.memories.add("My working hours are 8 to 4")
+    monday, tuesday, *_ = frames(aldus)
+    assert (monday.working, tuesday.working) == ((480, 960), (480, 1200))
+    assert tuesday.personal == ((1200, 1260),)
+
+
+def test_a_routine_takes_from_personal_hours_and_a_limit_on_work_does_not(aldus):
+    aldus.memories.add("I have choir on Mondays from 7pm to 8pm")
+    aldus.memories.add("I don't work Fridays")
+    week = frames(aldus)
+    assert week[0].personal == ((1080, 1140), (1200, 1260))
+    assert (week[4].working, week[4].personal) == (None, ((600, 1080),))
+
+
+def test_settings_and_public_holidays(cli, tmp_path):
+    for key, value in (("country", "GB"), ("weekday_hours", "mon,wed 9-16:45, fri 9-13"), ("lunch_minutes", 0)):
+        cli("config", "set", key, value)
+    with Aldus.open(settings=settings.load(env=environment(tmp_path))) as aldus:
+        week = rules.week_of(aldus._ws, [])
+        assert [day.working and day.working[1] for day in week.usual] == [1005, 1080, 1005, 1080, 780, None, None]
+        assert hours.frame(MONDAY, week).lunch is None
+        christmas = hours.frame(date(2026, 12, 25), week)
+        assert (christmas.working, christmas.holiday) == (None, "christmas day")
+        rules.public_holidays.cache_clear()
+        assert hours.frame(date(2026, 12, 25), rules.week_of(aldus._ws, [])) == christmas
+        assert rules.public_holidays.cache_info().misses == 0
+    assert "weekdays with their hours" in cli.error("config", "set", "weekday_hours", "fri")
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        *((title, True) for title in ("Focus time", "🎧 Deep work: thesis", "Heads-down", "No meetings", "专注时间")),
+        *((title, False) for title in ("Focus group", "Q3 focus review", "Deep work book club", "专注力培训", "")),
+    ],
+)
+def test_focus_time(title, expected):
+    assert hours.is_focus(Event(title, MONDAY, MONDAY, True)) == expected
