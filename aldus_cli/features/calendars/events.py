@@ -33,7 +33,8 @@ def events(ws: Workspace, first: date, last: date) -> list[Event]:
         for event in _events_of(ws, _current(ws, calendar), first, last):
             key = (event.uid, event.title, event.start.isoformat(), event.end.isoformat())
             found[key] = found[key] if key in found and found[key].busy else event
-    return sorted(found.values(), key=lambda event: (first_instant(event.start, ws.zone), event.title))
+    seen = map(Event.in_public, found.values()) if ws.is_veiled else found.values()
+    return sorted(seen, key=lambda event: (first_instant(event.start, ws.zone), event.title))
 
 
 def named(ws: Workspace, reference: "Reference") -> list[Event]:

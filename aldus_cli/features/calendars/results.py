@@ -1,6 +1,6 @@
 """What reading a calendar gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aldus_cli.model.results import Result
 from aldus_cli.model.times import When
@@ -20,6 +20,10 @@ class Event(Result):
     link: str | None = None  # a web address: the call's, if it has one
     description: str | None = None
     attendees: tuple[str, ...] = ()  # names, or else addresses
+
+    def in_public(self) -> "Event":
+        """For assistants and hooks. A link or a description often holds the meeting's passcode."""
+        return replace(self, link=None, description=None, place=None if "://" in (self.place or "") else self.place)
 
 
 @dataclass(frozen=True)
