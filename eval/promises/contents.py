@@ -13,7 +13,7 @@ RECORDS = (
     "memory list --state all",
     "inbox",
 )
-EXPORTED = ("project list --all", "learned", "log --all")
+EXPORTED = ("project list --all", "learned", "log --all", "time", "people")
 BACKED_UP = ("calendar list", "calendar events --from 2026-03-09 --to 2026-03-20", "learn --list")
 LOCAL = ("approve --all", "permissions", "autonomy", "token", "model", "model usage --calls 9")
 

@@ -45,7 +45,7 @@ def live(cli: Driver) -> None:
     cli.at("2026-03-09T09:00")
     for key, value in CONFIG.items():
         cli.json("config", "set", key, value)
-    for part in (_commitments, _thinking, _memories, _erasure, _sources, _model, _trust):
+    for part in (_commitments, _life, _thinking, _memories, _erasure, _sources, _model, _trust):
         part(cli)
     cli.json("key", "rotate")
 
@@ -66,6 +66,23 @@ def _commitments(cli: Driver) -> None:
     cli.json("cancel", filed(cli, "commitment", "Order a new printer"))
     cli.json("delete", filed(cli, "commitment", "Book the wrong hotel"))
     cli.at(NOW)
+
+
+def _life(cli: Driver) -> None:
+    def made(kind: str, text: str) -> int:
+        return cli.json("capture", "--kind", kind, text)["commitments"][0]["id"]
+
+    dentist = made("appointment", "Dentist on 19 March at 3pm")
+    cli.json("edit", dentist, "--travel", 30, "--remind", "the day before", "--person", "Ines")
+    cli.json("done", made("reminder", "Eye drops every 6 hours"))
+    cli.json("skip", made("task", "Swim 3 times a week"), "--until", "1 April")
+    cli.json("away", "6-10 April", "--title", "Lisbon", "--zone", "Europe/Lisbon")
+    report = made("task", "Annual report by 27 March")
+    tables = cli.json("steps", report, "Tables 3h", "Foreword 1h")[1]["id"]
+    cli.json("edit", tables, "--progress", 40, "--hours", "work")
+    cli.json("time", "add", tables, "50m", "--at", "yesterday 2pm")
+    cli.json("people", "edit", "Ines", "--alias", "Nessa", "--birthday", "6 June")
+    cli.json("people", "raise", "Ines", "the spare key")
 
 
 def _thinking(cli: Driver) -> None:
