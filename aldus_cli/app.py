@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.memory.memories import Memories
     from aldus_cli.features.notes.mirror import Mirror
     from aldus_cli.features.people.people import People
+    from aldus_cli.features.planner.pins import Pins
     from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.planner.results import Day, Now
     from aldus_cli.features.records.bulk import Where
@@ -108,6 +109,7 @@ class Aldus(Feature):
     steps: Steps = _feature("aldus_cli.features.steps.Steps")
     away: Away = _feature("aldus_cli.features.away.Away")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
+    pins: Pins = _feature("aldus_cli.features.planner.pins.Pins")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
     thoughts: Thoughts = _feature("aldus_cli.features.records.thoughts_and_decisions.Thoughts")
     decisions: Decisions = _feature("aldus_cli.features.records.thoughts_and_decisions.Decisions")

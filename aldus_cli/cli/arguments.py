@@ -15,6 +15,7 @@ from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.text import excerpt
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Everything = Annotated[bool, typer.Option("--all", help="Leave nothing out, however long it gets.")]
 Id = Annotated[str, typer.Argument(metavar="ID", show_default=False)]
 _IDS = "Such as 3 5, 3,5 or 3-5, or words from one title."
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help=_IDS, show_default=False)]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import timedelta
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
-from aldus_cli.cli.output import GAP, PIPED_HEIGHT, Cell, Line, Styled, cut, screen, table, wrapped
+from aldus_cli.cli.output import GAP, PIPED_HEIGHT, Cell, Line, Styled, cut, screen, table, width, wrapped
 from aldus_cli.cli.record_lines import about, number, record_table
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.days import backlog, is_travel, title_of
 from aldus_cli.wording.steps import titled, with_steps
 from aldus_cli.wording.text import visible
 
@@ -19,18 +21,39 @@ if TYPE_CHECKING:
 
 _PROMPT_LINES = 1
 _LINE_TITLE = 40
+FEW, _MANY = 3, 200
 
 
-class Section(NamedTuple):
+@dataclass
+class Section:
+    """The screen is shared out in rounds. `rounds` says how many of its items a section may have after each."""
+
     title: str
     items: Sequence[Any]
     draw: Callable[[Any, Voice], list[Line]]
-    lines_each: int = 1
+    rounds: tuple[int, int, int, int] = (0, 0, 0, 0)
+    more: int | None = 0  # how many a long list has beyond `items`, if that is known
+    summary: str = ""  # in place of its items, where there is no room for any
+    shown: int = 0
+
+    def lines(self, say: Voice, command: str) -> list[Line]:
+        left_out = len(self.items) - self.shown + (self.more or 0)
+        if not self.shown:
+            count = "" if self.more is None else f"{left_out} · "
+            rest, size = visible(f"{count}{self.summary or f'aldus {command} --all'}"), screen()
+            rest = cut(rest, max(size.columns - width(self.title + GAP), 1)) if size else rest
+            return [[Styled(self.title, "bold"), Styled(GAP + rest, "dim")]]
+        lines = [Styled(self.title, "bold"), *self.draw(self.items[: self.shown], say)]
+        if self.more is None:
+            lines.append(Styled(say("  and more: aldus {command} --all", command=command), "dim"))
+        elif left_out:
+            lines.append(Styled(say("  and {n} more: aldus {command} --all", n=left_out, command=command), "dim"))
+        return lines
 
 
 def now_lines(now: Now, say: Voice) -> list[Line]:
     if now.commitment is None:
-        return [now.reason if now.is_away else f"{now.reason} {say('Add something: aldus capture TEXT')}"]
+        return [*wrapped(now.reason if now.is_away else f"{now.reason} {say('Add something: aldus capture TEXT')}")]
     row: list[Cell] = [
         number(now.commitment),
         Styled(with_steps(now.commitment, say), "bold"),
@@ -49,45 +72,66 @@ def now_line(now: Now, say: Voice) -> str:
     return f"{commitment.id} {cut(visible(excerpt(commitment.title)), _LINE_TITLE)}{f' ({extra})' if extra else ''}"
 
 
-def day_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
-    now = now_lines(day.now, say)
-    at_risk = {risk.commitment.id for risk in day.risks}
+def day_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
+    """Another day than today has no Now, and nothing of what is not on it."""
+    is_today = day.date == say.today
     # The morning's meetings must not push the afternoon off the screen.
-    coming = [entry for entry in day.timeline if everything or entry.end > day.at]
-    # An appointment on a later day has its time, and is no backlog.
-    backlog = [c for c in day.unscheduled if c.id not in at_risk and (everything or not _is_set_for_later(c, day))]
-    rows = [row for entry in coming for row in (_entry_row(entry, say), *_points(entry, say))]
+    rows = _timeline(day, say, since=day.at if is_today and not everything else None)
+    now = [day.now] if is_today and day.now.commitment else []
     sections = [
-        Section(say("Timeline"), rows, lambda shown, _: table(shown, main=2)),
-        Section(say("Any time"), day.anytime, record_table),
-        Section(say("Risks"), day.risks, risk_lines, lines_each=3),
-        Section(say("Unscheduled"), backlog, record_table),
+        _overflow(day, say),
+        Section(say("Now"), now, lambda shown, _: now_lines(shown[0], say), (1, 1, 1, 1)),
+        Section(say("Timeline"), rows, _slot_table, (6, _MANY, _MANY, _MANY)),
+        *_beside_the_timeline(day, say),
     ]
-    top = [*_heading(day, say), *(["", Styled(say("Now"), "bold"), *now] if day.now.commitment else now)]
-    return _fitted(top, sections, say, "today", everything=everything, abridged=day.is_abridged)
+    top = _heading(day, say)
+    if not is_today:
+        is_empty = not (rows or day.anytime or day.overflow or day.done or day.all_day)
+        top += [say("Nothing is planned.")] * is_empty
+        return _fitted(top, sections, say, f"day {day.date}", everything=everything)
+    (later, undated), more = backlog(day), None if day.more_unscheduled else 0
+    sections += [
+        Section(say("Later"), later, record_table, (0, 0, 0, FEW), more),
+        Section(say("Unscheduled"), undated, record_table, (0, 0, 0, _MANY), more),
+    ]
+    return _fitted(top + ([] if now else now_lines(day.now, say)), sections, say, "today", everything=everything)
 
 
-def _is_set_for_later(commitment: Commitment, day: Day) -> bool:
-    return commitment.fixed_at is not None and commitment.fixed_at > day.at
+def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
+    no_room = {one.id for one in day.overflow}
 
-
-def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> Iterator[Line]:
     def rows(commitments: Sequence[Commitment]) -> list[list[Cell]]:
         wanted = {commitment.id for commitment in commitments}
         placed = [
-            _entry_row(entry, say) for entry in day.timeline if entry.commitment and entry.commitment.id in wanted
+            _entry_row(one, day.date, say) for one in day.timeline if one.commitment and one.commitment.id in wanted
         ]
-        return placed + [[say("no slot"), number(c), titled(c), about(c, say)] for c in commitments if not c.slot_start]
+        rest = (one for one in commitments if not one.slot_start and one.id not in no_room)
+        return placed + [[say("no slot"), number(one), titled(one), about(one, say)] for one in rest]
 
+    deferred = [one for one in day.deferred if one.id not in no_room]
     sections = [
-        Section(say("Core: must happen"), rows(day.core), lambda shown, _: table(shown, main=2)),
-        Section(say("Optional: fits"), rows(day.optional), lambda shown, _: table(shown, main=2)),
-        Section(say("Any time"), day.anytime, record_table),
-        Section(say("Risks"), day.risks, risk_lines, lines_each=3),
-        Section(say("Deferred"), day.deferred, record_table),
+        _overflow(day, say),
+        Section(say("Core: must happen"), rows(day.core), _slot_table, (4, _MANY, _MANY, _MANY)),
+        Section(say("Optional: fits"), rows(day.optional), _slot_table, (2, _MANY, _MANY, _MANY)),
+        *_beside_the_timeline(day, say),
+        Section(say("Deferred"), deferred, record_table, (0, 0, 0, _MANY), day.more_unscheduled),
     ]
     top = _heading(day, say) + ([] if day.now.commitment else now_lines(day.now, say))
     return _fitted(top, sections, say, "plan", everything=everything)
+
+
+def _overflow(day: Day, say: Voice) -> Section:
+    title = say("No room today" if day.date == say.today else "No room that day")
+    return Section(title, day.ways_out, risk_lines, (1, 1, FEW, FEW), day.more_overflow)
+
+
+def _beside_the_timeline(day: Day, say: Voice) -> list[Section]:
+    titles = say(", ").join(excerpt(one.title, _LINE_TITLE) for one in day.done[:5]) + "…" * bool(day.done[5:])
+    return [
+        Section(say("Any time"), day.anytime, record_table, (FEW, FEW, 12, 12)),
+        Section(say("Risks"), day.risks, risk_lines, (1, 1, FEW, FEW), day.more_risks),
+        Section(say("Done"), day.done, _done_table, (0, 0, 0, 8), summary=titles),
+    ]
 
 
 def risk_lines(risks: Sequence[Risk], say: Voice) -> list[Line]:
@@ -95,9 +139,22 @@ def risk_lines(risks: Sequence[Risk], say: Voice) -> list[Line]:
     indent = GAP * 2 + " " * max((len(number(risk.commitment).text) for risk in risks), default=0)
     lines: list[Line] = []
     for title, risk in zip(titles, risks, strict=True):
-        under: list[list[Cell]] = [["", Styled(risk.reason, "yellow")], ["", Styled(risk.way_out, "dim")]]
-        lines += [title, *table(under, 1, indent=indent)]
+        said = ((risk.reason, "yellow"), (risk.way_out, "dim"))
+        lines += [title, *(Styled(piece, style) for text, style in said if text for piece in wrapped(text, indent))]
     return lines
+
+
+def _slot_table(rows: Sequence[list[Cell]], say: Voice) -> list[Line]:
+    return table(rows, main=2)
+
+
+def _done_table(done: Sequence[Commitment], say: Voice) -> list[Line]:
+    worked = [say("{time} worked", time=say.minutes(one.worked_minutes)) if one.worked_minutes else "" for one in done]
+    rows: list[list[Cell]] = [
+        [number(one), Styled("✓", "green"), Styled(titled(one), "dim"), Styled(time, "dim")]
+        for one, time in zip(done, worked, strict=True)
+    ]
+    return table(rows, main=2)
 
 
 def _heading(day: Day, say: Voice) -> list[Line]:
@@ -116,53 +173,58 @@ def _heading(day: Day, say: Voice) -> list[Line]:
     return [*lines, *(Styled(piece, "yellow") for note in day.notes for piece in wrapped(note))]
 
 
-def _fitted(
-    top: list[Line], every: list[Section], say: Voice, command: str, *, everything: bool, abridged: bool = False
-) -> Iterator[Line]:
-    yield from top
+def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, everything: bool) -> list[Line]:
+    """The first round is had however small the screen is."""
     sections, size = [section for section in every if section.items], screen()
-    wanted = [len(section.items) * section.lines_each for section in sections]
+    for section in sections:
+        section.shown = len(section.items) if everything else min(len(section.items), section.rounds[0])
+    drawn = [section.lines(say, command) for section in sections]
+
+    def card() -> Iterator[Line]:
+        yield from top
+        for at, lines in enumerate(drawn):
+            # Those that are only a line stand together.
+            yield from lines if at and not (sections[at].shown or sections[at - 1].shown) else ["", *lines]
+
     # A pipe has no height, but a list of thousands is no use there either.
-    room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES - len(top) - 2 * len(sections)
-    for section, want, share in zip(sections, wanted, wanted if everything else _shares(wanted, room), strict=True):
-        least = 0 if section is every[-1] and len(sections) > 1 else 1
-        shown = len(section.items) if share == want else max((share - 1) // section.lines_each, least)
-        left_out = len(section.items) - shown
-        if not shown:
-            where = f"{'' if abridged else f'{left_out} · '}aldus {command} --all"
-            yield ""
-            yield [Styled(section.title, "bold"), Styled(GAP + where, "dim")]
-            continue
-        yield from ("", Styled(section.title, "bold"))
-        yield from section.draw(section.items[:shown], say)
-        if abridged and section is not every[0] and (left_out or section is every[-1]):
-            yield Styled(say("  and more: aldus {command} --all", command=command), "dim")
-        elif left_out:
-            yield Styled(say("  and {n} more: aldus {command} --all", n=left_out, command=command), "dim")
+    room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES
+    for turn in () if everything else (1, 2, 3):
+        for at, section in enumerate(sections):
+            fits = section.shown, drawn[at]
+            for section.shown in range(section.shown + 1, min(len(section.items), section.rounds[turn]) + 1):  # noqa: B020
+                drawn[at] = section.lines(say, command)
+                # The last item takes the place of "and 1 more", so one line over may yet fit.
+                if (over := sum(1 for _ in card()) - room) <= 0:
+                    fits = section.shown, drawn[at]
+                elif over > 1:
+                    break
+            section.shown, drawn[at] = fits
+    return [*card()]
 
 
-def _shares(wanted: list[int], room: int) -> list[int]:
-    """Lines for each section. The last is the backlog, and gets what the others leave, or one line."""
-    shares = [0] * len(wanted)
-    kept_for_last = min(wanted[-1], 1) if wanted else 0
-    others = sorted(range(len(wanted) - 1), key=wanted.__getitem__)
-    for done, index in enumerate(others):
-        shares[index] = min(wanted[index], max((room - kept_for_last) // (len(others) - done), 1))
-        room -= shares[index]
-    return [*shares[:-1], min(wanted[-1], max(room, 1))] if wanted else []
+def _timeline(day: Day, say: Voice, since: datetime | None) -> list[list[Cell]]:
+    entries = [entry for entry in day.timeline if not since or entry.end > since]
+    timed = [(entry.start, [_entry_row(entry, day.date, say), *_points(entry, say)]) for entry in entries]
+    for one in (one for one in day.breaks if entries and (not since or one.end > since)):
+        timed.append(
+            (one.start, [[Styled(_span(one.start, one.end, day.date), "dim"), "", Styled(one.reason, "dim"), ""]])
+        )
+    return [row for _, rows in sorted(timed, key=lambda pair: pair[0].timestamp()) for row in rows]
 
 
 def _points(entry: Entry, say: Voice) -> list[list[Cell]]:
     return [["", number(point), f"↳ {point.title}", Styled(say("to raise"), "dim")] for point in entry.to_raise]
 
 
-def _entry_row(entry: Entry, say: Voice) -> list[Cell]:
-    ends = entry.end - timedelta(minutes=1)
-    span = "–".join(
-        f"{at:%H:%M}" if on.date() == say.today else "  …  "
-        for at, on in ((entry.start, entry.start), (entry.end, ends))
-    )
-    reason = Styled(entry.reason, "dim")
+def _span(start: datetime, end: datetime, day: date) -> str:
+    edges = ((start, start), (end, end - timedelta(minutes=1)))
+    return "–".join(f"{at:%H:%M}" if on.date() == day else "  …  " for at, on in edges)
+
+
+def _entry_row(entry: Entry, day: date, say: Voice) -> list[Cell]:
+    span, reason = _span(entry.start, entry.end, day), Styled(entry.reason, "dim")
+    if is_travel(entry):
+        return [span, "", Styled(entry.reason, "dim"), ""]
     if entry.commitment:
         return [span, number(entry.commitment), with_steps(entry.commitment, say), reason]
-    return [span, "", Styled((entry.event and entry.event.title) or say("(no title)"), "green"), reason]
+    return [span, "", Styled(title_of(entry, say), "green"), reason]

@@ -1,17 +1,15 @@
-"""today, now and plan."""
+"""today, day, now and plan."""
 
 from typing import Annotated
 
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Json, family
+from aldus_cli.cli.arguments import Everything, Json, family
 from aldus_cli.cli.day_lines import day_lines, now_line, now_lines, plan_lines
 from aldus_cli.cli.prompts import opened
 
 app = family()
-
-Everything = Annotated[bool, typer.Option("--all", help="Leave nothing out, however long it gets.")]
 
 
 @app.command()

@@ -6,28 +6,25 @@ from typing import Annotated
 import typer
 
 from aldus_cli.cli import output
-from aldus_cli.cli.arguments import Json, family
-from aldus_cli.cli.day_lines import risk_lines
+from aldus_cli.cli.arguments import Everything, Json, family
 from aldus_cli.cli.output import Cell, Line, Styled, table
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import record_table
+from aldus_cli.cli.week_lines import week_lines
 from aldus_cli.features.planner.habits import Habits
-from aldus_cli.features.planner.results import DayLoad, Week
 from aldus_cli.features.planner.review import Review, Stream
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.records import load
 
 app = family()
-
-_BAR_CELLS = 16
-_RISKS_SHOWN = 4
 
 
 @app.command()
 def week(
-    days: Annotated[int, typer.Option(min=1, max=62, metavar="N", help="How many days.")] = 7, as_json: Json = False
+    days: Annotated[int, typer.Option(min=1, max=62, metavar="N", help="How many days.")] = 7,
+    everything: Everything = False,
+    as_json: Json = False,
 ) -> None:
-    """Show how full each of the coming days is.
+    """Show what is on each day of a week, and how full it is.
 
     \b
     aldus week
@@ -35,7 +32,7 @@ def week(
     """
     with opened() as aldus:
         result = aldus.planner.week(days)
-        output.report(as_json, result, lambda: _week_lines(result, aldus.voice()))
+        output.report(as_json, result, lambda: week_lines(result, aldus.voice(), everything=everything))
 
 
 @app.command()
@@ -82,31 +79,6 @@ def habits(
             aldus.planner.reset_habits()
         learned = aldus.planner.habits()
         output.report(as_json, learned, lambda: _habit_lines(learned, aldus.voice()))
-
-
-def _week_lines(result: Week, say: Voice) -> Iterator[Line]:
-    longest = max(min(max(day.planned_minutes, day.capacity_minutes), 16 * 60) for day in result.days) or 1
-    yield from table(
-        [[say.day(day.date), _bar(day, longest), Styled(load(day, say), "dim")] for day in result.days], 2, indent=""
-    )
-    if result.risks:
-        yield from ("", Styled(say("Risks"), "bold"))
-        yield from risk_lines(result.risks[:_RISKS_SHOWN], say)
-    if len(result.risks) > _RISKS_SHOWN:
-        yield Styled(
-            say("  and {n} more: aldus {command} --all", n=len(result.risks) - _RISKS_SHOWN, command="today"), "dim"
-        )
-
-
-def _bar(day: DayLoad, longest: int) -> Styled:
-    planned, capacity = (
-        min(-(-minutes * _BAR_CELLS // longest), _BAR_CELLS) for minutes in (day.planned_minutes, day.capacity_minutes)
-    )
-    is_over = day.planned_minutes > day.capacity_minutes
-    return Styled(
-        "█" * min(planned, capacity) + ("▓" if is_over else "░") * abs(planned - capacity),
-        "yellow" if is_over else "green",
-    )
 
 
 def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:

@@ -101,6 +101,11 @@ def is_clock_time(ws: Workspace, value: str | When) -> bool:
     return isinstance(value, str) and _mention(ws, value)[0].clock is not None
 
 
+def minutes_between(ws: Workspace, value: str | When) -> int | None:
+    """The length of a range of clock times, such as "2-4pm". A part of a day has none."""
+    return _mention(ws, value)[0].minutes if isinstance(value, str) else None
+
+
 def closed_period(ws: Workspace, value: str) -> tuple[When, When]:
     """As the calendar has it: "this week" begins on its first day, not today."""
     mention, start = _mention(ws, value)

@@ -31,10 +31,14 @@ class Argument(NamedTuple):
         return {Type.FLAG: bool, Type.TAGS: Sequence[str], Type.PEOPLE: Sequence[str]}.get(self.type, str)
 
 
+# In a form or a draft, these come after a commitment's dates, length and repeat.
+_SELDOM = ("kind", "parent", "progress", "hours", "travel", "travel_back", "zone", "alarms")
+
+
 def editable(kind: type[Record]) -> dict[str, Field]:
     """The fields that an edit can set, by their arguments: the title, its own, then those of any record."""
     title, *fields = (field for field in declared(kind).values() if field.edit)
-    fields.sort(key=lambda field: field.name in declared(Record))
+    fields.sort(key=lambda field: (field.name in declared(Record), kind is Commitment and field.name in _SELDOM))
     return {(field.edit and field.edit.name) or field.name: field for field in (title, *fields)}
 
 

@@ -212,6 +212,32 @@ _DECLARED = (
         tools=(Tool("streams", ("streams",)),),
         local=("of",),
     ),
+    Operation(
+        "pins.place",
+        Route("POST /records/{id}/place", "place", "Place"),
+        action=ActionType("place", "Pin a block of", Risk.MEDIUM, ("when", "minutes")),
+        tools=(
+            Tool(
+                "place",
+                ("actions",),
+                "Pin one block of a task to a clock time, such as 'friday 2pm'. The rest is planned round it.",
+                reason="the user asked for it",
+            ),
+        ),
+    ),
+    Operation(
+        "pins.unplace",
+        Route("POST /records/{id}/unplace", "unplace", "Unplace", needs_body=False),
+        action=ActionType("unplace", "Unpin the blocks of", Risk.MEDIUM),
+        tools=(
+            Tool(
+                "unplace",
+                ("actions",),
+                "Give a task's pinned blocks back to the planner.",
+                reason="the user asked for it",
+            ),
+        ),
+    ),
     *map(Operation, ("planner.review", "planner.habits", "planner.reset_habits")),
     *map(Operation, ("calendars.find", "calendars.add", "calendars.remove", "calendars.refresh", "calendars.events")),
     Operation("calendars.named", Route("GET /events/named", "named_events")),
@@ -319,6 +345,7 @@ _DECLARED = (
     Operation("history.log", Route("GET /activity", "activity"), Assistant.VIEW),
     Operation("history.undo", Route("POST /activity/undo", "undo", "Undo")),
     Operation("history.redo", Route("POST /activity/redo", "redo")),
+    *map(Operation, ("reminders.due", "reminders.claim", "reminders.release", "reminders.is_sent")),
     *map(Operation, ("tokens.find", "tokens.add", "tokens.revoke")),
     # Models and files
     Operation("models.status", Route("GET /enrichment", "model_status")),

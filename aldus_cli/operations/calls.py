@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from aldus_cli.features.llm.models import Models
     from aldus_cli.features.memory.memories import Memories
     from aldus_cli.features.people.people import People
+    from aldus_cli.features.planner.pins import Pins
     from aldus_cli.features.planner.planner import Planner
     from aldus_cli.features.records.bulk import Where
     from aldus_cli.features.records.history import History
@@ -60,6 +61,7 @@ class Proxy:
         where: Where
         steps: Steps
         planner: Planner
+        pins: Pins
         calendars: Calendars
         projects: Projects
         people: People

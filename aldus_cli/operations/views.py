@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from aldus_cli.app import Aldus
 from aldus_cli.features import values
 from aldus_cli.features.capture.receipt import Receipt
+from aldus_cli.features.commitments.work import get_open
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.gate.approvals import Gate
 from aldus_cli.features.memory.brief import MAX_CHARACTERS, Brief, brief
@@ -19,6 +20,7 @@ from aldus_cli.features.people.people import People
 from aldus_cli.features.people.profile import PersonSummary, Profile
 from aldus_cli.features.planner import plan
 from aldus_cli.features.planner.day import Presenter
+from aldus_cli.features.planner.pins import block_for
 from aldus_cli.features.planner.plan import veiled
 from aldus_cli.features.planner.planner import Planner
 from aldus_cli.features.planner.results import Day, Now, Week
@@ -203,6 +205,7 @@ def show(ws: Workspace, id: int) -> Details:
             provider=whole.provider,
             model=whole.model,
             steps=whole.steps,
+            placed=whole.placed,
         )
 
 
@@ -277,8 +280,17 @@ def propose(
                 raise InvalidInput(f"The filter matches {len(targets)}. A proposal takes at most {_MOST_FILTERED}.")
             _check_version([Sight(ws).get(number) for number in targets], version)
             why = checked(reason, "The reason")
+            details = _as_a_block(ws, targets, details) if type == "place" else details
             action = gate.propose(type, *targets, reason=why, key=own_key, client=ws.client, **details)
         return _own_action(ws, action, action.ref)
+
+
+def _as_a_block(ws: Workspace, ids: list[int], details: dict[str, Any]) -> dict[str, Any]:
+    """The user approves two clock times, and not "tomorrow afternoon"."""
+    if len(ids) != 1 or "when" not in details:
+        raise InvalidInput("Place one commitment at a time, and say when.")
+    [commitment] = get_open(ws, ids, exactly=True)
+    return {"when": "..".join(edge.isoformat() for edge in block_for(_planners(ws), commitment, **details))}
 
 
 def _check_details(type: str, details: dict[str, Any]) -> None:
@@ -289,7 +301,7 @@ def _check_details(type: str, details: dict[str, Any]) -> None:
         raise InvalidInput(f"{type} has no “{excerpt(unknown[0])}”. It takes {', '.join(takes) or 'nothing more'}.")
     if takes and not details:
         raise InvalidInput(f"Say what would change: {', '.join(takes)}.")
-    if "when" in details and len(details) > 1:
+    if type == "edit" and "when" in details and len(details) > 1:
         raise InvalidInput("“when” is a move, which changes nothing else. Propose the other fields apart.")
 
 

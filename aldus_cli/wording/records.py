@@ -32,7 +32,7 @@ _BASES = {
 }
 # A label that is not here comes after these, in the order of its declaration.
 _ORDER = (
-    "Status, Kind, State, Because, Why, Deadline, Window, Planned for, Repeats, Reminders, Missed, Put off, "
+    "Status, Kind, State, Because, Why, Deadline, Window, Placed, Planned for, Repeats, Reminders, Missed, Put off, "
     "Snoozed until, Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, "
     "Value, About"
 ).split(", ")
@@ -70,6 +70,7 @@ def in_full(details: Details, say: Voice) -> list[tuple[str, str]]:
     own_first = sorted(labelled, key=lambda field: field.name in declared(r.Record))
     lines = {field.label: _spelled(record, field, say) for field in own_first} | _worked_out(record, say)
     lines["Size"] = time_left([record, *details.steps], say)
+    lines["Placed"] = say(", ").join(say.window(pin.start, pin.end) for pin in details.placed)
     fields = [
         *sorted(lines.items(), key=lambda line: _ORDER.index(line[0]) if line[0] in _ORDER else len(_ORDER)),
         *((link.relation.replace("_", " ").capitalize(), f"{link.id} {excerpt(link.text)}") for link in details.links),
@@ -221,6 +222,7 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         return {}
     return {
         **({} if record.is_open else {"Snoozed until": None}),
+        **({"Kind": None} if record.kind == r.CommitmentKind.TASK else {}),
         "Step of": record.parent and f"{record.parent} {excerpt(record.nesting.parent_title or '')}",
         "Steps": record.steps_total and steps_done(record, say),
         "Planned for": say.window(record.slot_start, record.slot_end),

@@ -80,6 +80,11 @@ def script(do):
     do("planner.week", 3)
     do("deferring.unblock", one)
     whole = do("capture", "Write the essay", "commitment").commitments[0].id
+    do("away.add", "next friday", "Lisbon")
+    do("away.find")
+    do("away.back", "next friday")
+    do("pins.place", whole, "friday 2pm", 45)
+    do("pins.unplace", whole)
     last = do("steps.add", whole, steps=["first 1h", "second"])[-1].id
     do("steps.order", whole, first=[last])
     do("steps.find", whole)

@@ -77,6 +77,7 @@ def words_in(answers, words):
 
 def every_tool(place, versions):
     values = {"id": place.ids, "text": TEXTS, "query": QUERIES, "reason": ["asked to"], "version": [0]}
+    values |= {"name": QUERIES, "when": ["tomorrow 2pm"], "steps": [["check it"]]}
     more = {
         "list": [{"type": kind, "all": True} for kind in ("commitment", "thought", "decision")],
         "list_memories": [{"state": "all"}],
@@ -110,6 +111,8 @@ def every_route(place, role, ids, versions=None):
         "/v1/actions": [{}, {"all": True}],
         "/v1/activity": [{"limit": 1000}, *({"record": number} for number in ids)],
         "/v1/project": [{"name": "legal"}],
+        "/v1/person": [{"name": name} for name in QUERIES],
+        "/v1/plan/day": [{"when": "tomorrow"}],
         "/v1/projects": [{"archived": True}],
     }
     bodies = {

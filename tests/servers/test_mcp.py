@@ -16,7 +16,7 @@ SET_UP, HOOKS = map(json.loads, re.findall(r"```json\n(.*?)```", DOC, re.DOTALL)
 READING = {"today", "now", "list", "show", "search", "context", "streams", "list_memories", "get_memory"}
 READING |= {"person", "list_proposals", "time_worked"}
 ADDING = {"capture", "add_memory"}
-CHANGING = {"add_steps"}
+CHANGING = {"add_steps", "place", "unplace"}
 CHANGING |= {"complete", "edit", "update_memory", "archive_memory", "supersede_memory", "withdraw_proposal"}
 
 
@@ -80,6 +80,8 @@ def test_every_tool_gives_a_short_card_and_structured_content(place):
     check("withdraw_proposal", "Lisbon", id=check("archive_memory", "Lisbon", **read)["id"])
     check("list_proposals", "Lisbon")
     check("edit", "Dana", id=task, minutes=30)
+    check("place", "Dana", id=task, when="friday 2pm")
+    check("unplace", "Dana", id=task)
     check("add_steps", "Add steps to", id=task, steps=["draft it 1h"])
     check("complete", "Dana", id=task)
     assert called == set(place.tools.listed())

@@ -24,8 +24,8 @@ _thought_kinds = listed_in("model.records", "ThoughtKind")
 # By the command's path, then the option's name or the first word of the argument's metavar.
 BY_COMMAND: dict[str, Source] = {
     **dict.fromkeys(("capture TEXT", "add TEXT"), s.marks),
-    **dict.fromkeys(("done ID", "cancel ID", "wait ID", "block ID", "block --on", "unblock --on"), _open),
-    **dict.fromkeys(("move ID", "snooze ID"), s.ids_then_day),
+    **dict.fromkeys(("unplace ID", "done ID", "cancel ID", "wait ID", "block ID", "block --on", "unblock --on"), _open),
+    **dict.fromkeys(("move ID", "snooze ID", "place ID"), s.ids_then_day),
     **dict.fromkeys(("edit ID", "refile ID"), _current),
     **dict.fromkeys(("show ID", "note ID", "delete ID", "forget ID", "log ID"), _any),
     **dict.fromkeys(("steps ID", "steps --order", "edit --parent"), _open),

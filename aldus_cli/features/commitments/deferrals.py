@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind, LinkKind
 from aldus_cli.model.text import checked
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
-from aldus_cli.store import links, records
+from aldus_cli.store import links, placements, records
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import stop_timer
 from aldus_cli.store.workspace import Feature, Workspace
@@ -54,7 +55,9 @@ def move(
     records.update(changes, commitment, **moved(ws, commitment, start, end, target))
     changes.about(commitment.uuid)
     repeats.edited(ws, changes, commitment, records.fresh(ws, [commitment])[0], scope)
-    return records.fresh(ws, [commitment])[0]
+    [after] = records.fresh(ws, [commitment])
+    placements.follow(ws, changes, commitment, after)
+    return after
 
 
 def on_its_day(ws: Workspace, commitment: Commitment, start: When, end: When | None) -> tuple[When, When | None]:
@@ -92,6 +95,7 @@ class Deferring(Feature):
         with self._ws.change("snoozed" if day else "woke") as changes:
             for commitment in records.get_all(self._ws, ids, Commitment):
                 repeats.snoozed(changes, commitment, day)
+                placements.follow(self._ws, changes, commitment, replace(commitment, snoozed_until=day))
             return self._set(changes, ids, snoozed_until=day)
 
     def wait(self, *ids: int, on: str, follow_up: str | date | None = None) -> list[Commitment]:

@@ -80,6 +80,9 @@ def _changes(ws: Workspace, stored: StoredAction, targets: list[Target]) -> list
     if stored.type == "forget_person":
         found = people.traces(ws.vault, stored.details.get("person", ""))
         return list(_traces(ws, found)) if found else []
+    if stored.type == "place":
+        edges = (codec.when(edge, ws.zone) for edge in stored.details["when"].split(".."))
+        return [f"block: {ws.voice().window(*edges)}"]
     present = _present(ws, targets[0]) if len(targets) == 1 else {}
     return [_change(ws, name, present.get(name), value) for name, value in stored.details.items()]
 

@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from aldus_cli.features import values
-from aldus_cli.features.commitments import deferrals, work
+from aldus_cli.features.commitments import deferrals, pins, work
 from aldus_cli.features.records import edits, memory_gate, references, thoughts_and_decisions
 from aldus_cli.features.records.records import Records
 from aldus_cli.features.steps import Steps
@@ -118,6 +118,22 @@ def _move_slipped(ws: Workspace, ids: Sequence[int], details: Details) -> None:
             changes.about(commitment.uuid)
 
 
+def _place(ws: Workspace, ids: Sequence[int], details: Details) -> None:
+    """The block's two ends were settled when it was proposed."""
+    start, end = values.period(ws, str(details.get("when", "")))
+    if not (isinstance(start, datetime) and isinstance(end, datetime)):
+        raise Refused("A block needs a start and an end.")
+    with ws.change("placed") as changes:
+        for commitment in work.get_open(ws, ids, exactly=True):
+            pins.pin(ws, changes, commitment, start, end)
+
+
+def _unplace(ws: Workspace, ids: Sequence[int], details: Details) -> None:
+    with ws.change("unplaced") as changes:
+        for commitment in work.get_open(ws, ids, exactly=True):
+            pins.unplace(ws, changes, commitment)
+
+
 def _make_repeat(ws: Workspace, ids: Sequence[int], details: Details) -> None:
     """The latest of the instances becomes the repeat, or lends its words to one if it is closed."""
     with ws.change("made a repeat of") as changes:
@@ -168,6 +184,8 @@ _FEATURES: dict[str, Callable[[Workspace], object]] = {
 _OWN: dict[str, Callable[[Workspace, Sequence[int], Details], None]] = {
     "move_deadline": _edit,
     "move_slipped": _move_slipped,
+    "place": _place,
+    "unplace": _unplace,
     "make_repeat": _make_repeat,
     "archive_memory": _archive_memory,
     "supersede_memory": _supersede_memory,

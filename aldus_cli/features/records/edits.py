@@ -24,7 +24,7 @@ from aldus_cli.model.records import (
 from aldus_cli.model.recurrence import DATES, Series
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import day_of
-from aldus_cli.store import links, people, privacy, projects, records
+from aldus_cli.store import links, people, placements, privacy, projects, records
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.dates import timing_of
@@ -124,6 +124,8 @@ def apply(ws: Workspace, changes: Changes, record: Record, edit: Edit, *, keeps_
         raise Refused(f"{record.id} does not repeat, so it has no series and no other occurrence.")
     if isinstance(record, Commitment):
         nesting.edited(ws, changes, record, parent)
+    if isinstance(record, Commitment) and "window_start" in new:
+        placements.follow(ws, changes, record, records.fresh(ws, [record])[0])
     # Last, so that the user's word stands against a credential in the same edit.
     if private is not None:
         _set_privacy(ws, changes, record, private=private)

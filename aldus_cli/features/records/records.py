@@ -15,7 +15,7 @@ from aldus_cli.model.errors import Refused
 from aldus_cli.model.results import Result
 from aldus_cli.model.text import choice
 from aldus_cli.model.times import first_instant, last_instant
-from aldus_cli.store import agenda, evidence, links, titles
+from aldus_cli.store import agenda, evidence, links, placements, titles
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.records import (
     find,
@@ -52,6 +52,7 @@ class Details(Result):
     provider: str = "offline"  # who read its input last
     model: str | None = None
     steps: tuple[r.Commitment, ...] = ()  # in order, each before its own
+    placed: tuple[placements.Pin, ...] = ()  # its pinned blocks that are still to come
 
     def to_dict(self) -> dict[str, Any]:
         fields = super().to_dict()
@@ -134,6 +135,7 @@ class Records(Feature):
                 provider=provider,
                 model=model,
                 steps=tuple(nesting.tree(self._ws, record)[1:]) if isinstance(record, r.Commitment) else (),
+                placed=tuple(placements.pins(self._ws).get(id, ())),
             )
 
     def get(self, id: int) -> r.Record:

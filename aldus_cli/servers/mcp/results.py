@@ -6,6 +6,7 @@ A card is a result as a few lines for an assistant to read. The user's text neve
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mcp.server.mcpserver import Context
@@ -17,7 +18,7 @@ from aldus_cli.app import Aldus
 from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.gate.actions import Action
-from aldus_cli.features.planner.results import Day, Now
+from aldus_cli.features.planner.results import Day, Now, Week
 from aldus_cli.features.records.records import Details
 from aldus_cli.model.errors import AldusError, KeyMissing, VaultLocked
 from aldus_cli.model.operations import Assistant, Operation
@@ -25,7 +26,7 @@ from aldus_cli.model.records import Memory, Record
 from aldus_cli.model.results import plain
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording import events
+from aldus_cli.wording import days, events, records
 from aldus_cli.wording.records import in_full, in_short
 from aldus_cli.wording.steps import titled
 
@@ -67,8 +68,11 @@ def now(chosen: Now, say: Voice) -> str:
 
 
 def day(plan: Day, say: Voice) -> Iterator[str]:
-    yield f"{say.when(plan.at)}: {say.minutes(plan.planned_minutes)} planned of {say.minutes(plan.capacity_minutes)}"
-    yield now(plan.now, say)
+    is_today = plan.date == say.today
+    load = f"{say.minutes(plan.planned_minutes)} planned of {say.minutes(plan.capacity_minutes)}"
+    yield f"{say.when(plan.at if is_today else plan.date)}: {load}"
+    yield from (f"No room: {record(one.commitment, say)}: {one.reason}" for one in plan.ways_out[:_MOST_LISTED])
+    yield from [now(plan.now, say)] if is_today else []
     for entry in plan.timeline:
         what = (
             record(entry.commitment, say)
@@ -77,9 +81,22 @@ def day(plan: Day, say: Voice) -> Iterator[str]:
         )
         yield f"{entry.start:%H:%M}-{entry.end:%H:%M} {what}"
         yield from (f"  To raise there: {record(point, say)}" for point in entry.to_raise)
-    yield from (f"Any time today: {record(one, say)}" for one in plan.anytime[:_MOST_LISTED])
+    yield from (f"{one.start:%H:%M}-{one.end:%H:%M} kept free: {one.kind}" for one in plan.breaks)
+    yield from (f"Done: {record(one, say)}" for one in plan.done[:_MOST_LISTED])
+    yield from (
+        f"Any time {'today' if is_today else 'that day'}: {record(one, say)}" for one in plan.anytime[:_MOST_LISTED]
+    )
     yield from (f"At risk: {record(risk.commitment, say)}: {risk.reason}" for risk in plan.risks[:_MOST_LISTED])
-    yield f"{len(plan.risks)} at risk; {len(plan.unscheduled)} with no slot today."
+    yield f"{len(plan.risks)} at risk; {len(plan.unscheduled)} with no slot {'today' if is_today else 'that day'}."
+
+
+def week(ahead: Week, say: Voice) -> Iterator[str]:
+    for one in ahead.days:
+        yield f"{say.day(one.date)}: {records.load(one, say)}"
+        for item in islice(days.items(one, say), _MOST_STEPS):
+            its_id = f"[{item.commitment.id}] " if item.commitment and item.commitment.id else ""
+            yield f"  {item.lead or 'any time'}: {its_id}{excerpt(item.title, _LONGEST)}"
+    yield from (f"At risk: {record(risk.commitment, say)}: {risk.reason}" for risk in ahead.risks[:_MOST_LISTED])
 
 
 def _meeting(event: Event) -> str:

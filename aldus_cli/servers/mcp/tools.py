@@ -13,7 +13,7 @@ from pydantic import Field
 
 from aldus_cli.features.gate.actions import Action
 from aldus_cli.features.people.profile import Profile
-from aldus_cli.features.planner.results import Now
+from aldus_cli.features.planner.results import Day, Now
 from aldus_cli.features.records.records import Details
 from aldus_cli.features.records.references import Among
 from aldus_cli.features.records.timesheet import Grouping
@@ -51,6 +51,7 @@ _FIELD_TYPES: dict[FieldType, Any] = {
 }
 
 _MOST_OF_A_DAY = 30
+_OF_A_DAY = ("timeline", "anytime", "overflow", "due")  # the tool `day` has these in full
 _WORDED: dict[str, Body] = {}
 
 
@@ -167,11 +168,14 @@ def time_worked(
 @_worded("today")
 def today(agent: Agent) -> Card:
     """Today's plan: what to do now, the timeline with meetings, and what is at risk. `list` has the rest."""
-    day = agent.today()
+    return _day(agent, agent.today())
+
+
+def _day(agent: Agent, day: Day) -> Card:
     cut = {
         name: value[:_MOST_OF_A_DAY]
         for name, value in day.to_dict().items()
-        if name in ("unscheduled", "deferred", "risks")
+        if name in ("unscheduled", "deferred", "risks", "overflow", "ways_out")
     }
     return Card(results.day(day, agent.voice()), day.to_dict() | cut)
 

@@ -244,4 +244,4 @@ def test_work_whose_day_passed_is_carried_to_today_and_says_so(cli):
 def test_an_appointment_on_a_later_day_is_not_shown_as_unscheduled(cli):
     cli.commit("Dentist", "--window", "friday 2pm")
     assert "Unscheduled" not in cli("today").out
-    assert "Unscheduled" in cli("today", "--all").out
+    assert "Later\n  1  Dentist  Fri 13 Mar 14:00" in cli("today").out

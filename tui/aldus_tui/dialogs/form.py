@@ -44,7 +44,9 @@ class Form(Dialog):
 
     def body(self) -> Iterator[Widget]:
         for field in self._fields:
-            yield Horizontal(Static((field.name or "").capitalize(), markup=False), field, classes="labelled")
+            yield Horizontal(
+                Static((field.name or "").replace("_", " ").capitalize(), markup=False), field, classes="labelled"
+            )
 
     async def press(self, key: str) -> bool:
         if key in _STEPS:

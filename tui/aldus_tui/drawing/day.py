@@ -10,10 +10,11 @@ from rich.style import Style
 from rich.text import Text
 from textual.renderables.digits import Digits
 
-from aldus_cli.features.planner.results import Day, Entry
+from aldus_cli.features.planner.results import Break, Day, Entry
 from aldus_cli.model.records import Commitment
 from aldus_cli.store.timers import is_forgotten
 from aldus_cli.text.voice import Voice
+from aldus_cli.wording.days import is_travel
 from aldus_cli.wording.records import in_short
 from aldus_cli.wording.steps import with_steps
 from aldus_tui.drawing.rows import Piece, Row, bar, fit, label, line, spread
@@ -85,6 +86,7 @@ class Block(NamedTuple):
     end: datetime
     entry: Entry | None = None  # None is free time
     clashes: bool = False
+    pause: str = ""  # what it is kept free for
 
     @property
     def minutes(self) -> int:
@@ -116,9 +118,14 @@ def _blocks(day: Day, now: datetime) -> Iterator[Block]:
     opens, closes = day.hours
     free_from = max(opens, now.replace(second=0))
     busy_until: datetime | None = None
-    for entry in day.timeline:
+    rows: list[Entry | Break] = [*day.timeline, *(one for one in day.breaks if day.timeline and one.end > now)]
+    for entry in sorted(rows, key=lambda one: one.start.timestamp()):
         if min(entry.start, closes) - free_from >= _LEAST_GAP:
             yield Block(free_from, min(entry.start, closes))
+        if isinstance(entry, Break):
+            yield Block(entry.start, entry.end, pause=entry.reason)
+            free_from = max(free_from, entry.end)
+            continue
         is_busy = bool(entry.commitment or (entry.event and entry.event.busy))
         yield Block(entry.start, entry.end, entry, is_busy and busy_until is not None and entry.start < busy_until)
         free_from = max(free_from, entry.end if is_busy else entry.start)
@@ -146,14 +153,16 @@ def _row(block: Block, say: Voice, now: datetime, scale: int | None, *, holds_no
 def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool, width: int) -> list[Text]:
     entry, is_over = block.entry, block.end <= now
     title: Piece
-    if entry and entry.commitment:
+    if entry and is_travel(entry):
+        edge, title = ("░ ", "faint"), (entry.reason, "muted")
+    elif entry and entry.commitment:
         edge = ("█ ", "good" if entry.commitment.started_at else "id")
         title = line((f"{entry.commitment.id} ", "id"), with_steps(entry.commitment, say))
     elif entry and entry.event:
         edge = ("▒ " if entry.event.busy else "░ ", "faint" if is_over else "meeting")
         title = (entry.event.title or say("(no title)"), "muted" if is_over else "meeting")
     else:
-        edge, title = ("┊ ", "faint"), ("free", "muted")
+        edge, title = ("┊ ", "faint"), (block.pause or "free", "muted")
     clock = f"{block.start:%H:%M} " if block.start.date() == now.date() else "  …   "
     # A notch, so that two slots in a row do not run into one.
     opening = (edge[0].replace("█", "▇"), edge[1])
@@ -163,7 +172,7 @@ def _draw(block: Block, say: Voice, now: datetime, height: int, holds_now: bool,
         title, line(raised, ("clash " * block.clashes, "risk"), (say.minutes(block.minutes), "muted")), width - 8
     )
     lines = [line((clock, "muted" if is_over or not entry else ""), opening, head)]
-    under = [*points, entry.reason if entry else "", *[""] * height]
+    under = [*points, entry.reason if entry and not is_travel(entry) else "", *[""] * height]
     lines += [line(_NO_TIME, edge, (text, "muted")) for text in under[: height - 1]]
     if holds_now:
         share = (now.timestamp() - block.start.timestamp()) / 60 / max(block.minutes, 1)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from aldus_cli.app import Aldus
-from aldus_cli.features.planner.results import Glance
+from aldus_cli.features.planner.results import Day, Glance
+from aldus_cli.model.records import Commitment
+from aldus_cli.text.voice import Voice
+from aldus_cli.wording.days import backlog
 from aldus_tui.backend import Job
 from aldus_tui.drawing import records
 from aldus_tui.drawing.day import capacity_row, now_row, timeline_rows
@@ -27,6 +31,8 @@ _CRAMPED_BELOW = (56, 18)
 class Home(NamedTuple):
     glance: Glance
     risks: list[Row]
+    backlog_title: str
+    backlog_hint: str
     unscheduled: list[Row]
     waiting: list[Row]
 
@@ -65,7 +71,7 @@ class HomeView(DetailedView):
             return Home(
                 glance,
                 [risk_row(risk, whole=place < _RISKS_MEASURED) for place, risk in enumerate(day.risks)],
-                record_rows(day.unscheduled, aldus.voice()),
+                *_backlog(day, aldus.voice()),
                 [
                     *map(records.action_row, aldus.waiting_actions()),
                     *map(records.question_row, waiting.questions),
@@ -80,7 +86,7 @@ class HomeView(DetailedView):
         hint = spelled("Press {capture} and type a sentence, such as: call the dentist tomorrow at 2")
         self.now.show([now_row(glance.day, self.ui.voice(), self.ui.now, hint)])
         self._show_day()
-        self.backlog.retitle(_counted("Unscheduled", glance.unscheduled), self._swap_hint("{backlog} timeline"))
+        self.backlog.retitle(data.backlog_title, self._swap_hint("{backlog} timeline"))
         self.backlog.show(data.unscheduled, empty=spelled("Everything open has a slot. Press {capture} to add more."))
         self.risks.retitle(_counted("Risks", glance.risks))
         self.risks.show(data.risks, empty=spelled("Nothing is at risk. Press {week} to see the week ahead."))
@@ -160,19 +166,27 @@ class HomeView(DetailedView):
         notes = [say("All day: {titles}", titles=say(", ").join(e.title for e in day.all_day))] if day.all_day else []
         notes += [note for note in day.notes if not any(command in note for command in _SHOWN_ELSEWHERE)]
         notes += (
-            [] if day.timeline or day.anytime else [self.ui.keymap.spelled("No plans yet. Press {capture} to add.")]
+            []
+            if day.timeline or day.anytime or day.overflow or day.done
+            else [self.ui.keymap.spelled("No plans yet. Press {capture} to add.")]
         )
         top = [capacity_row(day, say), *(label((note, "muted")) for note in notes[:_NOTES_PINNED])]
         # A note that its line cuts short stands in full under the day.
         rest = [n for at, n in enumerate(notes) if at >= _NOTES_PINNED or line(n).cell_len > pane.size.width - 3]
-        rows = timeline_rows(day, say, now, pane.size.height - len(top) - 3 * len(rest) - len(day.anytime))
-        rows += [BLANK, label((say("Any time"), "muted")), *record_rows(day.anytime, say)] if day.anytime else []
+        top += [label((f"No room today: {_first_of(day.overflow, day.more_overflow)}", "risk"))] if day.overflow else []
+        under = [risk_row(one) for one in day.ways_out]
+        under = (
+            [BLANK, label((_counted("No room today", len(under) + day.more_overflow), "risk")), *under] if under else []
+        )
+        for title, found in ((say("Any time"), day.anytime), (_counted(say("Done"), len(day.done)), day.done)):
+            under += [BLANK, label((title, "muted")), *record_rows(found, say)] if found else []
+        rows = timeline_rows(day, say, now, pane.size.height - len(top) - 3 * len(rest) - len(under)) + under
         rows += [one for note in rest for one in (BLANK, paragraph(note, "muted"))]
         is_new = self._drawn_for != (drawn_for := (self.ui.size.width, pane.size.height)) or pane.cursor is None
         self._drawn_for = drawn_for
         pane.retitle(
             f"Timeline · {say.day(day.date)}",
-            self._swap_hint(f"{{backlog}} {self._home.glance.unscheduled} unscheduled"),
+            self._swap_hint(f"{{backlog}} {self._home.backlog_hint}"),
         )
         pane.show(rows, pinned=top)
         ends = {id(one.commitment or one): one.end for one in day.timeline}
@@ -185,6 +199,22 @@ class HomeView(DetailedView):
 def _whole(aldus: Aldus) -> Glance:
     day = aldus.today()
     return Glance(day, len(day.risks), len(day.unscheduled))
+
+
+def _backlog(day: Day, say: Voice) -> tuple[str, str, list[Row]]:
+    """The pane's title, the same in short, and its rows. A glance at a long list has no counts yet."""
+    later, undated = backlog(day)
+    groups = {"Unscheduled": undated, "Later": later}
+    titles = [_counted(title, 0 if day.is_abridged else len(found)) for title, found in groups.items() if found]
+    between = [BLANK, label((titles[1], "muted"))] if titles[1:] else []
+    counts = [f"{len(found):,} {title.lower()}" for title, found in groups.items() if found and not day.is_abridged]
+    rows = [*record_rows(undated, say), *between, *record_rows(later, say)]
+    return ", ".join(titles) or "Unscheduled", ", ".join(counts) or "unscheduled", rows
+
+
+def _first_of(found: Sequence[Commitment], more: int) -> str:
+    more += len(found) - 1
+    return f"{found[0].id} {found[0].title}{f', and {more} more' if more else ''}"
 
 
 def _counted(title: str, count: int) -> str:
