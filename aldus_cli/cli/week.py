@@ -1,4 +1,4 @@
-"""week, streams, review and habits."""
+"""week, streams and habits."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -7,12 +7,12 @@ import typer
 
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Everything, Json, family
-from aldus_cli.cli.output import Cell, Line, Styled, table
+from aldus_cli.cli.output import Line, Styled, table
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import record_table
 from aldus_cli.cli.week_lines import week_lines
 from aldus_cli.features.planner.habits import Habits
-from aldus_cli.features.planner.review import Review, Stream
+from aldus_cli.features.planner.review import Stream
 from aldus_cli.text.voice import Voice
 
 app = family()
@@ -49,22 +49,6 @@ def streams(as_json: Json = False) -> None:
 
 
 @app.command()
-def review(
-    when: Annotated[list[str] | None, typer.Argument(metavar="[PERIOD]", help="This week, unless given.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Look back at what was done, put off or left waiting.
-
-    \b
-    aldus review
-    aldus review last week
-    """
-    with opened() as aldus:
-        result = aldus.planner.review(" ".join(when or ["this week"]))
-        output.report(as_json, result, lambda: _review_lines(result, aldus.voice()))
-
-
-@app.command()
 def habits(
     reset: Annotated[bool, typer.Option("--reset", help="Start learning afresh.")] = False, as_json: Json = False
 ) -> None:
@@ -85,24 +69,6 @@ def _stream_lines(found: Sequence[Stream], say: Voice) -> Iterator[Line]:
     for stream in found:
         yield from ("", Styled(" › ".join(filter(None, [stream.project, stream.topic])) or "Other", "bold"))
         yield from record_table(stream.commitments, say)
-
-
-def _review_lines(result: Review, say: Voice) -> Iterator[Line]:
-    yield Styled(say.window(result.first, result.last), "bold")
-    groups = {"Done": result.done, "Put off": result.slipped, "Stale": result.stale, "Waiting": result.waiting}
-    for title, commitments in groups.items():
-        if commitments:
-            yield from ("", Styled(f"{title}: {len(commitments)}", "bold"))
-            yield from record_table(commitments, say)
-    if result.projects:
-        yield from ("", Styled("Time by project", "bold"))
-        rows: list[list[Cell]] = [
-            [say.minutes(p.minutes), p.project or "no project", Styled(f"{p.completed} done", "dim")]
-            for p in result.projects
-        ]
-        yield from table(rows, main=1)
-    if not result.projects and not any(groups.values()):
-        yield "Nothing was done, put off or timed. See the day: aldus today"
 
 
 def _habit_lines(learned: Habits, say: Voice) -> Iterator[Line]:

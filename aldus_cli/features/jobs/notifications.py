@@ -14,7 +14,7 @@ _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title
 
 def send(settings: Settings, title: str, text: str) -> None:
     """A failure's message holds nothing of the text, since it is kept outside the vault."""
-    text = "".join(character if character.isprintable() else " " for character in text)
+    text = "".join(character if character.isprintable() or character == "\n" else " " for character in text)
     if settings.notify_command:
         _run(settings.notify_command, title, text)
     elif sys.platform == "darwin":

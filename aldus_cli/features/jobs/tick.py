@@ -16,6 +16,7 @@ from aldus_cli.features.planner.results import Day
 from aldus_cli.features.search.embedding_model import ModelUnusable
 from aldus_cli.features.search.semantic import Semantic
 from aldus_cli.model.errors import AldusError, Refused
+from aldus_cli.model.records import CommitmentKind
 from aldus_cli.model.results import NOT_IN_JSON, Result
 from aldus_cli.store import actions, mirror, state, visibility
 from aldus_cli.store.backups import local_copies
@@ -131,8 +132,37 @@ def _refreshed(ws: Workspace) -> list[Calendar]:
 
 
 def _summary(day: Day, say: Voice) -> list[Message]:
-    if not (day.capacity_minutes and (day.risks or day.planned_minutes)):
+    """Three lines: how full the day is, what comes first, and what needs a decision. No event is named."""
+    if not (day.capacity_minutes and (day.risks or day.overflow or day.planned_minutes)):
         return []
-    summary = say("Today: {n} planned, {risks} at risk.", n=len(day.core) + len(day.optional), risks=len(day.risks))
-    first = say("First: {title}", title=title_of(day.now.commitment, say)) if day.now.commitment else ""
-    return [Message((f"day {day.date}",), f"{summary} {first}")]
+    return [Message((f"day {day.date}",), "\n".join((_load(day, say), _first(day, say), _trouble(day, say))))]
+
+
+def _load(day: Day, say: Voice) -> str:
+    ahead = [entry for entry in day.timeline if entry.end > day.at]
+    work = [entry for entry in ahead if entry.commitment and entry.commitment.kind == CommitmentKind.TASK]
+    tasks = len({entry.commitment.id for entry in work if entry.commitment})
+    meetings = sum(not entry.commitment or entry.commitment.kind == CommitmentKind.APPOINTMENT for entry in ahead)
+    length = say.minutes(round(sum(entry.end.timestamp() - entry.start.timestamp() for entry in work) / 60))
+    parts = [say.count(tasks, "{n} task ({length})", "{n} tasks ({length})", length=length)] if tasks else []
+    parts += [say.count(meetings, "{n} meeting", "{n} meetings")] if meetings else []
+    if not parts:
+        return say("Today: nothing is planned.")
+    start, end = min(entry.start for entry in ahead), max(entry.end for entry in ahead)
+    return say(
+        "Today: {load}, from {start} to {end}.", load=say(", ").join(parts), start=f"{start:%H:%M}", end=f"{end:%H:%M}"
+    )
+
+
+def _first(day: Day, say: Voice) -> str:
+    first = day.now.commitment
+    return say("First: {title}", title=title_of(first, say)) if first else say("See the day: aldus today")
+
+
+def _trouble(day: Day, say: Voice) -> str:
+    troubled = list({one.id: one for one in (*(risk.commitment for risk in day.risks), *day.overflow)}.values())
+    if not troubled:
+        return say("Nothing is at risk.")
+    title = title_of(troubled[0], say)
+    line = say("At risk: {title}", title=title) if day.risks else say("No room today: {title}", title=title)
+    return say("{line}, and {n} more: aldus today", line=line, n=len(troubled) - 1) if troubled[1:] else line

@@ -11,7 +11,6 @@ from aldus_cli.features.planner.day import Presenter
 from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, is_weighed, replan, veiled
 from aldus_cli.features.planner.results import Day, Glance, Now, Week
 from aldus_cli.model.records import Actor, CommitmentKind
-from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
 from aldus_cli.store import agenda, plans, records
 from aldus_cli.store.workspace import Feature, Workspace
@@ -62,10 +61,10 @@ class Planner(Feature):
         return streams([c for c in records.open_commitments(self._ws) if not c.snoozed_until])
 
     def review(self, period: str = "this week") -> Review:
-        from aldus_cli.features import values
-        from aldus_cli.features.planner.review import review
+        """Of a day or a week: what was done, the time worked against the plan, and what is left over."""
+        from aldus_cli.features.planner.review import days_of, review
 
-        start, end = map(day_of, values.closed_period(self._ws, period))
+        start, end = days_of(self._ws, period)
         self.catch_up()
         return review(self._ws, start, end)
 

@@ -86,7 +86,7 @@ def test_the_morning_plan_is_made_once_and_late_after_a_sleep(sh, sent):
     made = [sh.at(now).json("tick")["planned"] for now in ("2026-03-12T05:00", "2026-03-12T11:20", "2026-03-12T11:25")]
     assert made == [False, True, False]
     assert sh.json("show", 1)["slot_start"] == "2026-03-12T11:30:00+01:00"
-    assert sent() == ["Today: 1 planned, 0 at risk. First: Sand the door"]
+    assert sent() == ["Today: 1 task (30m), from 11:30 to 12:00.", "First: Sand the door", "Nothing is at risk."]
 
 
 def test_each_reminder_is_sent_once_even_by_overlapping_ticks(sh, sent):
