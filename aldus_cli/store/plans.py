@@ -71,12 +71,18 @@ def has_changed_since_risk(vault: Vault, number: int, judged_at: int) -> bool:
     return vault.exists(query.where(m.Record.number == number, m.Change.changeset > judged_at))
 
 
-def maybe_over(ws: Workspace) -> list[int]:
-    """Open work whose window or fixed time may have passed. Days and instants compare as text, so it gives more."""
+def maybe_over(ws: Workspace, most_windows: int) -> list[int]:
+    """Open work whose fixed time may have passed, and the foremost with no deadline whose window may have.
+
+    Days and instants compare as text, so it gives more.
+    """
     now = ws.now()
-    query = """SELECT number FROM agenda
-        WHERE kind = 'task' AND window_start < ? AND NOT repeats AND (window_end <= ? OR length(window_start) > 10)"""
-    limits = [agenda.surely_after(now.date()), max(codec.stored(now), str(now.date()))]
+    begun = "SELECT number FROM agenda WHERE kind = 'task' AND window_start < ?1 AND NOT repeats"
+    query = f"""{begun} AND length(window_start) > 10 UNION SELECT * FROM (
+        {begun} AND window_end <= ?2 AND deadline IS NULL AND coalesce(snoozed_until, '') <= ?2
+        ORDER BY importance DESC, window_end, number LIMIT ?3
+    )"""
+    limits = [agenda.surely_after(now.date()), max(codec.stored(now), str(now.date())), most_windows]
     return [row["number"] for row in ws.vault.rows(query, limits)]
 
 

@@ -17,6 +17,8 @@ from aldus_cli.store.workspace import Workspace
 
 SLIPS_BEFORE_ASKING = 3
 USUAL_MINUTES = 30
+# After weeks without a look, everything has slipped. The rest are asked about as these are settled.
+_MOST_SLIPS_ASKED, _MOST_WEIGHED = 5, 100
 
 
 def is_missed_appointment(commitment: Commitment, now: datetime) -> bool:
@@ -60,10 +62,11 @@ def keep(ws: Workspace, *numbers: int, or_about: bool = False) -> None:
 def _about_tasks(ws: Workspace) -> Iterator[Question]:
     now, say = ws.now(), ws.voice()
     unused = list(passed_slots.read(ws).slots)
-    tasks = records.open_commitments(ws, id=numbers) if (numbers := plans.maybe_over(ws)) else []
+    tasks = records.open_commitments(ws, id=numbers) if (numbers := plans.maybe_over(ws, _MOST_WEIGHED)) else []
     tasks += [one for one in records.open_commitments(ws, uuid=unused) if one not in tasks] if unused else []
     asked = plans.asked(ws) if tasks else {}
-    for task in tasks:
+    room = _MOST_SLIPS_ASKED
+    for task in sorted(tasks, key=lambda one: -one.importance):
         title = excerpt(task.title)
         if task.fixed_at and is_missed_appointment(task, now):
             # One that the user deleted is not asked again about the same time.
@@ -72,7 +75,8 @@ def _about_tasks(ws: Workspace) -> Iterator[Question]:
                 text = say("“{title}” was set for {when}. What became of it?", title=title, when=when)
                 options = {"done": say("It is done"), "do": say("Do it today"), "tomorrow": say("Move it to tomorrow")}
                 yield _question(task, "missed", task.fixed_at, text, options | {"drop": say("Drop it")})
-        elif "slips" in task.unwritten and _is_third(ws, task, asked.get((task.uuid, "slip"), [])):
+        elif room and "slips" in task.unwritten and _is_third(ws, task, asked.get((task.uuid, "slip"), [])):
+            room -= 1
             text = say("“{title}” was put off {n} times. What now?", title=title, n=task.slips)
             options = {"do": say("Do it today"), "move": say("Move it to next week"), "drop": say("Drop it")}
             yield _question(task, "slip", task.created_at or now, text, options)

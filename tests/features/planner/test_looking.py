@@ -91,6 +91,15 @@ def test_a_question_that_time_raised_keeps_its_id_until_it_is_answered_or_delete
     assert [asked.id for asked in aldus.inbox.waiting().questions] == [other.id]
 
 
+def test_a_long_absence_raises_a_few_questions_at_a_time(aldus, clock):
+    ids = [task(aldus, f"chore {letter}", window="today") for letter in "abcdefg"]
+    aldus.records.edit(ids[-1], importance="high")
+    clock.set("2026-04-01T10:00")
+    assert [one.about for one in aldus.inbox.waiting().questions] == [ids[-1], *ids[:4]]
+    aldus.inbox.answer(ids[0], "do it today")
+    assert [one.about for one in aldus.inbox.waiting().questions] == [ids[-1], *ids[1:5]]
+
+
 def test_the_steps_of_a_missed_occurrence_start_over(aldus, clock):
     ferns = task(aldus, "water the ferns", repeat="every day")
     *_, can, hall = aldus.steps.add(ferns, steps=["fill the can", "do the hall"])
