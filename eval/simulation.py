@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from eval.harness import Bench, bench
-from eval.workload import INTERRUPTED, STEP, Job, Month, days, month, steps_of
+from eval.workload import INTERRUPTED, ROUTINES, STEP, Job, Month, days, month, plain_month, steps_of
 
 DAY = timedelta(days=1)
 LOADS = {"light": 2.0, "full": 3.0, "overloaded": 4.0}
@@ -29,13 +29,13 @@ class Adviser(Protocol):
 
 
 class EarliestDeadline:
-    """It packs the day from now on, warns when the free time is short, and takes a day off only when it must."""
+    """It does routines first, packs the day, warns when the free time is short, and takes a day off only when it must."""
 
     def __init__(self, world: Month) -> None:
         self._world = world
 
     def advise(self, now: datetime, jobs: list[Job]) -> Advice:
-        ordered = sorted(jobs, key=lambda job: (job.deadline or datetime.max, job.arrives))
+        ordered = sorted(jobs, key=lambda job: (not job.is_routine, job.deadline or datetime.max, job.arrives))
         if now.weekday() > 4 and not short_of_time(self._world, now, ordered, 0.75, days_off=False):
             return Advice(None, {})
         free, slots = self._world.free_steps(now, now.replace(hour=23), days_off=True), {}
@@ -61,6 +61,11 @@ class FollowingAldus:
         path.write_text(f"BEGIN:VCALENDAR\nVERSION:2.0\n{events}END:VCALENDAR\n")
         opened.set_clock(days()[0].isoformat())
         self._aldus.calendars.add(str(path))
+        for name in sorted({job.name for job in world.jobs if job.is_routine}):
+            self._ids[name] = number = self._aldus.capture(name, "commitment", literal=True).commitments[0].id
+            self._aldus.records.edit(number, repeat=ROUTINES[name][0], minutes=ROUTINES[name][2])
+        for day in world.away:
+            self._aldus.away.add(str(day))
 
     def advise(self, now: datetime, jobs: list[Job]) -> Advice:
         self._bench.set_clock(now.isoformat())
@@ -72,6 +77,8 @@ class FollowingAldus:
         slots = {e.commitment.title: e.start.replace(tzinfo=None) for e in reversed(day.timeline) if e.commitment}
         chosen = day.now.commitment if slots or now.weekday() < 5 else None
         job = next((job for job in jobs if chosen and job.name == chosen.title), None)
+        if job:
+            self._ids[job.name] = chosen.id  # each occurrence of a routine has its own
         return Advice(job, slots, {risk.commitment.title for risk in day.risks})
 
     def work(self, now: datetime, job: Job) -> None:
@@ -95,11 +102,12 @@ def live(world: Month, adviser: Adviser) -> tuple[Counter[str], list[float]]:
     tally: Counter[str] = Counter()
     warned: dict[str, datetime] = {}
     foreseeable: set[str] = set()
+    lost = world.busy | world.interrupted
     for day in days():
-        steps, slots = [step for step in steps_of(day) if step not in world.in_meeting | world.interrupted], {}
+        steps, slots = [step for step in steps_of(day) if step not in lost], {}
         while steps:
             now = steps[0]
-            jobs = [job for job in world.jobs if job.arrives <= now and not job.finished]
+            jobs = [job for job in world.jobs if job.is_open(now)]
             advice = adviser.advise(now, jobs)
             tally["moved"] += sum(
                 start >= now and advice.slots.get(name, start) != start for name, start in slots.items()
@@ -131,10 +139,10 @@ def _outcomes(jobs: list[Job], warned: dict[str, datetime], foreseeable: set[str
     missed = {job.name for job in dated if job.is_missed}
     counts = {"deadlines": dated, "missed": missed, "early": early & missed, "needless": early - missed}
     counts |= {"foreseeable": missed & foreseeable, "foreseen": missed & foreseeable & early}
-    return Counter(
-        {name: len(found) for name, found in counts.items()}
-        | {"undated": sum(not j.deadline and bool(j.finished) for j in jobs)}
-    )
+    counts["routines"] = routines = [job for job in jobs if job.is_routine]
+    counts["kept"] = [job for job in routines if job.finished]
+    counts["undated"] = [job for job in jobs if job.finished and not job.deadline and not job.is_routine]
+    return Counter({name: len(found) for name, found in counts.items()})
 
 
 def _warnings(jobs: list[Job], warned: dict[str, datetime]) -> list[float]:
@@ -145,7 +153,8 @@ def report(name: str, results: list[tuple[Counter[str], list[float]]]) -> str:
     total, warnings = sum((tally for tally, _ in results), Counter()), [w for _, found in results for w in found]
     met = total["deadlines"] - total["missed"]
     return (
-        f"  {name:18} met {met} of {total['deadlines']} ({met / total['deadlines']:.1%}); {total['undated']} undated\n"
+        f"  {name:18} met {met} of {total['deadlines']} ({met / total['deadlines']:.1%}); {total['undated']} undated; "
+        f"{total['kept']} of {total['routines']} routines\n"
         f"  {'':18} warned a day ahead of {total['foreseen']} of {total['foreseeable']} foreseeable misses, "
         f"{total['early']} of all {total['missed']}, and {total['needless']} that were met\n"
         f"  {'':18} median warning {statistics.median(warnings or [0]):.1f} days; "
@@ -162,12 +171,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--months", type=int, default=10, help="how many for each load")
     parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--load", choices=LOADS, action="append")
+    parser.add_argument("--plain", action="store_true", help="with no lunch, routines, days off or long job")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.months)
-    for load, jobs_a_day in LOADS.items():
+    make = plain_month if options.plain else month
+    for load in options.load or LOADS:
+        jobs_a_day = LOADS[load]
         print(f"{load}: {jobs_a_day} new jobs a workday")
-        print(report("Aldus", [with_aldus(month(seed, jobs_a_day)) for seed in seeds]))
-        worlds = [month(seed, jobs_a_day) for seed in seeds]
+        print(report("Aldus", [with_aldus(make(seed, jobs_a_day)) for seed in seeds]))
+        worlds = [make(seed, jobs_a_day) for seed in seeds]
         print(report("earliest deadline", [live(world, EarliestDeadline(world)) for world in worlds]))
 
 
