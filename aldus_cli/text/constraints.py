@@ -164,7 +164,12 @@ def _read(wording: str, conventions: Conventions) -> Constraint | None:
         return rest
     clause = _clause(wording)
     stance = _stance(clause) if clause.times and not clause.says("no-rule", "other") and _is_own(clause) else None
-    if stance is None or _is_one_off(clause):
+    # A number that is left over may be an hour that was not read, and the rule would then take the whole day.
+    if (
+        stance is None
+        or _is_one_off(clause)
+        or (clause.kinds <= _DAY_KINDS and pattern(r"\b\d+h?\b(?!:1)(?<!1:1)").search(clause.text))
+    ):
         return None
     days, spans = _days(clause, conventions), _spans(clause, avoid=stance.avoid)
     if not days or not spans or (days == _WEEK and spans == _WHOLE_DAY and stance.purpose != "week"):
@@ -221,8 +226,7 @@ def _is_one_off(clause: _Clause) -> bool:
         for time, gap in zip(clause.times, gaps, strict=False)
     ):
         return True
-    is_request = clause.text.isascii() and not clause.says("habit")
-    return (is_request or clause.says("one-off")) and not clause.says("recurring")
+    return (clause.text.isascii() or clause.says("one-off")) and not clause.says("recurring")
 
 
 def _is_own(clause: _Clause) -> bool:
@@ -260,8 +264,11 @@ def _stance(clause: _Clause) -> _Stance | None:
 
 
 def _leaves(clause: _Clause) -> bool:
-    """Whatever it is for, the day ends then."""
-    return clause.says("leave") and bool(clause.kinds - _DAY_KINDS) and clause.kinds <= {"at", "before", *_DAY_KINDS}
+    """Whatever it is for, the day ends then. To leave at 8 is more likely to leave home."""
+    clocks = [time for time in clause.times if time.kind not in _DAY_KINDS]
+    if not (clocks and clause.says("leave") and clause.kinds <= {"at", "before", *_DAY_KINDS}):
+        return False
+    return clause.says("start") or NOON <= clocks[-1].first < (MIDNIGHT if clocks[-1].sure else 19 * 60)
 
 
 def _stops(clause: _Clause, kind: str) -> bool:

@@ -9,6 +9,7 @@ from aldus_cli.features.capture import updates
 from aldus_cli.features.capture.drafts import ProjectFinder, memory_of, record_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
 from aldus_cli.features.capture.receipt import Filed
+from aldus_cli.features.capture.stated_rules import with_rule
 from aldus_cli.features.capture.ties import Ties
 from aldus_cli.features.capture.updates import meant_by
 from aldus_cli.features.records import edits
@@ -87,6 +88,7 @@ class Filing:
         self._ties = Ties(ws, changes, source.actor, lambda: self._filed)
 
     def file(self, reading: Reading) -> Filed:
+        reading = with_rule(reading, self._source, self._context)
         earlier = EarlierRecords(self._ws, reading.parts)
         # Only the user's own words may change their work: never an import's, a model's or an assistant's.
         may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES

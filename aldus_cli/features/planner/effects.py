@@ -39,11 +39,12 @@ def _effect(binding: Binding, before: Sequence[Frame], after: Sequence[Frame], s
         if binding.memory.project:
             return [say("It holds only if it has no project: aldus memory edit ID --project none")]
         return [_on(said.weekdays, _rest(said, after[min(said.weekdays, default=0)], say), say)]
-    if changed := list(_hours(before, after, say)):
-        return changed
-    if binding.binds_all and said.purpose in ("hours", "week"):
-        return [say("Your working hours stay as they were.")]
-    return [_limit(binding, say)]
+    changed = list(_hours(before, after, say))
+    if not (binding.binds_all and said.purpose in ("hours", "week")):
+        return changed or [_limit(binding, say)]
+    if pauses := binding.rule.spans:
+        changed.append(_limit(binding._replace(said=said._replace(avoid=True, spans=pauses)), say))
+    return changed or [say("Your working hours stay as they were.")]
 
 
 def _hours(before: Sequence[Frame], after: Sequence[Frame], say: Voice) -> Iterator[str]:

@@ -32,6 +32,7 @@ def test_what_each_rule_does_to_the_week(aldus, name):
         ("I usually work 10 to 7", "Workdays now run from 10:00 to 19:00."),
         ("I don't work Fridays", "Fridays are now days off."),
         ("I work 9 to 6", "Your working hours stay as they were."),
+        ("I work 9-12 and 2-6", "Work is now never planned from 12:00 to 14:00."),
         ("lunch is at 1", "Lunch is now 45m from 13:00, or later if a meeting is in the way."),
         ("15 minutes between meetings", "15m now stays free after each meeting."),
         ("no calls on Mondays", "Work such as “calls” is now never planned on Mondays."),
@@ -43,6 +44,32 @@ def test_what_each_rule_does_to_the_week(aldus, name):
 def test_the_receipt_says_what_a_rule_changed(aldus, text, said):
     [note] = notes(aldus, text)
     assert said in note
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I have to leave by 4:45 on Mondays for pickup", "lunch is at 1", "15 minutes between meetings", "每周三休息"],
+)
+def test_a_rule_that_is_worded_like_a_task_or_a_remark_takes_effect(aldus, text):
+    before, receipt = frames(aldus), aldus.capture(text)
+    assert frames(aldus) != before and receipt.notes and not receipt.commitments
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lunch with Sam at 1",
+        "work out every morning",
+        "finish the report by 5 every Friday",
+        "leave by 4 on Monday",
+        "I leave at 7:30am on Mondays",
+        "todo: leave by 4:45 on Mondays",
+    ],
+)
+def test_other_captures_leave_the_week_alone(aldus, text):
+    before = frames(aldus)
+    aldus.capture(text)
+    assert frames(aldus) == before
 
 
 def test_a_memory_that_is_no_rule_gets_no_note(aldus):
