@@ -29,7 +29,7 @@ class Adviser(Protocol):
 
 
 class EarliestDeadline:
-    """It does routines first, packs the day, warns when the free time is short, and takes a day off only when it must."""
+    """It packs the day with routines first, warns when time is short, and takes a day off only when it must."""
 
     def __init__(self, world: Month) -> None:
         self._world = world

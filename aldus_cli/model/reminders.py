@@ -78,7 +78,9 @@ def instant_of(reminder: Reminder, commitment: Commitment, settings: Settings) -
     day, zone = reminder.when, settings.zone
     if isinstance(day, datetime):
         return last_instant(day, zone)
-    hours = settings.hours.working if day.weekday() in settings.conventions.workdays else settings.hours.day_off
+    hours = (
+        settings.hours.on(day.weekday()) if day.weekday() in settings.conventions.workdays else settings.hours.day_off
+    )
     instant = datetime.combine(day, settings.plan_at if reminder.cause == Cause.DEADLINE else hours[0], zone)
     own = anchor(commitment)
     if isinstance(own, datetime) and own.date() == day:

@@ -83,7 +83,7 @@ def covers(ws: Workspace, start: datetime, end: datetime, when: When) -> bool:
     """Whether the instant is between the two, or all of the day's working hours are."""
     if isinstance(when, datetime):
         return start <= when < end
-    opens, closes = (datetime.combine(when, clock, ws.zone) for clock in ws.settings.hours.working)
+    opens, closes = (datetime.combine(when, clock, ws.zone) for clock in ws.settings.hours.on(when.weekday()))
     return start <= opens and closes + timedelta(days=closes <= opens) <= end
 
 

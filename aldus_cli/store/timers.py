@@ -39,7 +39,7 @@ def counted_until(ws: Workspace, start: datetime, now: datetime) -> datetime:
     if not is_forgotten(start, now):
         # The clock may have been set back since the start.
         return max(now, start, key=datetime.timestamp)
-    began, closes = start.astimezone(UTC), ws.settings.hours.working[1]
+    began, closes = start.astimezone(UTC), ws.settings.hours.on(start.weekday())[1]
     evening = datetime.combine(start.date() + timedelta(days=closes == time.min), closes, ws.zone)
     guess = min(evening, began + _MOST_GUESS, now) if start.time() >= _NIGHT[1] else began
     return max(guess, began + _LEAST_GUESS).astimezone(ws.zone)

@@ -83,7 +83,7 @@ def as_of(ws: Workspace, changes: Changes, commitments: list[Commitment], at: st
     for commitment in (*commitments, *nesting.steps_below(ws, commitments, closed_at=None)):
         stop_at(ws, changes, commitment, at)
     if not isinstance(when, datetime):
-        when = min(datetime.combine(when, ws.settings.hours.working[1], ws.zone), now)
+        when = min(datetime.combine(when, ws.settings.hours.on(when.weekday())[1], ws.zone), now)
     changes.now = when
     try:
         yield

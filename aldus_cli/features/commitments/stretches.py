@@ -140,7 +140,10 @@ def placed(ws: Workspace, length: int, at: str | When | None) -> tuple[datetime,
 def _within(ws: Workspace, length: int, found: Moment) -> int | None:
     zone, now = ws.zone, minute(ws.now())
     first, last = minute(first_instant(found.start, zone)), minute(last_instant(found.end or found.start, zone))
-    bounds, opens = (first, last), minute(datetime.combine(found.first, ws.settings.hours.working[0], zone))
+    bounds, opens = (
+        (first, last),
+        minute(datetime.combine(found.first, ws.settings.hours.on(found.first.weekday())[0], zone)),
+    )
     if found.unit == "part":
         night = datetime.combine(found.first + timedelta(days=1), _SMALL_HOURS, zone)
         midnight = minute(last_instant(found.first, zone))
