@@ -7,6 +7,7 @@ may give.
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from datetime import date
 from typing import Any, TypeVar
 
 from aldus_cli.app import Aldus
@@ -22,7 +23,7 @@ from aldus_cli.features.planner import plan
 from aldus_cli.features.planner.day import Presenter
 from aldus_cli.features.planner.pins import block_for
 from aldus_cli.features.planner.plan import veiled
-from aldus_cli.features.planner.planner import Planner
+from aldus_cli.features.planner.planner import Planner, days_of
 from aldus_cli.features.planner.results import Day, Now, Week
 from aldus_cli.features.planner.review import Stream
 from aldus_cli.features.records.bulk import Where
@@ -60,7 +61,7 @@ def _view(*operations: str) -> Callable[[F], F]:
 def features(ws: Workspace) -> Aldus:
     """They act as the assistant, but hide nothing from it."""
     aldus = Aldus(ws)
-    aldus.records = Records(ws, lambda **how: Planner(_planners(ws)).catch_up(**how))
+    aldus.records = Records(ws, Planner(_planners(ws)).catch_up)
     return aldus
 
 
@@ -171,11 +172,11 @@ def now(ws: Workspace) -> Now:
 
 @_view("planner.week")
 def week(ws: Workspace, days: int = 7) -> Week:
-    return _presenter(ws).week(days)
+    return _presenter(ws, days_of(ws, None, days)).week(days)
 
 
-def _presenter(ws: Workspace) -> Presenter:
-    return Presenter(ws, veiled(plan.replan(_planners(ws)), Sight(ws).allows, ws.voice()))
+def _presenter(ws: Workspace, days: tuple[date, date] | None = None) -> Presenter:
+    return Presenter(ws, veiled(plan.replan(_planners(ws), days=days), Sight(ws).allows, ws.voice()))
 
 
 @_view("planner.streams")

@@ -1,10 +1,9 @@
 """Choosing among the open commitments in SQL, so that only the chosen are loaded.
 
-The shortlist is the part of a long list that a day is planned from, since a day holds only a few dozen tasks.
-
 A day and a UTC instant are compared as text here, so each choice reaches a little further than its name says.
 """
 
+import json
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -36,29 +35,35 @@ _BESIDES = "number NOT IN (SELECT value FROM json_each(?))"
 LONG_LIST = 500
 _MOST_IMPORTANT = "ORDER BY importance DESC, number"
 _OF_LINKS = "SELECT number FROM link CROSS JOIN agenda ON agenda.id = link.record WHERE link.deleted_at IS NULL"
-# ?1 is today, ?2 yesterday, ?3 is after tomorrow in any zone, and ?4 names the current project.
-_PARTS = (
-    f"SELECT number FROM agenda WHERE soonest < ?2 AND {_TO_DO} {_MOST_IMPORTANT} LIMIT 80",
-    "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
-    f"SELECT number FROM agenda WHERE soonest >= ?2 AND soonest < ?3 AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 120",
-    f"SELECT number FROM agenda WHERE window_start < ?3 AND {_AWAKE} ORDER BY window_start DESC LIMIT 120",
-    f"SELECT number FROM agenda WHERE repeats AND soonest < ?3 AND {_TO_DO} {_MOST_IMPORTANT} LIMIT 120",
-    f"SELECT number FROM agenda WHERE follow_up <= ?1 {_MOST_IMPORTANT} LIMIT 20",
+# ?1 is today, ?2 yesterday, ?3 is after tomorrow in any zone, ?4 names the current project, and ?5 lists more ids.
+_IN_HAND = (
     f"SELECT number FROM agenda WHERE soonest IS NULL AND follow_up IS NULL AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 30",
     f"""SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE}
         AND project = (SELECT id FROM project WHERE name = ?4 AND deleted_at IS NULL) {_MOST_IMPORTANT} LIMIT 10""",
     f"{_OF_LINKS} AND link.kind IN ('serves', 'blocked_by') AND {_AWAKE} {_MOST_IMPORTANT} LIMIT 20",
     "SELECT number FROM agenda ORDER BY number DESC LIMIT 10",
-    "SELECT number FROM agenda WHERE kind <> 'task' AND kind IN ('reminder', 'wait') AND coalesce(soonest, '') < ?3",
     "SELECT number FROM slot CROSS JOIN agenda ON agenda.id = slot.record",
     "SELECT number FROM placement CROSS JOIN agenda ON agenda.id = record WHERE stop >= ?2 AND deleted_at IS NULL",
     """SELECT agenda.number FROM work CROSS JOIN agenda ON agenda.id = work.record
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
     "SELECT value FROM json_each(?5)",
 )
+_NEAREST = (
+    "SELECT number FROM agenda WHERE soonest >= ?2 ORDER BY soonest, importance DESC LIMIT 120",
+    f"SELECT number FROM agenda WHERE window_start < ?3 AND {_AWAKE} ORDER BY window_start DESC LIMIT 120",
+)
+# What depends on other records or on the hour, and so cannot be kept from one plan to the next.
+_ENTANGLED = (
+    "SELECT number FROM agenda WHERE repeats",
+    "SELECT number FROM agenda WHERE kind <> 'task' AND kind IN ('reminder', 'wait')",
+    "SELECT number FROM agenda WHERE follow_up IS NOT NULL",
+    "SELECT number FROM agenda WHERE window_start < ?3 AND length(window_end) > 10",
+    "SELECT number FROM commitment CROSS JOIN agenda USING (id) WHERE commitment.parent IS NOT NULL",
+    f"{_OF_LINKS} AND link.kind IN ('serves', 'blocked_by')",
+)
 # Work that blocks the chosen, or waits on them, passes dates and importance along the chain. So do steps.
-_CHOSEN = f"""
-WITH RECURSIVE part (number) AS ({" UNION ".join(f"SELECT * FROM ({part})" for part in _PARTS)}),
+_CHAINS = f"""
+WITH RECURSIVE part (number) AS ({{}}),
 chain (id, number) AS (
     SELECT id, number FROM part CROSS JOIN agenda USING (number)
     UNION SELECT agenda.id, agenda.number FROM chain CROSS JOIN link ON link.record = chain.id
@@ -125,10 +130,6 @@ def awake(vault: Vault, today: date) -> int:
     return size(vault) - int(vault.value("SELECT count(*) FROM agenda WHERE snoozed_until > ?", [str(today)]))
 
 
-def tasks_awake(vault: Vault, today: date) -> int:
-    return int(vault.value(f"SELECT count(*) FROM agenda WHERE kind = 'task' AND {_AWAKE}", [str(today)]))
-
-
 def head(vault: Vault, today: date, count: int) -> list[int]:
     """Ids that take in the first `count` of a list that is sorted by date, then importance."""
     if last := vault.value(_NTH_DATE, [str(today), count - 1]):
@@ -142,14 +143,6 @@ def by_project(vault: Vault, but: Iterable[int]) -> dict[str | None, int]:
         f"SELECT project, count(*) AS open FROM agenda WHERE {_BESIDES} GROUP BY project", [codec.as_json(but)]
     )
     return {row["project"]: row["open"] for row in rows}
-
-
-def soonest_besides(vault: Vault, numbers: Iterable[int]) -> str | None:
-    """The earliest date of any other open work, as it is stored."""
-    others = f"soonest IS NOT NULL AND {_LASTING} AND {_BESIDES}"
-    query = f"SELECT soonest FROM agenda WHERE {others} ORDER BY soonest LIMIT 1"
-    found: str | None = vault.value(query, [codec.as_json(numbers)])
-    return found
 
 
 def repeating(vault: Vault) -> list[int]:
@@ -191,10 +184,40 @@ def _numbers(vault: Vault, condition: str, *parameters: object) -> list[int]:
     return [row["number"] for row in vault.rows(f"SELECT number FROM agenda WHERE {condition}", parameters)]
 
 
-def shortlist(ws: Workspace, project: str | None, picked: list[int]) -> set[int] | None:
-    """None when the list is short enough to be planned whole."""
-    if not is_long(ws.vault):
-        return None
+def _chained(vault: Vault, parts: Iterable[str], parameters: list[object]) -> set[int]:
+    query = _CHAINS.format(" UNION ".join(f"SELECT * FROM ({part})" for part in parts))
+    return {row["number"] for row in vault.rows(query, parameters)}
+
+
+def _chosen(ws: Workspace, parts: Iterable[str], project: str | None, more: Iterable[int]) -> set[int]:
     today = ws.now().date()
     days = [str(today), str(today - timedelta(days=1)), surely_after(today)]
-    return {row["number"] for row in ws.vault.rows(_CHOSEN, [*days, project, codec.as_json(picked)])}
+    return _chained(ws.vault, parts, [*days, project, codec.as_json(more)])
+
+
+def shortlist(ws: Workspace, more: Iterable[int] = ()) -> set[int] | None:
+    """The nearest and the newest work. None when the list is short enough to be read whole."""
+    return _chosen(ws, (*_IN_HAND, *_NEAREST), None, more) if is_long(ws.vault) else None
+
+
+def live(ws: Workspace, project: str | None, picked: list[int]) -> set[int]:
+    """What each plan of a long list loads: the undated work that it might choose, and all that is not `plain`."""
+    return _chosen(ws, (*_IN_HAND, *_ENTANGLED), project, picked)
+
+
+def with_chains(vault: Vault, numbers: Iterable[int]) -> set[int]:
+    return _chained(vault, ["SELECT value FROM json_each(?)"], [codec.as_json(numbers)])
+
+
+def plain(vault: Vault) -> set[int]:
+    """The dated tasks that do not repeat."""
+    found = vault.value(
+        "SELECT json_group_array(number) FROM agenda WHERE soonest > '' AND kind = 'task' AND NOT repeats"
+    )
+    return set(json.loads(found))
+
+
+def undated_besides(ws: Workspace, numbers: Iterable[int]) -> int:
+    """How many other tasks have no date and are not snoozed."""
+    query = f"SELECT count(*) FROM agenda WHERE {_AWAKE} AND soonest IS NULL AND kind = 'task' AND {_BESIDES}"
+    return int(ws.vault.value(query, [str(ws.now().date()), codec.as_json(numbers)]))

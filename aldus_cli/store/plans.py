@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from hashlib import blake2b
 from typing import NamedTuple
 
 from peewee import JOIN, Function, ModelSelect, Node, fn
@@ -55,20 +56,47 @@ def count_risks(vault: Vault) -> int:
     return vault.count(m.Risk.select())
 
 
-def set_risks(vault: Vault, at_risk: set[str], judged: Iterable[str] | None) -> None:
-    """Records that were not `judged` keep their risk; None judges all. Only what differs is written."""
-    query = m.Risk.select(m.Risk.record)
-    before = set(vault.scalars(query if judged is None else query.where(m.Risk.record.in_(listed(judged)))))
-    if at_risk != before:
-        vault.run(m.Risk.delete().where(m.Risk.record.in_(listed(before - at_risk))))
-        vault.insert_all(m.Risk, [{"record": uuid} for uuid in at_risk - before])
+def set_risks(vault: Vault, numbers: Iterable[int]) -> None:
+    """Only what differs is written."""
+    at_risk, given = "SELECT agenda.id FROM json_each(?) CROSS JOIN agenda ON number = value", [codec.as_json(numbers)]
+    vault.run(f"DELETE FROM risk WHERE record NOT IN ({at_risk})", given)
+    vault.run(f"INSERT OR IGNORE INTO risk {at_risk}", given)
 
 
-def has_changed_since_risk(vault: Vault, number: int, judged_at: int) -> bool:
-    """Whether it is stored as at risk, and a later changeset than this one touched it."""
-    query = m.Record.select().join(m.Risk, on=m.Risk.record == m.Record.id)
-    query = query.join(m.Change, on=m.Change.owner == m.Record.id)
-    return vault.exists(query.where(m.Record.number == number, m.Change.changeset > judged_at))
+def checksum(*parts: object) -> str:
+    """Of what a projection was made from. It keeps none of their words."""
+    return blake2b(repr(parts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def last_in_force(vault: Vault) -> int:
+    """The number of the latest command that is not undone."""
+    query = "SELECT number FROM changeset WHERE kind = 'command' AND NOT undone AND actor <> ? ORDER BY number DESC"
+    return int(vault.value(f"{query} LIMIT 1", [Actor.PLANNER.value]) or 0)
+
+
+def undone_among(vault: Vault, changesets: Iterable[int]) -> set[int]:
+    query = m.Changeset.select(m.Changeset.number)
+    return set(vault.scalars(query.where(m.Changeset.number.in_(listed(changesets)), m.Changeset.undone)))
+
+
+def changed_after(vault: Vault, changeset: int) -> set[int]:
+    """The ids of the records that a later changeset touched."""
+    owners = m.Change.select(m.Change.owner).where(m.Change.changeset > changeset)
+    return set(vault.scalars(m.Record.select(m.Record.number).where(m.Record.id.in_(owners))))
+
+
+def project_names(vault: Vault) -> list[str]:
+    return [row["name"] for row in vault.rows("SELECT name FROM project ORDER BY id")]
+
+
+def worked_since(ws: Workspace, since: datetime) -> dict[int, int]:
+    """The minutes of the timers that have started since then, by the id of their open commitment."""
+    query = """SELECT agenda.number, sum(unixepoch(coalesce(stopped_at, ?2)) - unixepoch(started_at)) / 60 AS minutes
+        FROM work CROSS JOIN agenda ON agenda.id = work.record
+        WHERE deleted_at IS NULL AND started_at BETWEEN ?1 AND ?2 GROUP BY 1"""
+    return {
+        row["number"]: row["minutes"] for row in ws.vault.rows(query, [codec.stored(since), codec.stored(ws.now())])
+    }
 
 
 def maybe_over(ws: Workspace, most_windows: int) -> list[int]:

@@ -227,7 +227,7 @@ class Inbox(Feature):
 
     def waiting(self, *, replan: bool = True) -> Waiting:
         if replan:
-            self._catch_up(brief=True)
+            self._catch_up()
         lapses.set_ids_aside(self._ws)
         with self._ws.vault.snapshot():
             memories = records.find(self._ws, r.Memory, state=r.MemoryState.CANDIDATE)

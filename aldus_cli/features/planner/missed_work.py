@@ -1,10 +1,7 @@
 """What the plan has to do with work whose time has passed. The rest is worked out when a record is read."""
 
-from aldus_cli.features.records.lapses import is_missed_appointment
 from aldus_cli.store import passed_slots, past_plans, plans
 from aldus_cli.store.workspace import Workspace
-
-__all__ = ["is_missed_appointment", "note_passed"]
 
 
 def note_passed(ws: Workspace, stored: list[plans.Slot], *, by_user: bool) -> None:

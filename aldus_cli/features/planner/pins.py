@@ -10,6 +10,7 @@ from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.commitments import held_time, nesting
 from aldus_cli.features.commitments.pins import Unplaced, check_is_work, pin, unplace
 from aldus_cli.features.commitments.work import get_open
+from aldus_cli.features.planner.task_maker import TaskMaker
 from aldus_cli.features.planner.timetable import Span, minute, up, within, without
 from aldus_cli.features.planner.world import World, gather, span_held, span_of
 from aldus_cli.model.errors import InvalidInput, Refused
@@ -68,7 +69,7 @@ def _world_of(ws: Workspace, one: Commitment) -> World:
     """Its size rests on its steps, and on the wholes above it."""
     while one.parent:
         [one] = records.get_all(ws, [one.parent], Commitment)
-    return gather(ws, [], {step.id or 0 for step in nesting.tree(ws, one)})
+    return gather(ws, TaskMaker(ws), [], {step.id or 0 for step in nesting.tree(ws, one)})
 
 
 def _work_left(world: World, one: Commitment) -> int:
@@ -121,7 +122,7 @@ def _taken(ws: Workspace, first: date, last: date, *, but: Commitment) -> Iterat
     held = held_time.between(ws, first, last)
     yield from (Taken(span_held(one), one.commitment.title) for one in held if one.is_busy)
     pins = placements.pins(ws)
-    others = gather(ws, [], {*pins, *placements.set_for_a_time(ws, first, last)} - {but.id or 0})
+    others = gather(ws, TaskMaker(ws), [], {*pins, *placements.set_for_a_time(ws, first, last)} - {but.id or 0})
     for number, one in others.commitments.items():
         yield from (Taken((minute(its.start), minute(its.end)), one.title) for its in pins.get(number, ()))
         if (task := others.tasks.get(number)) and task.fixed and not one.snoozed_until:

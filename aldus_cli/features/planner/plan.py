@@ -1,65 +1,52 @@
 """Making and storing the day's plan, and showing it to someone who may not see all that it was made from.
 
-A plan starts from the stored slots, so it moves as little as it can.
+A plan starts from the blocks of the last one, so it moves as little as it can. It is the same plan however much of it
+is shown: `brief` decides only how many commitments are loaded.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
-from functools import cached_property
+from datetime import datetime, time
+from typing import Literal
 
 from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.commitments.held_time import Held
-from aldus_cli.features.planner import allowance, habits, missed_work
-from aldus_cli.features.planner.reasons import Danger, Reasons, dangers
-from aldus_cli.features.planner.schedule import Request, Schedule, is_ready, schedule
-from aldus_cli.features.planner.tasks import DAY, Leanings, Task
-from aldus_cli.features.planner.timetable import NEVER, Rule, Span, minute, without
-from aldus_cli.features.planner.world import World, coming_events, gather
+from aldus_cli.features.planner import allowance, backlog, habits, missed_work, outline
+from aldus_cli.features.planner.outline import Outline
+from aldus_cli.features.planner.reasons import Danger, Reasons, danger
+from aldus_cli.features.planner.risks import OF_DEADLINES, shortfalls, troubles
+from aldus_cli.features.planner.schedule import Request
+from aldus_cli.features.planner.task_maker import TaskMaker
+from aldus_cli.features.planner.tasks import OCCURRENCE, Leanings
+from aldus_cli.features.planner.timetable import Span, down, minute, up
+from aldus_cli.features.planner.world import Days, World, coming_events, gather
 from aldus_cli.model.records import Commitment, Record
 from aldus_cli.model.visibility import ONLOOKER
-from aldus_cli.store import agenda, evidence, plans, state
+from aldus_cli.store import agenda, evidence, plans, state, timers
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.voice import Voice
 
-_PLANNED, _RULES = "planned", "rules"
-_EPOCH = date(1970, 1, 1)
-_ALL_JUDGED = "all risks judged"  # the latest changeset when a long list was last planned whole
-_JUDGED_AT, _FRESH_MINUTES = "all risks judged at", 10
+Aim = Literal["weigh", "look", "plan"]  # only the risks; the day; the day, as the user asked
+
+_PLANNED, _OUTLINE, _LAYOUTS = "planned", "outline", "layouts"
+_HEAD = 60  # more of each list than a screen shows
+_LAYOUTS_KEPT = 20
 
 
 @dataclass(frozen=True)
 class Plan:
     world: World
-    request: Request
-    schedule: Schedule
-    reasons: Reasons
-    slots: list[tuple[Span, int, str]]  # in order, fixed times included, each with its task and reason
-    risks: list[Danger]
-    is_paused: bool
-    is_abridged: bool  # its world is the shortlist alone
-
-    @cached_property
-    def held_back(self) -> dict[int, Rule]:
-        """Work that has no slot because a hard rule leaves it none of today's hours. Only the first few are named."""
-        room, zone = self.world.timetable.day(0), self.world.now.tzinfo
-        found: dict[int, Rule] = {}
-        for task in self.request.tasks:
-            if task.rules and len(found) < 3 and room.working and is_ready(task, room, self.world.timetable.now):
-                barring = (r for r in task.rules if r.hard and not without([room.hours], r.off_limits(room.date, zone)))
-                found |= {task.id: rule} if (rule := next(barring, None)) else {}
-        return found
+    today: Outline
+    leanings: Leanings
+    is_abridged: bool = False  # its world has only what the heads of its lists name
+    may_see: Callable[[Record], bool] = lambda _: True
+    hidden: frozenset[int] = frozenset()
 
 
 def is_planned(ws: Workspace) -> bool:
     """A plan that a fast clock left counts too, so that its slots and risks are replaced before they are shown."""
     return bool(state.get(ws.vault, _PLANNED, "") >= str(ws.now().date()))
-
-
-def is_weighed(ws: Workspace) -> bool:
-    is_unchanged = state.get(ws.vault, _ALL_JUDGED) == ws.vault.last_number("changeset")
-    return is_unchanged and 0 <= minute(ws.now()) - int(state.get(ws.vault, _JUDGED_AT, 0)) < _FRESH_MINUTES
 
 
 def replan(
@@ -68,115 +55,145 @@ def replan(
     *,
     by_user: bool = False,
     brief: bool = False,
-    about: int | None = None,
+    days: Days | None = None,
 ) -> Plan:
-    """`brief` gives the same slots, but reads no more of a long list than its shortlist and the one it is `about`.
-
-    If that one was at risk and has changed, and only the whole list can tell whether it still is, all of it is read.
-    """
+    """With `days`, it can also show those."""
     # Before the write lock is taken, since a changed calendar file has to be parsed.
     events = coming_events(ws) if events is None else events
     with ws.vault.transaction():
         stored = plans.slots(ws)
         missed_work.note_passed(ws, stored, by_user=by_user)
-        leanings = habits.leanings(ws)
-        chosen = agenda.shortlist(ws, leanings.project, allowance.picked(ws))
-        read = chosen if brief else None
-        if read is not None and about is not None and about not in read:
-            read = read | (agenda.shortlist(ws, leanings.project, [about]) or set())  # with whatever blocks it
-        world = gather(ws, events, read)
-        tasks = [task for number, task in world.tasks.items() if chosen is None or number in chosen]
-        tasks = [task for task in tasks if task.id not in world.unplanned or task.started]
-        allowed = allowance.current(ws, world, resume=by_user)
-        request = _request(ws, world, tasks, leanings, stored, allowed)
-        plan = _plan(ws, world, request, is_paused=allowed.paused, is_abridged=brief and chosen is not None)
-        allowed.picks |= {number: world.now for number in plan.schedule.picked if number not in allowed.picks}
-        allowance.save(ws, allowed)
-        judged = _judged(ws, plan) if plan.is_abridged else None
-        _save(ws, plan, stored, judged)
-        if chosen is not None and not brief:
-            state.put(ws.vault, _ALL_JUDGED, ws.vault.last_number("changeset"))
-            state.put(ws.vault, _JUDGED_AT, minute(world.now))
-        is_in_doubt = about is not None and judged is not None and about not in judged
-        if is_in_doubt and plans.has_changed_since_risk(ws.vault, about or 0, state.get(ws.vault, _ALL_JUDGED, 0)):
-            return replan(ws, events)
-    return plan
+        maker, leanings = TaskMaker(ws), habits.leanings(ws)
+        aim: Aim = "plan" if by_user else "look"
+        if agenda.is_long(ws.vault):
+            today = _of_long_list(ws, maker, events, leanings, aim, brief=brief)
+            shown = agenda.with_chains(ws.vault, today.named()) if brief else None
+            world = gather(ws, maker, events, shown, days=(ws.now().date(), ws.now().date()))
+            plan = Plan(world, today, leanings, is_abridged=brief)
+        else:
+            world = gather(ws, maker, events)
+            plan = Plan(world, _made(ws, world, leanings, aim), leanings)
+        _save(ws, plan, stored)
+    return replace(plan, world=gather(ws, maker, events, days=days)) if days else plan
 
 
-def _judged(ws: Workspace, plan: Plan) -> set[int]:
-    """Work that was left out can only add to a risk, and only by taking time before the deadline or the fixed time."""
-    world = plan.world
-    left_out = agenda.soonest_besides(ws.vault, list(world.tasks))
-    # It is stored as a day or a UTC instant, so two days are allowed for the zone.
-    reach = (date.fromisoformat(left_out[:10]) - _EPOCH).days * DAY - 2 * DAY if left_out else NEVER
-
-    def is_out_of_reach(task: Task) -> bool:
-        ends = task.opens + task.minutes if task.fixed else task.deadline
-        return ends == NEVER or ends <= reach
-
-    at_risk = {danger.task for danger in plan.risks}
-    return {number for number, task in world.tasks.items() if number in at_risk or is_out_of_reach(task)}
+def weigh(ws: Workspace) -> None:
+    """Store the risks that a plan would find, on a day that has no plan yet."""
+    events = coming_events(ws)
+    with ws.vault.transaction():
+        maker, leanings = TaskMaker(ws), habits.leanings(ws)
+        if agenda.is_long(ws.vault):
+            _of_long_list(ws, maker, events, leanings, "weigh", brief=True)
+        else:
+            _made(ws, gather(ws, maker, events), leanings, "weigh")
 
 
-def _request(
-    ws: Workspace,
-    world: World,
-    tasks: list[Task],
-    leanings: Leanings,
-    stored: list[plans.Slot],
-    allowed: allowance.Allowance,
-) -> Request:
+def _of_long_list(
+    ws: Workspace, maker: TaskMaker, events: list[Event], leanings: Leanings, aim: Aim, *, brief: bool
+) -> Outline:
+    """The head of the outline is kept until anything changes that it was made from."""
+    vault, now = ws.vault, minute(ws.now())
+    clock = now if timers.running(vault) else (down(now), up(now))
+    calendar = [(event.start, event.end, event.busy, event.title) for event in events]
+    basis = plans.checksum(vault.last_number("changeset"), clock, backlog.settings_of(ws), calendar, leanings, aim)
+    kept_basis, kept = state.get(vault, _OUTLINE, [None, []])
+    if brief and aim != "plan" and kept_basis == basis:
+        head = outline.from_json(kept)
+        if head.counts[0] == plans.count_risks(vault):
+            return head
+    live = agenda.live(ws, leanings.project, allowance.picked(ws))
+    world = gather(ws, maker, events, live, others=backlog.tasks(ws, maker))
+    unread = agenda.undated_besides(ws, live)
+    today = _made(ws, world, leanings, aim, unread)
+    state.put(vault, _OUTLINE, [basis, head := today.head(_HEAD)])
+    return head if brief else today
+
+
+def _made(ws: Workspace, world: World, leanings: Leanings, aim: Aim, unread: int = 0) -> Outline:
+    allowed, layouts = allowance.current(ws, world, resume=aim == "plan"), _Layouts(ws, world)
     midnight = datetime.combine(world.now.date(), time.min, ws.zone)
-    return Request(
-        tasks=tasks,
+    request = Request(
+        tasks=(),
         timetable=world.timetable,
         leanings=leanings,
-        earlier=_earlier(ws, world, stored),
+        earlier=layouts.earlier(),
         picked=set(allowed.picks),
         may_pick=allowed.may_pick,
         is_fresh=not habits.samples(ws, midnight),
     )
+    today, made = outline.of_today(ws, world, request, unread)
+    if aim != "weigh":
+        allowed.picks |= {number: world.now for number in made.picked if number not in allowed.picks}
+        allowance.save(ws, allowed)
+        layouts.add([(number, *span) for number, spans in sorted(made.slots.items()) for span in spans])
+    plans.set_risks(ws.vault, [one.number for one in today.troubles])
+    return today._replace(is_paused=allowed.paused)
 
 
-def _plan(ws: Workspace, world: World, request: Request, *, is_paused: bool, is_abridged: bool) -> Plan:
-    made = schedule(request)
-    reasons, (opens, closes) = Reasons(world, made, request.leanings, ws.voice()), world.timetable.day(0).span
-    spans = [(span, number) for number, found in made.slots.items() for span in found]
-    fixed = (task for task in request.tasks if task.fixed and not task.blockers and not world.is_put_off(task.id))
-    spans += [((t.opens, t.opens + t.minutes), t.id) for t in fixed if t.opens < closes and t.opens + t.minutes > opens]
-    slots = [(span, number, reasons.slot(world.tasks[number])) for span, number in sorted(spans)]
-    return Plan(world, request, made, reasons, slots, list(dangers(world, ws.voice())), is_paused, is_abridged)
+class _Layouts:
+    """The day's last few layouts, each under the latest change that it saw, so that an undo finds the one before."""
+
+    def __init__(self, ws: Workspace, world: World) -> None:
+        self._ws, self._world, self._change = ws, world, plans.last_in_force(ws.vault)
+        self._rules = sorted(world.memories)
+        day, kept = state.get(ws.vault, _LAYOUTS, [None, []])
+        self._kept = kept if day == str(world.now.date()) else []
+
+    def earlier(self) -> dict[int, list[Span]]:
+        usable = [one for one in self._kept if one[0] == self._change]
+        if not usable:
+            undone = plans.undone_among(self._ws.vault, [change for change, _, _ in self._kept])
+            usable = [one for one in self._kept if one[0] not in undone]
+        found: dict[int, list[Span]] = defaultdict(list)
+        for _, rules, blocks in usable[-1:]:
+            # A rule that is stated or lifted may have a better place for any block.
+            is_freed = rules != self._rules
+            for number, start, end in blocks:
+                found[number] += [(start, end)] if start <= self._world.timetable.now or not is_freed else []
+        return {number: spans for number, spans in found.items() if spans}
+
+    def add(self, blocks: list[tuple[int, int, int]]) -> None:
+        kept = [one for one in self._kept if one[0] != self._change]
+        layouts = [*kept, [self._change, self._rules, blocks]][-_LAYOUTS_KEPT:]
+        state.put(self._ws.vault, _LAYOUTS, [self._world.now.date(), layouts])
 
 
-def _earlier(ws: Workspace, world: World, stored: list[plans.Slot]) -> dict[int, list[Span]]:
-    numbers = {commitment.uuid: number for number, commitment in world.commitments.items()}
-    earlier = defaultdict(list)
-    # Slots that a rule had pushed aside should not stay there once it is lifted.
-    is_freed = not set(state.get(ws.vault, _RULES, [])) <= set(world.memories)
-    state.put(ws.vault, _RULES, sorted(world.memories))
-    for slot in stored:
-        start, end = minute(slot.start), minute(slot.stop)
-        is_kept = start <= world.timetable.now or not is_freed
-        if slot.record in numbers and end > world.timetable.now and is_kept:
-            earlier[numbers[slot.record]].append((start, end))
-    return {number: sorted(spans) for number, spans in earlier.items()}
-
-
-def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot], judged: set[int] | None) -> None:
+def _save(ws: Workspace, plan: Plan, stored: list[plans.Slot]) -> None:
     """Only what differs is written, so a status bar that asks every few seconds costs the disk nothing."""
-    vault, world = ws.vault, plan.world
-    slots = [
-        plans.Slot(world.commitments[number].uuid, world.local(start), world.local(stop), reason)
-        for (start, stop), number, reason in plan.slots
-    ]
-    if slots != stored:
-        plans.replace_slots(vault, slots)
-    uuids = None if judged is None else [world.commitments[number].uuid for number in judged]
-    plans.set_risks(vault, {world.commitments[number].uuid for number, _, _ in plan.risks}, uuids)
-    for number in {number for _, number, _ in plan.slots} | set(plan.held_back):
-        for rule in plan.reasons.steering(world.tasks[number]):
-            evidence.log(ws, world.memories[rule.memory], "plan", world.commitments[number])
-    state.put(vault, _PLANNED, world.now.date())
+    world, today = plan.world, plan.today
+    reasons = Reasons(world, today, world.timetable.day(0), plan.leanings, ws.voice())
+    slots = {
+        (one.task % OCCURRENCE, one.start): plans.Slot(
+            world.commitments[one.task % OCCURRENCE].uuid,
+            world.local(one.start),
+            world.local(one.end),
+            reasons.block(one),
+        )
+        for one in today.blocks
+    }
+    if list(slots.values()) != stored:
+        plans.replace_slots(ws.vault, list(slots.values()))
+    for number in {block.task for block in today.blocks} | {number for number, _ in today.held_back}:
+        for rule in reasons.steering(world.tasks[number]):
+            evidence.log(ws, world.memories[rule.memory], "plan", world.commitments[number % OCCURRENCE])
+    state.put(ws.vault, _PLANNED, world.now.date())
+
+
+def at_risk(ws: Workspace, without: Collection[int] = (), about: Collection[int] = ()) -> dict[int, Danger]:
+    """The deadlines in danger now, the most pressing first, as if the commitments `without` were not there.
+
+    It stores no plan. Of a long list it weighs only the nearest work and what it is `about`, so it may miss a risk
+    but invents none.
+    """
+    world = gather(ws, TaskMaker(ws), coming_events(ws), agenda.shortlist(ws, about), without=without)
+    tasks, say = list(world.tasks.values()), ws.voice()
+    found = troubles(tasks, shortfalls(tasks, world.timetable), (), world.timetable)
+    hidden = {n for n, one in world.commitments.items() if not ws.audience().allows(one)} if ws.is_veiled else set()
+    return {
+        one.number: danger(world, one, say, hidden)
+        for one in found
+        if one.kind in OF_DEADLINES and one.number not in hidden
+    }
 
 
 def _in_public(commitments: dict[int, Commitment]) -> dict[int, Commitment]:
@@ -190,33 +207,22 @@ def for_onlooker(plan: Plan, say: Voice) -> Plan:
     world = replace(
         plan.world, commitments=_in_public(plan.world.commitments | blank), held=_unnamed(plan, ONLOOKER.allows, say)
     )
-    return replace(plan, world=world, reasons=Reasons(world, plan.schedule, plan.request.leanings, say))
+    return replace(plan, world=world)
 
 
 def veiled(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> Plan:
-    """Every reason is worded anew, from a world in which what is hidden has no words to quote."""
-    hidden = {number for number, commitment in plan.world.commitments.items() if not may_see(commitment)}
+    """What is hidden still takes its time, but has no words to quote and is never named."""
+    hidden = frozenset(number for number, commitment in plan.world.commitments.items() if not may_see(commitment))
     blank = {number: replace(plan.world.commitments[number], text=say("private")) for number in hidden}
-    memories = {number: replace(one, private=not may_see(one)) for number, one in plan.world.memories.items()}
-    whole = replace(
+    world = replace(
         plan.world,
         commitments=_in_public(plan.world.commitments | blank),
-        memories=memories,
+        events=[event.in_public() for event in plan.world.events],
+        meetings=[(span, event.in_public()) for span, event in plan.world.meetings],
+        memories={number: replace(one, private=not may_see(one)) for number, one in plan.world.memories.items()},
         held=_unnamed(plan, may_see, say),
     )
-    world = replace(whole, tasks={number: task for number, task in whole.tasks.items() if number not in hidden})
-    slots = {number: spans for number, spans in plan.schedule.slots.items() if number not in hidden}
-    schedule = replace(plan.schedule, slots=slots)
-    reasons = Reasons(world, schedule, plan.request.leanings, say)
-    return replace(
-        plan,
-        world=world,
-        request=replace(plan.request, tasks=[task for task in plan.request.tasks if task.id not in hidden]),
-        schedule=schedule,
-        reasons=reasons,
-        slots=[(span, n, reasons.slot(world.tasks[n])) for span, n, _ in plan.slots if n not in hidden],
-        risks=[danger for danger in dangers(whole, say) if danger.task not in hidden],
-    )
+    return replace(plan, world=world, may_see=may_see, hidden=hidden)
 
 
 def _unnamed(plan: Plan, may_see: Callable[[Record], bool], say: Voice) -> list[Held]:

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from aldus_cli.features.planner import habits
 from aldus_cli.features.planner.day import Presenter
-from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, is_weighed, replan, veiled
+from aldus_cli.features.planner.plan import Plan, for_onlooker, is_planned, replan, veiled, weigh
 from aldus_cli.features.planner.results import Day, Glance, Now, Week
-from aldus_cli.model.records import Actor, CommitmentKind
+from aldus_cli.model.errors import InvalidInput
+from aldus_cli.model.records import Actor
+from aldus_cli.model.times import day_of
 from aldus_cli.model.visibility import HOOK, ONLOOKER
-from aldus_cli.store import agenda, plans, records
+from aldus_cli.store import agenda, records
 from aldus_cli.store.workspace import Feature, Workspace
 
 if TYPE_CHECKING:
     from aldus_cli.features.planner.habits import Habits
     from aldus_cli.features.planner.review import Review, Stream
     from aldus_cli.model.records import Commitment
+
+_MOST_YEARS = 10
 
 
 class Planner(Feature):
@@ -32,13 +37,10 @@ class Planner(Feature):
 
     def glance(self) -> Glance | None:
         """A brief day with the whole day's counts, to show at once. A short list has none, and needs none."""
-        vault = self._ws.vault
-        if not agenda.is_long(vault):
+        if not agenda.is_long(self._ws.vault):
             return None
         day = self.today(brief=True)
-        shown = (*(entry.commitment for entry in day.timeline), *day.anytime)
-        slotted = {one.id for one in shown if one and one.kind == CommitmentKind.TASK}
-        return Glance(day, plans.count_risks(vault), agenda.tasks_awake(vault, day.date) - len(slotted))
+        return Glance(day, len(day.risks) + day.more_risks, len(day.unscheduled) + day.more_unscheduled)
 
     def now(self, *, discreet: bool = False) -> Now:
         """With `discreet`, as for a status bar, it holds no word of anything private."""
@@ -48,8 +50,17 @@ class Planner(Feature):
         now = Presenter(self._ws, for_onlooker(plan, say)).now()
         return replace(now, reason=say("private")) if now.commitment and not ONLOOKER.allows(now.commitment) else now
 
-    def week(self, days: int = 7) -> Week:
-        return Presenter(self._ws, replan(self._ws)).week(days)
+    def day(self, when: str | date = "today", *, brief: bool = False) -> Day:
+        """Any day. A later one is planned as if those before it went to plan, and a past one has what happened."""
+        first, _ = days_of(self._ws, when)
+        if first == self._ws.now().date():
+            return self.today(brief=brief)
+        return Presenter(self._ws, replan(self._ws, days=(first, first))).day(first)
+
+    def week(self, days: int = 7, when: str | date | None = None) -> Week:
+        """From today, or from the first day of `when`."""
+        span = days_of(self._ws, when, days)
+        return Presenter(self._ws, replan(self._ws, days=span)).week(days, span[0])
 
     def streams(self, of: Sequence[Commitment] | None = None) -> list[Stream]:
         """Of the open work that is not snoozed, unless commitments are given."""
@@ -74,14 +85,13 @@ class Planner(Feature):
     def reset_habits(self) -> None:
         habits.reset(self._ws)
 
-    def catch_up(self, *, brief: bool = False, about: int | None = None, thrifty: bool = False) -> None:
-        """Before records are shown: replan if the day has a plan.
-
-        With `thrifty`, a long list that has just been weighed whole, and has not changed since, is not weighed again.
-        """
+    def catch_up(self) -> None:
+        """Before records are shown: bring the risks up to date, and the slots too if the day has a plan."""
         try:
             if is_planned(self._ws):
-                replan(self._ws, brief=brief or (thrifty and is_weighed(self._ws)), about=about)
+                replan(self._ws, brief=True)
+            else:
+                weigh(self._ws)
         except Exception as error:  # noqa: BLE001 (the records must be readable whatever ails the planner)
             self._ws.prompts.notice(f"The plan could not be brought up to date ({type(error).__name__}): aldus plan")
 
@@ -91,6 +101,17 @@ class Planner(Feature):
         if by_user:
             announce_plan(self._ws, plan)
         return day
+
+
+def days_of(ws: Workspace, when: str | date | None, count: int = 1) -> tuple[date, date]:
+    """The first and last of so many days from `when`."""
+    from aldus_cli.features import values
+
+    today = ws.now().date()
+    first = day_of(values.period(ws, when)[0]) if when else today
+    if max(abs((first - today).days), (first - today).days + count) > _MOST_YEARS * 366:
+        raise InvalidInput(f"Aldus shows days up to {_MOST_YEARS} years from today.")
+    return first, first + timedelta(days=max(count - 1, 0))
 
 
 def announce_plan(ws: Workspace, plan: Plan | None = None) -> None:

@@ -1,7 +1,7 @@
 """Work that has steps, as the scheduler sees it: the pieces that take time, each bound by the wholes above it."""
 
 from aldus_cli.features.planner.tasks import Task
-from aldus_cli.features.planner.timetable import GRID
+from aldus_cli.features.planner.timetable import NEVER, QUARTER
 from aldus_cli.model.records import NORMAL_IMPORTANCE, Commitment, CommitmentKind
 from aldus_cli.model.steps import as_tree
 
@@ -17,7 +17,7 @@ def plan_in_steps(tasks: dict[int, Task], family: list[Commitment], left: dict[i
             _bind(task, whole)
     pieces: dict[int, list[int]] = {top: [] for top in tops.values()}
     for number in (number for number in left if number in tops):
-        tasks[number].place = len(pieces[tops[number]])
+        tasks[number].top, tasks[number].place = tops[number], len(pieces[tops[number]])
         pieces[tops[number]].append(number)
     gone = []
     for one in (one for one in tree if one.kind == CommitmentKind.TASK):
@@ -26,7 +26,7 @@ def plan_in_steps(tasks: dict[int, Task], family: list[Commitment], left: dict[i
             gone.append(task.id)
             del tasks[task.id]
         elif not task.fixed or not one.minutes:
-            task.minutes = max(left[task.id], min(task.minutes, GRID))
+            task.minutes = max(left[task.id], min(task.minutes, QUARTER))
     for task in (task for task in tasks.values() if task.blockers):
         # What waits on a whole waits on its pieces, and what waits on an item on the errand.
         waits = [[n] if n not in gone else _below(n, tree, tasks) or pieces[tops[n]] for n in task.blockers]
@@ -42,7 +42,11 @@ def _below(number: int, tree: list[Commitment], tasks: dict[int, Task]) -> list[
 
 
 def _bind(step: Task, whole: Task) -> None:
+    if whole.deadline <= step.deadline and whole.deadline < NEVER:
+        step.whole = whole.whole or whole.id
     step.deadline = min(step.deadline, whole.opens if whole.fixed and not step.fixed else whole.deadline)
+    step.sphere = whole.sphere if step.sphere == "either" else step.sphere
+    step.recurs = step.recurs or whole.recurs
     if not (step.opens or whole.fixed):
         step.opens, step.closes, step.carried = whole.opens, whole.closes, whole.carried
     step.blockers += whole.blockers

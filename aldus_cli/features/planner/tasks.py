@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from typing import Literal
 
-from aldus_cli.features.planner.timetable import NEVER, Rule
+from aldus_cli.features.planner.timetable import DAY, NEVER, Lane, Rule, Span
 
 SMALL, MEDIUM = 30, 90
 
-DAY = 24 * 60
+# Which hours it takes. "either" is work of which nothing is known, and "daytime" a personal call to an office.
+Sphere = Literal["work", "personal", "either", "any", "daytime"]
+# A later occurrence of a repeat has the open one's id, plus a multiple of this.
+OCCURRENCE = 2**32
+
 # Hours left, and the points for a deadline that near. The last step is higher than all that habits can add.
 DEADLINE_STEPS = ((24, 120), (72, 70), (NEVER, 15))
 MOST_FOR_HABITS = 6
@@ -26,12 +31,20 @@ class Task:
     importance: int = 3
     project: str | None = None
     age_days: int = 0
-    started: bool = False
     serves_goal: bool = False
-    concrete: bool = False
     carried: bool = False  # its day has come or gone and it is still wanted: a follow-up, a missed occurrence
+    sphere: Sphere = "either"
+    sort: str | None = None  # "call", "errand" and so on
     rules: tuple[Rule, ...] = ()
+    recurs: bool = False
+    is_put_off: bool = False  # snoozed or waiting
+    is_slotless: bool = False  # any kind but a task, or a routine that is paused
+    started: int = 0  # when its timer started, if it runs
+    worked_today: int = 0
+    pins: tuple[Span, ...] = ()  # their minutes are not in `minutes`
     blockers: tuple[int, ...] = ()
+    top: int = 0  # the whole that it is a piece of
+    whole: int = 0  # the same, or one below that, whose deadline it has
     place: int = 0  # among the pieces of one whole
     # Set by `inherit`:
     due: int = NEVER  # its own deadline, or an earlier one of work that waits on it
@@ -40,6 +53,18 @@ class Task:
     depth: int = 0
     unblocks: int = 0
     weight: int = 3  # its own importance, or a higher one of work that waits on it
+
+    @property
+    def number(self) -> int:
+        return self.id % OCCURRENCE
+
+    @property
+    def lane(self) -> Lane:
+        return "personal" if self.sphere == "personal" else "work"
+
+    @property
+    def ends(self) -> int:
+        return min(self.due, self.closes)
 
     @property
     def is_dated(self) -> bool:

@@ -64,7 +64,7 @@ class Where(Feature):
             raise InvalidInput("The filter is empty. To act on all that is open, give status:open.")
         if bare := next((term for term in terms if re.fullmatch(r"[a-z.]+:\s*", term)), None):
             raise InvalidInput(f"“{bare}” has no value. If you mean those that have none, give {bare.strip()}none.")
-        self._catch_up(brief=not wanted.needs_plan)
+        self._catch_up()
         with self._ws.vault.transaction():
             found = Sight(self._ws).of(self._records.find(*terms, all=snoozed, replan=False))
             found = [one for one in found if closed or one.is_open]

@@ -132,10 +132,6 @@ class Filter:
             raise _unpaired()
 
     @property
-    def needs_plan(self) -> bool:
-        return not self.keys.isdisjoint(("status", "from", "to", "on"))
-
-    @property
     def narrows(self) -> bool:
         """Whether a commitment's outline can show that it does not match."""
         return not self.keys.isdisjoint(_KNOWN[Outline])

@@ -60,7 +60,7 @@ class Details(Result):
 
 
 class Records(Feature):
-    def __init__(self, workspace: Workspace, catch_up: Callable[..., None]) -> None:
+    def __init__(self, workspace: Workspace, catch_up: Callable[[], None]) -> None:
         """`catch_up` brings repeats, slots and risks up to the present before they are shown."""
         super().__init__(workspace)
         self._catch_up = catch_up
@@ -72,7 +72,7 @@ class Records(Feature):
         """
         kind = r.CLASSES[choice(r.RecordType, type, "a type")]
         if replan:
-            self._catch_up(thrifty=True)
+            self._catch_up()
         with self._ws.vault.snapshot():
             wanted = filters.parse(self._ws, terms)
             only_open = not all and not wanted.statuses
@@ -96,7 +96,7 @@ class Records(Feature):
         if terms or all or type != r.RecordType.COMMITMENT or count > _SCREENFULS:
             found = self.find(*terms, type=type, all=all)
             return found[:count], len(found)
-        self._catch_up(brief=True)
+        self._catch_up()
         vault, today = self._ws.vault, self._ws.now().date()
         with vault.snapshot():
             over = past(self._ws)
@@ -118,7 +118,7 @@ class Records(Feature):
 
     def show(self, id: int, *, replan: bool = True) -> Details:
         if replan:
-            self._catch_up(brief=True, about=id)
+            self._catch_up()
         vault = self._ws.vault
         with vault.snapshot():
             record = lapses.numbered(self._ws, id) or get(self._ws, id)

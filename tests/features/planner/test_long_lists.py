@@ -2,8 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from aldus_cli.features.planner import world
-from aldus_cli.features.planner.plan import replan
 from aldus_cli.store import agenda
 from eval.harness import Bench
 from eval.lives import live
@@ -30,47 +28,38 @@ def test_a_brief_day_has_the_slots_and_the_first_risks_of_the_whole_one(long):
     assert placed(brief) == placed(whole) != []
     assert brief.now == whole.now == long.now()
     assert brief.risks[:10] == whole.risks[:10] != ()
+    for name in ("risks", "overflow", "unscheduled"):
+        assert len(getattr(brief, name)) + getattr(brief, f"more_{name}") == len(getattr(whole, name))
 
 
-def test_a_brief_plan_leaves_the_risks_that_it_did_not_judge(long):
+def test_a_brief_plan_stores_every_risk(long):
     at_risk = {risk.commitment.id for risk in long.today().risks}
     long.now()
     assert {one.id for one in long.records.find("status:risk", replan=False)} == at_risk
 
 
-def test_show_judges_its_commitment_though_it_is_not_on_the_shortlist(long):
-    long.today()
-    listed = agenda.shortlist(long._ws, None, [])
-    far = [one for one in long.records.find() if one.deadline and one.id not in listed and one.status != "risk"][-1]
-    long.records.edit(far.id, minutes=15, window=str(far.deadline + timedelta(days=3))[:10])
-    assert far.id not in agenda.shortlist(long._ws, None, [])
-    assert long.records.show(far.id).record.status == "risk"
-    assert far.id in {risk.commitment.id for risk in long.today().risks}
+def dangers(day):
+    return [(risk.commitment.id, risk.reason, risk.way_out) for risk in day.risks]
 
 
-def crowded_out(aldus):
-    """A commitment that is at risk only because of work that is not on the shortlist."""
-    far = [one for one in aldus.records.find() if one.deadline and not one.window_start and not one.blocked_by][-1]
-    listed = agenda.shortlist(aldus._ws, None, [far.id])
-    earlier = [one for one in aldus.records.find() if one.deadline and one.id not in listed and not one.window_start]
-    aldus.records.edit(*(one.id for one in earlier), minutes=2400)
-    assert far.id in {risk.commitment.id for risk in aldus.today().risks}
-    return far
+def test_a_long_list_has_the_risks_that_it_would_have_if_all_were_loaded(long, monkeypatch):
+    far = [one for one in long.records.find() if one.deadline and not one.window_start][-150:]
+    long.records.edit(*(one.id for one in far), minutes=1800)
+    long.records.edit(far[0].id, minutes="4000h")
+    brief, whole = long.planner.today(brief=True), long.today()
+    assert len(brief.risks) + brief.more_risks == len(whole.risks) > 20
+    assert long.records.show(far[0].id).record.status == "risk"
+    monkeypatch.setattr(agenda, "LONG_LIST", 10**6)
+    assert dangers(long.today()) == dangers(whole)
 
 
-def test_show_keeps_a_risk_that_the_shortlist_cannot_explain(long):
-    far = crowded_out(long)
-    plan = replan(long._ws, brief=True, about=far.id)
-    assert plan.is_abridged and far.id not in {danger.task for danger in plan.risks}
-    assert long.records.show(far.id).record.status == "risk"
-    long.records.edit(far.id, minutes=45)
-    assert long.records.show(far.id).record.status == "risk"
-
-
-def test_show_drops_such_a_risk_once_the_deadline_is_moved_far_enough(long):
-    far = crowded_out(long)
-    long.records.edit(far.id, deadline=str(far.deadline + timedelta(days=1000))[:10])
-    assert long.records.show(far.id).record.status != "risk"
+def test_a_risk_far_down_a_long_list_comes_and_goes_with_each_edit_and_undo(long):
+    far = [one for one in long.records.find() if one.deadline and not one.window_start][-1]
+    statuses = [long.records.show(far.id).record.status]
+    long.records.edit(far.id, minutes="4000h")
+    statuses.append(long.records.show(far.id).record.status)
+    long.history.undo()
+    assert [*statuses, long.records.show(far.id).record.status] == ["captured", "risk", "captured"]
 
 
 def test_old_undated_work_is_planned_once_it_is_started_or_urgent_work_waits_on_it(long):
@@ -110,15 +99,6 @@ def test_the_agenda_follows_every_kind_of_change(cli, aldus):
     assert agenda.size(vault) == 5
 
 
-def test_a_long_history_still_sizes_work(aldus, monkeypatch):
-    monkeypatch.setattr(world, "LONG_HISTORY", 0)
-    for text in ("Sand the door +house", "Paint the hall +house"):
-        [record] = aldus.capture(text, "commitment").commitments
-        aldus.records.edit(record.id, minutes=90)
-        aldus.work.done(record.id)
-    assert world.medians(aldus._ws) == world.medians(aldus._ws) == {"house": 90}
-
-
 def test_a_glance_before_the_first_plan_of_the_day_has_its_slots_and_its_count(long):
     glance, whole = long.planner.glance(), long.today()
     assert glance.day.is_abridged
@@ -132,5 +112,4 @@ def test_a_filtered_list_is_that_part_of_the_whole_one_and_follows_a_change(long
     for terms in ([f"+{calm.project}"], ["due:friday", "-phone"], ["status:risk"], [calm.text, "or", "due:none"]):
         assert long.records.find(*terms) == long.records.matching(whole, *terms) != []
     long.records.edit(calm.id, minutes=500_000, deadline="in 700 days", window="none")
-    assert calm.id not in [risk.commitment.id for risk in long.planner.today(brief=True).risks]
     assert calm.id in [one.id for one in long.records.find("status:risk", f"+{calm.project}")]

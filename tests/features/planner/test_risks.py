@@ -16,7 +16,8 @@ def test_other_work_meetings_and_blockers_all_count(cli):
     cli.commit("Write the tender", "--minutes", "9h", "--deadline", "tomorrow")
     assert risks(cli.json("today")) == {}
     cli.commit("Check the figures", "--minutes", "5h", "--deadline", "tomorrow")
-    assert "less 5h for other work" in risks(cli.json("today"))[1]
+    assert risks(cli.json("today")) == {1: "needs 9h by tomorrow, and other work leaves only 7h 45m"}
+    assert cli.json("today")["risks"][0]["way_out"].startswith("Move “Check the figures”, or the deadline")
     cli("edit", 2, "--deadline", "none")
     cli("block", 1, "--on", 2)
     assert list(risks(cli.json("today"))) == [1]

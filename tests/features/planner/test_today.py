@@ -43,10 +43,10 @@ def test_today_fits_a_screen_and_counts_what_it_left_out(aldus, sh):
 
 def test_slots_go_around_meetings_and_leave_a_quarter_free(cli):
     with_meetings(cli, meeting("Standup", "1020", "1100"), meeting("Maybe", "1100", "1200", "TRANSP:TRANSPARENT"))
-    cli.commit("Write the tender", "--minutes", "20h", "--deadline", "2026-04-30")
+    cli.commit("Write the tender", "--minutes", "12h", "--deadline", "friday")
     day = cli.json("today")
     assert (day["capacity_minutes"], day["planned_minutes"]) == (330, 330)
-    assert slots(day) == {1: ["11:00-16:30"]}
+    assert slots(day) == {1: ["11:00-12:00", "12:45-14:45", "15:00-16:45", "17:00-17:45"]}
     assert [(e["event"]["title"], e["event"]["busy"]) for e in day["timeline"] if e["event"]] == [
         ("Standup", True),
         ("Maybe", False),
@@ -58,16 +58,20 @@ def test_slots_go_around_meetings_and_leave_a_quarter_free(cli):
 def test_long_work_uses_the_morning_and_plan_shows_every_piece(cli):
     cli.commit("Write the tender", "--minutes", "12h", "--deadline", "friday")
     cli("capture", "call Jo today at 11:00")
-    assert slots(cli.json("plan")) == {1: ["10:00-11:00", "11:30-16:00"], 2: ["11:00-11:30"]}
-    assert cli("plan").out.count("Write the tender") == 2
+    assert slots(cli.json("plan")) == {
+        1: ["10:00-11:00", "11:15-12:00", "12:45-14:45", "15:00-17:00"],
+        2: ["11:00-11:15"],
+    }
+    assert cli("plan").out.count("Write the tender") == 4
 
 
 def test_a_short_gap_goes_to_short_work_and_now_agrees(cli):
     cli.commit("Write the plan", "--minutes", "3h", "--deadline", "tomorrow")
-    cli.commit("Send the contract", "--deadline", "friday")
+    cli.commit("Send the contract", "--minutes", "30", "--deadline", "friday")
     with_meetings(cli, meeting("Review", "1030", "1130"))
     day = cli.json("today")
-    assert (slots(day), day["now"]["commitment"]["id"]) == ({2: ["10:00-10:30"], 1: ["11:30-14:30"]}, 2)
+    assert slots(day) == {2: ["10:00-10:30"], 1: ["12:45-14:45", "15:00-16:00"]}
+    assert day["now"]["commitment"]["id"] == 2
 
 
 def test_now_says_what_is_on(cli):
@@ -87,7 +91,7 @@ def test_a_clock_time_is_fixed_even_off_the_grid_and_its_clash_is_a_risk(cli):
     with_meetings(cli, meeting("Dinner", "2000", "2100"))
     cli("capture", "call Perth today at 20:40")
     day = cli.json("today")
-    assert slots(day) == {1: ["20:40-21:10"]}
+    assert slots(day) == {1: ["20:40-20:55"]}
     assert "clashes with “Dinner”" in risks(day)[1]
 
 
@@ -95,7 +99,7 @@ def test_an_evening_window_and_an_open_start_are_honoured(cli):
     cli("capture", "sort the photos tonight")
     cli("capture", "call the bank today after 3pm")
     found = slots(cli.json("today"))
-    assert (found[1][0] >= "18:00", found[2]) == (True, ["15:00-15:30"])
+    assert (found[1][0] >= "18:00", found[2]) == (True, ["15:00-15:15"])
     assert cli.at("2026-03-11T16:00").json("today")["risks"] == []
 
 
@@ -127,9 +131,9 @@ def test_replanning_moves_as_little_as_it_can(cli):
     cli("capture", "post the form today")
     assert cli.json("show", 4)["slot_start"] == "2026-03-11T11:30:00+01:00"
     with_meetings(cli, meeting("Sync moved", "1030", "1100"))
-    assert slots(cli.json("today")) == {1: ["10:00-10:30"], 3: ["11:00-11:30"], 4: ["11:30-12:00"], 2: ["12:00-12:30"]}
+    assert slots(cli.json("today")) == {1: ["10:00-10:30"], 3: ["11:00-11:30"], 4: ["11:30-12:00"], 2: ["12:45-13:15"]}
     cli.at("2026-03-11T10:20")("done", 1)
-    assert slots(cli.json("today")) == {3: ["11:00-11:30"], 4: ["11:30-12:00"], 2: ["12:00-12:30"]}
+    assert slots(cli.json("today")) == {3: ["11:00-11:30"], 4: ["11:30-12:00"], 2: ["12:45-13:15"]}
 
 
 def test_pressing_work_takes_the_place_it_needs(cli):
@@ -142,7 +146,7 @@ def test_pressing_work_takes_the_place_it_needs(cli):
 def test_a_broken_planner_fails_no_other_command(cli, monkeypatch):
     cli.commit("Sand the door")
     cli("today")
-    monkeypatch.setattr("aldus_cli.features.planner.plan.schedule", lambda request: 1 / 0)
+    monkeypatch.setattr("aldus_cli.features.planner.outline.schedule", lambda request: 1 / 0)
     cli("capture", "Oil the hinge today")
     cli("done", 1)
     outcome = cli("list")
@@ -180,14 +184,14 @@ def test_an_empty_day_starts_small(cli):
     cli.commit("Rethink the roadmap", "--minutes", "2h", "--importance", "4")
     cli.commit("Sign the card", "--minutes", "10")
     day = cli.json("today")
-    assert (day["now"]["commitment"]["id"], slots(day)[2]) == (2, ["10:00-10:15"])
+    assert (day["now"]["commitment"]["id"], slots(day)[2]) == (2, ["10:00-10:10"])
 
 
 def test_a_goal_age_and_the_current_project_each_raise_priority(cli):
     goal = cli.json("capture", "--as", "memory", "My goal is to run a marathon")["memories"][0]["id"]
-    cli("done", cli.commit("Prime the wall", "--project", "house"))
-    plain, continuing = cli.commit("Sort the photos"), cli.commit("Paint the wall", "--project", "house")
-    assert (cli.json("now")["commitment"]["id"], cli.json("now")["reason"]) == (continuing, "it continues house")
+    cli("done", cli.commit("Prime the wall", "--project", "atlas"))
+    plain, continuing = cli.commit("Sort the photos"), cli.commit("Paint the wall", "--project", "atlas")
+    assert (cli.json("now")["commitment"]["id"], cli.json("now")["reason"]) == (continuing, "it continues atlas")
     serving = cli.commit("Buy running shoes", "--goal", goal)
     assert cli.at("2026-03-11T20:00").json("now")["commitment"]["id"] == serving
     cli("done", serving, continuing)
@@ -195,28 +199,16 @@ def test_a_goal_age_and_the_current_project_each_raise_priority(cli):
     assert (cli.json("now")["commitment"]["id"], "waited 31 days" in cli.json("now")["reason"]) == (plain, True)
 
 
-def test_estimates_come_from_the_projects_finished_work(cli):
-    for start, end in (("08:00", "08:50"), ("08:50", "10:00")):
-        number = cli.at(f"2026-03-11T{start}").commit(f"Paint wall number {end[1]}", "--project", "house")
-        cli("start", number)
-        cli.at(f"2026-03-11T{end}")("done", number)
-    cli.commit("Paint the hall", "--project", "house")
-    cli.commit("Paint the stairs", "--project", "house", "--minutes", "210")
-    day = cli.json("today")
-    assert slots(day) == {3: ["10:00-11:00"], 4: ["11:00-13:45"]}
-    assert [cli.json("show", number)["minutes"] for number in (3, 4)] == [None, 210]
-
-
 def test_habits_break_ties_never_beat_a_deadline_and_can_be_reset(cli):
     for count in range(4):
-        cli("done", cli.at(f"2026-03-0{count + 2}T20:10").commit(f"Practise piece {count}", "--project", "piano"))
+        cli("done", cli.at(f"2026-03-0{count + 2}T20:10").commit(f"Index chapter {count}", "--project", "atlas"))
     other, usual = (
         cli.at("2026-03-11T20:00").commit("Sort the photos"),
-        cli.commit("Practise scales", "--project", "piano"),
+        cli.commit("Index the maps", "--project", "atlas"),
     )
-    assert (cli.json("habits")["projects"], cli.json("habits")["hours"]) == ({"piano": 4}, {"20:00": 4})
+    assert (cli.json("habits")["projects"], cli.json("habits")["hours"]) == ({"atlas": 4}, {"20:00": 4})
     assert cli.json("now")["commitment"]["id"] == usual
-    cli("edit", other, "--deadline", "2027-06-01")
+    cli("edit", other, "--deadline", "2026-03-20")
     assert cli.json("now")["commitment"]["id"] == other
     assert cli.at("2026-03-19T09:00").json("habits")["samples"] == 2
     assert (cli.json("habits", "--reset")["samples"], cli.json("memory")) == (0, [])
