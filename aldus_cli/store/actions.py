@@ -101,7 +101,7 @@ def waiting(ws: Workspace) -> list[StoredAction]:
 
 
 def drop_proposed_ahead(ws: Workspace) -> None:
-    if ws.vault.exists(m.Action.select().where(_WAITING, _is_ahead(ws))):
+    if ws.vault.exists(m.Action.select().where(_WAITING, _is_ahead(ws))) and not ws.is_clock_behind():
         ws.vault.run(m.Action.delete().where(_WAITING, _is_ahead(ws)))
 
 

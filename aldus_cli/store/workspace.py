@@ -9,7 +9,7 @@ from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Actor, Commitment, Memory
 from aldus_cli.model.settings import Event, Prompts, Settings
 from aldus_cli.model.visibility import OWNER, Audience
-from aldus_cli.store import visibility
+from aldus_cli.store import codec, visibility
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.database import Vault
 from aldus_cli.text.voice import Voice
@@ -48,6 +48,11 @@ class Workspace:
         if now.tzinfo is None:
             raise InvalidInput("The clock must return an aware datetime.")
         return now.astimezone(self.zone).replace(microsecond=0)
+
+    def is_clock_behind(self) -> bool:
+        """Whether the last change is still to come by it. What it takes for a fast clock's doing may then be real."""
+        last = self.vault.value("SELECT made_at FROM changeset ORDER BY number DESC LIMIT 1")
+        return bool(last and last > codec.stored(self.now()))
 
     def voice(self) -> Voice:
         return Voice(self.settings.language, self.now().date())

@@ -92,7 +92,7 @@ class Reminders(Feature):
         """A mark that a fast clock made is dropped, so that its reminder still comes at the real time."""
         vault, latest = self._ws.vault, codec.stored(self._ws.now() + _SET_BACK)
         marks: dict[str, str] = state.get(vault, _SENT, {})
-        if any(at > latest for at in marks.values()):
+        if any(at > latest for at in marks.values()) and not self._ws.is_clock_behind():
             with vault.transaction():
                 marks = {key: at for key, at in state.get(vault, _SENT, {}).items() if at <= latest}
                 state.put(vault, _SENT, marks)

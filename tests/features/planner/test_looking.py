@@ -133,7 +133,7 @@ def test_time_away_is_no_time_to_miss_work(aldus, cli, clock):
     assert aldus.records.get(parcel).slips == 1
 
 
-def test_a_fast_clock_neither_repeats_nor_silences_a_reminder(aldus, cli):
+def test_a_wrong_clock_neither_repeats_nor_silences_a_reminder(aldus, cli):
     cli("config", "set", "notify_command", "true")
     task(aldus, "ring the bank", window="today 11:00")
     task(aldus, "ring the school", window="2027-03-11 11:00")
@@ -142,4 +142,4 @@ def test_a_fast_clock_neither_repeats_nor_silences_a_reminder(aldus, cli):
         return [text for text in cli.at(f"{at:%Y-%m-%dT%H:%M}").json("tick")["reminders"] if text.startswith("Set")]
 
     now, next_year = datetime(2026, 3, 11, 11), datetime(2027, 3, 11, 11)
-    assert [len(rung(at)) for at in (now, next_year, now, next_year)] == [1, 1, 0, 1]
+    assert [len(rung(at)) for at in (now, next_year, now, datetime(2025, 3, 11), now, next_year)] == [1, 1, 0, 0, 0, 1]
