@@ -1,94 +1,225 @@
-"""Train the reader's classifier on corpus/train and write it into the package. Needs the `train` extra."""
+"""Train the reader's model on the corpus and write it into the package. Needs the `train` extra.
+
+The model is a semi-Markov conditional random field. Training raises the chance of all the divisions and labels that
+agree with an example, so a row need not say where an aside belongs or which kind of memory it holds.
+"""
 
 import argparse
-from collections import Counter
-from collections.abc import Iterator
-from datetime import UTC, datetime
-from typing import Any
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from scipy import sparse
 
-from aldus_cli.model.times import Conventions
-from aldus_cli.text.lexicon import TASK_VERBS
-from aldus_cli.text.reader import classifier, titles
-from aldus_cli.text.reader.classifier import features
-from aldus_cli.text.reader.dating import dating
-from aldus_cli.text.reader.passage import Passage
-from aldus_cli.text.reading import Context
-from eval.labels import CORPUS, labelled, record_type
+from aldus_cli.text.reader import classifier, division
+from aldus_cli.text.reader.classifier import LABELS, MEMORIES, PLAIN, TARGETED, WORK
+from aldus_cli.text.reader.division import Piece, Stretch
+from aldus_cli.text.reader.matching import MOST_CANDIDATES, Shelf
+from eval import examples, frames
+from eval.examples import NOTES, Example, Item
+from eval.labels import CORPUS
+from eval.situations import files
 
-CONTEXT = Context(datetime(2026, 3, 11, 10, tzinfo=UTC), Conventions())
-LABEL_WEIGHTS = {"defect": 2.0}  # they are few, and one missed is a question never asked
+Array = Any
+
+# What is learned of a group holds for each label in it.
+GROUPS = (LABELS, WORK, MEMORIES, TARGETED, NOTES, ("done", "progress", "worked"), ("cancel", "move", "move_all"))
+SHARING = np.vstack([np.eye(len(LABELS)), [[label in group for label in LABELS] for group in GROUPS]]).astype("f4")
+OPTIONS = len(PLAIN) + MOST_CANDIDATES * len(TARGETED)
+MOST_PIECES = 8
 LEAST_USES = 2
-LEAST_WEIGHT = 0.06
-STRENGTH = 0.4  # the inverse of the L2 penalty
+LEAST_WEIGHT = 0.09
+BATCH = 128
+NEVER = -1e4
 
 
-def cues(text: str) -> set[str]:
-    return features(Passage.of(text, 0, len(text), CONTEXT).words)
+class Settings(NamedTuple):
+    rounds: int = 8
+    rate: float = 0.08
+    dropout: float = 0.25
+    decay: float = 0.02
+    damping: float = 0.1
 
 
-def variants(text: str, label: str) -> Iterator[set[str]]:
-    """An imperative is a task without its time too. Untaught, the model leans on the time alone."""
-    passage = Passage.of(text, 0, len(text), CONTEXT)
-    if label == "commitment" and (title := titles.title(passage, dating(passage, (), CONTEXT.now).cut)) != text:
-        shorter = Passage.of(title, 0, len(title), CONTEXT).words
-        if len(shorter) > 1 and shorter[0].tag in TASK_VERBS and not shorter[0].entry.ending:
-            yield features(shorter)
+class Lattice(NamedTuple):
+    """An example's stretches. Each has a row of cues, and one more for each candidate."""
+
+    runs: list[tuple[int, int]]
+    rows: list[Array]
+    possible: Array
+    right: Array
+    weight: float
 
 
-def fit(rows: list[tuple[set[str], str]], strength: float) -> tuple[Any, Any]:
-    vectorizer = CountVectorizer(analyzer=list, min_df=LEAST_USES, binary=True, dtype=np.float64)
-    matrix = vectorizer.fit_transform([found for found, _ in rows])
-    labels = [classifier.LABELS.index(label) for _, label in rows]
-    weights = {classifier.LABELS.index(label): weight for label, weight in LABEL_WEIGHTS.items()}
-    return vectorizer, LogisticRegression(C=strength, max_iter=500, class_weight=weights).fit(matrix, labels)
+class Batch(NamedTuple):
+    columns: Array
+    cues: Any
+    places: tuple[Array, Array, Array]  # of each stretch: its example, first piece and last
+    ends: Array
+    possible: Array
+    right: Array
+    weights: Array
 
 
-def write(vectorizer: Any, model: Any) -> int:
-    table = dict(zip(vectorizer.get_feature_names_out(), model.coef_.T, strict=True))
-    kept = {cue: weights for cue, weights in table.items() if np.abs(weights).max() >= LEAST_WEIGHT}
-    lines = [
-        f"{cue}\t{' '.join(str(round(weight * classifier.SCALE)) for weight in weights)}\n".encode()
-        for cue, weights in (kept | {classifier.BIAS: model.intercept_}).items()
-    ]
-    classifier.MODEL.write_bytes(f"cue\t{' '.join(classifier.LABELS)}\n".encode() + b"".join(sorted(lines)))
+def lattice(example: Example, numbers: dict[str, int]) -> Lattice | None:
+    """None if no division agrees with the example, as when its text shares no word with the work that it changes."""
+    passage = examples.passage_of(example.text, example.now)
+    pieces = division.pieces(passage)
+    if len(pieces) > MOST_PIECES:
+        return None
+    found = list(division.stretches(passage, pieces, Shelf(example.life), example.now.date()))
+    possible, right = np.zeros((2, len(found), OPTIONS), bool)
+    rows, reached = [], {0}
+    for at, stretch in enumerate(found):
+        possible[at, : len(PLAIN) + len(stretch.candidates) * len(TARGETED)] = True
+        right[at, list(_right_options(stretch, pieces, example))] = True
+        reached |= {stretch.last} if stretch.first in reached and right[at].any() else set()
+        for seen in (
+            stretch.cues,
+            *(seen for _, seen in stretch.candidates),
+            *[()] * (MOST_CANDIDATES - len(stretch.candidates)),
+        ):
+            rows.append(np.array([numbers.setdefault(cue, len(numbers)) for cue in sorted(seen)], "i4"))
+    if len(pieces) not in reached:
+        return None
+    return Lattice([(one.first, one.last) for one in found], rows, possible, right, example.weight)
+
+
+def _right_options(stretch: Stretch, pieces: Sequence[Piece], example: Example) -> Iterator[int]:
+    held = []
+    for item in example.items:
+        own = [
+            at
+            for at, piece in enumerate(pieces)
+            if piece.passage.start < item.span[1] and item.span[0] < piece.passage.end
+        ]
+        own = own or list(range(len(pieces)))
+        inside = [stretch.first <= at < stretch.last for at in own]
+        if any(inside) and not all(inside):
+            return
+        held += [item] if any(inside) else []
+    if not held and _may_stand_apart(stretch, pieces):
+        held = [Item(NOTES, (0, 0))]
+    works = [work for work, _ in stretch.candidates]
+    for label in held[0].labels if len(held) == 1 else ():
+        if label in PLAIN:
+            yield PLAIN.index(label)
+        elif held[0].target in works:
+            yield len(PLAIN) + works.index(held[0].target) * len(TARGETED) + TARGETED.index(label)
+
+
+def _may_stand_apart(stretch: Stretch, pieces: Sequence[Piece]) -> bool:
+    """A whole sentence that no pattern speaks of may be a thought of its own."""
+    edges = [at for at in (stretch.first, stretch.last) if 0 < at < len(pieces)]
+    is_whole = all(pieces[at - 1].sentence != pieces[at].sentence for at in edges)
+    return is_whole and len(stretch.passage.content) > 3 and not stretch.passage.times
+
+
+def batches(lattices: Sequence[Lattice], is_kept: Array, chance: random.Random) -> Iterator[Batch]:
+    order = chance.sample(list(lattices), len(lattices))
+    for start in range(0, len(order), BATCH):
+        some = order[start : start + BATCH]
+        rows = [row for one in some for row in one.rows]
+        columns, cues = np.unique(np.concatenate(rows), return_inverse=True)
+        matrix = sparse.csr_matrix((np.ones(len(cues), "f4"), cues, np.cumsum([0, *map(len, rows)])))
+        number, first, last = np.array([(at, *run) for at, one in enumerate(some) for run in one.runs]).T
+        yield Batch(
+            columns[is_kept[columns]],
+            matrix[:, is_kept[columns]],
+            (number, first, last),
+            np.array([one.runs[-1][1] for one in some]),
+            np.vstack([one.possible for one in some]),
+            np.vstack([one.right for one in some]),
+            np.array([one.weight for one in some], "f4")[number, None],
+        )
+
+
+def _expected(scores: Array, allowed: Array, batch: Batch) -> Array:
+    """The chance of each option of each stretch, over all divisions, by the forward and backward sums."""
+    number, first, last = batch.places
+    scores = np.where(allowed, scores, NEVER)
+    highest = scores.max(1, keepdims=True)
+    odds = np.exp(np.maximum(scores - highest, -40))
+    sums = odds.sum(1, keepdims=True)
+    size, everyone = batch.ends.max() + 1, np.arange(len(batch.ends))
+    totals = np.full((len(everyone), size, size), NEVER)
+    totals[number, first, last] = (highest + np.log(sums))[:, 0]
+    forward, backward = np.full((2, len(everyone), size), NEVER)
+    forward[:, 0] = backward[everyone, batch.ends] = 0
+    for at in range(1, size):
+        forward[:, at] = np.logaddexp.reduce(forward[:, :at] + totals[:, :at, at], axis=1)
+    for at in reversed(range(size - 1)):
+        onward = np.logaddexp.reduce(backward[:, at + 1 :] + totals[:, at, at + 1 :], axis=1)
+        backward[:, at] = np.where(at < batch.ends, onward, backward[:, at])
+    through = forward[number, first] + totals[number, first, last] + backward[number, last] - backward[number, 0]
+    return odds / sums * np.exp(np.maximum(through, -40))[:, None].astype("f4")
+
+
+def _gradient(batch: Batch, cues: Any, weights: Array) -> Array:
+    plain = len(PLAIN)
+    sums = (cues @ (weights @ SHARING)).reshape(-1, 1 + MOST_CANDIDATES, len(LABELS))
+    scores = np.hstack([sums[:, 0, :plain], (sums[:, :1, plain:] + sums[:, 1:, plain:]).reshape(len(sums), -1)])
+    errors = (_expected(scores, batch.possible, batch) - _expected(scores, batch.right, batch)) * batch.weights
+    back = np.zeros_like(sums)
+    back[:, 0, :plain] = errors[:, :plain]
+    back[:, 1:, plain:] = errors[:, plain:].reshape(len(sums), MOST_CANDIDATES, -1)
+    back[:, 0, plain:] = back[:, 1:, plain:].sum(1)
+    return (cues.T @ back.reshape(-1, len(LABELS))) @ SHARING.T
+
+
+def fit(lattices: Sequence[Lattice], size: int, settings: Settings) -> Array:
+    """A weight for each cue and label, by AdaGrad. Leaving cues out at random keeps any one from deciding alone."""
+    uses = np.bincount(np.concatenate([np.unique(np.concatenate(one.rows)) for one in lattices]), minlength=size)
+    chance, noise = random.Random(0), np.random.default_rng(0)
+    prepared = list(batches(lattices, uses >= LEAST_USES, chance))
+    weights = np.zeros((size, len(SHARING)), "f4")
+    squares, mean = np.full_like(weights, settings.damping), np.zeros_like(weights)
+    averaged = settings.rounds // 2
+    for turn in range(settings.rounds):
+        for batch in chance.sample(prepared, len(prepared)):
+            # A cue is left out of all stretches at once, or the noise would decide the division.
+            kept = ((noise.random(len(batch.columns)) >= settings.dropout) / (1 - settings.dropout)).astype("f4")
+            kept[uses[batch.columns] > len(lattices) / 50] = 1
+            own = weights[batch.columns]
+            gradient = _gradient(batch, batch.cues, own * kept[:, None]) * kept[:, None] + settings.decay * own
+            squares[batch.columns] = summed = squares[batch.columns] + gradient**2
+            weights[batch.columns] = own - settings.rate * gradient / np.sqrt(summed)
+        mean += weights / averaged if turn >= settings.rounds - averaged else 0
+    return mean @ SHARING
+
+
+def write(cues: Iterable[str], weights: Array) -> int:
+    steps = np.minimum(np.rint(np.sqrt(np.abs(weights) / classifier.STEP)), classifier.REACH)
+    signs = (classifier.ZERO + np.sign(weights) * steps).astype("u1")
+    is_kept = np.abs(weights).max(1) >= LEAST_WEIGHT
+    lines = [f"{cue}\t".encode() + signs[at].tobytes() + b"\n" for at, cue in enumerate(cues) if is_kept[at]]
+    classifier.MODEL.write_bytes(f"cue\t{' '.join(LABELS)}\n".encode() + b"".join(sorted(lines)))
     return len(lines)
 
 
-def cross_validate(files: dict[str, list[tuple[set[str], str]]], strength: float, folds: int = 4) -> None:
-    """Whole files are left out, so each figure is on a style that training did not see in that file."""
-    right: Counter[str] = Counter()
-    for fold in range(folds):
-        left_out = list(files)[fold::folds]
-        vectorizer, model = fit([row for name in files if name not in left_out for row in files[name]], strength)
-        for name in left_out:
-            guesses = model.predict(vectorizer.transform([found for found, _ in files[name]]))
-            pairs = zip(guesses, files[name], strict=True)
-            right[name] = sum(
-                record_type(classifier.LABELS[guess]) == record_type(label) for guess, (_, label) in pairs
-            )
-    for name, rows in files.items():
-        print(f"{name:24}{right[name] / len(rows):6.1%}")
-    print(f"{'all':24}{right.total() / sum(map(len, files.values())):6.1%}")
+def corpus() -> Iterator[tuple[str, list[Example]]]:
+    """The examples of each file, by its name."""
+    chance = random.Random(0)
+    lives = {path.name: list(examples.of_life(path)) for path in files(["train"])}
+    held = list(dict.fromkeys(example.life for found in lives.values() for example in found))
+    sentences = {
+        path.name: list(examples.of_sentences(path, held, chance)) for path in sorted((CORPUS / "train").glob("*.txt"))
+    }
+    for name, found in (lives | sentences).items():
+        yield name, [*found, *examples.varied(found, chance)]
+    everything = [example for found in (lives | sentences).values() for example in found]
+    for path in sorted((CORPUS / "frames").glob("*.txt")):
+        yield path.name, list(frames.of_frames(path, everything, chance))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cross-validate", action="store_true", help="print accuracy by file and write nothing")
-    parser.add_argument("--strength", type=float, default=STRENGTH)
-    options = parser.parse_args()
-    paths = sorted((CORPUS / "train").glob("*.txt"))
-    files = {path.name: [(cues(text), label) for text, label in labelled(path)] for path in paths}
-    extra = {p.name: [(v, label) for text, label in labelled(p) for v in variants(text, label)] for p in paths}
-    files = {name: rows + extra[name] for name, rows in files.items()}
-    if options.cross_validate:
-        cross_validate(files, options.strength)
-        return
-    rows = [row for found in files.values() for row in found]
-    print(f"{write(*fit(rows, options.strength))} cues from {len(rows)} texts in {classifier.MODEL.name}")
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    numbers: dict[str, int] = {}
+    found = [example for _, some in corpus() for example in some]
+    lattices = [one for example in found if (one := lattice(example, numbers))]
+    kept = write(numbers, fit(lattices, len(numbers), Settings()))
+    print(f"{kept} cues from {len(lattices)} of {len(found)} examples in {classifier.MODEL.name}")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def test_every_cue_in_the_model_is_found():
     lines = classifier.MODEL.read_text(encoding="utf-8").split("\n")[1:-1]
     assert len(lines) > 10_000
     for cue, _, weights in (line.partition("\t") for line in lines):
-        assert classifier._weights(cue) == tuple(map(int, weights.split()))
+        assert classifier._weights(cue) == tuple(classifier._WEIGHTS[ord(sign)] for sign in weights)
 
 
 @seeded

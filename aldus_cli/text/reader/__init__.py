@@ -14,8 +14,8 @@ from aldus_cli.text.reader.layout import Block, blocks, is_list
 from aldus_cli.text.reader.marks import find_prefix
 from aldus_cli.text.reader.parts import part_of
 from aldus_cli.text.reader.passage import Passage
-from aldus_cli.text.reader.statements import Statement, dumped, statements
-from aldus_cli.text.reader.verdicts import Verdict, judge, own_view
+from aldus_cli.text.reader.statements import Statement, stated_as, statements
+from aldus_cli.text.reader.verdicts import as_stated, judge, own_view
 from aldus_cli.text.reading import Context, Part, Reading, whole
 from aldus_cli.text.words import is_han
 
@@ -77,12 +77,13 @@ def read_as_one(text: str, context: Context) -> Part:
     """All of the text as one part of the context's stated type."""
     block = _everything(text, 0)
     passage = Passage.of(text, block.start, block.end, context, dated=not is_foreign(text))
-    return part_of(Statement(passage, Verdict(context.stated_type or RecordType.THOUGHT)), context, overruled=True)
+    verdict = as_stated(context.stated_type or RecordType.THOUGHT, passage, context)
+    return part_of(Statement(passage, verdict), context, overruled=True)
 
 
 def own_type(text: str, context: Context) -> RecordType:
     """What the text would be filed as, had the user corrected nothing."""
-    return own_view(Passage.of(text, 0, len(text), context)).type
+    return own_view(Passage.of(text, 0, len(text), context), context).type
 
 
 def _is_list_of(kind: RecordType, found: list[Block]) -> bool:
@@ -100,7 +101,12 @@ def _kept_whole(text: str, start: int, stated: RecordType | None, context: Conte
     """Marks still count in another language, but none of its words is taken for a time."""
     block = _everything(text, start)
     passage = Passage.of(text, block.start, block.end, context, dated=False)
-    verdict = Verdict(stated or RecordType.THOUGHT) if stated or not context.literal else judge(passage, context)
+    is_judged = context.literal and not stated
+    verdict = (
+        judge(passage, context)
+        if is_judged
+        else as_stated(stated or RecordType.THOUGHT, passage, context._replace(literal=True))
+    )
     return Reading((part_of(Statement(passage, verdict), context, overruled=True),))
 
 
@@ -125,11 +131,7 @@ def _parts(
     if block.ticked is not None and not stated:
         stated = RecordType.THOUGHT if block.ticked else RecordType.COMMITMENT
     listed = block.listed or heading is not None
-    if stated:
-        listing = dumped(passage, headed=True) if stated == RecordType.COMMITMENT and prefix else []
-        said = [Statement(item, Verdict(stated), prefix, (), passage.marks[:8]) for item in listing or [passage]]
-    else:
-        said = statements(passage, context, listed=listed)
+    said = stated_as(stated, passage, context, prefix) if stated else statements(passage, context, listed=listed)
     for statement in said:
         label = ""
         if heading:

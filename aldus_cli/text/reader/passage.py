@@ -6,7 +6,8 @@ from functools import cached_property
 
 from aldus_cli.model.times import Role, TimeMention
 from aldus_cli.text.dates import find_times
-from aldus_cli.text.reader.classifier import Scores, features, score, with_times
+from aldus_cli.text.reader.classifier import Scores, score
+from aldus_cli.text.reader.cues import of_words, with_times
 from aldus_cli.text.reader.marks import Mark, find_attributes, find_marks
 from aldus_cli.text.reading import Context
 from aldus_cli.text.words import Word, words
@@ -48,7 +49,7 @@ class Passage:
 
     @cached_property
     def scores(self) -> Scores:
-        return score(features(self.words))
+        return score(of_words(self.source, self.words))
 
     @cached_property
     def content(self) -> list[Word]:
