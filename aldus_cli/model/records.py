@@ -233,6 +233,8 @@ class Commitment(Record):
         HoursKind | None,
         Field(Type.CHOICE, "Hours", Editable("When to plan it: work, personal or any."), carried=True, kept=True),
     ] = None
+    # What says its hours until the user does. It is asked only for JSON, so that loading stays quick.
+    judge: Any = field(default=None, compare=False, repr=False, metadata=NOT_IN_JSON)
     travel: Annotated[
         int | None, Field(Type.MINUTES, "Travel", Editable("How long it takes to get there.", "30m"), carried=True)
     ] = None
@@ -316,7 +318,8 @@ class Commitment(Record):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return {"title" if key == "text" else key: value for key, value in super().to_dict().items()}
+        judged = {"hours": self.judge(self).value} if self.judge and not self.hours else {}
+        return {"title" if key == "text" else key: value for key, value in super().to_dict().items()} | judged
 
 
 _STATE = Field(Type.CHOICE, "State")

@@ -137,6 +137,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now, since)
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
+    row["judge"] = _hours_by_words
     _nesting(row)
     row["wakes_on"] = codec.optional_day(row["wakes_on"])
     row["series"] = rule and row["series"]
@@ -149,6 +150,12 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["slot_start"], row["slot_end"] = slot_today(slot, ws, now)
     status = r.Status.RISK if at_risk else open_status(row["deadline"], row["window_start"], ws, now)
     row["status"] = r.Status.SCHEDULED if row["slot_start"] and status != r.Status.RISK else status
+
+
+def _hours_by_words(commitment: r.Commitment) -> r.HoursKind:
+    from aldus_cli.text.spheres import hours_of
+
+    return hours_of(commitment)
 
 
 def _still_open(blockers: str, ws: Workspace, now: datetime) -> tuple[int, ...]:

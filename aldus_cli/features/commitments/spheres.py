@@ -1,8 +1,9 @@
 """Whether a commitment is work or personal, going by the user's corrections before its words."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from aldus_cli.model.records import Commitment, HoursKind
+from aldus_cli.model.records import Commitment, HoursKind, Record
 from aldus_cli.store import past_work
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.keywords import Examples
@@ -35,3 +36,9 @@ class Spheres:
         hours, count = self._projects.get(project or "", (by_words, 0))
         # One correction settles a project's doubtful work. It takes two to outweigh what a title plainly says.
         return hours if by_words == HoursKind.ANY or (count > 1 and not is_vital(commitment.title)) else by_words
+
+    def tell(self, records: Iterable[Record]) -> None:
+        """Have these say in JSON what is judged here. They were just loaded, so nobody else holds them."""
+        for one in records:
+            if isinstance(one, Commitment):
+                object.__setattr__(one, "judge", self.of)

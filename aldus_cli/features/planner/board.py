@@ -58,7 +58,8 @@ class Board:
             start = max(down(task.started), opens)
             start += max(now - start, 0) // LONGEST_BLOCK * LONGEST_BLOCK
             end = min(start + LONGEST_BLOCK, up(now + max(task.minutes, 1)), closes)
-            self._take(task, (min(start, now), end))
+            planned = [stop for since, stop in self._holds.get(task.id, ()) if since <= now < stop]
+            self._take(task, (start, min([end, *planned])))
 
     def keep(self, task: Task, minutes: int, claim: Claim | None) -> None:
         """Its earlier blocks, as far as they still work and are wanted."""

@@ -74,7 +74,7 @@ def _world_of(ws: Workspace, one: Commitment) -> World:
 
 def _work_left(world: World, one: Commitment) -> int:
     if task := world.tasks.get(one.id or 0):
-        return task.minutes
+        return task.minutes + task.pinned
     if one.steps_total:
         raise Refused(f"{one.id} is done in steps. Place one of them: `aldus steps {one.id}` lists them.")
     raise Refused(f"{one.id} is an item of a list, which is done in one go. Place the list, or give this a length.")

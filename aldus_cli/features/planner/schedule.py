@@ -73,7 +73,12 @@ class _Day:
         self._running = [task for task in request.tasks if task.started and not task.fixed and not task.is_slotless]
         self._running = [task for task in self._running if not any(a <= now < b for a, b in task.pins)]
         here = {task.id for task in ready}
-        coming = ((number, [span for span in spans if span[1] > now]) for number, spans in request.earlier.items())
+        # A block that has begun is over once its timer is stopped.
+        stopped = {task.id for task in ready if task.worked_today and not task.started}
+        coming = (
+            (number, [(start, end) for start, end in spans if (start >= now if number in stopped else end > now)])
+            for number, spans in request.earlier.items()
+        )
         self._holds = {number: spans for number, spans in coming if spans and number in here}
         self._claims = {claim.task.id: claim for claim in claimed}
 

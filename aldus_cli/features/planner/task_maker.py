@@ -27,7 +27,7 @@ class TaskMaker:
         now = ws.now()
         self.bound = bindings(ws)
         self._now, self._today = minute(now), now.date()
-        self._sizes, self._spheres = Sizes(ws), Spheres(ws)
+        self._sizes, self.spheres = Sizes(ws), Spheres(ws)
         self._sized: dict[int | None, Size] = {}
         self._models: dict[int | None, Task] = {}
         self._in_steps: Counter[int | None] = Counter()
@@ -100,7 +100,7 @@ class TaskMaker:
         return task
 
     def pin(self, tasks: dict[int, Task], commitments: dict[int, Commitment]) -> None:
-        """A pinned block comes off what is left to plan, unless it is too late to count."""
+        """A pinned block comes off what is left to plan."""
         for number, pins in self._pins.items():
             if number in commitments:
                 # A whole whose steps fill it has no task of its own.
@@ -108,10 +108,11 @@ class TaskMaker:
                 task.pins = tuple((minute(pin.start), minute(pin.end)) for pin in pins)
                 pinned = length((max(start, self._now) if task.started else start, end) for start, end in task.pins)
                 left = task.minutes - pinned
-                task.minutes, task.fixed = (left if left >= QUARTER and not task.fixed else 0), False
+                left = left if left >= QUARTER and not task.fixed else 0
+                task.minutes, task.pinned, task.fixed = left, task.minutes - left, False
 
     def _sphere(self, commitment: Commitment) -> Sphere:
-        hours = self._spheres.of(commitment)
+        hours = self.spheres.of(commitment)
         if hours == HoursKind.WORK:
             return "work"
         if not commitment.hours and needs_daytime(commitment.title):

@@ -41,7 +41,8 @@ class Task:
     is_slotless: bool = False  # any kind but a task, or a routine that is paused
     started: int = 0  # when its timer started, if it runs
     worked_today: int = 0
-    pins: tuple[Span, ...] = ()  # their minutes are not in `minutes`
+    pins: tuple[Span, ...] = ()
+    pinned: int = 0  # the minutes that those have taken off `minutes`
     blockers: tuple[int, ...] = ()
     top: int = 0  # the whole that it is a piece of
     whole: int = 0  # the same, or one below that, whose deadline it has

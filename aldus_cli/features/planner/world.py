@@ -86,6 +86,7 @@ def gather(
     """Of all open commitments, or of `only` those and `others` that are not loaded. `days` are those to be shown."""
     loaded = records.open_commitments(ws) if only is None else records.open_commitments(ws, id=only)
     now, commitments = ws.now(), {c.id or 0: c for c in loaded if c.id not in without}
+    maker.spheres.tell(loaded)
     today = now.date()
     first, last = days or (today, today)
     reach = max(today + calendars.LEAST_AHEAD, last)

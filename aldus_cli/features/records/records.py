@@ -59,6 +59,12 @@ class Details(Result):
         return {**fields.pop("record"), **fields}
 
 
+def _judge_hours(ws: Workspace, records: Sequence[r.Record]) -> None:
+    from aldus_cli.features.commitments.spheres import Spheres
+
+    Spheres(ws).tell(records)
+
+
 class Records(Feature):
     def __init__(self, workspace: Workspace, catch_up: Callable[[], None]) -> None:
         """`catch_up` brings repeats, slots and risks up to the present before they are shown."""
@@ -88,6 +94,7 @@ class Records(Feature):
                 records = open_commitments(self._ws, id=[*(one.number for one in likely), *moving])
             else:
                 records = open_commitments(self._ws)
+            _judge_hours(self._ws, records)
         found = (record for record in records if (not only_open or _is_current(record)) and wanted.matches(record))
         return sorted(found, key=self._order)
 
@@ -101,6 +108,7 @@ class Records(Feature):
         with vault.snapshot():
             over = past(self._ws)
             head: list[r.Record] = [*open_commitments(self._ws, id=set(agenda.head(vault, today, count)) - over)]
+            _judge_hours(self._ws, head)
             reopened = [*filter(_is_current, reopened_steps(self._ws))]
             total = agenda.awake(vault, today) - len(over) + len(reopened)
             return sorted([*filter(_is_current, head), *reopened], key=self._order)[:count], total
@@ -122,6 +130,7 @@ class Records(Feature):
         vault = self._ws.vault
         with vault.snapshot():
             record = lapses.numbered(self._ws, id) or get(self._ws, id)
+            _judge_hours(self._ws, [record])
             is_stored = uuid_of(vault, id) is not None
             provider, model = evidence.read_by(vault, record)
             return Details(
