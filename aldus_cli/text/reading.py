@@ -11,6 +11,8 @@ from aldus_cli.model.records import NORMAL_IMPORTANCE, CommitmentKind, MemoryKin
 from aldus_cli.model.times import Conventions, TimeMention, When
 from aldus_cli.text.dates import Timing
 
+Span = tuple[int, int]
+
 
 class Correction(NamedTuple):
     """A text that the user refiled, or answered a question about."""

@@ -4,15 +4,13 @@ A text in another language is left whole.
 """
 
 import re
-from collections.abc import Iterator
 
 from aldus_cli.model.records import RecordType
 from aldus_cli.model.text import is_blank
 from aldus_cli.text import lexicon
-from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.layout import Block, blocks, is_list
 from aldus_cli.text.reader.marks import find_prefix
-from aldus_cli.text.reader.parts import part_of
+from aldus_cli.text.reader.parts import add_parts, part_of
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement, stated_as, statements
 from aldus_cli.text.reader.verdicts import as_stated, judge, own_view
@@ -116,15 +114,21 @@ def _reading(text: str, found: list[Block], context: Context, stated: RecordType
     parts: list[Part] = []
     for block, passage in zip(found, passages, strict=True):
         heading = headings[block.heading] if block.heading else None
-        parts += _parts(block, passage, heading, context, stated, prefix)
+        _add(parts, block, passage, heading, context, stated, prefix)
     times = [time for passage in (*headings.values(), *passages) for time in passage.times]
     times += [mark.time for passage in passages for mark in passage.marks if mark.time]
     return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)))
 
 
-def _parts(
-    block: Block, passage: Passage, heading: Passage | None, context: Context, stated: RecordType | None, prefix: str
-) -> Iterator[Part]:
+def _add(
+    parts: list[Part],
+    block: Block,
+    passage: Passage,
+    heading: Passage | None,
+    context: Context,
+    stated: RecordType | None,
+    prefix: str,
+) -> None:
     named = heading and find_prefix(heading.text.lstrip("# ").rstrip(":：") + ":")
     if named and not stated:
         stated, prefix = named.type, named.word
@@ -133,12 +137,9 @@ def _parts(
     listed = block.listed or heading is not None
     said = stated_as(stated, passage, context, prefix) if stated else statements(passage, context, listed=listed)
     for statement in said:
-        label = ""
         if heading:
-            is_task = statement.verdict.type == RecordType.COMMITMENT
-            label = "" if named else (titles.bare if is_task else titles.plain)(heading).strip("#:： ")
             statement = statement._replace(
                 shared_times=statement.shared_times or heading.times,
                 shared_marks=statement.shared_marks or heading.marks,
             )
-        yield part_of(statement, context, overruled=stated is not None, heading=f"{label}: " if label else "")
+        add_parts(parts, statement, context, overruled=stated is not None, heading=None if named else heading)

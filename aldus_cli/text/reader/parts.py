@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from aldus_cli.model.records import NORMAL_IMPORTANCE, MemoryKind, Project, RecordType, ThoughtKind
+from aldus_cli.model.records import MemoryKind, Project, RecordType, ThoughtKind
 from aldus_cli.text import lexicon
-from aldus_cli.text.reader import forms, titles
-from aldus_cli.text.reader.dating import dating
-from aldus_cli.text.reader.marks import with_attributes
+from aldus_cli.text.reader import forms, reminders, steps, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reader.updates import find_update
-from aldus_cli.text.reader.verdicts import is_plainly_stated
-from aldus_cli.text.reading import Context, Part
+from aldus_cli.text.reader.verdicts import Verdict, is_plainly_stated
+from aldus_cli.text.reader.work import named_by, step, with_alarms, work_of
+from aldus_cli.text.reading import Context, Part, Span
 from aldus_cli.text.sameness import gist
 from aldus_cli.text.words import has_han, words
 
 _SAMPLE = 600
+_MOST_STEPS = 50
 _THOUGHT_KINDS = {
     ThoughtKind.DECISION_CANDIDATE: r"\b(?:should (?:we|i)|torn between|leaning|deciding|undecided"
     r"|not sure (?:if|whether)|whether to)\b|\b(?:or|vs)\b[^.]{0,60}\?|要不要|纠结|该不该|还是.{0,20}[？?呢]",
@@ -40,8 +40,6 @@ _RESTATES = (
 )
 _CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
 _COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
-
-_PRIORITIES = {"h": 4, "m": 3, "l": 2}
 
 
 def thought_kind(text: str, prefix: str = "") -> ThoughtKind:
@@ -90,17 +88,6 @@ def _choice_and_reason(text: str) -> tuple[str, str | None]:
         if rest and len(words(text[: aside.start()])) > 1 and not re.match(_RESTATES, rest):
             return text, rest
     return text, None
-
-
-def importance(text: str) -> int:
-    sample = text[:_SAMPLE].lower()
-    if re.search(r"\b(?:not urgent|no rush|low prio\w*|not important|if there.s time)\b|不急|有空", sample):
-        return NORMAL_IMPORTANCE - 1
-    if re.search(
-        r"\b(?:urgent(?:ly)?(?! care)|asap|high prio\w*|top prio\w*)\b|\bimportant(?:\W*$|:)|!!|紧急|尽快|务必", sample
-    ):
-        return NORMAL_IMPORTANCE + 1
-    return NORMAL_IMPORTANCE
 
 
 def _project_of(text: str, projects: Sequence[Project]) -> str | None:
@@ -165,16 +152,94 @@ def _clear_winner(scores: dict[str, int]) -> str | None:
     return winners[0] if best and len(winners) == 1 else None
 
 
-def part_of(statement: Statement, context: Context, *, overruled: bool = False, heading: str = "") -> Part:
+def part_of(statement: Statement, context: Context, *, overruled: bool = False) -> Part:
+    """As one part, where the user has said that it is one."""
+    return parts_of(statement, context, overruled=overruled, divides=False)[0]
+
+
+def parts_of(
+    statement: Statement,
+    context: Context,
+    earlier: Sequence[Part] = (),
+    *,
+    overruled: bool = False,
+    divides: bool = True,
+) -> list[Part]:
     passage, verdict = statement.passage, statement.verdict
     text = passage.text if context.literal else titles.plain(passage).rstrip(";；")
-    part = Part(verdict.type, text or passage.text, (passage.start, passage.end), taught=verdict.taught)
-    part = _typed(part, statement, context)
-    if not context.literal:
-        part = _marked(part._replace(text=heading + part.text), statement, context)
+    part = Part(verdict.type, text or passage.text, (passage.start, passage.end))
+    if part.type == RecordType.COMMITMENT and not context.literal:
+        found = work_of(statement, context, earlier, divides=divides)
+    else:
+        found = [_typed(part, statement, context)]
     if not (overruled or statement.prefix or context.literal):
-        part = part._replace(update=find_update(passage, context))
-    return part
+        found[0] = found[0]._replace(update=find_update(passage, context))
+    found = [one._replace(taught=verdict.taught) for one in found]
+    return found if context.literal else [_marked(one, statement, context) for one in found]
+
+
+def add_parts(
+    parts: list[Part],
+    statement: Statement,
+    context: Context,
+    *,
+    overruled: bool = False,
+    heading: Passage | None = None,
+) -> None:
+    """Adds what a statement says to the parts before it. `heading` is that of the list in which it stands."""
+    if not overruled and _reminds_of_the_last(parts, statement.passage, context):
+        return
+    whole = _whole_under(heading, parts, context) if heading else None
+    if whole is not None:
+        parts.append(_marked(step(statement.passage, whole, context), statement, context))
+        return
+    label = ""
+    if heading:
+        is_task = statement.verdict.type == RecordType.COMMITMENT
+        label = (titles.bare if is_task else titles.plain)(heading).strip("#:： ")
+    for part in parts_of(statement, context, parts, overruled=overruled):
+        labelled = part._replace(text=f"{label}: {part.text}") if label and not part.parent else part
+        parts.append(_marked(labelled, statement, context) if label and not context.literal else labelled)
+
+
+def _reminds_of_the_last(parts: list[Part], passage: Passage, context: Context) -> bool:
+    """ "Renew the permit. Remind me on Friday" is one piece of work."""
+    if (
+        not parts
+        or parts[-1].type != RecordType.COMMITMENT
+        or "\n\n" in passage.source[parts[-1].span[1] : passage.start]
+    ):
+        return False
+    asked = reminders.requests(passage, context)
+    if not asked or any(not any(a <= word.start < b for (a, b), _ in asked) for word in passage.content):
+        return False
+    whole = parts[-1].parent if isinstance(parts[-1].parent, tuple) else parts[-1].span
+    for at in range(max(len(parts) - _MOST_STEPS, 0), len(parts)):
+        if (part := parts[at]).span == whole:
+            reminded = with_alarms(part, [phrase for one in asked for phrase in one.phrases], context)
+            missed = part._replace(
+                text=f"{part.text} ({passage.text})", unread=(*part.unread, (passage.start, passage.end))
+            )
+            parts[at] = reminded or missed
+    return True
+
+
+def _whole_under(heading: Passage, parts: list[Part], context: Context) -> int | Span | None:
+    """What the items under a heading such as "Launch steps" are steps of. If that is new, it is added to `parts`."""
+    name, span = titles.bare(heading).strip("#:： "), (heading.start, heading.end)
+    if not steps.is_list_heading(name):
+        return None
+    if parts and parts[-1].parent == span:
+        return span
+    name = steps.without_steps(name)
+    if not name or name.lower() in ("next", "first"):
+        is_of_the_last = parts and not name and parts[-1].type == RecordType.COMMITMENT
+        return (parts[-1].parent or parts[-1].span) if is_of_the_last else None
+    if work := named_by(name, context.life):
+        return work.id
+    whole = Statement(heading, Verdict(RecordType.COMMITMENT))
+    parts.append(part_of(whole, context, overruled=True)._replace(text=name))
+    return span
 
 
 def _typed(part: Part, statement: Statement, context: Context) -> Part:
@@ -190,21 +255,9 @@ def _typed(part: Part, statement: Statement, context: Context) -> Part:
     if part.type == RecordType.THOUGHT:
         part = part._replace(may_be_news=not (statement.prefix or verdict.taught) and _tells_of_change(passage))
         return part._replace(thought_kind=thought_kind(part.text, statement.prefix), in_doubt=verdict.in_doubt)
-    if context.literal:
-        return part
-    if part.type == RecordType.DECISION:
+    if part.type == RecordType.DECISION and not context.literal:
         text, reason = _choice_and_reason(part.text)
         return part._replace(text=text or part.text, reason=reason)
-    timing, cut = dating(passage, statement.shared_times, context.now)
-    title = statement.shared_verb + titles.title(passage, cut)
-    ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
-    part = part._replace(text=title, timing=timing, importance=ranked or importance(part.text))
-    if person := forms.awaited(passage):
-        title = re.sub(r"(?i)(?:[,;]| -) (?:chase|nudge|follow up|check|ping)(?: (?:him|her|them|up))*$", "", title)
-        part = part._replace(text=title, waiting_on=person)
-    own = [mark for mark in passage.marks if mark.is_attribute]
-    if attributes := own or [m for m in statement.shared_marks if m.is_attribute and m.start >= passage.end]:
-        return with_attributes(part, attributes, context)
     return part
 
 

@@ -1,0 +1,194 @@
+"""The days or hours that a statement of time away takes, and the zone of a trip."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from aldus_cli.model.times import Role, TimeMention, When, day_of
+from aldus_cli.text.dates import Timing, read_when, timing_of
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reading import Context, Span
+
+_DAY = timedelta(days=1)
+_LONGEST = 400
+_DAWN, _NOON, _DUSK = time(6), time(12), time(23, 59)
+_UNTIL = r"(?i)\b(?:until|till?|thru|through|up to)\b|到(?=.)|为止"
+_BACK = r"(?i)\b(?:back|return(?:ing|s)?)(?: (?:in|at work|at my desk|in the office|home))?\W*$"
+_BACK_IN_CHINESE = r"\s*[才再]?(?:回来|回(?!老家|家|国)|返[回岗程]|复工|销假|恢复|上班)"
+# Which side of a lone clock time the user is away on.
+_LEAVING = (
+    r"(?i)\b(?:leav|finish|stop|knock|clock|pack|head|duck|sign(?:ing)? off|log(?:ging)? off|done|out\b|off\b|gone|away"
+    r"|after|onwards?|early)|走|撤|下班|收工|溜|[以之]?后|起|早退"
+)
+_ARRIVING = (
+    r"(?i)\b(?:until|till?|before|late|(?:be|get|getting|come|coming|only|back|i['’]?m) (?:in|online|back)|start\w*"
+    r"|arriv\w+)\b"
+    r"|^in (?:at|by|around)|才|晚到|迟到|晚点|到岗|到公司|开工|再[去来到]|[以之]前|点半?前"
+)
+_HOUR = (
+    r"(?i)\b(?:from|at|until|till?|after|by|before) (\d\d?(?:[:.]\d\d)?)\b(?! ?(?:%|days?|weeks?))|\b(\d\d?) onwards?"
+)
+_COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
+_COUNTS |= dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"a": 1, "the": 1, "两": 2, "a couple of": 2}
+_LENGTH = (
+    rf"(?i)(?:\bfor )?(?:(?<![a-z\d])(\d\d?|{'|'.join(_COUNTS)})) ?(days?\b|weeks?\b|fortnight|天|周|个?星期|个?礼拜)"
+)
+_TODAY = (
+    r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late)\b|病|烧|请假|休息|早退|晚到"
+)
+_PLACE = r"\b(?:[Ii]n|[Tt]o) ([A-Z][a-z]+(?: [A-Z][a-z]+)?|[a-z]{4,}(?: york| angeles| kong)?)\b"
+_AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific")
+# Places that the time zone database does not name.
+_ZONES = {
+    place: zone
+    for zone, places in {
+        "America/Los_Angeles": "San Francisco|Seattle|California|Las Vegas|旧金山|洛杉矶|西雅图|硅谷",
+        "America/New_York": "Boston|Washington|Miami|Atlanta|纽约|波士顿",
+        "America/Chicago": "Austin|Dallas|Houston|芝加哥",
+        "Asia/Tokyo": "Japan|Osaka|Kyoto|日本|东京|大阪",
+        "Asia/Shanghai": "China|Beijing|Shenzhen|北京|上海|深圳",
+        "Asia/Kolkata": "India|Delhi|Mumbai|Bangalore|印度",
+        "Europe/London": "Edinburgh|Manchester|伦敦|英国",
+        "Europe/Berlin": "Germany|Munich|Hamburg|柏林|德国",
+        "Europe/Paris": "France|巴黎|法国",
+        "Asia/Seoul": "首尔|韩国",
+        "Asia/Bangkok": "Thailand|曼谷|泰国",
+        "Australia/Sydney": "悉尼",
+    }.items()
+    for place in places.split("|")
+}
+
+
+class Absence(NamedTuple):
+    timings: list[Timing]  # several for "Monday and Thursday", and none if it names no time
+    cut: list[Span]
+
+
+def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -> Absence:
+    times = [one for one in passage.times[:8] if one.start and one.role != Role.IMPOSSIBLE] or list(shared)
+    text, today = _without_times(passage), context.now.date()
+    cut = [one.span for one in times if one in passage.times]
+    hour = None if any(isinstance(one.start, datetime) and not one.end for one in times) else re.search(_HOUR, text)
+    if hour and (clock := read_when(f"at {hour[1] or hour[2]}", context.now, context.conventions)) and clock.clock:
+        cut.append(span := (passage.start + hour.start(), passage.start + hour.end()))
+        times.append(replace(clock, span=span))
+    minutes = next((one.minutes for one in passage.times if one.role == Role.DURATION), None)
+    ends = [one for one in times if _is_last_day(passage, one) and not any(other.repeat for other in times)]
+    starts = [_as_window(one) for one in times if one not in ends]
+    if ends:
+        first = timing_of(starts, context.now).window_start or today
+        return Absence([Timing(None, first, _last_day(passage, ends[-1], day_of(first)))], cut)
+    if not starts:
+        if not re.search(_TODAY, text) and not re.search(_LENGTH, text):
+            return Absence([], [])
+        starts = [TimeMention("", (passage.start, passage.start), Role.WINDOW, today)]
+    timings = [timing_of(group, context.now) for group in _apart(starts)]
+    shaped = [_shaped(one, passage, text, minutes, context) for one in timings if one.window_start]
+    return Absence(shaped, cut)
+
+
+def _without_times(passage: Passage) -> str:
+    text = list(passage.text[:_LONGEST])
+    for one in passage.times:
+        for at in range(one.span[0] - passage.start, min(one.span[1] - passage.start, len(text))):
+            text[at] = " "
+    return "".join(text)
+
+
+def _as_window(one: TimeMention) -> TimeMention:
+    return replace(one, role=Role.WINDOW, due=None, opens=one.opens if not isinstance(one.start, datetime) else None)
+
+
+def _is_back(passage: Passage, one: TimeMention) -> bool:
+    before, after = passage.source[passage.start : one.span[0]], passage.source[one.span[1] : passage.end]
+    return bool(re.search(_BACK, before[-40:]) or re.match(_BACK_IN_CHINESE, after))
+
+
+def _is_last_day(passage: Passage, one: TimeMention) -> bool:
+    if isinstance(one.start, datetime) and not one.end:
+        return False
+    said = passage.source[max(one.span[0] - 1, passage.start) : one.span[1]].strip()
+    return _is_back(passage, one) or bool(re.match(_UNTIL, said))
+
+
+def _last_day(passage: Passage, one: TimeMention, first: date) -> date:
+    assert one.start
+    last = day_of(one.start) - _DAY if _is_back(passage, one) else day_of(one.end or one.start)
+    while last < first and one.weekday_only:
+        last += 7 * _DAY
+    return max(last, first)
+
+
+def _apart(times: Sequence[TimeMention]) -> list[list[TimeMention]]:
+    """Days that are named one by one each make a stretch. What only narrows another down does not."""
+    days = [one for one in times if not one.clock]
+    clocks = [one for one in times if one.clock]
+    if len(days) < 2 or any(one.repeat for one in days):
+        return [list(times)]
+    spans = [(day_of(one.start), day_of(one.end or one.start)) for one in days if one.start]
+    if any(a is not b and a[0] <= b[0] <= a[1] for a in spans for b in spans) or any(
+        one.end and one.weekday_only is False and other.weekday_only for one in days for other in days
+    ):
+        widest = max(days, key=lambda one: isinstance(one.start, datetime) and not one.end)
+        return [[widest] if isinstance(widest.start, datetime) and not widest.end else list(times)]
+    return [[one, *clocks] for one in days]
+
+
+def _shaped(timing: Timing, passage: Passage, text: str, minutes: int | None, context: Context) -> Timing:
+    start, end = timing.window_start, timing.window_end
+    assert start
+    if isinstance(start, datetime):
+        if isinstance(end, datetime):
+            return _hours(timing, start, end)
+        if minutes:
+            return _hours(timing, start, start + timedelta(minutes=minutes))
+        if _is_arrival(passage.text[:_LONGEST]):
+            return _hours(timing, _at(start, _DAWN if start.time() > _DAWN else time.min, context), start)
+        return _hours(timing, start, _at(start, _DUSK, context))
+    if end in (None, start) and re.search(r"(?i)\bhalf[- ](?:a )?day|\bearly\b|半天|早退|早点?走", text):
+        return _hours(
+            timing,
+            _at(start, time(13 if re.search("(?i)half|半天", text) else 16), context),
+            _at(start, _DUSK, context),
+        )
+    if end in (None, start) and re.search(r"(?i)\blate\b|晚到|迟到|晚点", text):
+        return _hours(timing, _at(start, _DAWN, context), _at(start, time(11), context))
+    if end in (None, start) and not timing.repeat and (length := re.search(_LENGTH, text)):
+        count = int(length[1]) if length[1].isdecimal() else _COUNTS[length[1].lower()]
+        unit = 1 if length[2][0] in "dD天" else 14 if length[2][0] in "fF" else 7
+        end = start + (max(count, 1) * unit - 1) * _DAY
+    return replace(timing, deadline=None, window_end=end or start, minutes=None)
+
+
+def _is_arrival(text: str) -> bool:
+    """The cue that stands nearer the end decides: "off until 11", "starting next week I leave at 3"."""
+    arriving, leaving = ([found.start() for found in re.finditer(cues, text)] for cues in (_ARRIVING, _LEAVING))
+    return bool(arriving) and (
+        bool(re.search(r"(?i)\b(?:until|till?|before) (?:\d|noon|mid|lunch|ten|eleven)|才", text))
+        or max(arriving) >= max(leaving, default=0)
+    )
+
+
+def _at(day: When, clock: time, context: Context) -> datetime:
+    return datetime.combine(day_of(day), clock, context.now.tzinfo)
+
+
+def _hours(timing: Timing, start: datetime, end: datetime) -> Timing:
+    repeat = timing.repeat and replace(timing.repeat, at=start.time(), ends=None)
+    minutes = (end - start) // timedelta(minutes=1)
+    return replace(timing, deadline=None, window_start=start, window_end=end, minutes=minutes, repeat=repeat)
+
+
+def zone_of(text: str, when: When, context: Context) -> str | None:
+    """Of the place that a trip goes to, if its clocks differ from the user's."""
+    places = [found.title() for found in re.findall(_PLACE, text[:_LONGEST])[:3]]
+    listed = [zone for place, zone in _ZONES.items() if place in places or (not place.isascii() and place in text)]
+    noon = _at(when, _NOON, context)
+    for name in (*listed, *(f"{area}/{place.replace(' ', '_')}" for place in places for area in _AREAS)):
+        with suppress(ZoneInfoNotFoundError):
+            return name if noon.astimezone(ZoneInfo(name)).utcoffset() != noon.utcoffset() else None
+    return None

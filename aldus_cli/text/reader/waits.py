@@ -1,0 +1,230 @@
+"""Whom a wait is on, in a statement that is known to be one."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from aldus_cli.text.lexicon import PEOPLE
+from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.titles import lead_in
+from aldus_cli.text.words import Word, has_han
+
+_LONGEST, _LONGEST_NAME = 60, 5
+_PRONOUNS = frozenset("i we me us you he she they it him her them that this there someone nothing".split())
+_SKIPPED = frozenset("the a an my our still just also now currently already apparently".split())
+_AWAITING = frozenset("wait waitin waiting await awaiting blocked pending stuck".split())
+# The user's own verbs, after which the person comes straight away.
+_ADDRESSING = frozenset(
+    """ask tell email mail text message ping chase nudge call ring phone remind lend loan give request commission brief
+    dm msg slack pay invoice send""".split()
+)
+_HANDING = frozenset(
+    "send submit give hand lend loan email post forward pass delegate assign apply write leave drop pitch".split()
+)
+_PREDICATES = frozenset("to say says said promise owe suppose gonna going due meant still reckon agree ought".split())
+_AUXILIARIES = frozenset("be was have do modal not".split())
+_GOODS = frozenset(
+    """refund payout payment delivery parcel package order result reply response quote approval feedback deposit
+    reimbursement decision answer confirmation money""".split()
+)
+CHASING = (
+    r"(?i)(?:(?:[,;.]| [-–—]| and| so|,? then) )+(?:i['’]ll |i will |need to |to )?"
+    r"(?:chase|nudge|follow[ -]up|check(?: in| back)?|ping|poke)(?: (?:with|on|him|her|them|it|up|again))*\b"
+    r"|[，,；]\s*(?=[^，,]{0,10}(?:催|跟进|再问))"
+)
+
+_NAME = r"[^，,。；;！!？?\s]"
+_ENDS_A_NAME = (
+    r"说|答应|承诺|表示|保证|同意|应该|预计|会(?!计)|将|要|还|已经?|正在|在|才|再|就|得|把|给|帮|替|欠|借|拿|那边|这边"
+    r"|那里|的"
+    r"|回|发(?!行|展)|寄|送|交(?!警|通)|出(?!版|纳)|退|批|审(?!计)|签|确认|反馈|提供|报(?!社)|补|改|做|写|修|选|定|付"
+    r"|打|转|结|来|去"
+    r"|消息|通知|答复|安排|处理|开(?!发)|负责|过|上门|下|到|了|没|盖|查|看|问|整理|准备|核|办(?!公|方)"
+)
+_TITLES = "总监|经理|老师|律师|医生|大夫|师傅|秘书|主任|会计|教授|老板|阿姨|同学|总|工|姐|哥"
+_PERSON = rf"[\u4e00-\u9fff](?:{_TITLES})|[老小阿][\u4e00-\u9fff]"
+_WHOM = rf"(?P<whom>{_NAME}{{2,10}}?|[爸妈哥姐弟妹])(?={_ENDS_A_NAME}|[，,。；;！!？?\s]|$)"
+_CHINESE = (
+    rf"(?<![平相同均高初中])等(?:着|待)?(?![级于会一到下])(?!{_ENDS_A_NAME}){_WHOM}",
+    rf"(?:^|[，,\s我]|已经?|刚)(?:让|叫|请|托|拜托|委托|催了?|找|问了?|跟|向)(?!我){_WHOM}",
+    rf"[发交寄送借递转报]给了?(?!我){_WHOM}",
+    rf"(?:^|[，,；;])\s*(?!我|已经|[他她]|等|还|最[晚迟]|说){_WHOM}",
+)
+
+
+def awaited(passage: Passage, before: str = "", known: Sequence[str] = ()) -> str | None:
+    """`before` is the text in front of the statement, which "their feedback" may point back to."""
+    if has_han(passage.text):
+        return _in_chinese(passage) or _in_chinese_text(before)
+    start = passage.start + lead_in(passage.text[:120]).fillers_end
+    said = [word for word in passage.words[:_LONGEST] if word.start >= start]
+    return _in_english(passage.source, said) or _named(passage.text, known) or _anyone(passage.source, said, before)
+
+
+def _in_english(source: str, said: Sequence[Word]) -> str | None:
+    clauses: list[list[Word]] = [[]]
+    for word in said:
+        if word.text in (",", ";", "(", "but", "so") or (word.text in (".", "-") and len(clauses[-1]) > 1):
+            clauses.append([])
+        else:
+            clauses[-1].append(word)
+    for find in (_waited_for, _addressed, _subject, _sender):
+        for clause in filter(None, clauses):
+            if name := find(source, clause):
+                return re.sub(r"['’](?:s|ll|d|re|ve)?$", "", source[name[0].start : name[-1].end])
+    return None
+
+
+def _waited_for(source: str, clause: Sequence[Word]) -> Sequence[Word]:
+    at = next((at for at, word in enumerate(clause) if word.text in _AWAITING), None)
+    if at is None:
+        return ()
+    rest = clause[at + 1 :]
+    rest = rest[1:] if rest and rest[0].text in ("on", "for", "by", "with", "upon") else rest
+    first = _name(source, rest)
+    link = next((word.text for word in rest if first and word.start > first[-1].start), "")
+    if link not in ("for", "to") and (sender := _sender(source, rest)):
+        return sender
+    return first
+
+
+def _sender(source: str, clause: Sequence[Word]) -> Sequence[Word]:
+    links = (at for link in ("from", "with", "off") for at, word in enumerate(clause) if word.text == link)
+    return next(filter(None, (_name(source, clause[at + 1 :]) for at in links)), ())
+
+
+def _addressed(source: str, clause: Sequence[Word]) -> Sequence[Word]:
+    """ "Asked Marcus to fix it", "sent the story to Granta"."""
+    said = [word for word in clause if word.tag != "time"]
+    while said and (said[0].text in ("i", "we", "have", "just", "already", "and")):
+        said = said[1:]
+    if len(said) < 2 or said[0].entry.ending != "ed":
+        return ()
+    verb, first = said[0].entry.base, _name(source, said[1:], ends_at_a_capital=True)
+    to = next((at for at, word in enumerate(said) if word.text in ("to", "with")), None)
+    is_direct = verb in _ADDRESSING and first and (verb not in _HANDING or _is_someone(source, first))
+    if is_direct and not (verb in _HANDING and to and said[1].tag == "determiner"):
+        return first
+    return _name(source, said[to + 1 :]) if to and verb in _HANDING else ()
+
+
+def _subject(source: str, clause: Sequence[Word]) -> Sequence[Word]:
+    """The words before the verb, in "the print shop promised the posters"."""
+    said = list(clause)
+    if (colon := next((at for at, word in enumerate(said[:5]) if word.text == ":"), None)) is not None:
+        return _subject(source, said[colon + 1 :]) if _is_sentence(source, said[colon + 1 :]) else said[:colon]
+    while said and (said[0].tag in ("time", "interjection") or said[0].text in _SKIPPED or said[0].is_punctuation):
+        said = said[1:]
+    if not said or _is_pronoun(source, said[0]) or _opens_with_a_verb(said):
+        return ()
+    end = next((at for at in range(1, min(len(said), 9)) if _is_predicate(said, at)), None)
+    if end is None:
+        end = next(
+            (at for at, word in enumerate(said[:4]) if at and (word.entry.is_verb or word.text.endswith("in"))), 0
+        )
+    name = said[:end]
+    return _sender(source, name) or _sender(source, said[end:] if _is_a_thing(name) else ()) or _name(source, name)
+
+
+def _is_sentence(source: str, said: Sequence[Word]) -> bool:
+    return len(said) > 2 and source[said[0].start].isupper() and _is_predicate(said, 1)
+
+
+def _opens_with_a_verb(said: Sequence[Word]) -> bool:
+    first = said[0]
+    is_own = first.entry.base in ("need", "expect", "hope", "want") or first.tag == "not"
+    return is_own or (first.entry.is_verb and first.entry.ending in ("ed", "ing") and not _is_predicate(said, 1))
+
+
+def _is_predicate(said: Sequence[Word], at: int) -> bool:
+    if at >= len(said):
+        return False
+    word, following = said[at], said[at + 1] if said[at + 1 :] else None
+    if word.tag in _AUXILIARIES or word.text == "'s" or {word.text, word.entry.base} & _PREDICATES:
+        return True
+    is_last_of_a_name = following is not None and (following.tag in _AUXILIARIES or following.text in ("'s", "to"))
+    return word.entry.is_verb and bool(word.entry.ending) and following is not None and not is_last_of_a_name
+
+
+def _name(source: str, said: Sequence[Word], *, ends_at_a_capital: bool = False) -> Sequence[Word]:
+    """The phrase that `said` opens with, if it can be someone or something."""
+    while said and said[0].text in _SKIPPED:
+        said = said[1:]
+    if not said or _is_pronoun(source, said[0]) or said[0].tag in ("possessive", "time") or said[0].text == "back":
+        return ()
+    name = list(takewhile(lambda word: _is_of_a_name(source, word, is_first=word is said[0]), said[:_LONGEST_NAME]))
+    capitals = list(takewhile(lambda word: source[word.start].isupper(), name))
+    if capitals and (ends_at_a_capital or _is_a_thing(name)):
+        return capitals
+    return name[:-1] if name[1:] and name[-1].entry.base in _GOODS and not name[0].entry.classes else name
+
+
+def _is_of_a_name(source: str, word: Word, *, is_first: bool) -> bool:
+    if word.is_punctuation or word.tag == "time" or word.text == "'s":
+        return False
+    if source[word.start].isupper() and word.text != "i":
+        return is_first or (
+            word.tag not in ("be", "have") and source[word.start : word.end].lower().startswith(word.text)
+        )
+    is_small = word.tag in _AUXILIARIES or word.tag in ("determiner", "possessive", "conjunction", "question")
+    return not (
+        is_small or word.is_preposition or word.text in _PRONOUNS or word.text in ("re", "yet", "back", "still")
+    )
+
+
+def _is_pronoun(source: str, word: Word) -> bool:
+    return word.text in _PRONOUNS and source[word.start : word.end] not in ("IT", "US")
+
+
+def _is_a_thing(name: Sequence[Word]) -> bool:
+    return any(word.entry.base in _GOODS or word.tag in ("paper", "goods") for word in name)
+
+
+def _is_someone(source: str, name: Sequence[Word]) -> bool:
+    return name[0].tag in PEOPLE or source[name[0].start].isupper() or not name[0].entry.classes
+
+
+def _named(text: str, known: Sequence[str]) -> str | None:
+    said = text[:600].casefold()
+    return next((name for name in known if re.search(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", said)), None)
+
+
+def _anyone(source: str, said: Sequence[Word], before: str) -> str | None:
+    """With no form of words to go by: the nearest name or role, here or just before."""
+    from aldus_cli.text.words import words
+
+    earlier = words(before)
+    if (
+        name := _in_english(before, earlier)
+        if any(word.tag in ("subject", "possessive", "object") for word in said)
+        else None
+    ):
+        return name
+    for text, found in ((source, said), (before, earlier)):
+        for at, word in enumerate(found):
+            is_name = text[word.start].isupper() and word.text != "i" and (at or not word.entry.classes)
+            if word.tag != "time" and (is_name or word.tag in PEOPLE):
+                return re.sub(r"['’]s$", "", text[word.start : word.end])
+    return None
+
+
+def _in_chinese(passage: Passage) -> str | None:
+    text = list(passage.text[:200])
+    for time in passage.times:
+        for at in range(time.span[0] - passage.start, min(time.span[1] - passage.start, len(text))):
+            text[at] = "\0"
+    # A time ends a name, as a verb does.
+    marked = re.sub(r"(?:^|(?<=[，,；;]))\0+", "", "".join(text))
+    return _in_chinese_text(re.sub(r"(?<=[a-zA-Z\d]) | (?=[a-zA-Z\d])", "", re.sub(r" ?\0+", "会", marked)))
+
+
+def _in_chinese_text(text: str) -> str | None:
+    text = text[lead_in(text).fillers_end :]
+    for pattern in _CHINESE:
+        for found in re.finditer(pattern, text):
+            whom, rest = found["whom"], text[found.end() :]
+            if owned := re.match(rf"的({_PERSON})", rest):
+                return owned[1]
+            if not re.fullmatch("[他她]们?|对方|人家|结果|消息|回[音复信话]|反馈|通知", whom):
+                return whom
+    return person[0] if (person := re.search(_PERSON, text)) else None
