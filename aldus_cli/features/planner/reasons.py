@@ -72,8 +72,8 @@ class Reasons:
             yield say("working hours are not enough")
 
     def steering(self, task: Task) -> list[Rule]:
-        """The rules that keep it out of some of today's hours."""
-        hours, zone = [self._room.hours], self._world.now.tzinfo
+        """The rules that keep it out of some of today's hours, or that those hours start or end at."""
+        hours, zone = [(self._room.hours[0] - 1, self._room.hours[1] + 1)], self._world.now.tzinfo
         return [rule for rule in task.rules if without(hours, rule.off_limits(self._room.date, zone)) != hours]
 
     def cite(self, rule: Rule) -> str:

@@ -39,7 +39,7 @@ def test_a_waiting_memory_steers_nothing_and_a_stated_time_beats_a_rule(cli):
     cli.commit("Sand the door")
     day = cli.json("today")
     assert (slots(day), day["timeline"][1]["reason"].endswith("memory 1")) == (
-        {2: ["09:00-09:30"], 3: ["11:00-11:30"]},
+        {2: ["09:00-09:15"], 3: ["11:00-11:30"]},
         True,
     )
     assert cli.json("capture", "I never work before 2pm")["memories"][0]["state"] == "candidate"
