@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -107,7 +107,7 @@ class Aldus(Feature):
     deferring: Deferring = _feature("aldus_cli.features.commitments.deferrals.Deferring")
     where: Where = _feature("aldus_cli.features.records.bulk.Where", "planner.catch_up")
     steps: Steps = _feature("aldus_cli.features.steps.Steps")
-    away: Away = _feature("aldus_cli.features.away.Away")
+    away: Away = _feature("aldus_cli.features.away.Away", "_risks_of")
     planner: Planner = _feature("aldus_cli.features.planner.planner.Planner")
     pins: Pins = _feature("aldus_cli.features.planner.pins.Pins")
     calendars: Calendars = _feature("aldus_cli.features.calendars.calendars.Calendars")
@@ -250,7 +250,22 @@ class Aldus(Feature):
         `literal` reads no dates or marks out of it.
         With the same `key` again it files nothing, and returns the same records.
         """
-        return self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
+        filed = self._capture.capture(text, kind, literal=literal, dry_run=dry_run, private=private, key=key)
+        if dry_run or self._ws.actor != Actor.USER or not (filed.commitments or filed.updated):
+            return filed
+        risks = self._risks_of(filed.commitments, filed.updated)
+        return replace(filed, notes=filed.notes + risks, risks=risks)
+
+    def _risks_of(self, new: Sequence[Commitment], updated: Sequence[Commitment] = ()) -> tuple[str, ...]:
+        from aldus_cli.features.planner.new_risks import after_adding
+
+        return tuple(after_adding(self._ws, new, updated))
+
+    def watching_deadlines(self, *about: int, when: bool = True) -> AbstractContextManager[list[str]]:
+        """After the block, the list has a line for each deadline that was put at risk in it. `when` can turn it off."""
+        from aldus_cli.features.planner.new_risks import watching
+
+        return watching(self._ws, about) if when else nullcontext([])
 
     def _answer(self, question: str) -> Reply | None:
         from aldus_cli.features.answers.answer import of_own_work

@@ -62,6 +62,8 @@ def _phrases(call: ast.Call, speaker: str) -> Iterator[Phrase]:
     match call:
         case ast.Call(ast.Name(name), [text, *_]) if name == speaker:
             yield from _literals(text)
+        case ast.Call(ast.Attribute(_, "_say"), [text, *_]):
+            yield from _literals(text)
         case ast.Call(ast.Attribute(ast.Name(name), "count"), [_, ast.Constant(one), ast.Constant(many)]):
             yield from [(str(one), str(many))] if name == speaker else []
 

@@ -7,7 +7,7 @@ import typer
 
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, family, option
-from aldus_cli.cli.output import Cell, Line, Styled, table
+from aldus_cli.cli.output import Cell, Line, Styled, table, wrapped
 from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, record_table
 from aldus_cli.features.away import TimeOff
@@ -71,5 +71,6 @@ def _lines(taken: TimeOff, say: Voice) -> Iterator[Line]:
         yield from (say("In your calendar"), *table(rows, main=0))
     if (more := len(taken.events) - _MOST_EVENTS) > 0:
         yield Styled(say("  and {n} more", n=more), "dim")
+    yield from (Styled(piece, "yellow") for note in taken.notes for piece in wrapped(note))
     if taken.deadlines or taken.appointments:
         yield Styled(say("Nothing was moved. To move one: aldus move ID WHEN"), "dim")

@@ -12,7 +12,7 @@ from aldus_cli.cli.record_lines import about, number, record_table
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
-from aldus_cli.wording.days import backlog, is_travel, title_of
+from aldus_cli.wording.days import backlog, clashes, is_travel, title_of
 from aldus_cli.wording.steps import titled, with_steps
 from aldus_cli.wording.text import visible
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _PROMPT_LINES = 1
 _LINE_TITLE = 40
-FEW, _MANY = 3, 200
+FEW, _MANY, _ROUNDS = 3, 200, 5
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Section:
     title: str
     items: Sequence[Any]
     draw: Callable[[Any, Voice], list[Line]]
-    rounds: tuple[int, int, int, int] = (0, 0, 0, 0)
+    rounds: tuple[int, ...] = ()
     more: int | None = 0  # how many a long list has beyond `items`, if that is known
     summary: str = ""  # in place of its items, where there is no room for any
     shown: int = 0
@@ -80,8 +80,8 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
     now = [day.now] if is_today and day.now.commitment else []
     sections = [
         _overflow(day, say),
-        Section(say("Now"), now, lambda shown, _: now_lines(shown[0], say), (1, 1, 1, 1)),
-        Section(say("Timeline"), rows, _slot_table, (6, _MANY, _MANY, _MANY)),
+        Section(say("Now"), now, lambda shown, _: now_lines(shown[0], say), (1,)),
+        Section(say("Timeline"), rows, _slot_table, (2, 5, _MANY)),
         *_beside_the_timeline(day, say),
     ]
     top = _heading(day, say)
@@ -91,8 +91,8 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
         return _fitted(top, sections, say, f"day {day.date}", everything=everything)
     (later, undated), more = backlog(day), None if day.more_unscheduled else 0
     sections += [
-        Section(say("Later"), later, record_table, (0, 0, 0, FEW), more),
-        Section(say("Unscheduled"), undated, record_table, (0, 0, 0, _MANY), more),
+        Section(say("Later"), later, record_table, (0, 0, 0, 0, FEW), more),
+        Section(say("Unscheduled"), undated, record_table, (0, 0, 0, 0, _MANY), more),
     ]
     return _fitted(top + ([] if now else now_lines(day.now, say)), sections, say, "today", everything=everything)
 
@@ -102,19 +102,17 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
 
     def rows(commitments: Sequence[Commitment]) -> list[list[Cell]]:
         wanted = {commitment.id for commitment in commitments}
-        placed = [
-            _entry_row(one, day.date, say) for one in day.timeline if one.commitment and one.commitment.id in wanted
-        ]
+        placed = [_entry_row(one, day, say) for one in day.timeline if one.commitment and one.commitment.id in wanted]
         rest = (one for one in commitments if not one.slot_start and one.id not in no_room)
         return placed + [[say("no slot"), number(one), titled(one), about(one, say)] for one in rest]
 
     deferred = [one for one in day.deferred if one.id not in no_room]
     sections = [
         _overflow(day, say),
-        Section(say("Core: must happen"), rows(day.core), _slot_table, (4, _MANY, _MANY, _MANY)),
-        Section(say("Optional: fits"), rows(day.optional), _slot_table, (2, _MANY, _MANY, _MANY)),
+        Section(say("Core: must happen"), rows(day.core), _slot_table, (1, 4, _MANY)),
+        Section(say("Optional: fits"), rows(day.optional), _slot_table, (0, 2, _MANY)),
         *_beside_the_timeline(day, say),
-        Section(say("Deferred"), deferred, record_table, (0, 0, 0, _MANY), day.more_unscheduled),
+        Section(say("Deferred"), deferred, record_table, (0, 0, 0, 0, _MANY), day.more_unscheduled),
     ]
     top = _heading(day, say) + ([] if day.now.commitment else now_lines(day.now, say))
     return _fitted(top, sections, say, "plan", everything=everything)
@@ -122,15 +120,18 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
 
 def _overflow(day: Day, say: Voice) -> Section:
     title = say("No room today" if day.date == say.today else "No room that day")
-    return Section(title, day.ways_out, risk_lines, (1, 1, FEW, FEW), day.more_overflow)
+    return Section(title, day.ways_out, risk_lines, (1, 1, 1, FEW), day.more_overflow)
+
+
+def _titles(found: Sequence[Commitment], say: Voice) -> str:
+    return say(", ").join(excerpt(one.title, _LINE_TITLE) for one in found[:5]) + "…" * bool(found[5:])
 
 
 def _beside_the_timeline(day: Day, say: Voice) -> list[Section]:
-    titles = say(", ").join(excerpt(one.title, _LINE_TITLE) for one in day.done[:5]) + "…" * bool(day.done[5:])
     return [
-        Section(say("Any time"), day.anytime, record_table, (FEW, FEW, 12, 12)),
-        Section(say("Risks"), day.risks, risk_lines, (1, 1, FEW, FEW), day.more_risks),
-        Section(say("Done"), day.done, _done_table, (0, 0, 0, 8), summary=titles),
+        Section(say("Any time"), day.anytime, record_table, (0, 0, 0, 12), summary=_titles(day.anytime, say)),
+        Section(say("Risks"), day.risks, risk_lines, (0, 1, 1, FEW), day.more_risks),
+        Section(say("Done"), day.done, _done_table, (0, 0, 0, 0, 8), summary=_titles(day.done, say)),
     ]
 
 
@@ -188,10 +189,10 @@ def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, 
 
     # A pipe has no height, but a list of thousands is no use there either.
     room = (size.lines if size else PIPED_HEIGHT) - _PROMPT_LINES
-    for turn in () if everything else (1, 2, 3):
+    for turn in () if everything else range(1, _ROUNDS):
         for at, section in enumerate(sections):
             fits = section.shown, drawn[at]
-            for section.shown in range(section.shown + 1, min(len(section.items), section.rounds[turn]) + 1):  # noqa: B020
+            for section.shown in range(section.shown + 1, min(len(section.items), section.rounds[: turn + 1][-1]) + 1):  # noqa: B020
                 drawn[at] = section.lines(say, command)
                 # The last item takes the place of "and 1 more", so one line over may yet fit.
                 if (over := sum(1 for _ in card()) - room) <= 0:
@@ -204,7 +205,7 @@ def _fitted(top: list[Line], every: list[Section], say: Voice, command: str, *, 
 
 def _timeline(day: Day, say: Voice, since: datetime | None) -> list[list[Cell]]:
     entries = [entry for entry in day.timeline if not since or entry.end > since]
-    timed = [(entry.start, [_entry_row(entry, day.date, say), *_points(entry, say)]) for entry in entries]
+    timed = [(entry.start, [_entry_row(entry, day, say), *_points(entry, say)]) for entry in entries]
     for one in (one for one in day.breaks if entries and (not since or one.end > since)):
         timed.append(
             (one.start, [[Styled(_span(one.start, one.end, day.date), "dim"), "", Styled(one.reason, "dim"), ""]])
@@ -221,8 +222,10 @@ def _span(start: datetime, end: datetime, day: date) -> str:
     return "–".join(f"{at:%H:%M}" if on.date() == day else "  …  " for at, on in edges)
 
 
-def _entry_row(entry: Entry, day: date, say: Voice) -> list[Cell]:
-    span, reason = _span(entry.start, entry.end, day), Styled(entry.reason, "dim")
+def _entry_row(entry: Entry, day: Day, say: Voice) -> list[Cell]:
+    span, reason = _span(entry.start, entry.end, day.date), Styled(entry.reason, "dim")
+    if clashes(entry, day):
+        reason = Styled(say("; ").join([say("clashes"), entry.reason]), "yellow")
     if is_travel(entry):
         return [span, "", Styled(entry.reason, "dim"), ""]
     if entry.commitment:

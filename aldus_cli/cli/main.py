@@ -16,7 +16,7 @@ GROUPS = {
     "Every day": "capture add today now done list show search undo",
     "Work on something": "start stop steps time edit note skip cancel reopen delete",
     "Put something off": "move snooze wait block unblock away",
-    "Plan and look back": "plan week place unplace review streams habits project people calendar",
+    "Plan and look back": "plan day week place unplace review streams habits project people calendar",
     "Notes and memory": "thought decision memory context learn mirror",
     "Answer and correct Aldus": "inbox answer refile learned approve reject revoke log redo",
     "Models and assistants": "ask model enrich redact semantic mcp serve token permissions autonomy",
@@ -27,7 +27,7 @@ GROUPS = {
 FAMILIES = {
     "capture": "capture add",
     "inbox": "inbox answer refile learned",
-    "today": "today now plan",
+    "today": "today now plan day",
     "place": "place unplace",
     "week": "week streams habits",
     "review": "review",

@@ -46,10 +46,13 @@ def move(
         target: Target | None = "deadline" if deadline else "window" if window else None
         if (terms := terms_of(aldus, where)) is None:
             numbers, when = named_and_rest(aldus, words)
-            moved = aldus.deferring.move(*numbers, when=when, target=target, series=series)
+            with aldus.watching_deadlines(*numbers) as risks:
+                moved = aldus.deferring.move(*numbers, when=when, target=target, series=series)
         else:
-            moved = aldus.where.move(*terms, when=when_of(words), target=target, series=series)
+            with aldus.watching_deadlines() as risks:
+                moved = aldus.where.move(*terms, when=when_of(words), target=target, series=series)
         output.report(as_json, moved, lambda: changed("Moved", moved, aldus.voice()))
+        output.warn(as_json, risks)
         tell_count(where, moved, aldus.voice())
 
 
@@ -64,11 +67,14 @@ def snooze(words: IdsAndWhen, where: Where = None, as_json: Json = False) -> Non
     with opened() as aldus:
         if (terms := terms_of(aldus, where)) is None:
             numbers, when = named_and_rest(aldus, words)
-            snoozed = aldus.deferring.snooze(*numbers, until=when)
+            with aldus.watching_deadlines() as risks:
+                snoozed = aldus.deferring.snooze(*numbers, until=when)
         else:
-            snoozed = aldus.where.snooze(*terms, until=when_of(words))
+            with aldus.watching_deadlines() as risks:
+                snoozed = aldus.where.snooze(*terms, until=when_of(words))
         say = aldus.voice()
     output.report(as_json, snoozed, lambda: changed("Snoozed" if snoozed[0].snoozed_until else "Woke", snoozed, say))
+    output.warn(as_json, risks)
     tell_count(where, snoozed, say)
     for one in snoozed:
         if one.deadline and one.snoozed_until and day_of(one.deadline) < one.snoozed_until:

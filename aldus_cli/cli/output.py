@@ -52,6 +52,12 @@ def report(as_json: bool, value: Any, lines: Callable[[], Iterable[Line]]) -> No
         show(lines())
 
 
+def warn(as_json: bool, warnings: Iterable[str]) -> None:
+    """Under what was reported. Beside JSON they go to stderr."""
+    for warning in warnings:
+        notice(warning) if as_json else show(Styled(piece, "yellow") for piece in wrapped(warning))
+
+
 def show(lines: Iterable[Line]) -> None:
     colour = sys.stdout.isatty() and settings.terminal().colour
     rendered = ("".join(_painted(cell, colour) for cell in cells(line)).rstrip(" ") for line in lines)

@@ -83,7 +83,8 @@ def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
     if receipt.updated:
         yield say("Would update" if receipt.input_id is None else "Updated; `aldus undo` takes it back")
         yield from record_table(receipt.updated, say, types=True, whole=True)
-    yield from (Styled(note, "dim") for note in receipt.notes)
+    for note in receipt.notes:
+        yield from (Styled(piece, "yellow" if note in receipt.risks else "dim") for piece in wrapped(note))
     yield from question_lines(receipt.questions, say)
     if receipt.input_id is None:
         yield Styled(say("A dry run: nothing was kept."), "dim")

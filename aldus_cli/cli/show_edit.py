@@ -13,7 +13,7 @@ from aldus_cli.cli.prompts import opened
 from aldus_cli.cli.record_lines import changed, detail_lines
 from aldus_cli.cli.references import are_ids, named, one_named, tell_count, terms_of
 from aldus_cli.cli.text_input import text_from
-from aldus_cli.model.edits import ARGUMENTS, Argument, Scope
+from aldus_cli.model.edits import ARGUMENTS, Argument, Scope, bears_on_time
 from aldus_cli.model.errors import Ambiguous, InvalidInput, NotFound
 from aldus_cli.model.fields import TIMES, Type
 from aldus_cli.model.records import Commitment, Record
@@ -123,21 +123,27 @@ def edit(
         if (terms := terms_of(aldus, where, words or (), "edit")) is not None:
             if not given:
                 raise InvalidInput("Say what to change in all that match, with flags such as --project.")
-            edited = aldus.where.edit(*terms, **given, scope=scope)
+            with aldus.watching_deadlines(when=bears_on_time(given)) as risks:
+                edited = aldus.where.edit(*terms, **given, scope=scope)
             doubts = aldus.undelivered(edited) if "remind" in given else []
             output.report(as_json, edited, lambda: [*changed("Edited", edited, aldus.voice()), *doubts])
+            output.warn(as_json, risks)
             tell_count(where, edited, aldus.voice())
             return
         numbers = named(aldus, words or (), "commitments" if is_of_commitments else "any")
         if not given and len(numbers) > 1:
             raise InvalidInput("The editor takes one record at a time. For several, use flags such as --project.")
         before = [aldus.records.get(number) for number in numbers]
-        records = (
-            aldus.records.edit(*numbers, **given, scope=scope) if given else [_edit_in_editor(aldus, numbers[0], scope)]
-        )
+        with aldus.watching_deadlines(*numbers if given else (), when=not given or bears_on_time(given)) as risks:
+            records = (
+                aldus.records.edit(*numbers, **given, scope=scope)
+                if given
+                else [_edit_in_editor(aldus, numbers[0], scope)]
+            )
         heading = "Nothing changed" if records == before and "goal" not in given else "Edited"
         doubts = aldus.undelivered(records) if not given or given.keys() & {"remind", "kind", "window"} else []
         output.report(as_json, records, lambda: [*changed(heading, records, aldus.voice()), *doubts])
+        output.warn(as_json, risks)
 
 
 @app.command(cls=SentenceCommand)

@@ -30,6 +30,25 @@ def today(everything: Everything = False, as_json: Json = False) -> None:
 
 
 @app.command()
+def day(
+    when: Annotated[list[str], typer.Argument(metavar="WHEN...", show_default=False)],
+    everything: Everything = False,
+    as_json: Json = False,
+) -> None:
+    """Show any day, as `today` shows this one.
+
+    A later day is planned as if the days before it go to plan.
+
+    \b
+    aldus day tomorrow
+    aldus day next monday
+    """
+    with opened() as aldus:
+        found = aldus.planner.day(" ".join(when), brief=not everything and not as_json)
+        output.report(as_json, found, lambda: day_lines(found, aldus.voice(), everything=everything))
+
+
+@app.command()
 def now(
     line: Annotated[
         bool, typer.Option("--line", help="One short line for a status bar, with no private title.")

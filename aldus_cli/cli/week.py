@@ -20,6 +20,7 @@ app = family()
 
 @app.command()
 def week(
+    when: Annotated[list[str] | None, typer.Argument(metavar="[WHEN]...", help="From today, unless given.")] = None,
     days: Annotated[int, typer.Option(min=1, max=62, metavar="N", help="How many days.")] = 7,
     everything: Everything = False,
     as_json: Json = False,
@@ -28,10 +29,11 @@ def week(
 
     \b
     aldus week
+    aldus week next week
     aldus week --days 14
     """
     with opened() as aldus:
-        result = aldus.planner.week(days)
+        result = aldus.planner.week(days, " ".join(when) if when else None)
         output.report(as_json, result, lambda: week_lines(result, aldus.voice(), everything=everything))
 
 

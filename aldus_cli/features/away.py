@@ -1,6 +1,7 @@
 """Taking time off, seeing what falls inside it, and coming back early."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import takewhile
@@ -39,6 +40,7 @@ class TimeOff(Result):
     appointments: tuple[Commitment, ...]  # also work that is set for a clock time
     events: tuple[Event, ...]
     paused: tuple[Commitment, ...]
+    notes: tuple[str, ...] = ()  # on the deadlines that it puts at risk
 
 
 def add(
@@ -166,11 +168,16 @@ def come_back(ws: Workspace, changes: Changes, when: str | When | None = None) -
 
 
 class Away(Feature):
+    def __init__(self, workspace: Workspace, risks_of: Callable[..., tuple[str, ...]]) -> None:
+        """`risks_of` names the deadlines that new commitments have put at risk."""
+        super().__init__(workspace)
+        self._risks_of = risks_of
+
     def add(self, when: str | When, title: str | None = None, zone: str | None = None) -> TimeOff:
         """Take days or hours off, once or repeating. With a `zone`, clock times are read in it."""
         with self._ws.change("took off") as changes:
             away = add(self._ws, changes, when, title, zone)
-        return inside(self._ws, away)
+        return replace(inside(self._ws, away), notes=self._risks_of(new=[away]))
 
     def find(self) -> list[Commitment]:
         """The time away that is on or coming, soonest first."""

@@ -1,6 +1,6 @@
 """What an edit accepts. Flags, drafts, forms, the HTTP body and the MCP tool are all made from `ARGUMENTS`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared
@@ -62,6 +62,12 @@ def _arguments() -> Iterator[Argument]:
 
 ARGUMENTS = {argument.name: argument for argument in _arguments()}
 Scope = Literal["once", "series"]
+
+
+def bears_on_time(names: Iterable[str]) -> bool:
+    """Whether an edit of these could put a deadline at risk."""
+    timed = {*TIMES, Type.MINUTES, Type.REPEAT, Type.PERCENT}
+    return any(name in ("kind", "hours", "parent") or ARGUMENTS[name].type in timed for name in names)
 
 
 def within(reach: Reach) -> dict[str, Argument]:

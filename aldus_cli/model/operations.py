@@ -204,7 +204,10 @@ _DECLARED = (
     Operation("planner.today", Route("GET /plan", "today"), Assistant.VIEW, local=("brief",)),
     Operation("planner.now", Route("GET /plan/now", "now"), Assistant.VIEW, local=("discreet",)),
     Operation("planner.plan", Route("POST /plan", "plan")),
-    Operation("planner.week", Route("GET /plan/week", "week"), Assistant.VIEW),
+    Operation(
+        "planner.day", Route("GET /plan/day", "day"), Assistant.VIEW, tools=(Tool("day", ("today",)),), local=("brief",)
+    ),
+    Operation("planner.week", Route("GET /plan/week", "week"), Assistant.VIEW, tools=(Tool("week", ("today",)),)),
     Operation(
         "planner.streams",
         Route("GET /streams", "streams"),

@@ -171,8 +171,15 @@ def now(ws: Workspace) -> Now:
 
 
 @_view("planner.week")
-def week(ws: Workspace, days: int = 7) -> Week:
-    return _presenter(ws, days_of(ws, None, days)).week(days)
+def week(ws: Workspace, days: int = 7, when: str | date | None = None) -> Week:
+    span = days_of(ws, when, days)
+    return _presenter(ws, span).week(days, span[0])
+
+
+@_view("planner.day")
+def day(ws: Workspace, when: str | date = "today") -> Day:
+    span = days_of(ws, when)
+    return today(ws) if span[0] == ws.now().date() else _presenter(ws, span).day(span[0])
 
 
 def _presenter(ws: Workspace, days: tuple[date, date] | None = None) -> Presenter:

@@ -118,6 +118,10 @@ def surely_after(day: date) -> str:
     return str(min(day, date.max - timedelta(days=2)) + timedelta(days=2))
 
 
+def has_deadline(vault: Vault) -> bool:
+    return bool(vault.value("SELECT 1 FROM agenda WHERE deadline IS NOT NULL LIMIT 1"))
+
+
 def size(vault: Vault) -> int:
     return int(vault.value("SELECT count(*) FROM agenda"))
 

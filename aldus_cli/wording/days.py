@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from aldus_cli.features.planner.hours import is_focus
 from aldus_cli.model.records import OCCASIONS, Commitment
 from aldus_cli.model.times import day_of
 from aldus_cli.text.voice import Voice
@@ -50,8 +51,8 @@ class Item(NamedTuple):
 
 def items(day: DayLoad, say: Voice) -> Iterator[Item]:
     """What presses comes first, and routines last. A task's blocks are added up, and travel is left out."""
-    yield from (Item("overflow", say("no room"), titled(one), one) for one in day.overflow)
-    yield from (Item("due", say("due"), titled(one), one) for one in day.due if one not in day.overflow)
+    yield from (Item("overflow", say("no room:"), titled(one), one) for one in day.overflow)
+    yield from (Item("due", say("due:"), titled(one), one) for one in day.due if one not in day.overflow)
     work: dict[int | None, tuple[Commitment, int]] = {}
     for entry in day.timeline:
         one = entry.commitment
@@ -64,6 +65,14 @@ def items(day: DayLoad, say: Voice) -> Iterator[Item]:
     rest = [Item("work", say.minutes(minutes), titled(one), one) for one, minutes in work.values()]
     rest += [Item("anytime", "", titled(one), one) for one in day.anytime if one not in day.due]
     yield from sorted(rest, key=lambda item: bool(item.commitment and item.commitment.rule))
+
+
+def clashes(entry: Entry, day: Day) -> bool:
+    """Whether it is work that shares its time with something else, as only the user's own choice can."""
+    if not entry.commitment or entry.commitment.kind in OCCASIONS:
+        return False
+    busy = (one for one in day.timeline if one.commitment or (one.event and one.event.busy and not is_focus(one.event)))
+    return any(one is not entry and one.start < entry.end and one.end > entry.start for one in busy)
 
 
 def is_travel(entry: Entry) -> bool:

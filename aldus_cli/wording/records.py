@@ -247,7 +247,9 @@ def heading(receipt: Receipt, say: Voice) -> str:
 
 
 def load(day: DayLoad, say: Voice) -> str:
-    facts = [f"{say.minutes(day.planned_minutes)} of {say.minutes(day.capacity_minutes)}"]
-    facts = facts if day.working or day.planned_minutes else ["away" if day.away else "day off"]
-    facts += [f"{say.minutes(excess)} too much"] if (excess := day.planned_minutes - day.capacity_minutes) > 0 else []
-    return " · ".join([*facts, *([f"{say.minutes(day.meeting_minutes)} meetings"] if day.meeting_minutes else [])])
+    planned, capacity = day.planned_minutes, day.capacity_minutes
+    facts = [say("{planned} of {capacity}", planned=say.minutes(planned), capacity=say.minutes(capacity))]
+    facts = facts if day.working or planned else [say("away") if day.away else say("day off")]
+    facts += [say("{time} too much", time=say.minutes(planned - capacity))] if planned > capacity else []
+    facts += [say("{time} meetings", time=say.minutes(day.meeting_minutes))] if day.meeting_minutes else []
+    return " · ".join(facts)

@@ -81,6 +81,7 @@ def _life(cli: Driver) -> None:
     tables = cli.json("steps", report, "Tables 3h", "Foreword 1h")[1]["id"]
     cli.json("edit", tables, "--progress", 40, "--hours", "work")
     cli.json("time", "add", tables, "50m", "--at", "yesterday 2pm")
+    cli.json("place", tables, "friday 9am", "--minutes", 60)
     cli.json("people", "edit", "Ines", "--alias", "Nessa", "--birthday", "6 June")
     cli.json("people", "raise", "Ines", "the spare key")
 

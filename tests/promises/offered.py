@@ -19,7 +19,8 @@ from eval.promises import specimen
 CRONTAB = '#!/bin/sh\n[ "$1" = - ] && exec cat > "$HOME/table"\ncat "$HOME/table" 2>/dev/null || true\n'
 # The ids are those of the specimen.
 TOUR = """
-add Write the annual report by today 11am; today; now; plan; week; review; list; inbox; show 1; answer 18 none; thought
+add Write the annual report by today 11am; today; now; plan; week; review; list; inbox; show 1; answer {question} none
+day friday; place 1 tomorrow; unplace 1; thought
 decision; memory; context; search contract; calendar events; cron install; cron status; approve; ask the contract
 redact 'Write to dana@example.com'; log; undo; export; export -o {root}/export.json; import {root}/export.json
 mirror {root}/notes; backup {root}/backup.aldus; add Buy stamps; restore {root}/backup.aldus --yes; doctor; key
@@ -64,8 +65,9 @@ def json_fields(cli):
     cli.env |= {"PATH": f"{cli.root}:{cli.env['PATH']}", "ALDUS_PASSPHRASE": "the first test passphrase"}
     cli.json = recorded
     specimen.live(cli)
+    question = next(one["id"] for one in run("inbox") if "February 30" in one["text"])
     for line in TOUR.strip().replace("\n", ";").split(";"):
-        recorded(*(word.format(root=cli.root) for word in shlex.split(line)))
+        recorded(*(word.format(root=cli.root, question=question) for word in shlex.split(line)))
     return found
 
 

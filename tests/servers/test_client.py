@@ -78,6 +78,8 @@ def script(do):
     do("people.get", "bo")
     do("gate.reject", do("gate.forget_person", "Ana").id)
     do("planner.week", 3)
+    do("planner.week", when="next week")
+    do("planner.day", "friday")
     do("deferring.unblock", one)
     whole = do("capture", "Write the essay", "commitment").commitments[0].id
     do("away.add", "next friday", "Lisbon")

@@ -15,7 +15,7 @@ OPEN_TO_ASSISTANTS = {
     *("health", "capture", "search", "list_records", "show", "list_projects", "get_project", "today", "now", "week"),
     *("streams", "list_memories", "add_memory", "memory_versions", "context", "list_actions", "propose", "withdraw"),
     *("autonomy", "permissions", "steps", "activity", "list_people", "get_person"),
-    *("named", "list_away", "time_worked"),
+    *("named", "list_away", "time_worked", "day"),
 }
 
 

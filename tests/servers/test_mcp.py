@@ -14,7 +14,7 @@ from tests.support.serving import tools_of
 DOC = (Path(__file__).parents[2] / "docs/assistants.md").read_text()
 SET_UP, HOOKS = map(json.loads, re.findall(r"```json\n(.*?)```", DOC, re.DOTALL))
 READING = {"today", "now", "list", "show", "search", "context", "streams", "list_memories", "get_memory"}
-READING |= {"person", "list_proposals", "time_worked"}
+READING |= {"person", "list_proposals", "time_worked", "day", "week"}
 ADDING = {"capture", "add_memory"}
 CHANGING = {"add_steps", "place", "unplace"}
 CHANGING |= {"complete", "edit", "update_memory", "archive_memory", "supersede_memory", "withdraw_proposal"}
@@ -67,6 +67,9 @@ def test_every_tool_gives_a_short_card_and_structured_content(place):
     check("person", "the lease", name="dana")
     for name in ("today", "now", "list", "streams", "context"):
         check(name, "Dana")
+    check("day", "Dana", when="today")
+    assert "Dana" in place.tools("week").content[0].text
+    called.add("week")
     place.owner.timesheet.add(task, "10m")
     check("time_worked", "Dana")
     check("search", "Dana", query="contract")

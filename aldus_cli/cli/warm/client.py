@@ -24,7 +24,7 @@ IDLE_SECONDS = 15 * 60
 COMMANDS = frozenset(
     """--complete capture add inbox answer refile learned today now plan week streams review habits list show edit note
     delete reopen start stop done skip cancel move snooze wait block unblock thought decision memory context search
-    project approve reject revoke forget purge log undo redo steps time place unplace""".split()
+    project approve reject revoke forget purge log undo redo steps time day place unplace""".split()
 )
 PACKAGE = __file__.rsplit("/", 3)[0]
 

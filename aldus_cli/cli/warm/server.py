@@ -30,6 +30,8 @@ REHEARSAL = (
     ("edit", "1", "--minutes", "45", "--deadline", "monday"),
     ("note", "1", "She wants the annex too"),
     ("move", "1", "tomorrow"),
+    ("place", "1", "tomorrow"),
+    ("day", "tomorrow"),
     ("start", "1"),
     *[(view, *form) for view in ("now", "today", "list", "week", "inbox", "log") for form in ((), ("--json",))],
     ("now", "--line"),

@@ -36,6 +36,7 @@ class Receipt(Result):
     answer: Reply | None = None  # to a question about the user's own work, which is then not filed
     sealed: bool = False  # the vault was locked, so the next unlock files it
     key_missing: bool = False  # it is sealed, but its store has lost the key, which has to be recovered first
+    risks: tuple[str, ...] = field(default=(), metadata=NOT_IN_JSON)  # those notes that name a deadline put at risk
     # Where the text has the words that date something, or give its length or repeat.
     time_spans: tuple[tuple[int, int], ...] = field(default=(), metadata=NOT_IN_JSON)
 

@@ -1,7 +1,7 @@
 """Choosing the time and length of a pinned block, and saying what it clashes with."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -10,8 +10,11 @@ from aldus_cli.features.calendars import events as calendars
 from aldus_cli.features.commitments import held_time, nesting
 from aldus_cli.features.commitments.pins import Unplaced, check_is_work, pin, unplace
 from aldus_cli.features.commitments.work import get_open
+from aldus_cli.features.planner.hours import is_focus
+from aldus_cli.features.planner.new_risks import watching
 from aldus_cli.features.planner.task_maker import TaskMaker
-from aldus_cli.features.planner.timetable import Span, minute, up, within, without
+from aldus_cli.features.planner.tasks import Task
+from aldus_cli.features.planner.timetable import Span, length, minute, up, within, without
 from aldus_cli.features.planner.world import World, gather, span_held, span_of
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.records import Commitment
@@ -46,11 +49,10 @@ def place(
     ws: Workspace, changes: Changes, commitment: Commitment, when: str | When, minutes: str | int | None = None
 ) -> Placed:
     start, end = block_for(ws, commitment, when, minutes)
-    work = _work_left(_world_of(ws, commitment), commitment)
     replaced = pin(ws, changes, commitment, start, end)
-    left = work - sum(one.minutes for one in placements.pins(ws)[commitment.id or 0])
+    left = _task(_world_of(ws, commitment), commitment).minutes
     notes = tuple(_cautions(ws, commitment, start, end))
-    return Placed(records.fresh(ws, [commitment])[0], start, end, max(left, 0), replaced, notes)
+    return Placed(records.fresh(ws, [commitment])[0], start, end, left, replaced, notes)
 
 
 def block_for(
@@ -59,9 +61,10 @@ def block_for(
     """Where `place` would put it."""
     check_is_work(commitment)
     world = _world_of(ws, commitment)
-    work = _work_left(world, commitment)
-    unpinned = work - sum(one.minutes for one in placements.pins(ws).get(commitment.id or 0, ()))
-    opens, closes = _span(ws, world, commitment, when, minutes, min(unpinned if unpinned > 0 else work, _USUAL_MOST))
+    task = _task(world, commitment)
+    # With all of it pinned, this moves its last block.
+    usual = min(task.minutes, _USUAL_MOST) or length(task.pins[-1:]) or _USUAL_MOST
+    opens, closes = _span(ws, world, commitment, when, minutes, usual)
     return world.local(opens), world.local(closes)
 
 
@@ -72,9 +75,9 @@ def _world_of(ws: Workspace, one: Commitment) -> World:
     return gather(ws, TaskMaker(ws), [], {step.id or 0 for step in nesting.tree(ws, one)})
 
 
-def _work_left(world: World, one: Commitment) -> int:
+def _task(world: World, one: Commitment) -> Task:
     if task := world.tasks.get(one.id or 0):
-        return task.minutes + task.pinned
+        return task
     if one.steps_total:
         raise Refused(f"{one.id} is done in steps. Place one of them: `aldus steps {one.id}` lists them.")
     raise Refused(f"{one.id} is an item of a list, which is done in one go. Place the list, or give this a length.")
@@ -86,10 +89,10 @@ def _span(
     """A clock time is its start, and two are its ends. In a day or a part of one it takes the first free time."""
     (start, end), now = values.period(ws, when), ws.now()
     ranged = values.minutes_between(ws, when)
-    length = (ranged or usual) if minutes is None else values.minutes(minutes)
-    if ranged not in (None, length):
+    lasts = (ranged or usual) if minutes is None else values.minutes(minutes)
+    if ranged not in (None, lasts):
         raise InvalidInput("That gives the block two lengths. Give its end or its minutes, not both.")
-    if length > _LONGEST:
+    if lasts > _LONGEST:
         raise InvalidInput(f"A block is at most {_LONGEST // 60} hours. Place a part, and Aldus plans the rest.")
     if day_of(start) > now.date() + _AHEAD:
         raise InvalidInput("A block can be placed at most a year ahead. `aldus move` gives work a later day.")
@@ -99,26 +102,28 @@ def _span(
     if opens < minute(now) if is_exact else closes <= minute(now):
         raise InvalidInput(f"That time is past. To record work that you did: aldus time add {own.id} LENGTH --at WHEN")
     if is_exact:
-        return opens, opens + length
+        return opens, opens + lasts
     first = max(day_of(start), now.date())
     last = min(world.local(closes - 1).date(), first + timedelta(_SEARCHED_DAYS))
     taken = [one.span for one in _taken(ws, first, last, but=own)]
-    rooms = [world.timetable.day(day) for day in range((first - now.date()).days, (last - now.date()).days + 1)]
-    usual_hours = [room.hours for room in rooms if room.working] or [room.hours for room in rooms]
-    # "Tonight" lies outside the hours, and is meant.
-    for hours in (usual_hours, [(opens, closes)] if isinstance(start, datetime) else []):
+    rooms = [world.timetable.room_on(first + timedelta(day)) for day in range((last - first).days + 1)]
+    lane, lunches = world.tasks[own.id or 0].lane, [room.lunch for room in rooms if room.lunch]
+    own_hours = without([span for room in rooms for span in room.lanes[lane]], lunches)
+    # A Saturday or "tonight" lies outside the task's own hours, and is meant.
+    for hours in (own_hours, [room.hours for room in rooms], [(opens, closes)] if isinstance(start, datetime) else []):
         for free, until in within(without(hours, taken), max(opens, up(minute(now))), closes):
-            if until - free >= length:
-                return free, free + length
+            if until - free >= lasts:
+                return free, free + lasts
     say = ws.voice()
     raise Refused(
-        f"There is no free {say.minutes(length)} in {say.window(start, end)}. Give a clock time, or fewer minutes."
+        f"There is no free {say.minutes(lasts)} in {say.window(start, end)}. Give a clock time, or fewer minutes."
     )
 
 
 def _taken(ws: Workspace, first: date, last: date, *, but: Commitment) -> Iterator[Taken]:
     """Meetings, appointments with their travel, time away, and the times and pins of other tasks."""
-    yield from (Taken(span_of(ws, event), event.title) for event in calendars.events(ws, first, last) if event.busy)
+    meetings = (event for event in calendars.events(ws, first, last) if event.busy and not is_focus(event))
+    yield from (Taken(span_of(ws, event), event.title) for event in meetings)
     held = held_time.between(ws, first, last)
     yield from (Taken(span_held(one), one.commitment.title) for one in held if one.is_busy)
     pins = placements.pins(ws)
@@ -146,8 +151,9 @@ def _cautions(ws: Workspace, one: Commitment, start: datetime, end: datetime) ->
 class Pins(Feature):
     def place(self, id: int, when: str | When, minutes: str | int | None = None) -> Placed:
         """Pin one block of a task. Unless its length is given, it is what is left of the task, up to two hours."""
-        with self._ws.change("placed") as changes:
-            return place(self._ws, changes, get_open(self._ws, [id])[0], when, minutes)
+        with watching(self._ws) as risks, self._ws.change("placed") as changes:
+            placed = place(self._ws, changes, get_open(self._ws, [id])[0], when, minutes)
+        return replace(placed, notes=(*placed.notes, *risks))
 
     def unplace(self, id: int, when: str | When | None = None) -> Unplaced:
         """Give a task's pinned blocks back to the planner: all of them, or those at that time."""

@@ -171,6 +171,20 @@ def today(agent: Agent) -> Card:
     return _day(agent, agent.today())
 
 
+@_worded("day")
+def any_day(agent: Agent, when: Annotated[str, Field(description='In words, such as "friday".')]) -> Card:
+    """Another day's plan, as it will be if the days before it go to plan."""
+    return _day(agent, agent.planner.day(when))
+
+
+@_worded("week")
+def week(agent: Agent, when: Annotated[str | None, Field(description='Such as "next week".')] = None) -> Card:
+    """Seven days, from today unless given: how full each is, and what is on it."""
+    ahead = agent.planner.week(when=when)
+    loads = [{name: value for name, value in one.to_dict().items() if name not in _OF_A_DAY} for one in ahead.days]
+    return Card(results.week(ahead, agent.voice()), {"days": loads, "risks": ahead.risks[:_MOST_OF_A_DAY]})
+
+
 def _day(agent: Agent, day: Day) -> Card:
     cut = {
         name: value[:_MOST_OF_A_DAY]

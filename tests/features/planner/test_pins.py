@@ -56,7 +56,8 @@ def test_every_clash_is_said_and_the_block_stays(cli):
         assert f"It clashes with “{title}”" in out
     assert "It ends after the deadline, Wed 11 Mar 15:00." in out and "Aldus plans the other 2h." in out
     assert "Wed 11 Mar 14:00–17:00" in cli("show", report).out
-    assert cli.json("place", report, "5pm")["notes"] == ["It ends after the deadline, Wed 11 Mar 15:00."]
+    assert "clashes; you placed it here" in cli("today", "--all").out
+    assert not [note for note in cli.json("place", report, "5pm")["notes"] if "clashes" in note]
 
 
 @pytest.mark.parametrize(

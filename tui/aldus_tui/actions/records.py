@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from aldus_cli.app import Aldus
-from aldus_cli.model.edits import editable
+from aldus_cli.model.edits import bears_on_time, editable
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import Commitment, Record
 from aldus_cli.model.text import excerpt
@@ -28,6 +30,13 @@ knowledge = Group("Memories, thoughts and decisions")
 _MEMORY, _THOUGHT, _DECISION = ("memory",), ("thought",), ("decision",)
 
 
+@contextmanager
+def _warning_of_risks(ui: UI, aldus: Aldus, *, when: bool = True) -> Iterator[None]:
+    with aldus.watching_deadlines(when=when) as risks:
+        yield
+    ui.backend.notices.extend(risks)
+
+
 @any_record("e", "Edit it", On(_TYPES), rank=20)
 async def edit(ui: UI) -> None:
     from aldus_tui.dialogs.form import Form
@@ -36,12 +45,18 @@ async def edit(ui: UI) -> None:
     if len(records) == 1:
         original, values = await ui.backend.run(lambda aldus: aldus.records.form(records[0].id))
         title = f"Edit {original.type} {original.id}"
-        await Form(ui, title, values, lambda aldus, changed: aldus.records.apply_form(original, changed)).open()
+
+        def apply(aldus: Aldus, changed: dict[str, str]) -> None:
+            with _warning_of_risks(ui, aldus, when=bears_on_time(changed)):
+                aldus.records.apply_form(original, changed)
+
+        await Form(ui, title, values, apply).open()
         return
 
     def save(aldus: Aldus, changed: dict[str, str]) -> None:
         fields: dict[str, Any] = {name: text for name, text in changed.items() if text and name != "tags"}
-        aldus.records.edit(*(record.id for record in records), **fields, tags=changed.get("tags", "").split())
+        with _warning_of_risks(ui, aldus, when=bears_on_time(fields)):
+            aldus.records.edit(*(record.id for record in records), **fields, tags=changed.get("tags", "").split())
 
     is_work = all(record.type == "commitment" for record in records)
     names = [name for name in editable(Commitment if is_work else Record) if name not in _ONE_AT_A_TIME]
@@ -136,7 +151,8 @@ async def move(ui: UI) -> None:
     title, ids = f"Move {named(ui)} to", [one.id for one in subjects(ui)]
 
     def write(aldus: Aldus, when: str) -> str | None:
-        first, *rest = aldus.deferring.move(*ids, when=when)
+        with _warning_of_risks(ui, aldus):
+            first, *rest = aldus.deferring.move(*ids, when=when)
         return None if rest else f"Moved {first.id}: {in_short(first, aldus.voice())}."
 
     await ask(

@@ -144,4 +144,4 @@ def _told(receipt: Receipt, say: Voice) -> str:
     said += [receipt.answer.answer or ""] if receipt.answer else []
     said += [f"Already filed as {named(record)}." for record in receipt.duplicates[:2]]
     said += [f"Updated {named(record)}." for record in receipt.updated[:2]]
-    return " ".join([*said, *(["A question waits on Home."] if receipt.questions else [])])
+    return " ".join([*said, *receipt.risks, *(["A question waits on Home."] if receipt.questions else [])])

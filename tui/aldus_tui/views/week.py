@@ -56,7 +56,7 @@ class WeekView(View):
                 events = aldus.calendars.events(week.days[0].date, week.days[-1].date)
             except Refused:
                 events = []  # calendar.read is revoked
-            return Ahead(week, [aldus.records.get_many(day.commitments) for day in week.days], events)
+            return Ahead(week, [*map(_on, week.days)], events)
 
         return (lambda _: None) if quick else read
 
@@ -106,6 +106,12 @@ class WeekView(View):
         self.risks.display = self.ui.size.height >= TALL_FROM
         if self.ui.view is self and not (self.ui.pane and self.ui.pane.display):
             self.go_to(self.load)
+
+
+def _on(day: DayLoad) -> list[Record]:
+    """Each once, with the dates of that day's occurrence."""
+    timed = (entry.commitment for entry in day.timeline if entry.commitment)
+    return [*{one.id: one for one in (*day.overflow, *timed, *day.anytime, *day.due)}.values()]
 
 
 def _load_row(day: DayLoad, most: int, say: Voice) -> Row:
