@@ -141,7 +141,9 @@ class Stage:
         faults, harmed = [], False
         for number, old in self.given.items():
             new = self.view(number)
-            has_moved = any(new[name] != old[name] for name in _STANDING)
+            # The day that slipped work is carried to is worked out on reading, and gives way to time away.
+            is_carried = old["carried_from"] and new["carried_from"] == old["carried_from"]
+            has_moved = any(new[name] != old[name] for name in _STANDING[: 2 if is_carried else None])
             pattern = next((one for one in patterns if self._holds(old, "has", one["has"])), None)
             off = self._off(new, pattern) if pattern else ["changed"] if has_moved else []
             faults += [f"{old['title']}: {key}" for key in off]

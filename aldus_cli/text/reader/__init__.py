@@ -20,12 +20,12 @@ from aldus_cli.text.words import is_han
 # Small words of other languages in the Latin script, leaving out any that English shares.
 _SMALL_WORDS = frozenset(
     """der das und ist nicht ich ein eine einen dem den zu zum zur für mit auf bis beim wir sie muss noch morgen heute
-    le la les des du et est pas je une pour avec dans sur au aux ce que qui nous vous il faut demain avant chez mon mes
+    le la les des du et est pas je une pour avec dans sur au aux ce que qui nous vous il faut demain avant chez mes
     el los las del y es por para con una mi al hay tengo mañana antes muy pero en de
     lo gli della di che non sono una alla domani devo entro nel più
     os da dos uma não com ao amanhã até preciso você em
     het een van niet ik voor naar moet zijn op
-    och att är inte jag på för og ikke jeg til av
+    och att är inte jag på för og ikke jeg av
     się nie na jest że dla jutro ve bir için bu yarın dan yang untuk saya tidak của và là tôi không""".split()
 )
 _SAMPLE = 2000

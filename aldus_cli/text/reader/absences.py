@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from aldus_cli.model.times import Role, TimeMention, When, day_of
 from aldus_cli.text.dates import Timing, read_when, timing_of
+from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reading import Context, Span
+from aldus_cli.text.words import has_han
 
 _DAY = timedelta(days=1)
 _LONGEST = 400
@@ -32,13 +35,32 @@ _ARRIVING = (
 _HOUR = (
     r"(?i)\b(?:from|at|until|till?|after|by|before) (\d\d?(?:[:.]\d\d)?)\b(?! ?(?:%|days?|weeks?))|\b(\d\d?) onwards?"
 )
+_HOURS = r"(?<![\w.:-])(1?\d) ?[-–] ?(1?\d)(?![\w.:-]| days| weeks)"
 _COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
 _COUNTS |= dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"a": 1, "the": 1, "两": 2, "a couple of": 2}
 _LENGTH = (
     rf"(?i)(?:\bfor )?(?:(?<![a-z\d])(\d\d?|{'|'.join(_COUNTS)})) ?(days?\b|weeks?\b|fortnight|天|周|个?星期|个?礼拜)"
 )
+_CLAUSES = r"[,;，；。]|[.:](?= )| [-–—] | so | because | as (?=I)"
+_ABSENT = (
+    r"(?i)\b(?:off|out|away|leave|leaving|back|holiday|vacation|pto|ooo|sick|unavailable|not?|won['’]?t|can['’]?t)\b"
+    r"|假|休|不[在上来去]|出差|停工|回来"
+)
+_SPEAKING = (
+    r"(?i)^(?:(?:i['’]?m|i am|we['’]re|we are|be) (?:going to be )?|我们?)|,? (?:from now on|from here on)|以后|"
+    r"(?:从今)?往后"
+)
+_ONLY_ABSENT = (
+    r"(?i)\b(?:i|im|m|am|ll|t|be|will|won|wont|not|no|don|dont|can|cant|taking|take|have|need|to|must|gotta|off|out"
+    r"|back|away|in|at"
+    r"|the|a|as|on|my|desk|work|working|going|doing|anything|nothing|keep|free|clear|block|blocked|it|that|those|them"
+    r"|days"
+    r"|then|entirely|writing|arrive|start|starting|available|and|any|more|is|are|now|mine|getting|done|half)\b"
+    r"|\W|[我就得要都才能再了]|不[在上来去]班?|不工作|不干活|别给?我?排\w*|回来|上班|开工|[走撤溜]"
+)
 _TODAY = (
-    r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late)\b|病|烧|请假|休息|早退|晚到"
+    r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late|not (?:going|coming) in)\b|病"
+    r"|烧|请假|休息|早退|晚到"
 )
 _PLACE = r"\b(?:[Ii]n|[Tt]o) ([A-Z][a-z]+(?: [A-Z][a-z]+)?|[a-z]{4,}(?: york| angeles| kong)?)\b"
 _AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific")
@@ -69,13 +91,12 @@ class Absence(NamedTuple):
 
 
 def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -> Absence:
-    times = [one for one in passage.times[:8] if one.start and one.role != Role.IMPOSSIBLE] or list(shared)
+    times = _of_the_absence(passage) or list(shared)
     text, today = _without_times(passage), context.now.date()
     cut = [one.span for one in times if one in passage.times]
-    hour = None if any(isinstance(one.start, datetime) and not one.end for one in times) else re.search(_HOUR, text)
-    if hour and (clock := read_when(f"at {hour[1] or hour[2]}", context.now, context.conventions)) and clock.clock:
-        cut.append(span := (passage.start + hour.start(), passage.start + hour.end()))
-        times.append(replace(clock, span=span))
+    if (hour := _bare_hour(text, passage.start, times, context)) is not None:
+        cut.append(hour.span)
+        times.append(hour)
     minutes = next((one.minutes for one in passage.times if one.role == Role.DURATION), None)
     ends = [one for one in times if _is_last_day(passage, one) and not any(other.repeat for other in times)]
     starts = [_as_window(one) for one in times if one not in ends]
@@ -89,6 +110,51 @@ def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -
     timings = [timing_of(group, context.now) for group in _apart(starts)]
     shaped = [_shaped(one, passage, text, minutes, context) for one in timings if one.window_start]
     return Absence(shaped, cut)
+
+
+def _bare_hour(text: str, offset: int, times: Sequence[TimeMention], context: Context) -> TimeMention | None:
+    """Here "from 2" and "9-12" can only be hours."""
+    found = None
+    if not any(isinstance(one.start, datetime) and not one.end for one in times) and (found := re.search(_HOUR, text)):
+        phrase = f"at {found[1] or found[2]}"
+    elif times and not any(isinstance(one.start, datetime) for one in times) and (found := re.search(_HOURS, text)):
+        phrase = f"{found[1]}:00 to {found[2]}:00"
+    hour = read_when(phrase, context.now, context.conventions) if found else None
+    return replace(hour, span=(offset + found.start(), offset + found.end())) if found and hour and hour.clock else None
+
+
+def _of_the_absence(passage: Passage) -> list[TimeMention]:
+    """Not the times of its reason, as in "off Thursday because I work Saturday" and "off Monday for Easter"."""
+    times = [one for one in passage.times[:8] if one.start and one.role != Role.IMPOSSIBLE]
+    dates = [one for one in times if not _is_a_feast(passage, one)]
+    times = dates if any(not one.clock for one in dates) else times
+    text = passage.text[:_LONGEST]
+    edges = [0, *(stop.start() for stop in re.finditer(_CLAUSES, text)), len(text)]
+    clauses = [passage.between(passage.start + start, passage.start + end) for start, end in pairwise(edges)]
+    told = [one for clause in clauses if re.search(_ABSENT, clause.text) for one in clause.times if one in times]
+    if not any(not one.clock for one in told) or all(_is_last_day(passage, one) for one in told):
+        return times
+    return [one for one in times if one in told or (one.clock and one.span > told[0].span)]
+
+
+def _is_a_feast(passage: Passage, one: TimeMention) -> bool:
+    if re.search(r"[\d一二三四五六七八九十]", one.text) or one.weekday_only or one.repeat:
+        return False
+    opening = passage.source[max(one.span[0] - 6, passage.start) : one.span[1]]
+    return bool(re.search(r"\b(?:for|since) (?!the |next |this |a )|节|国庆|过年|元旦|清明|端午|中秋", opening))
+
+
+def title(passage: Passage, cut: Sequence[Span]) -> str:
+    """Its place, reason or sort of leave. A clause that only says that the user is away is left out."""
+    text = titles.title(passage, cut)
+    pieces = re.split(f"({_CLAUSES})", re.sub(_SPEAKING, "", text[:_LONGEST]))
+    kept = [
+        (stop, said)
+        for stop, said in zip(["", *pieces[1::2]], pieces[::2], strict=True)
+        if re.sub(_ONLY_ABSENT, "", said)
+    ]
+    joined = "".join(stop + said for stop, said in kept).removeprefix(kept[0][0] if kept else "") + text[_LONGEST:]
+    return joined.strip(" ,.，。").removeprefix("of ") or ("不在" if has_han(passage.text) else "Away")
 
 
 def _without_times(passage: Passage) -> str:
@@ -130,12 +196,11 @@ def _apart(times: Sequence[TimeMention]) -> list[list[TimeMention]]:
     if len(days) < 2 or any(one.repeat for one in days):
         return [list(times)]
     spans = [(day_of(one.start), day_of(one.end or one.start)) for one in days if one.start]
-    if any(a is not b and a[0] <= b[0] <= a[1] for a in spans for b in spans) or any(
-        one.end and one.weekday_only is False and other.weekday_only for one in days for other in days
-    ):
-        widest = max(days, key=lambda one: isinstance(one.start, datetime) and not one.end)
-        return [[widest] if isinstance(widest.start, datetime) and not widest.end else list(times)]
-    return [[one, *clocks] for one in days]
+    are_alike = len({one.weekday_only for one in days}) == 1 or not any(one.end for one in days)
+    if are_alike and not any(a is not b and a[0] <= b[0] <= a[1] for a in spans for b in spans):
+        return [[one, *clocks] for one in days]
+    # "Half day Friday, off from 1 on Friday"
+    return [[one for one in days if isinstance(one.start, datetime) and not one.end][:1] or list(times)]
 
 
 def _shaped(timing: Timing, passage: Passage, text: str, minutes: int | None, context: Context) -> Timing:
@@ -149,7 +214,9 @@ def _shaped(timing: Timing, passage: Passage, text: str, minutes: int | None, co
         if _is_arrival(passage.text[:_LONGEST]):
             return _hours(timing, _at(start, _DAWN if start.time() > _DAWN else time.min, context), start)
         return _hours(timing, start, _at(start, _DUSK, context))
-    if end in (None, start) and re.search(r"(?i)\bhalf[- ](?:a )?day|\bearly\b|半天|早退|早点?走", text):
+    if end in (None, start) and re.search(
+        r"(?i)\bhalf[- ](?:a )?day|\bearly\b|半天|早退|早点?走|提前.{0,5}(?:下班|走)", text
+    ):
         return _hours(
             timing,
             _at(start, time(13 if re.search("(?i)half|半天", text) else 16), context),

@@ -10,13 +10,13 @@ from aldus_cli.model.times import When
 from aldus_cli.text.dates import Timing, read_minutes
 from aldus_cli.text.dates.alarms import read_alarm
 from aldus_cli.text.reader.passage import Passage
-from aldus_cli.text.reader.titles import NUDGE, NUDGING
+from aldus_cli.text.reader.titles import NUDGE, NUDGE_ME, REMIND
 from aldus_cli.text.reading import Context, Span
 
 _LONGEST = 600
 _ASKING = (
-    rf"(?i)(?:(?:and|but|so|also|please|pls|just|can you|could you),? )*(?:{NUDGING}(?: me| us)?"
-    rf"|(?:(?:with|set|add|give me|send me|i['’]d like|i want|i need) )?(?:an? )?{NUDGE}s?(?: for)?)\b"
+    rf"(?i)(?<![a-z])(?:(?:and|but|so|also|please|pls|just|can you|could you),? )*(?:{NUDGE_ME}|{REMIND}"
+    rf"|(?:with|set|add|i['’]d like|i want|i need) an? {NUDGE}(?: for)?|reminders?)\b"
     r"|(?:请|麻烦|记得|到时候?|并且?|再|帮我)*(?:提醒我?|[叫喊催]我|通知我|[设定]一?个(?:提醒|闹钟))"
 )
 _PADDING = (
@@ -54,7 +54,7 @@ def requests(passage: Passage, context: Context) -> list[Request]:
     stops = [0, *(at for stop in re.finditer(_STOPS, text) for at in stop.span()), len(text)]
     for start, end in zip(stops[::2], stops[1::2], strict=True):
         clause = text[start:end]
-        if not (asking := re.search(rf"(?<![a-zA-Z])(?:{_ASKING.removeprefix('(?i)')})", clause, re.IGNORECASE)):
+        if not (asking := re.search(_ASKING, clause)):
             continue
         # Chinese puts the time first, and is often typed with a space for a comma.
         gap = clause.rfind(" ", 0, asking.start()) + 1 if not asking[0].isascii() else 0

@@ -11,8 +11,8 @@ from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.titles import lead_in
 from aldus_cli.text.words import Word, is_han, words
 
-_LONGEST = 600
-_COLON = r"\s*(?:(?<!\d)[:：]|[:：](?!\d)|\+=| [-–—+] |—+)\s*"
+_LONGEST, _LONGEST_NAME = 600, 12
+_COLON = r"\s*(?:(?<!\d)[:：]|[:：](?!\d)|\+=| [-–—] |—+)\s*"
 _STEPS = (
     r"(?i)\b(?:the )?(?:steps?|sub-?tasks?|checklist|breakdown)\b(?: (?:for|of|to)\b)?|的?(?:步骤|子任务"
     r"|分[几两三四五]步|拆[成分解]为?)"
@@ -33,7 +33,7 @@ _FRAMES = (
     rf"{_PUTTING} (?:to|on) (?P<whole>.+?), (?P<items>.+)",
     r"(?:for|as part of|in|on|under|re|before) (?P<whole>.+?)(?:, | (?=(?:i|we|first|also|still|need)\b))(?P<items>.+)",
     rf"(?P<whole>.+?) {_NEEDS} (?P<items>.+)",
-    r"(?P<items>.+) (?:to|onto|on|for|as part of|is part of|goes on|under) (?P<whole>.+)",
+    r"(?P<items>.+) (?:to|onto|on|for|→|->|as part of|is part of|goes on|under) (?P<whole>.+)",
     r"(?:把|再)?(?P<items>.+?)也?(?:[记加添放写列补]+[到进入在])(?P<whole>.+)",
     r"(?P<whole>.+?)(?:再|还|也|须|需要?|要|得|记得|顺便)*(?:[加添]上?|补充?|[捎带写记]上|再[写买带]|还[差缺要得需]要?"
     r"|包括|分为|分成)"
@@ -41,25 +41,29 @@ _FRAMES = (
     r"(?P<whole>.+?)(?:的时候|[，,])(?P<items>.+)",
     r"(?P<items>.+?)(?:[:：]| [-–—] |, )\s*(?P<whole>.+)",
 )
-_LEFT_OVER = r"(?i)(?:(?:(?:i|we) )?(?:still|also|first|then|and|add|need(?: to)?) |首?先|然后|再|最后|还有|还要)*"
+_LEFT_OVER = (
+    r"(?i)(?:(?:(?:i|we) )?(?:still|also|first|then|and|add|need(?: to)?) |\+ ?|拆?[成分为]+[两三四五几]步|(?:一个"
+    r"|[一二三])是|首?先|然后|再|最后|还有|还要)*"
+)
 _JOINERS = frozenset("and n + then plus 和 跟 以及 还有 然后 及".split())
 
 _ONCE = r"(?:only )?(?:once|when|after|as soon as)"
 _CONDITIONS = (
     rf"(?i){_ONCE} (?P<first>[^,]+?),(?: then)? (?P<work>.+)",
     r"(?i)(?:i |we )?(?:can['’]?t|cannot) (?P<work>.+?) (?:until|till?|before) (?P<first>[^,]+)(?:,.*)?",
-    r"(?i)(?P<work>.+?),? (?:but )?(?:(?:only )?(?:once|when|after|as soon as)|not (?:until|till|before)) "
+    r"(?i)(?!only )(?P<work>.+?),? (?:but )?(?:(?:only )?(?:once|when|after|as soon as)|not (?:until|till|before)) "
     r"(?P<first>.+)",
     r"(?i)(?P<work>.+?)[,( ]+(?:it |which |that )?(?:is )?(?:depends on|blocked (?:by|on)|has to wait for) "
     r"(?P<first>[^)]+)\)?",
     r"等?(?P<first>[^，,]{2,}?)(?:(?:[以之]后|(?<![然最午])后(?![天端台续面]))[，, ]?(?:再|就|才能?|才可以)?|[，, ]?"
-    r"(?:再|才能|才可以|才好)|了[，, ]?就)(?P<work>.+)",
+    r"(?:再|才能|才可以|才好)|了[，, ]?[就才])(?P<work>.+)",
     r"等(?P<first>[^，,]{2,})[，, ](?P<work>.+)",
 )
 _HOLDS_UP = (
     r"(?i)[,;(—–-]? ?(?:(?:it|this|that|which|and)(?: is|['’]s)? )?\b(?:blocks|blocking|holding up) "
     r"(?P<held>[^,;.)]+)\)?|[，,](?:这个?)?(?:卡着|卡住了?|阻塞了?)(?P<stuck>[^，,。]+)"
 )
+_PASSING = frozenset("be am are can home back there in up time chance go arrive wake".split())
 _OVER = frozenset("done in back over out up here through ready finished complete live".split())
 
 
@@ -86,13 +90,17 @@ def steps_of(passage: Passage, title: str) -> list[Passage]:
         listing = re.search(_COLON, text)
         return items_of(passage.between(passage.start + start + (listing.end() if listing else 0), passage.end))
     framed = [found for frame in _FRAMES if (found := re.fullmatch(frame, text, re.IGNORECASE | re.DOTALL))]
-    scored = [(shared_with(one["whole"], title), one) for one in framed]
+    scored = [(shared_with(one["whole"], title), one) for one in framed if without_steps(one["items"])]
     best = max((score for score, _ in scored), default=0.0)
-    if found := next((one for score, one in scored if score >= best * 0.6 and (best or one is framed[0])), None):
+    found = next((one for score, one in scored if score >= best * 0.6), None)
+    if found and (best or not shared_with(text, title)):
         return items_of(_group(passage, found, "items", start))
-    named = [word for word in passage.words if shared_with(word.text, title)]
-    opens_with_it = named and named[0] is passage.words[0] and named[-1] is not passage.words[-1]
-    return items_of(passage.between(named[-1].end, passage.end) if opens_with_it else passage)
+    # With no frame, the whole may just be named first: "groceries eggs and rice".
+    last = None
+    for at, word in enumerate(passage.words[:-1][:_LONGEST_NAME]):
+        if shared_with(word.text, title) and at <= (3 if last is None else last + 2):
+            last = at
+    return items_of(passage if last is None else passage.between(passage.words[last].end, passage.end))
 
 
 def is_list_heading(text: str) -> bool:
@@ -125,7 +133,9 @@ def items_of(passage: Passage) -> list[Passage]:
             so_far = passage.between(edges[-1], word.start)
             if _parts(passage.source, so_far.content, word, found[at - 1], found[at + 1 : at + 4]):
                 edges += [word.start, word.end]
-            elif word.start > found[at - 1].end and is_han(word.text) and is_han(found[at - 1].text):
+            elif passage.source.startswith("一个是", word.start) or (
+                word.start > found[at - 1].end and is_han(word.text) and is_han(found[at - 1].text)
+            ):
                 edges += [word.start, word.start]
     edges.append(passage.end)
     items: list[Passage] = []
@@ -178,7 +188,12 @@ def _second_clause(said: Sequence[Word]) -> int | None:
     """Where the order starts in "the sandstone turns up lay the path"."""
     for at, word in enumerate(said[1:-1], 1):
         before = said[at - 1]
-        is_over = before.text in _OVER or (at > 1 and before.entry.ending in ("s", "ed") and before.entry.is_verb)
+        is_stated = at > 1 and said[at - 2].tag == "be" and word.entry.is_verb
+        is_over = (
+            before.text in _OVER
+            or is_stated
+            or (at > 1 and before.entry.ending in ("s", "ed") and before.entry.is_verb)
+        )
         goes_on = word.text in _OVER or word.entry.ending or word.is_preposition
         if word.text in ("i", "we", "then") or (is_over and not goes_on and word.tag not in ("be", "determiner")):
             return word.start
@@ -189,10 +204,7 @@ def _is_a_moment(first: Passage) -> bool:
     """ "When I get home" and "after work" name no work."""
     said = [word.entry.base for word in first.content[:4]]
     if said[0] in ("i", "we", "you"):
-        return not any(
-            word.entry.ending == "ed" or word.entry.base in ("finish", "send", "hear", "have")
-            for word in first.content[1:4]
-        )
+        return not _PASSING.isdisjoint(said[1:3])
     return len(said) == 1 and said[0] in (
         "work",
         "school",

@@ -5,39 +5,38 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from aldus_cli.model.times import Role, TimeMention
+from aldus_cli.text.reader.padding import without_head, without_tail
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.words import has_han
 
 _LIST = r"(?:my|the|our) (?:\w+ )?(?:to[- ]?do list|to[- ]?dos?|list|tasks|reminders|calendar|agenda)"
 _ASKING = r"(?:(?:can|could|would|will) (?:you|u) |please |pls |plz |kindly )*"
 # "Remind", also as it is mistyped, and what people say in its place.
-NUDGING = r"(?:re?m[imn]{0,3}n?d|reind|ping|nudge|poke|prod|buzz|bug|nag|warn|alert|notify|(?:yell|shout) at)"
+REMIND = r"(?:re?m[imn]{0,3}n?d|reind)"  # also as it is mistyped
 NUDGE = r"(?:reminder|alarm|alert|nudge|ping|shout|poke|prod|buzz|heads[- ]up)"
-_HOW_OFTEN = r"(?:new|quick|little|recurring|repeating|daily|weekly|monthly|yearly|annual)"
+NUDGE_ME = (
+    rf"(?:(?:{REMIND}|ping|nudge|poke|prod|prompt|buzz|bug|nag|warn|alert|notify|(?:yell|shout) at) (?:me|us)"
+    rf"|(?:give|send) (?:me|us) an? {NUDGE})"
+)
+_REMINDER = r"(?:(?:new|quick|little|recurring|repeating|daily|weekly|monthly|yearly|annual) )?reminder"
+_ABOUT = r"(?: (?:that i (?:need|have) to|to|for|about|abt|re|that|of))?"
 # Lead-ins that say in so many words that a task follows.
 _EXPLICIT = (
-    rf"{_ASKING}(?:(?:{NUDGING} me|tell me(?= to))(?: again| please)?,?(?: (?:that i (?:need|have) to|to|about|abt|re"
-    r"|that|of))?"
-    r"|remind(?: to| about)(?= )"
-    rf"|(?:set|create|make|add|give me|send me|i(?:['’]d| would) like|i want)(?: up)?(?: an?)? (?:{_HOW_OFTEN} )?"
-    r"(?:reminder"
-    rf"|{NUDGE}(?=,? (?:to|for|about)\b))(?: for me)?,?(?: (?:to|for|about|that))?"
-    r"|i (?:\w+ ){1,4}to be reminded(?: (?:to|of|about|that))?"
-    rf"|(?:i need )?(?:a )?(?:{_HOW_OFTEN} )?reminder(?: (?:to|for|about)|:)|note to self[:,]?|(?-i:TODO)"
-    r"|(?:(?:i )?(?:must|need to) )?(?:(?:i )?(?:do not|don['’]?t|must not|mustn['’]?t|can['’]?t)(?: let me)? "
-    r"(?:forget|neglect)(?: (?:to|about))?"
-    rf"|remember to)|(?:add|put) (?:to|on) {_LIST}:?|(?:add|new|create)(?: an?)?(?: new)? (?:task|to-?do)(?: to|:))"
+    rf"{_ASKING}(?:(?:{NUDGE_ME}|(?:tell|remember) me(?= to))(?: again| please)?,?{_ABOUT}|{REMIND} (?:to|about)"
+    rf"|(?:set|create|make|add|i(?:['’]d| would) like|i want)(?: up)?(?: an?)? {_REMINDER}(?: for me)?,?{_ABOUT}"
+    rf"|i (?:\w+ ){{1,4}}to be reminded{_ABOUT}|(?:i need )?(?:a )?{_REMINDER}(?: (?:to|for|about)|:)"
+    r"|note to self[:,]?|(?-i:TODO)|(?:(?:i )?(?:must|need to) )?"
+    r"(?:(?:i )?(?:do not|don['’]?t|must not|mustn['’]?t)(?: let me)? (?:forget|neglect)(?: (?:to|about))?|remember to)"
+    rf"|(?:add|put) (?:to|on) {_LIST}:?|(?:(?:add|create)(?: an?)?(?: new)?|new|an?) (?:task|to-?do|step)(?: to|:))"
 )
+_PROMISE = r"(?i)(?:i )?(?:promised|told) ((?:\w+ ){0,1}\w+?) (?:that )?i(?:['’]?d|['’]?ll| would| will) (?!be\b)"
 _SOFT = (
-    r"(?:(?:i|we)(?:['’](?:ll|ve|d))? )?(?:(?:really|still|also|just|will|urgently|definitely|prob(?:ably|s"
-    r"|ly)?) ){0,3}"
+    r"(?:(?:i|we)(?:['’](?:ll|ve|d))? )?(?:(?:really|still|also|just|will|urgently|definitely|probably|prob) ){0,3}"
     r"(?:need to|needa|have to|hafta|have got to|got to|gotta|must|should|ought to|better|(?:make|be) sure (?:to|i|we))"
-    r"(?: (?:also|prob(?:ably|s|ly)?|really|definitely|rly))*"
+    r"(?: (?:also|prob(?:ably|s|ly)?|really|definitely))*"
     r"|(?:i )?(?:(?:totally|completely|nearly|almost) )?(?:forgot|keep forgetting|keep meaning) to"
     r"|(?:i['’]ve )?been meaning to|(?:it['’]?s )?time to"
-    r"|(?:i )?(?:promised|said i(?:['’]d| would))(?: to)?(?= [a-z]+ (?:the|a|an|my|his|her|their)\b)(?<!promised)|"
-    r"(?:i )?promised to"
-    r"|at some (?:point|stage)|i['’]?m to|me to|me:|i shall|kindly"
+    r"|(?:i )?(?:promised to|said i(?:['’]d| would))|i['’]?m to|me to|i shall|kindly"
     r"|i['’]ll|i will|i want to|i(?:['’]d| would) like to"
     r"|please|pls|plz|(?:can|could) you(?: please)?|(?:(?:i|we)(?:['’]ve)? )(?:have got|have|got)(?= an? )"
 )
@@ -50,48 +49,11 @@ _CHINESE = (
     r"(?:我们?(?:还|也)?(?:需要|得|要|必须)|(?:还|也)(?:需要|得|要)|需要|得(?=[去把给])|要(?=[去把给交买])"
     r"|再(?=[去把给]))?"
 )
-_URGENCY = (
-    r"(?:(?:very|super|really|v|not|it['’]?s|this is) )*(?:urgent(?! care)|asap|(?:high|top|low)[ -]prio(?:rity)?|no "
-    r"(?:rush|hurry))"
-)
-_URGENCY_APART = (
-    r"(?:(?:very|super|really|not) )*(?:important|critical)|[很超不]?(?:重要|紧急|着?急)|[加特]急单?|高优|低优"
-)
-_SIGHS = (
-    r"ugh+|argh+|lol|lmao|omg|ffs|sigh|smh|fml|yikes|oops|haha+|tbh|pls|plz|please|thx|i guess|i suppose|at some "
-    r"(?:point|stage)"
-)
-_SIGHS_APART = (
-    r"help|alas|sadly|thanks|thank you|cheers|ta|yay|again|prob(?:ably|s)?|maybe|finally|apparently|god help me"
-    r"|kill me|ok"
-    r"|remind me|谢谢|救命|唉|哎|烦死了|累死了?|哈+|别忘了|记得|切记"
-)
-# What ends a title and is no part of it. Some words are that only when they stand apart.
-_TAIL = (
-    rf"(?i)(?:(?:[\s,.;!?(，。；！（—–-]+(?:{_URGENCY}|{_SIGHS})|(?:[,.;!?(，。；！（—–]| -|(?<=[^\0-\x7f]) )\s*"
-    rf"(?:{_URGENCY_APART}|{_SIGHS_APART}))"
-    r"[\s.!)。！）]*|[\s!！~～\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+|句号|(?<=[^\0-\x7f哈])[哈啊呀哦啦])$"
-)
-_HEAD = (
-    rf"(?i)(?:{_URGENCY}\b[\s:,!.—–-]*|(?:{_URGENCY_APART})\s*[:,!：，！—–-]+\s*|!+\s*|prob(?:ably|s)? |(?:um+|erm"
-    r"|uh) right,? "
-    r"|(?:(?:[嗯呃唉哎哦噢]+|那个什么|那个(?=[，, 我]|那个)|卧槽|我去(?=[，,！])|对了|逗号)[，,。！!…\s]*)+)"
-)
-# A word that only tied a time to the sentence.
-_DANGLING = (
-    r"(?i)(?:(?:[,;(—–]| -)\s*(?:(?:i|it|they|he|she|that|which|should|will|would|be|is|are|do|need|needs|needed"
-    r"|takes?|about|maybe|due|by|at"
-    r"|ready|expect|back|says?|said|say|done|for|latest|the|deadline|ideally|roughly|prob(?:ably)?|it['’]s|that['’]s"
-    r"|sharp|ish|tops|max)\b\s*)+\)?"
-    r"|\s(?:is due|are due|due|by|at|from|until|before then|by then|should (?:be|take)|(?:will|it['’]ll) take|takes"
-    r"|deadline|ddl|starting|and|but)"
-    r"|[，,]\s*(?:大概|大约|预计|估计|最[晚迟]|需?要|截止|得|花|左右|之?内|完成|用)+|截止|ddl)$"
-)
 _EDGES = " \t\r\n,;:，；：、。"
 _FILLERS = frozenset(
     """and also then plus oh ooh ohh ok okay hey so but ugh ughh argh agh gah oops whoops actually ah aah hmm hm hmmm um
-    umm uh erm er lol fyi btw yikes yeah yep omg
-    damn dammit crap shit fuck ffs sigh anyway alright oof eek jeez welp""".split()
+    umm uh erm lol fyi btw yikes yeah yep yo omg damn dammit crap shit fuck ffs sigh anyway alright oof eek jeez
+    welp""".split()
 )
 # These open a title too: "right tyre", "well pump".
 _FILLERS_BEFORE_A_STOP = frozenset("right well god man wait yes no now lastly finally ps urgent fine great".split())
@@ -106,12 +68,6 @@ _ASIDES = (
 )
 _STOPS = ",.!:…-–—"
 _MOST_FILLERS = 5
-_LONGEST_TAIL, _LONGEST_ABSENCE = 60, 400
-_KEEPING_FREE = (
-    r"(?i)^(?:(?:i['’]?m|i am|we['’]re|we are|be) (?:going to be )?|我们?)|,? (?:so |and )?(?:block (?:it|that|those"
-    r"|them)|nothing on those)\b.*"
-    r"|,? (?:and )?back$|[，, ]*别排.*|[，,]回来$"
-)
 
 
 class LeadIn(NamedTuple):
@@ -163,9 +119,10 @@ def title(passage: Passage, cut: Iterable[tuple[int, int]]) -> str:
     """`cut` is where the words are that the record's fields now hold."""
     cut = list(cut)
     text = _without(passage, [*((mark.start, mark.end) for mark in passage.marks if not mark.in_sentence), *cut])
-    rest = text
+    # "An hour tomorrow to tidy the shed"
+    rest = text.removeprefix("to ") if any(start == passage.start for start, _ in cut) else text
     for _ in range(_MOST_FILLERS):
-        before, rest = rest, _past_lead_in(_without_tail(rest, is_cut=bool(cut)))
+        before, rest = rest, _past_lead_in(without_tail(rest, is_cut=bool(cut)))
         if rest == before or not rest:
             rest = before
             break
@@ -177,32 +134,15 @@ def title(passage: Passage, cut: Iterable[tuple[int, int]]) -> str:
 
 
 def _past_lead_in(text: str) -> str:
-    head = re.match(_HEAD, text[:80])
-    text = text[head.end() :] if head else text
+    text = without_head(text)
+    if promise := re.match(_PROMISE, text[:80]):
+        return f"{text[promise.end() :].rstrip('. ')} (for {promise[1]})"
     found = lead_in(text)
     rest = text[found.end :]
     # "I should not" and "should I" are no lead-ins.
     if re.match(r"(?i)(?:not|never|i|we)\b|have\b.{0,12}ed\b", rest) and not found.explicit:
         rest = text[found.fillers_end :]
     return _trimmed(rest.rstrip("?？") if rest != text else rest)
-
-
-def _without_tail(text: str, *, is_cut: bool) -> str:
-    start = max(len(text) - _LONGEST_TAIL, 0)
-    ending = text[start:] if text.endswith("..") else text[start:].rstrip(".。")
-    found = re.search(_TAIL, ending) or (re.search(_DANGLING, ending) if is_cut else None)
-    return text[: start + found.start()] if found and start + found.start() else text
-
-
-def of_absence(passage: Passage, cut: Iterable[tuple[int, int]]) -> str:
-    """Without "I am", and without what only says that the time is to be kept free."""
-    text = _without(passage, [*((mark.start, mark.end) for mark in passage.marks), *cut])
-    text = (
-        re.sub(_KEEPING_FREE, "", _past_lead_in(_without_tail(text[:_LONGEST_ABSENCE], is_cut=True)))
-        + text[_LONGEST_ABSENCE:]
-    )
-    is_empty = re.fullmatch(r"(?i)(?:taking|take|have|off|out|back|be|not|in|the|a|as|on|\W)*", text)
-    return ("不在" if has_han(passage.text) else "Away") if is_empty else _trimmed(text.rstrip(". "))
 
 
 def _without(passage: Passage, spans: Iterable[tuple[int, int]]) -> str:

@@ -33,6 +33,7 @@ _HIGH = (
 )
 _AND = r"(?i)\s*,?\s*(?:and(?: again)?|&|\+|,|，|和|、|及)\s*"
 _THEN = r"(?i)[\s,;.，；。]*(?:(?:and )?(?:only )?then|after that|afterwards|(?:然后|之后|完了)?再|之后)[\s,，]*"
+_LAPSING = "closes|expires?|renews|ends|runs out|lapses"
 _COUNTS = "two three four five six seven eight nine ten".split()
 _EACH = r"(?i)\b(?:each|apiece)\b|各|每[个份篇项]"
 
@@ -81,7 +82,7 @@ def _one(statement: Statement, context: Context, earlier: Sequence[Part], *, div
         part = _wait(part, passage, context, cut)
     part, used = _dated(part, passage, statement.shared_times, context, cut)
     others = _other_times(part, _apart_from(passage, cut), context) if divides else {}
-    spans = [*cut, *(time.span for time in (*used, *others))]
+    spans = [*cut, *(time.span for time in (*used, *others) if not _is_a_fact(passage, time))]
     spans += [
         (a[1], b[0]) for a, b in pairwise(sorted(spans)) if others and re.fullmatch(_AND, passage.source[a[1] : b[0]])
     ]
@@ -117,6 +118,13 @@ def _dated(
         timing, used = timing_of([_as_window(told[0])], context.now), told
     if part.kind == CommitmentKind.TASK and timing and _is_occasion_for(rest, used):
         timing = replace(timing, deadline=timing.window_start, window_start=None, window_end=None)
+    if (
+        part.kind == CommitmentKind.WAIT
+        and timing
+        and timing.window_end
+        and day_of(timing.window_end) < context.now.date()
+    ):
+        timing, used = None, ()  # "last month's expenses"
     part = part._replace(timing=timing)
     for request in asked:
         if reminded := with_alarms(part, request.phrases, context):
@@ -157,10 +165,14 @@ def _is_occasion_for(passage: Passage, used: Sequence[TimeMention]) -> bool:
     after, *later = re.split(r"[,;)，；。—]|\. | - ", passage.source[end : passage.end][:200])
     if not any(piece.strip(" .") for piece in (*others, *later)):
         return bool(re.match("要用|要交|到期|过期", after))
-    states = (
-        r"(?i)(?:\w['’]s|\b(?:is|are|starts|opens|closes|expires?|renews|ends|leaves?|arrives?|runs out|lapses))\s*$"
-    )
-    return bool(re.search(states, before) or re.match("就?(?:要用|要交|到期|过期|是|过?生日)", after))
+    states = rf"(?i)(?:\w['’]s|\b(?:is|are|starts|opens|leaves?|arrives?|{_LAPSING})|截稿)\s*$"
+    return bool(re.search(states, before) or re.match("就?(?:要用|要?交$|到期|过期|截稿|是|过?生日)", after))
+
+
+def _is_a_fact(passage: Passage, time: TimeMention) -> bool:
+    """The title needs the time in "the visa expires in May so book a slot"."""
+    before = passage.source[max(time.span[0] - 12, passage.start) : time.span[0]]
+    return bool(re.search(rf"(?i)\b(?:{_LAPSING}) $", before) and passage.between(time.span[1], passage.end).content)
 
 
 def _other_times(part: Part, passage: Passage, context: Context) -> dict[TimeMention, Timing]:
@@ -240,6 +252,8 @@ def _fitted(part: Part, used: Sequence[TimeMention]) -> Part:
         return part
     if isinstance(start, datetime) and end and not any(one.minutes and one.start for one in used):
         has_hour = any(re.search(r"(?i)\d ?[ap]m|\d[:.点]|from \d|点", one.text) for one in used)
+        if isinstance(end, datetime) and any(re.search(r"(?i)between", one.text) for one in used):
+            return part
         if has_hour or (timing.repeat is None and not isinstance(end, datetime)):
             return part._replace(timing=replace(timing, window_end=None))
         return part._replace(kind=CommitmentKind.TASK)
@@ -270,7 +284,7 @@ def _away(part: Part, statement: Statement, context: Context) -> list[Part]:
     passage = statement.passage
     timings, cut = absences.absence(passage, statement.shared_times, context)
     cut += [(a[1], b[0]) for a, b in pairwise(sorted(cut)) if re.fullmatch(_AND, passage.source[a[1] : b[0]])]
-    part = part._replace(text=titles.of_absence(passage, cut))
+    part = part._replace(text=absences.title(passage, cut))
     return [
         part._replace(
             timing=one, zone=absences.zone_of(passage.text, one.window_start, context) if _is_days(one) else None
