@@ -10,7 +10,7 @@ from aldus_cli.features.planner.pacing import is_far_off, is_ready
 from aldus_cli.features.planner.risks import Trouble, shortfalls, troubles
 from aldus_cli.features.planner.schedule import Request, Schedule, schedule
 from aldus_cli.features.planner.tasks import OCCURRENCE, Leanings, Task, priority
-from aldus_cli.features.planner.timetable import NEVER, DayRoom, length, up, without
+from aldus_cli.features.planner.timetable import NEVER, DayRoom, among, length, up, without
 from aldus_cli.features.planner.world import RUN_UP, World, set_times
 from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind
 from aldus_cli.model.times import day_of
@@ -162,10 +162,19 @@ def ahead(ws: Workspace, world: World, today: Outline, first: int, last: int) ->
         for task in (task for task in tasks if task.blockers):
             task.blockers = tuple(n for n in task.blockers if n in here or _is_awaited(world, n, room))
         anytime = _anytime(ws, world, tasks, room)
-        made = schedule(Request([t for t in tasks if t.id not in anytime], timetable, today.lost, offset=offset))
+        # The occurrences of a quota share a period, and a day takes one of them.
+        firsts = {t.number: t.id for t in reversed(tasks) if t.recurs and t.opens < room.span[1]}
+        behind = {t.id for t in tasks if firsts.get(t.number, t.id) != t.id and _is_in_quota(world, t, room)}
+        offered = [task for task in tasks if task.id not in anytime and task.id not in behind]
+        made = schedule(Request(offered, timetable, today.lost, offset=offset))
         outline = _outline(world, tasks, made, room, anytime)
         yield from [outline] if offset >= first else ()
         tasks = _after(tasks, outline, room, world)
+
+
+def _is_in_quota(world: World, task: Task, room: DayRoom) -> bool:
+    rule = world.commitments[task.number].rule
+    return task.opens < room.span[1] and rule is not None and rule.is_quota
 
 
 def _is_awaited(world: World, number: int, room: DayRoom) -> bool:
@@ -196,5 +205,5 @@ def _after(tasks: list[Task], outline: Outline, room: DayRoom, world: World, *, 
 
 def planned_minutes(world: World, blocks: Sequence[Block], room: DayRoom) -> int:
     """In working hours, from now on. A set time that clashes with a meeting uses no free time."""
-    left = [(max(start, up(world.timetable.now)), end) for start, end in room.present]
+    left = among(room.present, [(up(world.timetable.now), room.span[1])])
     return length(left) - length(without(left, [(block.start, block.end) for block in blocks]))

@@ -25,7 +25,7 @@ STARTING_SHARE = 0.2
 LEAST_SHARE = 60
 # So much of a day goes to missed deadlines before those that can still be met have had their shares.
 _FOR_MISSED = 0.25
-_FAR_OFF = 14 * DAY
+_NEAR, _FAR_OFF = 2 * DAY, 14 * DAY
 
 
 class Claim(NamedTuple):
@@ -90,10 +90,15 @@ def claims(tasks: Sequence[Task], lost: Collection[int], timetable: Timetable, o
     for lane in ("work", "personal"):
         coming = [task for task in dated if task.lane == lane and now < task.ends < NEVER]
         shares += _Pace(timetable, offset, lane, claimed, lost).shares(coming)
+    whole = [Claim(task, task.minutes, is_last_chance=now < task.due <= room.span[1]) for task in for_the_day]
+    near = [one for one in shares if one.task.due <= room.span[1] + _NEAR and not is_lost(one.task)]
+    first = {claim.task.id for claim in near}
     return [
-        *(Claim(task, task.minutes, is_last_chance=now < task.due <= room.span[1]) for task in for_the_day),
+        *(claim for claim in whole if not claim.task.gives_way),
         *_missed(missed, room),
-        *sorted(shares, key=lambda claim: is_lost(claim.task)),
+        *near,
+        *(claim for claim in whole if claim.task.gives_way),
+        *sorted((claim for claim in shares if claim.task.id not in first), key=lambda claim: is_lost(claim.task)),
     ]
 
 

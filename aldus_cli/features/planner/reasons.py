@@ -43,7 +43,7 @@ class Reasons:
         minutes = length((one.start, one.end) for one in its)
         if minutes < block.left and not self._is_running(task):
             amounts = {"part": say.minutes(minutes), "whole": say.minutes(block.left)}
-            is_paced = task.id in self._day.core and self._room.span[1] < task.ends < NEVER
+            is_paced = task.id in self._day.core and self._room.span[1] < task.due < NEVER
             yield (
                 say("{part} of {whole} keeps pace", **amounts)
                 if is_paced and not self._is_short(task)

@@ -66,7 +66,7 @@ def _as_wholes(tasks: Sequence[Task], now: int) -> list[Task]:
     """Dated work whose time is still to come, with the steps that share a deadline as one."""
     found: dict[int, Task] = {}
     for task in tasks:
-        if task.fixed or not task.minutes or not now < min(task.deadline, task.ends) < NEVER:
+        if task.fixed or task.gives_way or not task.minutes or not now < min(task.deadline, task.ends) < NEVER:
             continue
         key = task.whole or task.id
         if first := found.get(key):

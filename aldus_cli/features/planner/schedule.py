@@ -113,7 +113,8 @@ class _Day:
     def _wanted(self, board: Board, claim: Claim) -> int:
         task, held = claim.task, self._holds.get(claim.task.id, ())
         to_come = length((max(start, self._now), end) for start, end in held)
-        if held and claim.minutes < task.minutes and claim.minutes <= to_come + _NEAR_ENOUGH and not task.started:
+        is_near = claim.minutes - to_come <= min(_NEAR_ENOUGH, claim.minutes // 4)
+        if held and claim.minutes < task.minutes and is_near and not task.started:
             return min(length(held), task.minutes, claim.minutes + length(held) - to_come + _NEAR_ENOUGH)
         return claim.minutes + self._behind(board, task)
 

@@ -61,6 +61,7 @@ class TaskMaker:
             sort=self.size(commitment).sort,
             rules=tuple(one.rule for one in self.bound if one.binds(commitment, is_personal=is_personal)),
             recurs=commitment.rule is not None,
+            slipped=commitment.carried_from is not None and not commitment.deadline,
             started=minute(commitment.started_at) if commitment.started_at else 0,
             worked_today=self._worked.get(number, 0),
             blockers=commitment.blocked_by,

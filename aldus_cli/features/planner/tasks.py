@@ -37,6 +37,7 @@ class Task:
     sort: str | None = None  # "call", "errand" and so on
     rules: tuple[Rule, ...] = ()
     recurs: bool = False
+    slipped: bool = False  # it is on this day only because the one that it was set for has passed
     is_put_off: bool = False  # snoozed or waiting
     is_slotless: bool = False  # any kind but a task, or a routine that is paused
     started: int = 0  # when its timer started, if it runs
@@ -62,6 +63,11 @@ class Task:
     @property
     def lane(self) -> Lane:
         return "personal" if self.sphere == "personal" else "work"
+
+    @property
+    def gives_way(self) -> bool:
+        """To a deadline that is near."""
+        return self.slipped and self.weight <= 3 and self.due == NEVER
 
     @property
     def ends(self) -> int:

@@ -89,6 +89,7 @@ class Taken(NamedTuple):
     away: Sequence[Span] = ()
     fixed: Sequence[Span] = ()  # tasks at a clock time, and pinned blocks
     focus: Sequence[Span] = ()  # held for work, so it takes nothing
+    lunches: Sequence[Span] = ()  # the meetings that are lunch
 
 
 class DayRoom(NamedTuple):
@@ -116,7 +117,7 @@ class Timetable:
         """`rules` are those that bind all work, and so take working time as a meeting does."""
         self.zone, self.now, self._today = now.tzinfo, minute(now), now.date()
         self._week, self._share, self._rules = week, 100 - unplanned_percent, rules
-        self._meetings, self._away, self._fixed, self._focus = map(_Spans, taken)
+        self._meetings, self._away, self._fixed, self._focus, self._lunches = map(_Spans, taken)
         self._days: list[DayRoom] = []
         self._ends: list[int] = []
         self._totals: dict[Lane, list[int]] = {"work": [0], "personal": [0], "reserve": [0]}
@@ -182,6 +183,7 @@ class Timetable:
         present = without([span], [*meetings, *self._away.touching(*span)])
         clear = without(present, fixed)
         lunch_hours = shape.lunch and at((shape.lunch.earliest, shape.lunch.latest + shape.lunch.minutes))
+        lunch_hours = None if lunch_hours and self._lunches.touching(*lunch_hours) else lunch_hours
         lunch = _lunch(among(clear, [lunch_hours]), shape.lunch) if shape.lunch and lunch_hours else None
         free = without(clear, [*((end, end + shape.gap) for _, end in meetings), *filter(None, [lunch])])
         allowed = without([hours], off_limits(self._rules, day, self.zone, hard=True))

@@ -1,5 +1,6 @@
 """From the vault to what the pure planner takes: the tasks, with later occurrences of repeats, and the timetable."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -29,6 +30,7 @@ Days = tuple[date, date]
 _REPEATS_AHEAD = (14, 90)
 # A day further off is planned from this many days before it.
 RUN_UP = 28
+_LUNCH = re.compile(r"\blunch\b|午饭|午餐|中饭", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -111,11 +113,14 @@ def gather(
     timed = [(span_of(ws, event), event) for event in events]
     focus = [span for span, event in timed if is_focus(event)]
     busy = [(span, event) for span, event in timed if event.busy and not is_focus(event)]
+    titled = [(span, event.title) for span, event in busy] + [(span_held(one), one.commitment.title) for one in held]
+    titled += [(span, one.title) for n, one in commitments.items() if n in tasks for span in set_times(tasks[n])]
     taken = Taken(
         meetings=[span for span, _ in busy] + [span_held(one) for one in held if one.is_busy and not one.is_away],
         away=[span_held(one) for one in away],
         fixed=[span for task in tasks.values() if task.fixed or task.pins for span in set_times(task)],
         focus=focus,
+        lunches=[span for span, title in titled if _LUNCH.search(title)],
     )
     for_all = [binding.rule for binding in maker.bound if binding.binds_all]
     timetable = Timetable(now, week_of(ws, maker.bound), ws.settings.hours.unplanned_percent, taken, for_all)

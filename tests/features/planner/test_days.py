@@ -98,6 +98,26 @@ def test_lunch_slides_meetings_leave_a_gap_and_focus_time_takes_long_work(cli):
     assert (slots(day), day["breaks"][0]["start"][11:16]) == ({2: ["10:45-11:05"], 1: ["15:00-17:00"]}, "12:30")
 
 
+def test_a_meeting_over_lunch_is_the_lunch(aldus, add):
+    add("Lunch with Sam", "appointment", window="today 13:00", minutes=60)
+    day = aldus.today()
+    assert (day.breaks, day.notes) == ((), ())
+
+
+def test_carried_work_gives_way_to_a_near_deadline(aldus, add, clock):
+    slides = add("Tidy the slides", window="today", minutes="4h")
+    report = add("Write the client report", deadline="thursday", minutes="12h")
+    clock.set("2026-03-11T08:00")
+    day = aldus.today()
+    assert (list(blocks(day)), [one.id for one in day.overflow], day.risks) == ([report], [slides], ())
+
+
+def test_no_day_ahead_has_two_of_a_quota(aldus, add, clock):
+    add("Go to the gym", repeat="3 times a week", minutes=60)
+    clock.set("2026-03-09T22:30")
+    assert [len(day.timeline) for day in aldus.planner.week(7).days] == [0, 1, 1, 1, 0, 0, 0]
+
+
 def test_later_occurrences_count_against_a_deadline(aldus, add):
     report = add("Write the client report", minutes="24h", deadline="friday")
     assert aldus.today().risks == ()

@@ -66,7 +66,7 @@ def test_slipped_work_comes_back_and_the_third_slip_asks(cli, flags):
 def test_fridays_work_comes_back_on_monday(cli):
     cli.commit("Call the bank", "--window", "friday")
     assert slots(cli.at("2026-03-14T11:00").json("today")) == {}
-    assert slots(cli.at("2026-03-16T09:00").json("today")) == {1: ["09:00-09:30"]}
+    assert slots(cli.at("2026-03-16T09:00").json("today")) == {1: ["09:00-09:15"]}
 
 
 @pytest.mark.parametrize(("answer", "status"), [("1", "completed"), ("drop it", "cancelled"), ("friday", "planned")])

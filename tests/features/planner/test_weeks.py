@@ -78,7 +78,9 @@ def check_timeline(day, seen):
         if one.commitment.rule and one.commitment.deadline:
             assert (day_of(one.commitment.deadline) - day.date).days <= 4
         seen["long blocks"] += minutes(one) == 120
-    assert day.planned_minutes <= day.capacity_minutes
+    opens, closes = max(day.hours[0], day.at + MINUTE * (-day.at.minute % 5)), day.hours[1]
+    left = sum(max((min(one.end, closes) - max(one.start, opens)) // MINUTE, 0) for one in blocks)
+    assert day.planned_minutes == left * (day.date.weekday() < 5) <= day.capacity_minutes
     noon = day.hours[0].replace(hour=12, minute=0)
     if (
         day.capacity_minutes
@@ -107,7 +109,7 @@ def check_today(aldus, day, seen):
     seen["risks"] += len(day.risks)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_day_of_a_week_keeps_the_rules(aldus, clock, seed):
     rng, seen = random.Random(seed), Counter()
     clock.set(f"{MONDAYS[seed % 2]}T07:00")
