@@ -10,6 +10,7 @@ import pytest
 
 from aldus_cli import Client
 from aldus_cli.model.errors import AldusError, Forbidden, Unreachable
+from aldus_cli.model.records import Commitment
 from aldus_cli.model.results import plain
 from tests.support.serving import Place
 
@@ -138,7 +139,9 @@ def types(value):
     if isinstance(value, list | tuple):
         return type(value), [*map(types, value)]
     if hasattr(value, "to_dict"):
-        return type(value), {name: types(getattr(value, name)) for name in value.to_dict() if hasattr(value, name)}
+        # JSON has a commitment's hours as they are judged, where the library's attribute has only what was stated.
+        names = value.to_dict().keys() - ({"hours"} if isinstance(value, Commitment) else set())
+        return type(value), {name: types(getattr(value, name)) for name in names if hasattr(value, name)}
     return type(value)
 
 
