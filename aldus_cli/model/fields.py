@@ -31,6 +31,7 @@ class Type(Enum):
     REPEAT = auto()
     SERIES = auto()
     ALARMS = auto()
+    OFFSET = auto()
     STATUS = auto()  # only whether it is open, completed or cancelled is stored
     OPTIONS = auto()  # a question's labels, stored in pairs with its `values`
     RECORD = auto()  # another record: its number here, and its UUID in the vault

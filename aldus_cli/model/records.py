@@ -11,6 +11,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, cast
 from zlib import crc32
 
 from aldus_cli.model.alarms import Alarm
+from aldus_cli.model.anchors import Offset
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.fields import TIMES, Editable, Field, Reach, Type, declared, per_class
 from aldus_cli.model.recurrence import Series
@@ -206,6 +207,11 @@ class Commitment(Record):
         Field(Type.PERIOD, "Window", Editable("When it may be done: a day, period or time.", "next week", "window")),
     ] = None
     window_end: Annotated[When | None, Field(Type.WHEN)] = None
+    # Its deadline or its window is counted from that commitment, or from the event that the offset names.
+    anchor: Annotated[int | None, Field(Type.RECORD, logged=False)] = field(default=None, metadata=NOT_IN_JSON)
+    offset: Annotated[Offset | None, Field(Type.OFFSET, logged=False)] = field(default=None, metadata=NOT_IN_JSON)
+    # It is left out where the anchor is private and this is not.
+    anchor_title: str | None = field(default=None, compare=False, metadata=NOT_IN_JSON)
     slot_start: datetime | None = None
     slot_end: datetime | None = None
     minutes: Annotated[

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from aldus_cli.model.times import When
-from aldus_cli.store import codec, steps
+from aldus_cli.store import anchors, codec, steps
 from aldus_cli.store.database import Vault
 from aldus_cli.store.workspace import Workspace
 
@@ -23,12 +23,13 @@ SELECT soonest FROM agenda WHERE soonest IS NOT NULL AND {_TO_DO} AND {_STAYS} O
 """
 _UNDATED = f"SELECT number FROM agenda WHERE soonest IS NULL AND {_AWAKE} ORDER BY importance DESC, number LIMIT ?2"
 
-_TO_REMIND_OF = """
+_TO_REMIND_OF = f"""
 SELECT number FROM agenda
 WHERE repeats OR deadline BETWEEN ?2 AND ?3 OR window_start BETWEEN ?2 AND ?3 OR kind IN ('reminder', 'wait') AND (
     coalesce(follow_up, window_start, deadline) BETWEEN ?1 AND ?3 OR snoozed_until BETWEEN ?1 AND ?3
 )
 UNION SELECT number FROM commitment CROSS JOIN agenda USING (id) WHERE alarms <> '[]' AND state = 'open'
+UNION {anchors.ON_EVENTS}
 """
 
 _BESIDES = "number NOT IN (SELECT value FROM json_each(?))"
@@ -46,6 +47,7 @@ _IN_HAND = (
     "SELECT number FROM placement CROSS JOIN agenda ON agenda.id = record WHERE stop >= ?2 AND deleted_at IS NULL",
     """SELECT agenda.number FROM work CROSS JOIN agenda ON agenda.id = work.record
         WHERE stopped_at IS NULL AND deleted_at IS NULL""",
+    anchors.ON_EVENTS,
     "SELECT value FROM json_each(?5)",
 )
 _NEAREST = (
@@ -137,7 +139,8 @@ def awake(vault: Vault, today: date) -> int:
 def head(vault: Vault, today: date, count: int) -> list[int]:
     """Ids that take in the first `count` of a list that is sorted by date, then importance."""
     if last := vault.value(_NTH_DATE, [str(today), count - 1]):
-        return _numbers(vault, "soonest < ?", surely_after(date.fromisoformat(last[:10]) + timedelta(days=1)))
+        beyond = surely_after(date.fromisoformat(last[:10]) + timedelta(days=1))
+        return _numbers(vault, f"soonest < ? OR number IN ({anchors.ON_EVENTS})", beyond)
     return _numbers(vault, "soonest IS NOT NULL") + [row["number"] for row in vault.rows(_UNDATED, [str(today), count])]
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from aldus_cli.model.times import When
+from aldus_cli.store import anchors
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
@@ -69,6 +70,7 @@ def change(changes: Changes, uuid: str, name: str, options: Options) -> bool:
 
 
 def remove(changes: Changes, uuid: str) -> None:
+    anchors.note_events(changes.vault, changes.now.tzinfo or UTC)
     changes.remove(m.Calendar, uuid)
 
 
@@ -106,6 +108,7 @@ def keep_events(
     read_as: str | None,
 ) -> None:
     names = [column.name for column in _EVENT_COLUMNS]
+    anchors.note_events(ws.vault, ws.zone)
     ws.vault.run(m.Event.delete().where(m.Event.calendar == uuid))
     ws.vault.insert_all(m.Event, [dict(zip(names, event, strict=True), calendar=uuid) for event in events])
     _update(ws, uuid, first=days[0], last=days[1], zone=made_for, skipped=list(skipped), read_as=read_as)

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from aldus_cli.model.alarms import MOST_ALARMS, Alarm
+from aldus_cli.model.anchors import Offset
 from aldus_cli.model.recurrence import Series
 from aldus_cli.model.results import plain
 from aldus_cli.model.times import Repeat, When
@@ -33,6 +34,9 @@ def stored(value: Any) -> Any:
             return value.isoformat()
         case Repeat() | Series():
             return as_json({name: one for name, one in asdict(value).items() if one or name in _ALWAYS_STORED})
+        case Offset():
+            given = asdict(value) | {"counted_from": stored(value.counted_from)}
+            return as_json({name: one for name, one in given.items() if one != getattr(Offset, name)})
         case list() | tuple() | dict():
             return as_json(value)
     return value
@@ -60,6 +64,12 @@ def optional_when(text: str | None, zone: tzinfo) -> When | None:
 
 def optional_day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
+
+
+def offset(text: str) -> Offset:
+    given = json.loads(text)
+    clocks = {name: time.fromisoformat(given[name]) for name in ("clock", "until") if name in given}
+    return Offset(**given | clocks | {"counted_from": optional_when(given.get("counted_from"), UTC)})
 
 
 def alarms(stored: str | list[Any]) -> tuple[Alarm, ...]:

@@ -96,6 +96,7 @@ _COLUMNS: dict[Type, Callable[..., Any]] = {
     Type.REPEAT: partial(JsonField, codec.repeat),
     Type.SERIES: partial(JsonField, codec.series),
     Type.ALARMS: partial(JsonField, codec.alarms),
+    Type.OFFSET: partial(JsonField, codec.offset),
     Type.OPTIONS: JsonField,
 }
 

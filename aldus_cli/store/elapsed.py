@@ -1,8 +1,8 @@
 """What the passing of time has made of commitments, worked out each time that they are read.
 
-A missed occurrence reads as the latest one, work whose window passed reads as set for today, and a routine keeps its
-hour in a new zone. The stored fields that this would change are the record's `unwritten`, which go into the next
-change that someone makes to it. So a wrong clock leaves nothing behind.
+A missed occurrence reads as the latest one, work whose window passed reads as set for today, a routine keeps its hour
+in a new zone, and work follows the event that it is timed from. The stored fields that this would change are the
+record's `unwritten`, which go into the next change that someone makes to it. So a wrong clock leaves nothing behind.
 """
 
 from dataclasses import replace
@@ -16,7 +16,7 @@ from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind, HoursKind, Status
 from aldus_cli.model.recurrence import DATES, Series, restore_key
 from aldus_cli.model.times import Repeat, When, day_of, last_instant
-from aldus_cli.store import loading, passed_slots, steps
+from aldus_cli.store import anchors, loading, passed_slots, steps
 from aldus_cli.store.workspace import Workspace
 
 CARRIED = {name: field for name, field in declared(Commitment).items() if field.carried}
@@ -103,6 +103,9 @@ class Present:
             one = self._with(_steps_reopened(one), afresh | shifted(one, shift))
         if one.closed_at:
             return one
+        if one.offset and one.offset.event:
+            title, moved = anchors.by_its_event(self._ws.vault, one, one.offset, self._ws.zone)
+            one = replace(self._with(one, moved), anchor_title=None if self._ws.is_veiled else title)
         if one.rule:
             one = self._repeat(one, one.rule)
         elif one.kind == CommitmentKind.TASK:

@@ -42,6 +42,10 @@ _EXTRAS = {
             JOIN commitment AS whole USING (id)
             WHERE its.id = commitment.parent AND its.deleted_at IS NULL AND its.type = 'commitment'
         ) END AS whole,
+        CASE WHEN commitment.anchor IS NOT NULL THEN (
+            SELECT iif(its.private > record.private, '', its.text) FROM record AS its
+            WHERE its.id = commitment.anchor AND its.deleted_at IS NULL AND its.type = 'commitment'
+        ) END AS anchor_title,
         commitment.snoozed_until AS wakes_on,
         (SELECT min(start || stop) FROM slot WHERE slot.record = record.id) AS slot,
         (SELECT 1 FROM risk WHERE risk.record = record.id) AS at_risk
@@ -83,6 +87,7 @@ _READERS: dict[Type, Callable[[Any], Any]] = {
     Type.REPEAT: codec.repeat,
     Type.SERIES: codec.series,
     Type.ALARMS: codec.alarms,
+    Type.OFFSET: codec.offset,
     Type.OPTIONS: json.loads,
     Type.TAGS: lambda names: tuple(sorted(names.split(" "))) if names else (),
 }
@@ -139,6 +144,8 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
     row["judge"] = _hours_by_words
     _nesting(row)
+    if row["anchor"] and (row["anchor_title"] is None or (ws.is_veiled and not row["anchor_title"])):
+        row["anchor"] = row["offset"] = None
     row["wakes_on"] = codec.optional_day(row["wakes_on"])
     row["series"] = rule and row["series"]
     if row["status"] != "open":

@@ -10,7 +10,7 @@ from aldus_cli.model import reminders
 from aldus_cli.model.errors import NotFound, Refused
 from aldus_cli.model.fields import Type, declared
 from aldus_cli.model.occasions import Occasion
-from aldus_cli.store import codec, elapsed, loading, state, steps
+from aldus_cli.store import anchors, codec, elapsed, loading, state, steps
 from aldus_cli.store import tables as m
 from aldus_cli.store.changes import Changes, derived_id, new_id
 from aldus_cli.store.criteria import Holding, Span, as_sql, column_of, stored
@@ -226,7 +226,10 @@ def update(changes: Changes, record: r.Record, /, **fields: Any) -> bool:
         if all(getattr(record, name) == value and name not in record.unwritten for name, value in fields.items()):
             return False
         settle(changes, record, but=fields)
-    _write(changes, record, fields)
+    is_moved = isinstance(record, r.Commitment) and not anchors.MOVING.isdisjoint(fields)
+    _write(changes, record, fields | anchors.untied(record, fields) if isinstance(record, r.Commitment) else fields)
+    if is_moved and isinstance(record, r.Commitment):
+        anchors.lead(changes, record)
     return changes.count != before
 
 
@@ -268,9 +271,12 @@ def rewrite(changes: Changes, old: r.Record, new: r.Record, **shared: Any) -> No
     changes.update(m.Record, old.uuid, type=new.type, text=new.text, **shared)
     unsaid = {one.column for name, one in r.own_fields(type(new)).items() if one.kept and not getattr(new, name)}
     columns = {column: value for column, value in _details(changes, new).items() if column not in unsaid}
+    if columns.get("anchor") == old.uuid:
+        columns |= {"anchor": None, "offset": None}
     changes.put(m.LOGGED[new.type], old.uuid, **columns)
     if led and isinstance(new, r.Commitment):
         steps.follow(changes, led)
+        anchors.lead(changes, cast(r.Commitment, old))
     elif led:
         steps.release(changes, old.uuid)
 

@@ -15,6 +15,8 @@ PRIVACY_CHANGED = "privacy_changed"
 UNSCRUBBED = "unscrubbed"
 # The id that each question has been shown under, while it is worked out from the clock and not yet stored.
 QUESTION_IDS = "ids of questions"
+# Where each event was last seen that work is timed from, by the work's UUID.
+EVENTS_SEEN = "events seen"
 _PUT = "INSERT INTO state VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2"
 
 

@@ -32,9 +32,9 @@ _BASES = {
 }
 # A label that is not here comes after these, in the order of its declaration.
 _ORDER = (
-    "Status, Kind, State, Because, Why, Deadline, Window, Placed, Planned for, Repeats, Reminders, Missed, Put off, "
-    "Snoozed until, Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, Pinned, "
-    "Value, About"
+    "Status, Kind, State, Because, Why, Deadline, Window, Timed, Placed, Planned for, Repeats, Reminders, Missed, "
+    "Put off, Snoozed until, Waits on, Takes, Size, Importance, Started, Worked, Closed, Decided, Conflicts with, "
+    "Pinned, Value, About"
 ).split(", ")
 
 
@@ -142,6 +142,8 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
     )
     if commitment.deadline and not is_said:
         yield say("by {when}", when=say.due(commitment.deadline))
+    if commitment.is_open and (tie := _timed_from(commitment, say)):
+        yield tie
     if commitment.repeat:
         yield commitment.repeat
     if commitment.rule and commitment.series and commitment.is_open:
@@ -154,6 +156,15 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say("{time} worked", time=say.minutes(commitment.worked_minutes))
     if commitment.importance != r.NORMAL_IMPORTANCE:
         yield say("importance {n}", n=commitment.importance)
+
+
+def _timed_from(commitment: r.Commitment, say: Voice) -> str | None:
+    name = excerpt(commitment.anchor_title) if commitment.anchor_title else commitment.anchor
+    if not (name and commitment.offset):
+        return None
+    if commitment.offset.side == "on":
+        return say("on the day of {name}", name=name)
+    return say("after {name}", name=name) if commitment.offset.side == "after" else say("before {name}", name=name)
 
 
 def _asked_for(commitment: r.Commitment) -> list[When]:
@@ -224,6 +235,7 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
         **({} if record.is_open else {"Snoozed until": None}),
         **({"Kind": None} if record.kind == r.CommitmentKind.TASK else {}),
         "Step of": record.parent and f"{record.parent} {excerpt(record.nesting.parent_title or '')}",
+        "Timed": _timed_from(record, say),
         "Steps": record.steps_total and steps_done(record, say),
         "Planned for": say.window(record.slot_start, record.slot_end),
         "Missed": record.misses and say.count(record.misses, "{n} earlier occurrence", "{n} earlier occurrences"),

@@ -75,7 +75,7 @@ _LEARNED = f"""(
     SELECT * FROM finding WHERE record IN {_SAID} OR input IN (SELECT input FROM evidence WHERE record IN {_SAID})
         OR (record IN {LISTED} AND NOT EXISTS {_SAID})
 ) AS learned"""
-_POINTERS = (("memory", "conflicts_with"), ("commitment", "parent"))
+_POINTERS = (("memory", "conflicts_with"), ("commitment", "parent"), ("commitment", "anchor"))
 _FORGET = [
     f"""INSERT OR IGNORE INTO erased
     SELECT quote FROM {_LEARNED} UNION SELECT value FROM {_LEARNED}, json_each(learned.sentences)""",
@@ -96,6 +96,9 @@ _FORGET = [
     f"DELETE FROM entry WHERE rowid IN {_NUMBERS}",
     f"DELETE FROM vector WHERE number IN {_NUMBERS}",
     f"DELETE FROM change WHERE row_id IN (SELECT id FROM link WHERE target IN {LISTED})",
+    f"""UPDATE change SET old = json_remove(old, '$.offset'), new = json_remove(new, '$.offset')
+    WHERE table_name = 'commitment' AND owner IN (SELECT id FROM commitment WHERE anchor IN {LISTED})""",
+    f'UPDATE commitment SET "offset" = NULL WHERE anchor IN {LISTED}',
     *(f"UPDATE {table} SET {column} = NULL WHERE {column} IN {LISTED}" for table, column in _POINTERS),
     *(
         f"UPDATE change SET {side} = json_set({side}, '$.{column}', NULL) "

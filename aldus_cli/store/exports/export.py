@@ -133,8 +133,8 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
     def kept(name: str, column: str, among: set[str]) -> Iterator[Row]:
         return (row for row in vault.each_row(name) if row[column] in among and not row.get("deleted_at"))
 
-    def pointing_within(name: str, column: str) -> Iterator[Row]:
-        return (row if row[column] in uuids else row | {column: None} for row in found[name])
+    def pointing_within(name: str, *columns: str) -> Iterator[Row]:
+        return (row | {column: None for column in columns if row[column] not in uuids} for row in found[name])
 
     uuids, homes = {record.uuid for record in chosen}, {project.uuid for project in named}
     tied = {row["person"] for row in kept("tie", "record", uuids)}
@@ -144,7 +144,7 @@ def _narrowed(vault: Vault, chosen: Sequence[r.Record], named: Sequence[r.Projec
         **found,
         **{name: kept(name, "record", uuids) for name in m.TABLES.where(lambda t: t.is_part and not t.bookkeeping)},
         "memory": pointing_within("memory", "conflicts_with"),
-        "commitment": pointing_within("commitment", "parent"),
+        "commitment": pointing_within("commitment", "parent", "anchor"),
         "record": (row | {"input": None} for row in kept("record", "id", uuids)),
         "link": (row for row in kept("link", "record", uuids) if row["target"] in uuids),
         "person": kept("person", "id", tied),

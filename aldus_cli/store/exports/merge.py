@@ -24,11 +24,12 @@ _TOGETHER = (
     ("state", "closed_at", "retired", "conflicts_with"),
     ("window_start", "window_end"),
     ("parent", "position"),
+    ("anchor", "offset"),
     ("waiting_on", "follow_up", "theirs"),
     ("guessed", "started_at", "stopped_at"),
 )
 _FIXED = frozenset({"id", "number", "record", "target", "input", "created_at", "position", "quote", "options"})
-_POINTERS = ("target", "about", "conflicts_with", "parent")
+_POINTERS = ("target", "about", "conflicts_with", "parent", "anchor")
 _WHY = {
     Newer.HERE: tally.OLDER,
     Newer.HERE_OF_BOTH: "changed in both, and here last",

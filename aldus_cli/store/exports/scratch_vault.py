@@ -14,6 +14,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple, get_args
 
 from aldus_cli.model import repeat_words, rrules
+from aldus_cli.model.anchors import Side
 from aldus_cli.model.errors import AldusError, InvalidInput, NewerFormat, Refused, StorageError, VaultDamaged
 from aldus_cli.model.fields import TIMES, Field, Type, declared
 from aldus_cli.model.imports import Imported
@@ -145,6 +146,14 @@ def _is_series(text: str) -> bool:
     )
 
 
+def _is_offset(text: str) -> bool:
+    one = codec.offset(text)
+    counts = (one.minutes or 0, one.months, one.days, one.weekday or 0, one.apart or 0)
+    is_known = one.side in get_args(Side) and isinstance(one.event, str | None)
+    is_dated = one.counted_from is None or _is_day(one.counted_from.isoformat()[:10])
+    return is_known and is_dated and all(type(n) is int and 0 <= n < _MOST_MINUTES for n in counts)
+
+
 def _can_restore(field: Field, value: Any) -> bool:
     if value is None:
         return field.optional
@@ -165,6 +174,7 @@ _BY_TYPE: dict[Type, Callable[[Any], bool]] = {
     Type.REPEAT: _is_repeat,
     Type.SERIES: _is_series,
     Type.ALARMS: codec.are_alarms,
+    Type.OFFSET: _is_offset,
 }
 # For the columns that hold no field of a record.
 _TESTS: dict[str, Callable[[Any], bool]] = {

@@ -109,3 +109,10 @@ CREATE TABLE placement (
 CREATE INDEX placement_record ON placement (record);
 CREATE INDEX placement_stop ON placement (stop) WHERE deleted_at IS NULL;
 CREATE INDEX commitment_hours ON commitment (id) WHERE hours IS NOT NULL;
+
+-- Work that is timed from another commitment, or from the event whose UID is in its offset.
+ALTER TABLE commitment ADD anchor TEXT REFERENCES record CHECK (anchor <> id);
+ALTER TABLE commitment ADD "offset" TEXT CHECK ("offset" IS NULL OR json_valid("offset"));
+CREATE INDEX commitment_anchor ON commitment (anchor) WHERE anchor IS NOT NULL;
+CREATE INDEX commitment_offset ON commitment (id) WHERE "offset" IS NOT NULL AND state = 'open';
+CREATE INDEX event_uid ON event (uid);
