@@ -51,7 +51,7 @@ class Offset(Result):
         day = self._day(day_of(edge), sign, zone)
         if self.clock is None:
             return day, day
-        return datetime.combine(day, self.clock, zone), self.until and datetime.combine(day, self.until, zone)
+        return datetime.combine(day, self.clock, zone), datetime.combine(day, self.until, zone) if self.until else None
 
     def _day(self, edge: date, sign: int, zone: tzinfo) -> date:
         days = self.days + (self.minutes or 0) // (24 * 60)

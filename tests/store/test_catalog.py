@@ -31,8 +31,8 @@ def test_forget_knows_every_reference_to_a_record(aldus):
         for column, parent in references(aldus._ws.vault, name).items()
         if parent == "record" and column not in table.record
     }
-    # Forget clears the first, and takes the whole question for the second.
-    assert unknown == {"commitment.parent", "memory.conflicts_with", "question.about"}
+    # Forget takes the whole question for the last, and clears the others.
+    assert unknown == {"commitment.anchor", "commitment.parent", "memory.conflicts_with", "question.about"}
 
 
 def test_a_shared_table_goes_through_the_change_log():

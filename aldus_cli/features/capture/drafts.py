@@ -168,6 +168,8 @@ def _commitment(ws: Workspace, part: Part) -> r.Commitment:
     return replace(
         commitment,
         **{name: getattr(timing, name) for name in ("deadline", "window_start", "window_end", "minutes")},
+        offset=timing.offset,
+        anchor=timing.anchor and timing.anchor.id,
         rule=timing.repeat,
         series=Series.of({name: getattr(timing, name) for name in DATES}, ws.zone, ws.now().date())
         if timing.repeat

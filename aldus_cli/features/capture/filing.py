@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import updates
+from aldus_cli.features.capture import unclear_times, updates
 from aldus_cli.features.capture.drafts import ProjectFinder, memory_of, record_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
 from aldus_cli.features.capture.receipt import Filed
@@ -45,6 +45,8 @@ def about_filed(record: Record, part: Part, say: Voice) -> Question | None:
     if timing and timing.impossible:
         text = say("No calendar has the date in “{title}”. Answer with the right one.", title=title)
         return _question("date", text, {"none": say("No date")}, record)
+    if asked := unclear_times.asking(record, timing, say):
+        return _question(unclear_times.KIND, *asked, record)
     return which_day(record, timing, say)
 
 

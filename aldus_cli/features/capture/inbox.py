@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from aldus_cli.features import values
-from aldus_cli.features.capture import batches, corrections, updates
+from aldus_cli.features.capture import batches, corrections, unclear_times, updates
 from aldus_cli.features.commitments import deferrals, entries
 from aldus_cli.features.commitments.work import close, get_open
 from aldus_cli.features.records import edits, lapses, memory_gate
@@ -62,6 +63,7 @@ class Settlement:
             entries.settle(self._ws, self._changes, self._question, record, choice)
             return record
         ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
+        ways[unclear_times.KIND] = partial(unclear_times.settle, self._ws, self._changes)
         ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed}
         return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
 

@@ -34,6 +34,7 @@ class Ties:
                 say("depends:{id} was not read: it names no open commitment of yours.", id=number)
             )
         record = replace(record, blocked_by=tuple(sorted(one.id for one in blockers if one.id)))
+        record = self._anchored(record, part)
         if record.rule or record.kind == CommitmentKind.AWAY or not (whole := self._whole(part)):
             return record
         return replace(
@@ -65,6 +66,18 @@ class Ties:
             nesting.put_under(self._ws, self._changes, replace(record, parent=None), record.parent)
             source = self._filed().source
             source[:] = [records.fresh(self._ws, [one])[0] if one is record else one for one in source]
+
+    def _anchored(self, record: Commitment, part: Part) -> Commitment:
+        """With the name that a receipt shows. A date of the same text ties it to the work that was given that date."""
+        if not (record.offset and part.timing and (anchor := part.timing.anchor)):
+            return record
+        if anchor.event:
+            return replace(record, anchor_title=None if self._ws.is_veiled else anchor.title)
+        said = (one for (start, end), one in self._made.items() if start <= (anchor.said_at or -1) < end)
+        whole = next(iter(self._open([anchor.id]) if anchor.id else said), None)
+        if whole is None or not (whole.deadline or whole.window_start):
+            return replace(record, anchor=None, offset=None)
+        return replace(record, anchor=whole.id, anchor_title="" if whole.private > record.private else whole.title)
 
     def _open(self, ids: Sequence[int]) -> list[Commitment]:
         # An assistant must not learn which ids are private work.

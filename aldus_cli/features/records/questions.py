@@ -51,6 +51,8 @@ def applies(ws: Workspace, question: r.Question, record: r.Record | None) -> boo
         return isinstance(record, r.Commitment) and time_entries.asked_about(ws, question, record) is not None
     if not isinstance(record, r.Commitment) or not record.is_open:
         return False
+    if question.kind == "time":
+        return not (record.deadline or record.window_start)
     if question.kind == "missed":
         start, asked = record.fixed_at, question.created_at
         return (

@@ -56,7 +56,7 @@ def read_alarm(text: str, now: datetime, conventions: Conventions, anchor: When 
 
 
 def _ahead(parts: dict[str, str], now: datetime, conventions: Conventions) -> Alarm | None:
-    alarm = Alarm() if "same" in parts else _length(parts.get("length", "day"))
+    alarm = Alarm() if "same" in parts else read_length(parts.get("length", "day"))
     part = parts.get("part", "").replace("night", "evening")
     if alarm is None or not (parts["clock"] or part):
         return alarm
@@ -64,7 +64,7 @@ def _ahead(parts: dict[str, str], now: datetime, conventions: Conventions) -> Al
     return replace(alarm, clock=clock) if clock and alarm.minutes is None else None
 
 
-def _length(text: str) -> Alarm | None:
+def read_length(text: str) -> Alarm | None:
     text = re.sub(r"^(?:the )?(?=(?:hour|day|week|fortnight|month)$)", "one ", text)
     readings = _whole(f"{text} minutes" if text.isdecimal() else text, ANY_TIME)
     length = next((value for value, _ in readings if isinstance(value, Length)), None)

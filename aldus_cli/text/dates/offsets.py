@@ -25,16 +25,17 @@ _PARTS |= {"早": hours.MORNING, "上": hours.MORNING, "中": hours.MIDDAY, "下
 _PARTS |= {"晚": hours.EVENING, "夜": hours.EVENING, "eve": hours.EVENING}
 
 _LINK = re.compile(
-    r"(?i)\b(?:(?P<before>before?(?:hand| of)?|b4|bfr|ahead of|prior to|in advance of|in time for|ready for|by)"
+    r"(?i)\b(?:(?P<before>before?(?:hand| of)?|b4|bfr|ahead of|prior to|in advance of|in time for|by)"
     r"|(?P<after>after(?:wards?)?|following|as soon as|once|when)|(?P<on>of)|(?P<next>for|at|in))\b(?!-)"
 )
 _NUMBER = (
-    r"(?:[\d.]+|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|five|half"
+    r"(?:[\d.]+|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|half"
     r"|couple|few|of|and)"
 )
 _UNIT = r"(?:m|mins?|minutes?|h|hrs?|hours?|d|days?|wks?|weeks?|fortnight|months?)"
 _AMOUNT = re.compile(
-    r"(?i)(?<![\w:'’-])(?:(?P<due>by|due|due by|at least|no later than|within) )?(?:(?:on|in|for|about|around|like) |~)?"
+    r"(?i)(?<![\w:'’-])(?:(?P<due>by|due|due by|at least|no later than|within) )?"
+    r"(?:(?:on|in(?= the)|about|around|like) |~)?"
     rf"(?:(?P<at_once>right|straight|immediately|directly|just)|(?:the )?(?:(?P<part>{'|'.join(_PARTS)})"
     rf"|(?P<weekday>{'|'.join(WEEKDAYS)})|(?P<length>(?:{_NUMBER}[ -]?){{0,4}}{_UNIT}(?: and a half|\d\d)?)))? ?$"
 )
@@ -68,7 +69,7 @@ def _english(text: str) -> Iterator[Phrase]:
         side: Side = "after" if link["after"] else "on" if link["on"] else "before"
         word = link[0].lower()
         amount = _AMOUNT.search(text, max(0, link.start() - _LONGEST_AMOUNT), link.start())
-        counts = word not in ("by", "for", "at", "in", "when", "once", "as soon as", "ready for", "in time for")
+        counts = word not in ("by", "for", "at", "in", "when", "once", "as soon as", "in time for")
         offset = _counted(side, amount) if amount and counts else None
         if offset is None and side == "on":
             continue
@@ -76,7 +77,7 @@ def _english(text: str) -> Iterator[Phrase]:
         stop = _STOP.search(text, link.end(), link.end() + _LONGEST_NAME)
         name = link.end(), stop.start() if stop else min(len(text), link.end() + _LONGEST_NAME)
         plain = Offset(side, is_due=side == "before", minutes=0 if word == "as soon as" else None)
-        yield Phrase(offset or plain, (start + 3 * (word == "ready for") * 2, link.end()), name, word)
+        yield Phrase(offset or plain, (start, link.end()), name, word)
 
 
 def _counted(side: Side, said: re.Match[str]) -> Offset | None:
@@ -92,7 +93,7 @@ def _counted(side: Side, said: re.Match[str]) -> Offset | None:
     if said["weekday"]:
         is_counted = said[0].lower().endswith(f"the {said['weekday'].lower()} ")
         return replace(offset, weekday=WEEKDAYS.index(said["weekday"].lower())) if is_counted else None
-    return _by(offset, re.sub(r"^(?:(?:of|and) )+", "", length).replace("hr", "hour"))
+    return _by(offset, "hour" if length == "hr" else re.sub(r"^(?:(?:of|and) )+", "", length))
 
 
 def _by(offset: Offset, length: str) -> Offset | None:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
+from aldus_cli.model.anchors import Offset
 from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Repeat, Role, TimeMention, When, day_of
 from aldus_cli.text.dates.chart import Tokens
@@ -25,6 +27,12 @@ _SAME_WORK = frozenset(["repeat", "continue", "recur"])
 _CHINESE_CONJUNCTIONS = ("然后", "然後", "接着", "并且", "顺便", "另外", "还要", "再")
 _LISTING = frozenset("and & or ,and ,or 和 或 或者 、 及".split())
 _LEAD_REACH = 60
+_DAYS_IN = {"month": 31, "year": 366}
+_LONG = timedelta(days=27)
+_TAKING_BACK = re.compile(
+    r"(?i)[\s,.…—–-]*(?:(?:no|oh|sorry|wait|actually|i mean|i meant|make (?:that|it)|or rather|scratch that)\b[\s,.]*)+"
+    r"|[\s，。啊哦呃]*(?:不对|不是|说错了|错了)[\s，]*(?:应该)?(?:是|改成?)?"
+)
 
 
 def joined(dated: list[TimeMention], now: datetime) -> list[TimeMention]:
@@ -98,11 +106,24 @@ def _with_details(
     for day in days[:2]:
         if day.role is Role.DEADLINE and day.due == now.date():
             role = Role.DEADLINE  # "every Friday by the end of the day" does not end today
+        elif day.role is Role.DEADLINE and (dated := _due_each(repeat, day, now)):
+            repeat, role = dated, Role.DEADLINE
         else:
             repeat = _bounded(repeat, day, now)
     minutes = (clock and clock.minutes) or repeating.minutes
     moment = first_moment(repeat, now) or (first, repeat.at)
     return beginning(replace(repeating, role=role, minutes=minutes), repeat, *moment, now)
+
+
+def _due_each(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat | None:
+    """ "Every year by 15 October". Ending then, it would never come round."""
+    assert day.start
+    due = day_of(day.due or day.start)
+    is_plain = replace(repeat, start=None, month_days=(), months=()) == Repeat(repeat.unit, repeat.every)
+    is_anchored_today = repeat.month_days in ((), (now.day,))
+    if not (is_plain and is_anchored_today) or (due - now.date()).days > _DAYS_IN.get(repeat.unit, -1) * repeat.every:
+        return None
+    return replace(repeat, start=due, month_days=(due.day,), months=(due.month,) if repeat.unit == "year" else ())
 
 
 def _bounded(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat:
@@ -113,6 +134,19 @@ def _bounded(repeat: Repeat, day: TimeMention, now: datetime) -> Repeat:
     first = next_day(replace(repeat, start=None, every=1), max(day_of(day.opens or day.start), now.date()))
     until = day_of(day.end) if day.end and not (day.open_ended or _takes_clock(day)) else None
     return replace(repeat, start=first, at=at, until=repeat.until or until)
+
+
+class Anchor(NamedTuple):
+    """What a time may be counted from."""
+
+    title: str
+    start: When
+    end: When
+    id: int | None = None  # of a commitment
+    is_work: bool = False  # as against something that happens at a time
+    event: str | None = None  # the UID of an event
+    apart: int | None = None  # as in `Offset`
+    said_at: int | None = None  # a place in the earlier statement that dates it
 
 
 @dataclass(frozen=True)
@@ -126,10 +160,19 @@ class Timing:
     repeat: Repeat | None = None
     day_in_doubt: bool = False
     impossible: bool = False
+    anchor: Anchor | None = None
+    offset: Offset | None = None
+    # With either of these the user is asked, and it has no date.
+    rivals: tuple[Anchor, ...] = ()
+    unread: str = ""
 
 
 class LastOfClause(TimeMention):
     """A mention that no later one may be joined to, because another verb comes between."""
+
+
+class Surplus(TimeMention):
+    """A time that was meant for the work, which has no place for it."""
 
 
 class Detailed(TimeMention):
@@ -195,12 +238,31 @@ def _joined(clause: list[TimeMention], now: datetime) -> list[TimeMention]:
 
 
 def related(text: str, mentions: list[TimeMention]) -> list[TimeMention]:
+    mentions = _corrected(text, mentions)
     dating = [mention for mention in mentions if _is_dating(mention)]
-    changed = {mention.span: replace(mention, role=Role.SUBJECT) for mention in _surplus(text, dating)}
+    changed: dict[tuple[int, int], TimeMention]
+    changed = {one.span: Surplus(**vars(replace(one, role=Role.SUBJECT))) for one in _surplus(text, dating)}
     for earlier, later in pairwise(mention for mention in dating if mention.span not in changed):
         if _starts_clause(text[earlier.span[1] : later.span[0]]) and not _carries_over(text, earlier, later):
             changed[earlier.span] = LastOfClause(**vars(earlier))
     return [changed.get(mention.span, mention) for mention in mentions]
+
+
+def _corrected(text: str, mentions: list[TimeMention]) -> list[TimeMention]:
+    """ "Wednesday, no sorry, Thursday". A new hour keeps the day."""
+    kept = mentions[:1]
+    for later in mentions[1:]:
+        earlier = kept[-1]
+        gap = text[earlier.span[1] : later.span[0]]
+        if not (earlier.start and _is_dating(later) and len(gap) < _LEAD_REACH and _TAKING_BACK.fullmatch(gap)):
+            kept.append(later)
+        elif later.clock and not (earlier.clock or earlier.repeat):
+            day = day_of(earlier.start)
+            kept[-1:] = [replace(earlier, start=day, end=None, due=day, span=(earlier.span[0], later.span[0])), later]
+        else:
+            role = Role.DEADLINE if earlier.role is Role.DEADLINE else later.role
+            kept[-1] = replace(later, role=role, span=(earlier.span[0], later.span[1]))
+    return kept
 
 
 def _surplus(text: str, dating: list[TimeMention]) -> list[TimeMention]:

@@ -17,7 +17,8 @@ NOUN = "noun"  # "morning", "spring", "the week"
 YEAR = "year"  # "2027"
 LOOSE = "loose"  # "4-22", "4.22"
 NUMBER = "number"  # "15" for the 15th
-LIKELIEST_FIRST = (SURE, FEAST, TAIL, DIGITS, ORDINAL, YEAR, HOUR, HOURS, NOUN, LOOSE, NUMBER)
+MINUTES = "minutes"  # "in 20"
+LIKELIEST_FIRST = (SURE, FEAST, TAIL, DIGITS, ORDINAL, YEAR, HOUR, HOURS, NOUN, LOOSE, NUMBER, MINUTES)
 
 LONG_UNITS = frozenset(["month", "quarter", "half", "year", "season"])
 

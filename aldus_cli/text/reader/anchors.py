@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from aldus_cli.model.anchors import Offset, bounds_of
 from aldus_cli.model.records import OCCASIONS, CommitmentKind
-from aldus_cli.model.times import TimeMention, When, day_of, first_instant, last_instant
+from aldus_cli.model.times import Role, TimeMention, When, day_of, first_instant, last_instant
 from aldus_cli.text.dates import find_times, offsets, timing_of
 from aldus_cli.text.dates.offsets import Phrase
 from aldus_cli.text.dates.timing import Anchor
@@ -18,7 +17,6 @@ from aldus_cli.text.reading import Context
 from aldus_cli.text.sameness import term, terms
 from aldus_cli.text.words import Word, has_han, is_han, words
 
-_LONGEST = 600
 _LONGEST_NAME = 8
 _LOOKS_BACK = 160
 _AWAY_WITHIN = timedelta(days=120)
@@ -59,8 +57,8 @@ class _Naming(NamedTuple):
     span: tuple[int, int]
 
 
-def find(passage: Passage, context: Context) -> Found | None:
-    text = passage.text[:_LONGEST]
+def find(passage: Passage, text: str, context: Context) -> Found | None:
+    """`text` is what is left of the passage to be read."""
     if (back := _BACK.search(text)) and (away := _next_absence(context)):
         return Found(Offset("after", days=1), (passage.start + back.start(), passage.start + back.end()), [away])
     for phrase in offsets.find(text):
@@ -106,7 +104,8 @@ def _is_same(said: str, titled: str) -> bool:
     if len(short) < 4 or said[0] != titled[0] or said[0].isdigit():
         return said == titled
     is_slip = len(short) > 5 and len(long) - len(short) < 2 and set(short) == set(long)
-    return long.startswith(short) or is_slip or (len(short) > 6 and short[:6] == long[:6])
+    is_clipped = len(short) == 4 and long.startswith(short[:3]) and long.endswith(short[-1])
+    return long.startswith(short) or is_clipped or is_slip or (len(short) > 6 and short[:6] == long[:6])
 
 
 class _Search:
@@ -134,7 +133,7 @@ class _Search:
     def _is_read(self, time: TimeMention) -> bool:
         """The grammar has read "before Friday" and 三天后, but has only a part of "before Friday's review"."""
         if not self._phrase.link:
-            return time.span[0] < self._phrase.span[0]
+            return time.role != Role.SUBJECT and time.span[0] < self._phrase.span[0]
         following = next((one for one in self._said if one.start >= time.span[1]), None)
         return time.span[1] > self._phrase.span[1] and not (following and following.text == "'s")
 
@@ -236,7 +235,9 @@ class _Search:
     def _widened(self, span: tuple[int, int]) -> tuple[int, int]:
         """With the small words and the day that belong to the name."""
         if self._phrase.link:
-            is_beside = (time for time in self._passage.times if not self._passage.source[span[1] : time.span[0]].strip())
+            is_beside = (
+                time for time in self._passage.times if not self._passage.source[span[1] : time.span[0]].strip()
+            )
             dated = next((time for time in is_beside if time.span[0] >= span[1] and time.start), None)
             return (span[0], dated.span[1]) if dated and not dated.repeat else span
         before = [one for one in self._said if one.end <= span[0]]
@@ -252,14 +253,17 @@ class _Search:
         """The day in "before Friday's review" and "before the review on the 12th"."""
         first, last = self._with(name, ()).span
         found = (time for time in self._passage.times if first < time.span[1] and time.span[0] < last)
-        own = self._phrase.span
-        return next((time for time in found if time.start and not own[0] <= time.span[0] < own[1]), None)
+        return next((time for time in found if time.start and self._is_apart(time)), None)
+
+    def _is_apart(self, time: TimeMention) -> bool:
+        """The grammar takes 前两天 alone for the last two days."""
+        return time.span[1] <= self._phrase.span[0] or self._phrase.span[1] <= time.span[0]
 
     def _occurrence(self, each: Sequence[Anchor], naming: _Naming) -> Anchor | None:
         """The first for which there is still time, on the day that is said if one is."""
         dated = (time for time in self._passage.times if time.start and not time.clock and not time.repeat)
         stated = self._stated(naming.span)
-        apart = next((time for time in dated if not self._phrase.span[0] <= time.span[0] < self._phrase.span[1]), None)
+        apart = next(filter(self._is_apart, dated), None)
         days = [day_of(one.start) for one in each if one.event == each[0].event]
         gap = min((max((b - a).days, 1) for a, b in pairwise(days)), default=None)
         coming = [one for one in each if self._is_ahead(one)]
@@ -275,7 +279,7 @@ class _Search:
         begun = [one for one in timed if self._begins(one) <= self._context.now]
         if self._is_next:
             return [one for one in timed if one not in begun][:1]
-        stated = next((time for time in self._passage.times if time.start), None)
+        stated = next((time for time in self._passage.times if time.start and self._is_apart(time)), None)
         today = self._context.now.date()
         return [one for one in timed if _falls_in(one, stated)] if stated else begun or _on(timed, today)
 
@@ -340,7 +344,3 @@ def _as_anchor(times: Sequence[TimeMention], now: datetime) -> Anchor | None:
     bounds = bounds_of(timing.deadline, timing.window_start or start, timing.window_end, timing.minutes)
     is_coming = bounds and not timing.repeat and day_of(bounds[1]) >= now.date()
     return Anchor("", *bounds) if bounds and is_coming else None
-
-
-def tied(found: Found, anchor: Anchor) -> Offset:
-    return replace(found.offset, counted_from=anchor.start, event=anchor.event, apart=anchor.apart)

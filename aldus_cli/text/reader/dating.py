@@ -9,10 +9,13 @@ from typing import NamedTuple
 from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Repeat, Role, TimeMention, day_of
 from aldus_cli.text.dates import Timing, timing_of
+from aldus_cli.text.reader import anchors, leftovers
 from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reading import Context
 from aldus_cli.text.words import Word
 
 _MOST_TIMES = 6
+_LONGEST = 600
 _TELLING = frozenset(
     "tell ask email text remind let inform message call check confirm warn find 告诉 问 通知 跟".split()
 )
@@ -25,8 +28,66 @@ class Dating(NamedTuple):
     cut: Sequence[TimeMention]  # the times that leave the title
 
 
-def dating(passage: Passage, shared: Sequence[TimeMention], now: datetime) -> Dating:
+def dating(passage: Passage, shared: Sequence[TimeMention], context: Context) -> Dating:
     own = [time for time in passage.times[:_MOST_TIMES] if time.role != Role.SUBJECT and not _is_told(passage, time)]
+    text = _unspent(passage)
+    found = None if any(time.repeat for time in own) else anchors.find(passage, text, context)
+    if found and (counted := _counted(passage, own, found, context.now)):
+        return counted
+    timing, used = _stated(passage, own, shared, context.now)
+    if not (timing and timing.impossible) and (span := leftovers.find(passage, text, own, used, timing or Timing())):
+        return _undated(passage, own, Timing(unread=passage.source[slice(*span)].strip()), context.now)
+    return Dating(timing, used)
+
+
+def _unspent(passage: Passage) -> str:
+    """Its opening, with blanks for the marks and for the words that were read as something else."""
+    text = passage.source[passage.start : min(passage.end, passage.start + _LONGEST)]
+    kept = [one if one.isspace() else " " for one in text]
+    for word in passage.words[:_LONGEST]:
+        place = slice(word.start - passage.start, word.end - passage.start)
+        kept[place] = text[place]
+    return "".join(kept)
+
+
+def _undated(passage: Passage, own: Sequence[TimeMention], doubt: Timing, now: datetime) -> Dating:
+    timing, used = _stated(passage, [time for time in own if time.role == Role.DURATION], (), now)
+    return Dating(replace(doubt, minutes=timing.minutes if timing else None), used)
+
+
+def _counted(passage: Passage, own: Sequence[TimeMention], found: anchors.Found, now: datetime) -> Dating | None:
+    """None where the text's own date stands, as in "on Friday, after the review"."""
+    assert now.tzinfo
+    (first, last), offset, anchor = found.span, found.offset, found.anchors[0]
+    rest = [time for time in own if time.span[1] <= first or last <= time.span[0]]
+    hour = next((time for time in own if time.clock and (not time.end or time.minutes)), None)
+    is_its_own = hour and isinstance(anchor.start, datetime) and hour.clock == anchor.start.time()
+    if hour and not is_its_own and offset.minutes is None and (offset.has_amount or offset.side == "on"):
+        offset = replace(offset, clock=hour.clock and hour.clock.replace(tzinfo=None), until=None)
+        rest = [time for time in rest if time is not hour]
+    else:
+        hour = None
+    timing, used = _stated(passage, rest, (), now)
+    timing, dates = timing or Timing(), offset.dates(anchor.start, anchor.end, now.tzinfo)
+    stated, counted = getattr(timing, offset.fields[0]), dates[offset.fields[0]]
+    if stated and counted and (len(found.anchors) > 1 or day_of(stated) != day_of(counted) or _has_hour(rest)):
+        return None
+    if found.anchors[1:]:
+        return None if timing.window_start else _undated(passage, rest, Timing(rivals=tuple(found.anchors)), now)
+    if counted and day_of(counted) < now.date():  # it is too late for that, so the work is for today
+        dates = dict.fromkeys(dates, now.date())
+    offset = replace(offset, counted_from=anchor.start, event=anchor.event, apart=anchor.apart)
+    words = [] if found.stays else [TimeMention(passage.source[first:last], found.span, Role.WINDOW)]
+    is_tied = anchor.id or anchor.event or anchor.said_at is not None
+    timing = replace(timing, **dates, anchor=anchor, offset=offset if is_tied else None)  # type: ignore[arg-type]
+    return Dating(timing, [*used, *words, *([hour] if hour else [])])
+
+
+def _has_hour(times: Sequence[TimeMention]) -> bool:
+    return any(isinstance(time.start, datetime) and (not time.end or time.minutes) for time in times)
+
+
+def _stated(passage: Passage, own: Sequence[TimeMention], shared: Sequence[TimeMention], now: datetime) -> Dating:
     # In "book a table for Saturday", the day is part of what is booked, and the booking is due by then.
     booked = [time for time in own if _is_booked(passage, time)]
     times = [*_inherited(shared, own), *(_as_deadline(time) if time in booked else time for time in own)]

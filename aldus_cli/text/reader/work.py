@@ -59,7 +59,7 @@ def work_of(statement: Statement, context: Context, earlier: Sequence[Part], *, 
 
 
 def step(item: Passage, whole: int | Span, context: Context) -> Part:
-    timing, cut = dating(item, (), context.now)
+    timing, cut = dating(item, (), context)
     title = re.sub(r"(?i),? (?:first|too|as well)$", "", titles.title(item, [time.span for time in cut]))
     return Part(
         RecordType.COMMITMENT, title, (item.start, item.end), timing, importance=importance(item.text), parent=whole
@@ -113,7 +113,7 @@ def _dated(
     """With its times and its alarms. The words of those are added to `cut`."""
     asked = [one for one in reminders.requests(passage, context) if _apart_from(passage, [one.span]).content]
     rest = _apart_from(passage, [*cut, *(one.span for one in asked)])
-    timing, used = dating(rest, shared, context.now)
+    timing, used = dating(rest, shared, context)
     if part.kind == CommitmentKind.WAIT and not timing and (told := [one for one in rest.times if one.start][-1:]):
         timing, used = timing_of([_as_window(told[0])], context.now), told
     if part.kind == CommitmentKind.TASK and timing and _is_occasion_for(rest, used):

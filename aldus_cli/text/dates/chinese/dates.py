@@ -6,7 +6,7 @@ from aldus_cli.text.dates import almanac, digits
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.meaning import days, lengths, periods
 from aldus_cli.text.dates.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
-from aldus_cli.text.dates.values import SURE, Context, Length, Moment
+from aldus_cli.text.dates.values import ORDINAL, SURE, Context, Length, Moment
 
 TO = "到|至|-|~|--|直到|一直到"
 WEEK = "周|星期|礼拜"
@@ -89,6 +89,11 @@ def _pair_in_year(context: Context, pair: tuple[int, int], year: int | None = No
     return days.calendar_day(context, *pair, year)
 
 
+def _within_the_day(context: Context, day: Moment) -> Moment | None:
+    """七日内 counts days."""
+    return None if day.guess == ORDINAL else days.end_of_day(context, day)
+
+
 def _teach_days(grammar: Grammar) -> None:
     grammar.add("DATE", days.calendar_day, "公历|阳历? INYEAR:year? MONTH 的? DOM", "INYEAR:year? MONTH NUM:dom")
     grammar.add("DATE", _pair_in_year, "INYEAR:year? PAIR 日|号", "INYEAR:year PAIR")
@@ -105,7 +110,8 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.add("DAY", days.nth_weekday, "PERIOD 的? NTH 个? WEEKDAY")
     grammar.add("DAY", days.nth_day, "PERIOD 的? NTH 天|日")
     grammar.add("DAY", days.nth_workday, "PERIOD 的? NTH 个? 工作日")
-    grammar.add("DAY", days.end_of_day, "DAY? 下班前|下班之前|下班以前", "DAY 之内|以内|内|结束前")
+    grammar.add("DAY", days.end_of_day, "DAY? 下班前|下班之前|下班以前", "DAY 结束前")
+    grammar.add("DAY", _within_the_day, "DAY 之内|以内|内")
     grammar.alias("WHEN", "DAY", "PERIOD", "SPAN")
 
 
@@ -201,7 +207,8 @@ def _teach_offsets(grammar: Grammar) -> None:
     grammar.add("SPAN", lengths.ahead, "未来|接下来|今后|往后|之后|后|后面|下 的? LENGTH")
     grammar.add("SPAN", partial(lengths.ahead, sign=-1), "过去|前|最近|近|上 的? LENGTH")
     grammar.add("SPAN", _these_days, "这|从现在起|即日起 LENGTH")
-    grammar.add("SPAN", partial(_these_days, length=Length("day", days=2)), "今明两天")
+    grammar.add("SPAN", partial(_these_days, length=Length("day", days=2)), "今明两天|今明天")
+    grammar.add("SPAN", partial(lengths.ahead, length=Length("day", days=2)), "明后天|明后两天")
 
 
 def _these_days(context: Context, length: Length) -> Moment | None:
@@ -212,6 +219,17 @@ def _months_until(context: Context, first: int, last: int, year: int | None = No
     if not 1 <= first < last:
         return None
     return periods.between(context, periods.named_month(context, first, year), periods.named_month(context, last, year))
+
+
+def _days_until(context: Context, first: int, last: int) -> Moment | None:
+    """16到20号."""
+    start, end = (days.day_of_month(context, dom) if first < last else None for dom in (first, last))
+    span = start and end and periods.between(context, start, end)
+    return span and span._replace(guess=ORDINAL)
+
+
+def _two_days(context: Context, first: int, last: int) -> Moment | None:
+    return _days_until(context, first, last) if last == first + 1 else None
 
 
 def _weekday_until(context: Context, first: Moment, last: int) -> Moment | None:
@@ -230,6 +248,8 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.add("SPAN", periods.adjoining, "DAY:first 和|、? DAY:last")
     grammar.add("SPAN", periods.either, "DAY:first 或|或者|/ DAY:last")
     grammar.add("SPAN", periods.days_of_month, f"从? INYEAR:year? MONTH NUM:first {TO} DOM:last")
+    grammar.add("SPAN", _days_until, f"从? NUM:first {TO} DOM:last")
+    grammar.add("SPAN", _two_days, "NUM:first 、|和 DOM:last")
     grammar.add("SPAN", _months_until, f"从? INYEAR:year? NUM:first {TO} MONTH:last")
     grammar.add("SPAN", _weekday_until, f"从? NEAR:first {TO} DAYNAME:last")
     grammar.add("SPAN", periods.from_today, f"从? 现在|即日 起? {TO} EDGE:last")

@@ -105,7 +105,8 @@ def _teach_details(grammar: Grammar) -> None:
     grammar.add("REPEAT", schedules.in_part, "RULE 的? PART")
     grammar.add("REPEAT", _in_part, "每 SHORT:part TIME?")
     grammar.add("REPEAT", schedules.at_time, "RULE 的? TIME")
-    grammar.add("REPEAT", _on_workdays, "工作日 的? TIME")
+    grammar.add("REPEAT", _on_workdays, "工作日 的? TIME", "周一到周五|周一至周五 的? TIME")
+    grammar.add("REPEAT", schedules.starting, "REPEAT:rule ,? 下次|下一次 是|在? EDGE:when")
     grammar.add(
         "REPEAT",
         schedules.starting,

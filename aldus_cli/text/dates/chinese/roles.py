@@ -51,13 +51,16 @@ _WORDS_BEYOND = frozenset(
 )
 _NUMBERED = tuple(
     """线 楼 门 房 床 桌 位 车 馆 厅 院 店 窗 机 柜 口 站 台 球 键 字 码 仓 会议室 教室 电池 选手 文件
-    出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球
+    文 同学 同志 出口 航站 场 通道 纸箱 箱 仓 库 灯 地铁 公路 方案 病 风球
     公寓 宿舍 大楼 大厅 大街 别墅 车间 车厢 厂房 单元 栋 诊室 展位 登机口 码头""".split()
 )
 _POINTS = tuple(
     """建议 意见 要求 原因 看法 想法 问题 内容 理由 注意 体会 共识 不同 好处 区别 感想
     之间 水 一线""".split()
 )
+_COUNTING_DAYS = ("内", "之内", "以内", "留存", "均", "年化", "无理由", "线")
+_HANDING_IN = ("交", "要交", "得交", "提交", "上交")
+_BOOKED = ("约了", "挂了", "到了", "订了", "定了", "约的", "挂的", "约好", "好了", "约上")
 _BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 百 分".split())
 _MEASURES = tuple("% 元 块 万 亿 倍 个 件 人 岁 度 米 斤 克 公 杯 勺 页 折 版 分 次 条 张 本 只 台 寸 的人".split())
 _TIES = ("前", "之前", "以前", "截止", "到期", "号", "日", "之后", "以后", "开始")
@@ -97,8 +100,14 @@ def is_whole(tokens: Tokens, start: int, stop: int, free: int) -> bool:
         return False
     if first == "月" and start > free and previous in NUMERALS:
         return False
+    if last in ("早", "晚") and ahead(tokens, stop).startswith(("到", "退", "走")) and stop - start > 2:
+        return False
     if last in ("早", "晚") and ahead(tokens, stop).startswith(("一点", "一些")):
         return False
+    if first == "每" and last + following == "周到":
+        return True
+    if first == "上" and not is_han(tokens[start + 1]) and not tokens.glued(start + 1):
+        return False  # 传到 gitlab 上 20min
     if last + following == "一起" and previous in ("从", "自"):
         return True
     return last + following not in _WORDS_OUT or following + tokens[stop + 1] in _WORDS_BEYOND
@@ -119,6 +128,10 @@ def is_time(tokens: Tokens, start: int, stop: int, moment: Moment) -> bool:
     if _is_person(tokens, start, stop) or (
         text.endswith("号") and "月" not in text and following.startswith(_NUMBERED)
     ):
+        return False
+    if text.endswith(("日前", "日之前", "日以前")) and text.partition("日")[0].isdecimal():
+        return False  # 20日前 is by the 20th, and not twenty days ago
+    if text.endswith("日") and moment.guess == ORDINAL and following.startswith(_COUNTING_DAYS):
         return False
     if moment.impossible and moment.unit == "minute" and "点" in text[:4]:
         dated = not is_han(tokens[start - 1]) or tokens[start - 1] in "在天午上晚早日号一二三四五六"
@@ -204,7 +217,8 @@ def _is_dated_by_digits(tokens: Tokens, start: int, following: str, moment: Mome
     """Bare digits: "3/15", "3.15", "7.30"."""
     if not tokens[start].isascii() or moment.guess == NOUN:
         return True
-    tied = following.startswith(_TIES) or tokens[start - 1] in ("在", "于", "止", "至")
+    tied = following.startswith(_TIES) or tokens[start - 1] in ("在", "于", "止", "至", "ddl", "due")
+    tied |= tokens[start - 1] in ("是", ":") and tokens[start - 2] in ("ddl", "deadline", "止", "期")
     if moment.guess == DIGITS:
         return tied or not (tokens[start] in ("1/2", "1/3", "2/3", "1/4", "3/4") or moment.impossible)
     return tied and moment.guess == LOOSE and not moment.impossible
@@ -219,12 +233,12 @@ _NO_TIE = "none"
 _BEFORE = _table(
     {
         "最晚 最迟 最晚在 最迟在 最晚于 截止 截止到 截止于 截至 不晚于 不迟于 赶在 截止日期": DUE,
-        "截止日期: 截止日期是 截止:": DUE,
+        "截止日期: 截止日期是 截止: due 限 限于 截单 截稿": DUE,
         "截止时间 截止时间: 截止时间是 期限 期限是 ddl ddl: ddl是 deadline deadline: deadline是 直到": DUE,
         "从 自 最早 不早于 等到": OPEN,
         "在 于 大约 大概 大约在 大概在 等 到了": "",
         "现在 正在 实在 存在 关于 由于 对于 至于 终于 属于 等于 用于 服从 各自 亲自 来自 独自 定在": _NO_TIE,
-        "安排在 放在 改在": _NO_TIE,
+        "安排在 放在 改在 权限 上限 有限 不限 无限 极限": _NO_TIE,
     }
 )
 _AFTER = _table(
@@ -249,7 +263,7 @@ _AFTER_LENGTH = _table({"左右 就够 就够了 就行 的时间 时间 搞定"
 _LONGEST = 6
 _RECORDS = tuple(
     """发票 账单 报表 报告 财报 总结 计划 规划 预算 数据 工资 房租 业绩 目标 销售 报销单 考勤 礼物 礼品
-    贺卡 红包 装饰 树 晚会 活动 方案 排班 okr kpi""".split()
+    贺卡 红包 装饰 树 晚会 活动 方案 排班 款 晚餐 晚宴 派对 聚会 促销 海报 okr kpi""".split()
 )
 _NOT_EVENTS = tuple("提 目 当 从 往 向 门 面 眼 睡 睡觉 饭 餐 楼 站 的 把 和 跟 给 去 找 看 查".split())
 _WEEKDAYS = frozenset(f"周{day}" for day in "一二三四五六日末")
@@ -315,6 +329,7 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
         # 明天三点的会 is an appointment, where 订明天的票 only says which ticket.
         sets_alarm = following.startswith(("的闹钟", "的提醒"))
         is_appointment = sets_alarm or (moment.unit == "minute" and not is_han(tokens[start - 1]))
+        is_appointment |= moment.unit == "minute" and tokens[start - 2] + tokens[start - 1] in _BOOKED
         return Setting(start, stop + 1) if is_appointment else Setting(start, stop, SUBJECT)
     if (
         moment.bond == SUBJECT
@@ -322,7 +337,8 @@ def _moment(tokens: Tokens, start: int, stop: int, moment: Moment, free: int) ->
         or (moment.guess == YEAR and not setting.bond)
     ):
         return Setting(start, stop, SUBJECT)
-    if following.startswith(("到期", "过期")):
+    hands_in = any(following.startswith(verb) and not is_han(following[len(verb) :]) for verb in _HANDING_IN)
+    if following.startswith(("到期", "过期", "届满")) or (hands_in and not setting.bond and moment.unit == "day"):
         return setting._replace(bond=DUE)
     if setting.bond == BEFORE and tokens[start] in ("这", "本", "周") and moment.end:
         return setting._replace(bond=DUE) if moment.unit != "weekend" else setting

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 
@@ -19,6 +20,7 @@ _STEP = r"\d{1,3} (?:minute|hour|day|week|month|year)s?"
 _SUM = rf"{_STEP}(?: (?:, )?(?:and )?{_STEP}){{1,3}}"
 _VETTED = rf"(?:in {_SUM}(?: from now)?|{_SUM} from now)(?= |$)"
 _LONGEST_SUM = 18
+_NEAR, _FAR = 22, 120  # days
 
 _WEEKDAYS = frozenset("|".join(dates.WEEKDAYS).split("|"))
 _LEANS = dict.fromkeys(
@@ -52,6 +54,7 @@ def _parsed(lengths: str, context: Context) -> Moment:
 
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
+_LEANS |= dict.fromkeys("curry pizza pints beers cocktails karaoke trivia theatre theater opera".split(), "pm")
 _UP_TO = frozenset(dates.TO.split("|"))
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
 _LEAN_REACH = (range(-1, -6, -1), range(9))
@@ -59,7 +62,19 @@ _LEAN_REACH = (range(-1, -6, -1), range(9))
 
 def find(text: str, context: Context) -> list[TimeMention]:
     tokens = Tokens(text)
+    context = _in_its_order(tokens, context)
     return list(choose(tokens, _candidates(tokens, context), roles.judge, context))
+
+
+def _in_its_order(tokens: Tokens, context: Context) -> Context:
+    """Where the month comes first, "11.02" and "11/02", said in February, are still the day that is close."""
+    for word in tokens.words if context.conventions.date_order == "mdy" else ():
+        if len(word) < 6 and (pair := re.fullmatch(r"([0-9]{1,2})(?:\.|/(?=0))([0-9]{2})", word)):
+            orders = context, context._replace(conventions=replace(context.conventions, date_order="dmy"))
+            own, other = (digits.pair(one, int(pair[1]), int(pair[2])) for one in orders)
+            if own and other and (own.first - context.today).days > _FAR and (other.first - context.today).days < _NEAR:
+                return orders[1]
+    return context
 
 
 def whole(text: str, context: Context) -> list[tuple[Value, str]]:

@@ -4,9 +4,9 @@ from functools import partial
 
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.english.dates import EITHER, OR, TO
-from aldus_cli.text.dates.meaning import days, hours, periods
+from aldus_cli.text.dates.meaning import days, hours, lengths, periods
 from aldus_cli.text.dates.meaning.hours import MIDNIGHT, NOON, part
-from aldus_cli.text.dates.values import HOUR, SURE, TAIL, Context, Hours, Moment
+from aldus_cli.text.dates.values import HOUR, MINUTES, SURE, TAIL, Context, Hours, Length, Moment
 
 _PARTS = {
     "morning|morn|forenoon": hours.MORNING,
@@ -89,7 +89,9 @@ def _military(_: Context, clock: Hours) -> Hours:
 
 
 def _continental(context: Context, hour: int, minute: int = 0) -> Hours | None:
-    return hours.bare_hour(context, hour, minute) if hour >= 7 else None
+    """ "16h45" is surely a time, where "8h30" and "16h" may be lengths."""
+    clock = hours.bare_hour(context, hour, minute) if hour >= 7 else None
+    return clock._replace(guess=SURE) if clock and minute and hour > 12 else clock
 
 
 def teach_clocks(grammar: Grammar) -> None:
@@ -177,6 +179,12 @@ def _coming_morning(context: Context) -> Moment | None:
     return moment and moment._replace(clock=hours.wall_time(hours.MORNING))
 
 
+def _in_minutes(context: Context, num: int) -> Moment | None:
+    """ "Ping me in 40"."""
+    moment = lengths.away(context, Length("minute", minutes=num)) if num % 5 == 0 and 0 < num <= 90 else None
+    return moment and moment._replace(guess=MINUTES)
+
+
 def _teach_points(grammar: Grammar) -> None:
     grammar.add("DAYPART", hours.part_of, "later|early|earlier|late? this PART", "later_on_this PART")
     grammar.add("DAYPART", partial(hours.part_of, part=hours.NIGHT), "later|late? tonight|tonite|2_nite|overnight")
@@ -209,6 +217,7 @@ def _teach_points(grammar: Grammar) -> None:
     grammar.add("POINT", hours.time_then_day, "TIME ,|on|of|-? DAY", "TIME , on DAY")
     grammar.add("POINT", hours.zoned_on_day, "LOCAL:time on? DAY ZONE")
     grammar.add("POINT", hours.this_time, "this_time|same_time|the_same_time EDGE:when")
+    grammar.add("POINT", _in_minutes, "in NUM")
     grammar.add("POINT", hours.now, "right_now|right_away|straight_away")
     grammar.add("SPAN", periods.between_instants, f"from? POINT:first {TO} POINT:last")
     grammar.add("SPAN", periods.between_instants, "between POINT:first and POINT:last")

@@ -8,7 +8,7 @@ from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.meaning import days, lengths, periods
 from aldus_cli.text.dates.meaning.days import COMING, PAST
 from aldus_cli.text.dates.meaning.periods import EARLY, FIRST_HALF, LATE, MIDDLE, SECOND_HALF
-from aldus_cli.text.dates.values import SURE, Context, Length, Moment
+from aldus_cli.text.dates.values import NUMBER, SURE, Context, Length, Moment
 
 WEEKDAYS = [
     "monday|mon|mon .|munday|mondy",
@@ -33,7 +33,8 @@ MONTHS = [
     "november|nov|nov .",
     "december|dec|dec .",
 ]
-_TOMORROW = "tomorrow|tmrw|tmr|tmw|tmrow|tmro|tomoz|tomorow|tommorow|tommorrow|tomorro|tomrrow|tomorrw|tomo|2 moro"
+_TOMORROW = "tomorrow|tmrw|tmr|tmw|tmrow|tmro|tomoz|tomorow|tommorow|tommorrow|tomorro|tomrrow|tomorrw|tomo"
+_TOMORROW += "|2 moro|2 morrow|2 mrw|2 moz|tmoro|tomoro|tomor|tomm|tomw|tmrrw|tomorrrow|tomarrow|tmorrow"
 _OFFSETS = {
     "today|tdy|todya|later today|later on today|this very day|the current day": 0,
     _TOMORROW: 1,
@@ -126,6 +127,11 @@ def _then_weekday(context: Context, day: Moment, weekday: int) -> Moment | None:
     return days.with_weekday(context, weekday, day) if day.guess == SURE else None
 
 
+def _then_again(context: Context, day: Moment, again: Moment) -> Moment | None:
+    """ "At 3 today" is an hour, also on the 3rd."""
+    return None if day.guess == NUMBER else days.restated(context, day, again)
+
+
 def _teach_days(grammar: Grammar) -> None:
     grammar.alias("DAY", "DATE", "NEAR")
     grammar.add("NEAR", days.relative, "OFFSET")
@@ -137,7 +143,7 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.add("DAY", days.with_weekday, "DATE:day ( WEEKDAY )", "WEEKDAY ( DATE:day )")
     grammar.add("DAY", _then_weekday, "DATE:day ,? WEEKDAY")
     grammar.add("DAY", days.restated, "NEAR:day ,|-? DATE:again", "NEAR:day ( DAY:again )", "NEAR:day ,? NEAR:again")
-    grammar.add("DAY", days.restated, "DATE:day ,? NEAR:again")
+    grammar.add("DAY", _then_again, "DATE:day ,? NEAR:again")
     grammar.add("DAY", days.weekday_in_week, "WEEKDAY ,|of|in? PERIOD", "PERIOD ,|on|'s? WEEKDAY")
     grammar.add("DAY", days.nth_weekday, "the? NTH WEEKDAY of|in? ANY:period")
     grammar.add("DAY", days.nth_day, "the? NTH day of|in ANY:period")
@@ -279,7 +285,7 @@ def _teach_ranges(grammar: Grammar) -> None:
     grammar.add("SPAN", periods.adjoining, "either? PERIOD:first and|or|&|/ PERIOD:last")
     grammar.add("SPAN", periods.from_today, f"from? now {TO} EDGE:last", "between now and EDGE:last")
     grammar.alias("DOMS_FROM", "from|between? the? DOM")
-    grammar.add("SPAN", periods.days_of, f"DOMS_FROM:first and|{TO} the? DOM:last of|in? PERIOD")
+    grammar.add("SPAN", periods.days_of, f"DOMS_FROM:first and|n|&|+|{TO} the? DOM:last of|in? PERIOD")
     grammar.add("SPAN", periods.days_of_month, f"from|between? MONTH DOM:first and|{TO} the? DOM:last INYEAR:year")
     grammar.add("SPAN", periods.days_of, f"PERIOD ,? from|between the? DOM:first and|{TO} the? DOM:last")
     grammar.add("SPAN", _weekdays_of, f"PERIOD ,? from? WEEKDAY:first {TO} WEEKDAY:last")

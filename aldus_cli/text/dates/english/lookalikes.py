@@ -6,6 +6,7 @@ from aldus_cli.text.dates import values
 from aldus_cli.text.dates.english import neighbours as near
 from aldus_cli.text.dates.english.neighbours import Place, is_boundary, is_counted, is_noun_like, words
 from aldus_cli.text.dates.values import Moment
+from aldus_cli.text.lexicon import english
 
 _CHANGING = near.MOVING | words(
     """upgrade upgraded upgrading downgrade downgraded update updated updating migrate migrated migrating bump bumped
@@ -23,7 +24,7 @@ _PASTIMES = words("drinks hours classes exams pilates maths games football tenni
 _ERRANDS = near.VERBS | _PASTIMES | words("collect arrive open close eat cook feed home shift work bus flight ferry")
 _REACH = 8
 
-_STRICT_TIES = words("on by before due until till til deadline")
+_STRICT_TIES = words("on by before befor due until till til deadline")
 _DAY_TIES = _STRICT_TIES | words("after from starting than for : through latest")
 _CLOCK_TIES = words("at @ by before until till til after around about than ~ due from")
 _PERIOD_TIES = words("in by before until till til after from during over starting through since due for")
@@ -43,6 +44,8 @@ _HONORIFICS = words("mr mrs ms miss dr prof")
 _SUFFIXES = words("st nd rd th first second third")
 _RECORDINGS = words("video podcast recording episode clip film movie track audio lecture timestamp pause skip resume")
 _QUARTER_HOURS = ("00", "15", "30", "45")
+_IN_ORDER = near.STREETS | words("floor century birthday anniversary hole edition week day session attempt grade")
+_ALERTING = words("remind ping buzz nudge poke wake alert")
 
 
 def is_amount(place: Place, moment: Moment) -> bool:
@@ -79,7 +82,9 @@ def _labels_things(place: Place) -> bool:
 
 
 def is_time(place: Place, moment: Moment) -> bool:
-    if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment)):
+    if place.first[0].isdigit() and (place.previous in _CURRENCIES or _is_label(place, moment) or _in_a_number(place)):
+        return False
+    if moment.unit == "span" and place.size < 5 and place.words[-3:-1] in (["twenty", "-"], ["thirty", "-"]):
         return False
     if _is_mishap(place, moment) or _in_title(place) or _in_name(place) or ends_a_noun(place):
         return False
@@ -89,6 +94,13 @@ def is_time(place: Place, moment: Moment) -> bool:
     if is_clock and is_amount(place, moment):
         return False
     return _CHECKS[moment.guess](place, moment) and _words_fit(place)
+
+
+def _in_a_number(place: Place) -> bool:
+    """ "020 7946 0930": digits in groups."""
+    beside = (place.previous if place.previous != "-" else place.tokens[place.start - 2], place.next)
+    groups = [word for word in beside if word.isdigit() and len(word) > 2 and not 2000 < int(word) < 2100]
+    return bool(groups) and all(word.isdigit() or word == "-" for word in place.words)
 
 
 def is_unheld(place: Place, guess: str) -> bool:
@@ -170,17 +182,19 @@ def _is_label(place: Place, moment: Moment) -> bool:
 
 
 def _sure(place: Place, _: Moment) -> bool:
-    if place.last.isdigit() and len(place.last) < 4:
+    if (place.last.isdigit() and len(place.last) < 4) or place.last in _SPELLED:
         return place.next not in near.MEASURES - {"of", "off", "out", "per", "time", "done", "complete"}
     return not (place.size == 1 and ":" in place.first and place.next in ("ratio", "scale", "pace", "split", "per"))
 
 
 def _tail(place: Place, _: Moment) -> bool:
-    if not (place.last[0].isdigit() or place.last in _SPELLED):
+    if not (place.last[0].isdigit() or place.last in _SPELLED or place.last == "h"):
         return True
     tied = place.tokens[place.stop - 2] in _CLOCK_TIES
     shaped = len(place.last) > 2 and place.last[0].isdigit()
-    return not is_counted(place.next) and (tied or place.ends_phrase or shaped)
+    if place.last == "h":
+        return place.tokens[place.stop - 3] != ","  # "by 31 March, 20h" says how long it takes
+    return not is_counted(place.next) and (tied or place.ends_phrase or shaped or place.next in near.EVENTS)
 
 
 def _digits(place: Place, moment: Moment) -> bool:
@@ -196,6 +210,8 @@ def _digits(place: Place, moment: Moment) -> bool:
 def _ordinal(place: Place, moment: Moment) -> bool:
     if place.last == "month":
         return True
+    if place.previous in _STRICT_TIES - {"on"} and place.first == "the" and place.size == 3 and moment.first.day > 9:
+        return place.next not in _IN_ORDER
     if not place.ends_phrase or (place.last in ("first", "second", "third") and place.previous not in _STRICT_TIES):
         return False
     if place.first == "the":
@@ -244,10 +260,28 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
     if first == "half" or (has_day and place.last in ("tonight", "morning", "afternoon", "evening", "night")):
         return has_day and first != "one"
     shaped = first[-2:] in _QUARTER_HOURS and len(first) >= 4 and first[0].isdigit() and not first.startswith("0.")
+    is_dotted = "." in first and first[-1] in "05" and len(first) >= 4 and first[-3] == "." and first[0] != "0"
     if has_day:
-        return shaped
+        return shaped or is_dotted
+    if is_dotted and (_is_asked_for(place) or _opens_an_errand(place)):
+        return True
+    shaped |= is_dotted
     announced = first[0] == "0" or place.follows(_OCCASIONS, 4)
     return place.next in ("latest", "sharp") or (shaped and announced and place.ends_phrase)
+
+
+def _is_asked_for(place: Place) -> bool:
+    return place.previous in ("me", "us") and place.tokens[place.start - 2] in _ALERTING
+
+
+def _opens_an_errand(place: Place) -> bool:
+    """ "12.30 tell reception"."""
+    return not place.start and english(place.next).is_verb and not is_counted(place.next)
+
+
+def _minutes(place: Place, _: Moment) -> bool:
+    closes = is_boundary(place.next) or place.next == "to"
+    return (_is_asked_for(place) and closes) or _opens_an_errand(place)
 
 
 def _hours(place: Place, moment: Moment) -> bool:
@@ -314,6 +348,7 @@ _CHECKS: dict[str, Callable[[Place, Moment], bool]] = {
     values.YEAR: _year,
     values.LOOSE: _loose,
     values.NUMBER: _number,
+    values.MINUTES: _minutes,
 }
 
 
@@ -338,13 +373,13 @@ def _goes_on_as_modal(place: Place) -> bool:
 def _is_short_day(place: Place) -> bool:
     if place.next in _SUN_THINGS or place.previous in near.DETERMINERS:
         return False
-    if place.previous in _DAY_TIES - {"for", "from"}:
+    if place.previous in _DAY_TIES - {"for", "from"} or _is_asked_for(place):
         return True
     if place.first in ("mon", "wed"):
         return place.previous not in ("to", "newly")
     shouted = place.tokens.typed(place.start, place.stop) == "SAT"
     plain = place.previous in ("of", "in", "full", "no", "more", "morning", "and", "much", "like", "need", "needs")
-    return (is_boundary(place.next) or place.next in ("at", "or")) and not plain and not shouted
+    return (is_boundary(place.next) or place.next in ("at", "or", "half")) and not plain and not shouted
 
 
 def _is_month(place: Place) -> bool:

@@ -17,7 +17,8 @@ GRAMMAR_WORDS = words(
     """and or but so then to for with w at on in by from until till about re if when unless because since as before
     after is are was will would should can could must i we you he she they it ll please pls plz ok okay too instead
     latest sharp onwards onward today tomorrow tonight tmrw tmr next this the a an my our not no at the via though
-    works suits sounds then again anyway asap there here now either otherwise while once only already thanks"""
+    works suits sounds then again anyway asap due there here
+    except plus now either otherwise while once only already thanks"""
 )
 VERBS = words(
     """call email send buy pick go meet get pay book check take do make finish write read review submit ring text see
@@ -53,7 +54,7 @@ SCORING = words(
     "score scored scores won lost beat rated rating rate got ratio odds pressure bp aged ages age count scale"
 )
 LABELS = NUMBERED | CITED | SCORING | (SOFTWARE - {"go", "test", "works", "release"})
-LABELS |= words("bus route line flight case order invoice port ext extension code pin id sku model grade")
+LABELS |= words("bus route line flight case order invoice port ext extension code pin id sku model grade frame")
 # "Increase by 3", "priced at 5", "look at 2": the number is an amount.
 AMOUNT_VERBS = words(
     """increase increased decrease decreased reduce reduced raise raised grow grew grown multiply
@@ -151,7 +152,8 @@ _BEFORE = _table(
         "due back|is due back|are due back": DUE,
         "no later than|not later than|nlt|latest|at the latest|on or before|on or by|in time for|ddl": DUE,
         "until|till|til|up until|through|thru|with a deadline of": DUE,
-        "before|b 4|prior to|ahead of": BEFORE,
+        "deadline 's|closing date|closing date is|last date|last date is|last day is|cutoff is|cut - off is": DUE,
+        "before|befor|bfr|b 4|prior to|ahead of": BEFORE,
         "after": AFTER,
         "from|starting|beginning|as of|as from|effective|no earlier than|not before|not until|not till": OPEN,
         "on or after": OPEN,
@@ -172,11 +174,15 @@ _BEFORE_LENGTH = _table(
         "it takes|it should take|it will take|it ' ll take|which takes|that takes|probably takes|take me|takes me": DUE,
         "should take me|will take me|need|needs|will need|requires|allow|budget|spend|lasting|lasts|should be": DUE,
         "est|est .|est :|estimate|estimate :|estimated|duration|duration :|effort|effort :|time :|~|set aside": DUE,
+        "shouldn ' t take more than|shouldnt take more than|won ' t take more than|should not take more than": DUE,
+        "take no more than|no more than|not more than|and last|and lasts|will last|gonna take": DUE,
+        "prob|probs|prolly|say|guess|i reckon|a good|ca|c .|circa": "",
         "about|around|roughly|approx|approx .|approximately|maybe|probably|only|just|at least|at most|up to|like": "",
     }
 )
 _AFTER_LENGTH = _table({"tops|max|or so|ish|- ish|long|of work|of effort|job|task|total|each|at most": DUE})
-_LONGEST = 4
+_AFTER_LENGTH |= _table({"more or less|should do|should do it|give or take|i think|i reckon|maybe|probably": DUE})
+_LONGEST = 6
 _MOST_TIES = 3
 
 

@@ -2,7 +2,7 @@
 
 from aldus_cli.text.dates.chart import Grammar
 from aldus_cli.text.dates.meaning import lengths
-from aldus_cli.text.dates.values import Context
+from aldus_cli.text.dates.values import Context, Length
 
 _ONES = "one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
@@ -107,6 +107,7 @@ def _teach_lengths(grammar: Grammar) -> None:
     grammar.add("AMOUNT", lengths.upper_bound, "NUM:low -|to|or NUM:high")
     grammar.add("STEP", lengths.length, "AMOUNT -|more|full|whole? UNIT")
     grammar.add("STEP", lengths.and_a_half, "AMOUNT UNIT and_a_half")
+    grammar.define("STEP", {"hour and a half|hr and a half": Length("minute", minutes=90)})
     grammar.alias("LENGTH", "STEP")
     grammar.add("LENGTH", lengths.total, "LENGTH:first and|,? STEP:last")
     grammar.add("LENGTH", lengths.with_minutes, "STEP:length MM:num")

@@ -22,7 +22,7 @@ _ADVERBS = {
     "semimonthly|semi monthly": Repeat("month", month_days=(1, 15)),
 }
 _EVERY = "every|each|ev|evry"
-_AND = ",|and|&|/|+|,_and"
+_AND = ",|and|n|&|/|+|,_and"
 _DONE = (
     "completion|completing|completing_it|finishing|finishing_it|done|it_is_done|its_done|it_done|last_done|i_finish"
     "|i_finish_it|i_do_it|i_did_it|i_last_did|i_last_did_it|i_last_did_them|i_last_did_so|we_last_did|we_last_did_it"
@@ -79,6 +79,8 @@ def _teach_rules(grammar: Grammar) -> None:
     grammar.add("RULE", partial(schedules.every, num=2), f"{_EVERY} other UNIT", "on? alternate|alternating UNIT")
     grammar.add("RULE", schedules.every_length, f"once? {_EVERY} LENGTH")
     grammar.add("RULE", schedules.weekly, f"{_EVERY} ONDAYS:weekdays", "on? PLURALS:weekdays")
+    grammar.add("RULE", schedules.weekly, "all_the|on_all PLURALS:weekdays")
+    grammar.add("RULE", _so_many, "on|for? each_of? the? next|following NUM PLURALS:weekdays")
     grammar.add("RULE", partial(schedules.weekly, num=2), f"{_EVERY} other|second|2_nd WEEKDAYS")
     grammar.add("RULE", partial(schedules.weekly, num=2), "on? alternate|alternating ONDAYS:weekdays")
     grammar.add("RULE", schedules.in_months, f"{_EVERY} MONTHS", "RULE ,? in|only_in MONTHS")
@@ -95,6 +97,12 @@ def _teach_rules(grammar: Grammar) -> None:
 def _three_days(context: Context, first: int, second: int, more: tuple[int, ...]) -> Repeat | None:
     """ "Mon/Wed/Fri" is a routine, where "Tue/Thu" may be a choice."""
     return schedules.weekly(context, tuple({first, second, *more}))
+
+
+def _so_many(context: Context, num: int, weekdays: Numbers) -> Repeat | None:
+    """ "The next three Saturdays"."""
+    rule = schedules.weekly(context, weekdays)
+    return schedules.counted(context, rule, num) if rule and len(weekdays) == 1 else None
 
 
 def _places_alone(context: Context, places: Places) -> Repeat | None:
@@ -125,7 +133,8 @@ def _teach_days(grammar: Grammar) -> None:
     grammar.add("RULE", schedules.monthly_places, f"{_EVERY} PLACES of|in the|a? month")
     grammar.add("RULE", schedules.monthly_places, "PLURALPLACES:places of|in the|each|every? month")
     grammar.add("RULE", _places_alone, f"{_EVERY} PLACES")
-    grammar.add("RULE", _several_places, f"{_EVERY}? PLURALPLACES:places", "PLACES of|in the month", "PLACES")
+    grammar.add("RULE", _several_places, f"{_EVERY}? PLURALPLACES:places", "PLACES")
+    grammar.add("RULE", schedules.monthly_places, "PLACES of|in the? month")
     grammar.add("REPEAT", _places_in, "PLACES of|in PERIOD:when")
     grammar.add("RULE", _places_in_months, "RULE on PLACES of|in MONTHS", f"{_EVERY} PLACES of MONTHS")
     grammar.add("RULE", _places_in_months, f"PLACES of|in {_EVERY} MONTHS", "PLACES of|in MONTHS ,? RULE")
@@ -181,6 +190,28 @@ def _at_stated_time(context: Context, rule: Repeat, time: Hours) -> Repeat | Non
     return None if time.guess and time.start % 60 == 0 and not time.end else schedules.at_time(context, rule, time)
 
 
+def _from_the_hour(context: Context, rule: Repeat, time: Hours) -> Repeat | None:
+    return schedules.at_time(context, rule, time) if rule.weekdays and not (time.end or rule.step) else None
+
+
+def _at_the_hour(context: Context, rule: Repeat, hour: int) -> Repeat | None:
+    """ "Every day 13h" is no length."""
+    return schedules.at_time(context, rule, Hours(hour * 60)) if 12 < hour < 24 and rule.unit == "day" else None
+
+
+def _through_the_week(context: Context, first: int, last: int, time: Hours) -> Repeat | None:
+    """ "Mon to Fri 8.20". "Mon-Tue 3pm" may as well end then."""
+    weekdays = schedules.weekday_range(context, first, last)
+    rule = schedules.weekly(context, weekdays) if weekdays and len(weekdays) > 2 and not time.end else None
+    return rule and _at_stated_time(context, rule, time)
+
+
+def _each_day_of(context: Context, time: Hours, when: Moment) -> Repeat | None:
+    """ "At 8am for the next 3 days"."""
+    rule = None if time.end else _at_stated_time(context, _DAILY, time)
+    return rule and schedules.during(context, rule, when)
+
+
 def _teach_details(grammar: Grammar) -> None:
     grammar.define("PARTS", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": EVENING, "nights": NIGHT})
     grammar.add("PARTED", _in_part, f"{_EVERY} PART", "RULE INPART:part", "RULE ROUTINE:part", "RULE in_the PARTS:part")
@@ -192,6 +223,11 @@ def _teach_details(grammar: Grammar) -> None:
     grammar.alias("REPEAT", "RULE")
     grammar.add("REPEAT", schedules.at_time, "REPEAT:rule ,? at|@|around TIME")
     grammar.add("REPEAT", _at_stated_time, "RULE ,? TIME", "TIME ,? RULE")
+    grammar.add("REPEAT", _from_the_hour, "RULE from TIME")
+    grammar.add("REPEAT", _at_the_hour, "RULE NUM:hour ^h")
+    grammar.add("REPEAT", _through_the_week, f"WEEKDAY:first {TO} WEEKDAY:last ,? at|@? TIME")
+    grammar.add("REPEAT", _through_the_week, f"TIME ,? WEEKDAY:first {TO} WEEKDAY:last")
+    grammar.add("REPEAT", _each_day_of, "TIME for SPAN:when")
     begins = "from|starting|starting_from|starting_on|starting_in|beginning|beginning_on|as_of|starts|start|effective"
     grammar.add("REPEAT", schedules.starting, f"REPEAT:rule ,? {begins} EDGE:when")
     grammar.add(
@@ -204,6 +240,7 @@ def _teach_details(grammar: Grammar) -> None:
     grammar.add("REPEAT", schedules.lasting_one, "REPEAT:rule ,? for|over the_next|the_coming UNIT")
     grammar.add("REPEAT", schedules.lasting_from, f"REPEAT:rule ,? for LENGTH ,? {begins} EDGE:when")
     grammar.add("REPEAT", schedules.starting, "REPEAT:rule ,? first_one|the_first_one|first_on is? on? EDGE:when")
+    grammar.add("REPEAT", schedules.starting, "REPEAT:rule , the? next|next_one is? due? on|in? EDGE:when")
     times = "time|times|occurrences|sessions|doses|^x|x|×"
     grammar.add("REPEAT", schedules.counted, f"REPEAT:rule ,|for? NUM {times}", "REPEAT:rule ,? x|× NUM")
 
@@ -218,7 +255,7 @@ def _teach_listed_days(grammar: Grammar) -> None:
     grammar.add("MONTHDAY", _sure, "DATE")
     grammar.add("ROW", schedules.two_days, "ITEM:first ,|/? ITEM:day")
     grammar.add("ROW", schedules.more_days, "ROW:days ,|/? ITEM:day")
-    grammar.add("LIST", schedules.two_days, "ITEM:first and|&|+|and_on ITEM:day")
+    grammar.add("LIST", schedules.two_days, "ITEM:first and|n|&|+|and_on ITEM:day")
     grammar.add("LIST", schedules.two_days, "on MONTHDAY:first and|& MONTHDAY:day")
     grammar.add("LIST", schedules.more_days, f"ROW:days {_AND}? ITEM:day", "LIST:days and|& ITEM:day")
     grammar.add("LISTED", schedules.on_days, "both? LIST:days", "LIST:days ,|of? PERIOD", "PERIOD ,|on? LIST:days")

@@ -1,6 +1,6 @@
 """How a time sits in an English sentence: what it takes with it, and whether it dates the work or gives its length."""
 
-from aldus_cli.model.times import Repeat
+from aldus_cli.model.times import MONTHS, Repeat
 from aldus_cli.text.dates.chart import Tokens
 from aldus_cli.text.dates.english import lookalikes, neighbours
 from aldus_cli.text.dates.english import neighbours as near
@@ -42,6 +42,7 @@ _DATING = words("in by before on until during after due over from starting")
 _DROPPING_IN = words("stop drop swing come pop coming stopping dropping")
 _NOT_TODAY = words("until till til up through thru before prior ahead")
 _PURPOSES = words("before for ahead prior time")
+_ONE_DAY = words("by before until till after due")
 _ANY_TIME = words("sometime anytime some any")
 
 _PLACES = words("first second third fourth last start end st nd rd th")
@@ -130,6 +131,8 @@ def judge(tokens: Tokens, candidate: Candidate, free: int) -> Setting | None:
     if ends_sentence or not tokens.stands_alone(start, stop):
         return None
     place = Place(tokens, start, stop)
+    if isinstance(value, Moment) and place.first == "last" and place.previous in ("and", "will") and place.size > 2:
+        return None  # "and last forty minutes"
     if isinstance(value, Length):
         return _judge_length(place, value, free)
     if isinstance(value, Repeat):
@@ -202,14 +205,21 @@ def _names_a_thing(place: Place, moment: Moment) -> bool:
     if place.next == "'s":
         return True
     wide = moment.unit in LONG_UNITS or moment.guess == FEAST
+    if moment.guess == FEAST and place.next == "in" and place.tokens[place.stop + 1] in MONTHS:
+        return True
     if place.previous in near.DETERMINERS - {"that"} or (place.first == "the" and wide):
-        return is_noun_like(place.next) or place.next in near.EVENTS or (moment.unit == "minute" and place.ends_phrase)
+        is_named = is_noun_like(place.next) or place.next in near.EVENTS or (wide and place.next in near.RECORDS)
+        return is_named or (moment.unit == "minute" and place.ends_phrase)
     if not wide or place.first in ("next", "this", "in"):
         return False
     return place.next in near.RECORDS or (place.previous not in _DATING and is_noun_like(place.next))
 
 
 def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
+    if place.size == 1 and place.next in ("reminder", "alarm") and place.previous in ("a", "an"):
+        return Setting(place.start, place.stop)
+    if _is_one_day(place, repeat) or _is_a_title(place):
+        return None
     if place.previous in near.DETERMINERS or place.next == "'s" or _ends_in_another_word(place):
         return None
     if place.first in ("sat", "wed") and place.previous in near.PRONOUNS:
@@ -234,6 +244,19 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
     if repeat.ends and not setting.bond and not {"between", "or"}.isdisjoint(place.words):
         return setting._replace(bond=WITHIN)
     return setting._replace(bond="") if setting.bond == OPEN else setting
+
+
+def _is_one_day(place: Place, repeat: Repeat) -> bool:
+    """ "By the last Friday of the month"."""
+    has_one_place = bool(repeat.nth) or len(repeat.places) == 1
+    is_plain = place.last == "month" and {"every", "each"}.isdisjoint(place.words)
+    return place.previous in _ONE_DAY and is_plain and has_one_place
+
+
+def _is_a_title(place: Place) -> bool:
+    """ "Read Tuesdays with Morrie"."""
+    capitals = place.tokens.capital(place.start) and place.tokens.capital(place.stop + 1)
+    return place.size == 1 and place.previous in near.MEDIA_VERBS and capitals and place.next in ("with", "in", "at")
 
 
 def _is_an_amount(place: Place, repeat: Repeat) -> bool:

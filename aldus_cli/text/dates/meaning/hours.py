@@ -83,6 +83,8 @@ def in_part(_: Context, clock: Hours, part: Hours) -> Hours | None:
     start = clock.start
     if part.end > 21 * 60 and start % NOON < 5 * 60 and (start < NOON or not clock.settled):
         start = start % NOON + MIDNIGHT
+    elif not clock.settled and part.end <= NOON and start % NOON:
+        start %= NOON
     elif not clock.settled or (start < NOON <= part.start):
         middle = (part.start + part.end) // 2
         start = min(start % NOON, start % NOON + NOON, key=lambda minute: abs(minute - middle))
@@ -151,7 +153,7 @@ def today_or_next(context: Context, time: Hours) -> Moment:
     hours = waking(context, time)
     today = context.now.astimezone(time.zone).date() if time.zone else context.today
     choices = [(hours, today), (hours, add_days(today, 1))]
-    if not (time.settled or time.end or context.lean) and hours.start + NOON <= _BEDTIME:
+    if not (time.settled or time.end or context.lean) and hours.start + NOON <= _latest(context):
         choices.insert(1, (hours._replace(start=hours.start + NOON), today))
     if hours.start > MIDNIGHT:
         choices.insert(0, (hours, add_days(today, -1)))
@@ -161,6 +163,11 @@ def today_or_next(context: Context, time: Hours) -> Moment:
         if moment.start >= now or (time.guess == NOUN and moment.end and moment.end > context.now):
             break
     return moment._replace(clock=wall_time(hours))
+
+
+def _latest(context: Context) -> int:
+    """ "At 11" is tonight once the evening has begun."""
+    return MIDNIGHT - 1 if context.now.hour * 60 >= EVENING.start else _BEDTIME
 
 
 def on_day(context: Context, time: Hours, day: Moment, guess: str | None = None) -> Moment | None:
