@@ -1,13 +1,13 @@
 """capture."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from aldus_cli import settings
 from aldus_cli.cli import output
 from aldus_cli.cli.arguments import Json, SentenceCommand, family, option
-from aldus_cli.cli.prompts import opened, opened_for_a_dry_run
+from aldus_cli.cli.prompts import may_interrupt, opened, opened_for_a_dry_run
 from aldus_cli.cli.record_lines import receipt_lines
 from aldus_cli.cli.text_input import text_from
 from aldus_cli.model import records
@@ -15,6 +15,10 @@ from aldus_cli.model.errors import InvalidInput, KeyMissing, VaultLocked, WaitIn
 from aldus_cli.model.records import CommitmentKind, RecordType
 from aldus_cli.model.text import choice
 from aldus_cli.text.voice import Voice
+
+if TYPE_CHECKING:
+    from aldus_cli.app import Aldus
+    from aldus_cli.features.capture.receipt import Receipt
 
 app = family()
 
@@ -63,7 +67,26 @@ def capture(
         doubts = aldus.undelivered([*receipt.commitments, *receipt.updated])
         output.report(as_json, receipt, lambda: [*receipt_lines(receipt, aldus.voice()), *doubts])
         if not dry_run:
+            if receipt.questions and not as_json and may_interrupt():
+                _ask_at_once(aldus, receipt)
             aldus.enrich_in_background()
+
+
+def _ask_at_once(aldus: "Aldus", receipt: "Receipt") -> None:
+    """The text is filed by now, so no lock is held, and a question with no answer stays in the inbox."""
+    say, asked = aldus.voice(), receipt.questions[0]
+    if len(receipt.questions) > 1 or asked.kind != "which":
+        return
+    output.notice(say("Press its number now, or any other key to leave it in the inbox."))
+    try:
+        key = typer.getchar()
+    except (EOFError, KeyboardInterrupt):
+        return
+    if key in map(str, range(1, len(asked.options) + 1)):
+        from aldus_cli.cli.inbox import answered_lines
+
+        answered = aldus.inbox.answer(asked.id or 0, key)
+        output.report(False, answered, lambda: answered_lines(answered, say))
 
 
 def _seal(

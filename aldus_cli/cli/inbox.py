@@ -51,7 +51,7 @@ def answer(
     """
     with opened() as aldus:
         answered, say = aldus.inbox.answer(one_named(aldus, id, "questions"), " ".join(words)), aldus.voice()
-    output.report(as_json, answered, lambda: _answered_lines(answered, say))
+    output.report(as_json, answered, lambda: answered_lines(answered, say))
 
 
 @app.command()
@@ -97,7 +97,7 @@ def drop(words: Ids, as_json: Json = False) -> None:
     output.report(as_json, dropped, lambda: ["Dropped", *_learned_table(dropped)])
 
 
-def _answered_lines(answered: Answered, say: Voice) -> list[Line]:
+def answered_lines(answered: Answered, say: Voice) -> list[Line]:
     if answered.record == answered.question:
         return [say("Answered. None of them is filed.")]
     return [say("Answered"), *record_table(answered.commitments or [answered.record], say, types=True, whole=True)]

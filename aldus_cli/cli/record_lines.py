@@ -10,7 +10,7 @@ from aldus_cli.model import records as r
 from aldus_cli.model.records import Question
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.history import effects
-from aldus_cli.wording.records import as_skipped, heading, in_full, in_short
+from aldus_cli.wording.records import as_skipped, heading, in_full, in_short, what_became_of
 from aldus_cli.wording.steps import in_outline
 
 if TYPE_CHECKING:
@@ -82,12 +82,19 @@ def receipt_lines(receipt: Receipt, say: Voice) -> Iterator[Line]:
         yield from record_table(receipt.duplicates, say, types=True, whole=True)
     if receipt.updated:
         yield say("Would update" if receipt.input_id is None else "Updated; `aldus undo` takes it back")
-        yield from record_table(receipt.updated, say, types=True, whole=True)
+        yield from _updated_table(receipt, say)
     for note in receipt.notes:
         yield from (Styled(piece, "yellow" if note in receipt.risks else "dim") for piece in wrapped(note))
     yield from question_lines(receipt.questions, say)
     if receipt.input_id is None:
         yield Styled(say("A dry run: nothing was kept."), "dim")
+
+
+def _updated_table(receipt: Receipt, say: Voice) -> list[Line]:
+    rows: list[list[Cell]] = [
+        [number(one), "", one.text, Styled(what_became_of(one, receipt, say), "green")] for one in receipt.updated
+    ]
+    return table(rows, main=2, whole=True)
 
 
 def answer_lines(reply: Reply, say: Voice) -> Iterator[Line]:

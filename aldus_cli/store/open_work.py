@@ -17,7 +17,7 @@ _RARE = 24  # a word that more titles have tells little alone
 
 _ROWS = """
 SELECT agenda.number AS id, agenda.text AS title, agenda.kind, agenda.deadline, agenda.window_start AS start,
-    agenda.window_end AS "end", agenda.follow_up, agenda.repeats, minutes, waiting_on, theirs, progress,
+    agenda.window_end AS "end", agenda.follow_up, agenda.repeats, minutes, waiting_on, theirs, progress, repeat AS rule,
     project.name AS project, record.created_at, (SELECT number FROM record WHERE id = agenda.parent) AS parent
 FROM agenda CROSS JOIN commitment ON commitment.id = agenda.id CROSS JOIN record ON record.number = agenda.number
 LEFT JOIN project ON project.id = agenda.project

@@ -1,7 +1,7 @@
 """What every feature is handed: the open vault, the settings, the clock and who is acting."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
@@ -29,6 +29,7 @@ class Workspace:
     on_privacy: "Callable[[Workspace], None] | None" = None
     # What a new memory changes in plans, for its receipt. The planner lies above capture, so it is handed in.
     effects_of: "Callable[[Workspace, Memory], list[str]]" = field(default=lambda *_: [])
+    within: Changes | None = None  # a capture's changeset, which the operations that it runs join
 
     @property
     def zone(self) -> tzinfo:
@@ -64,6 +65,9 @@ class Workspace:
         """One transaction and one changeset. `verb` is what the log says was done: "completed"."""
         from aldus_cli.store.privacy import Guard
 
+        if self.within:
+            self.within.verb = verb
+            return nullcontext(self.within)
         guard = Guard(lambda ids: self.prompts.notice(self.credential_notice(ids)), self.follow_privacy)
         changes = Changes(self.vault, actor or self.actor, self.settings.device, self.now(), verb, guard)
         changes.client = self.client if changes.actor == self.actor else None

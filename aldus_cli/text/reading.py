@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from aldus_cli.model.alarms import Alarm
 from aldus_cli.model.operations import Call
 from aldus_cli.model.records import NORMAL_IMPORTANCE, CommitmentKind, MemoryKind, Project, RecordType, ThoughtKind
-from aldus_cli.model.times import Conventions, TimeMention, When
+from aldus_cli.model.times import Conventions, Repeat, TimeMention, When
 from aldus_cli.text.dates import Timing
 
 Span = tuple[int, int]
@@ -64,6 +64,7 @@ class Open(NamedTuple):
     theirs: bool = False  # a wait for someone else's work, as against the user's own that is parked
     progress: int | None = None
     parent: int | None = None  # of a step
+    rule: Repeat | None = None
 
 
 class Meeting(NamedTuple):
@@ -159,11 +160,14 @@ class Part(NamedTuple):
 
 
 class Act(NamedTuple):
-    """An operation on earlier work, as a command would run it. With `doubt`, it is asked about and not run."""
+    """What a statement does to one piece of earlier work, as the calls that the commands would make."""
 
-    call: Call
+    intent: Intent
     span: tuple[int, int]
-    doubt: tuple[int, ...] = ()  # the commitments that it may mean
+    target: int | None = None  # None if "everything" came to nothing
+    calls: tuple[Call, ...] = ()  # all are made or none; there are none if the words lack an argument
+    doubt: tuple[int, ...] = ()  # the commitments that it may mean: it is asked about, and not run
+    day_in_doubt: bool = False
 
 
 class Reading(NamedTuple):

@@ -247,6 +247,10 @@ def _worked_out(record: r.Record, say: Voice) -> dict[str, object]:
     }
 
 
+def what_became_of(commitment: r.Commitment, receipt: Receipt, say: Voice) -> str:
+    return " · ".join(one.text for one in receipt.effects if one.id == commitment.id) or in_short(commitment, say)
+
+
 def heading(receipt: Receipt, say: Voice) -> str:
     counts = [
         (len(receipt.commitments), "{n} commitment", "{n} commitments"),

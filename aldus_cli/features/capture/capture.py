@@ -44,6 +44,7 @@ def _announce(ws: Workspace, receipt: Receipt) -> None:
 
     lists = ("commitments", "thoughts", "decisions", "memories", "questions", "duplicates", "updated")
     seen = replace(receipt, **{name: tuple(HOOK.among(getattr(receipt, name))) for name in lists})  # type: ignore[arg-type]
+    seen = replace(seen, effects=tuple(one for one in seen.effects if one.id in {its.id for its in seen.updated}))
     # Times may come from the words that are withheld, and notes may quote any memory.
     hooks.announce(
         ws, "capture", lambda: replace(seen, notes=(), answer=None, times=seen.times if seen == receipt else ())

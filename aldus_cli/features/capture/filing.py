@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import unclear_times, updates
+from aldus_cli.features.capture import deeds, unclear_times, updates
+from aldus_cli.features.capture.asking import question, what_is_missing, which_one
 from aldus_cli.features.capture.drafts import ProjectFinder, memory_of, record_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
 from aldus_cli.features.capture.receipt import Filed
@@ -16,6 +17,7 @@ from aldus_cli.features.records import edits
 from aldus_cli.features.records.memory_gate import Beliefs
 from aldus_cli.model import records as r
 from aldus_cli.model.edits import Edit
+from aldus_cli.model.errors import InvalidInput, NotFound, Refused
 from aldus_cli.model.memory_value import STATED
 from aldus_cli.model.records import Commitment, Question, Record
 from aldus_cli.model.text import excerpt
@@ -26,10 +28,8 @@ from aldus_cli.store.inputs import Input
 from aldus_cli.store.privacy import must_be_private
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.dates import Timing
-from aldus_cli.text.reading import Context, Part, Reading, Update
+from aldus_cli.text.reading import Act, Context, Intent, Part, Reading, Update
 from aldus_cli.text.voice import Voice
-
-MOST_CANDIDATES = 8
 
 R = TypeVar("R", bound=r.Record)
 
@@ -41,12 +41,12 @@ def about_filed(record: Record, part: Part, say: Voice) -> Question | None:
     title, timing = excerpt(record.text), part.timing
     if part.in_doubt:
         options = {"defect": say("A defect to fix"), "commitment": say("A job to do"), "thought": say("Just a note")}
-        return _question("type", say("Is “{title}” a defect, a job or a note?", title=title), options, record)
+        return question("type", say("Is “{title}” a defect, a job or a note?", title=title), options, record)
     if timing and timing.impossible:
         text = say("No calendar has the date in “{title}”. Answer with the right one.", title=title)
-        return _question("date", text, {"none": say("No date")}, record)
+        return question("date", text, {"none": say("No date")}, record)
     if asked := unclear_times.asking(record, timing, say):
-        return _question(unclear_times.KIND, *asked, record)
+        return question(unclear_times.KIND, *asked, record)
     return which_day(record, timing, say)
 
 
@@ -54,22 +54,8 @@ def which_day(record: Record, timing: Timing | None, say: Voice) -> Question | N
     if not (timing and timing.day_in_doubt and (when := timing.window_start or timing.deadline)):
         return None
     days = {str(day): say.day(day) for day in (day_of(when) - timedelta(days=1), day_of(when))}
-    return _question(
+    return question(
         "day", say("It is past midnight. Which day is “{title}” for?", title=excerpt(record.text)), days, record
-    )
-
-
-def which_one(kept: Record, candidates: Sequence[Commitment], say: Voice) -> Question:
-    """`kept` holds the user's words until they answer."""
-    options = {f"#{c.id}": f"{excerpt(c.title)} (#{c.id})" for c in candidates[:MOST_CANDIDATES]}
-    text = say("Which commitment does “{title}” mean?", title=excerpt(kept.text))
-    return _question("which", text, options | {"none": say("None of these")}, kept)
-
-
-def _question(kind: str, text: str, options: dict[str, str], about: Record) -> Question:
-    shared = {name: getattr(about, name) for name in ("input_id", "private", "created_at")}
-    return Question(
-        kind=kind, text=text, values=tuple(options), options=tuple(options.values()), about=about.id, **shared
     )
 
 
@@ -90,6 +76,22 @@ class Filing:
         self._ties = Ties(ws, changes, source.actor, lambda: self._filed)
 
     def file(self, reading: Reading) -> Filed:
+        if self._changes or not reading.acts:
+            return self._file_all(reading, self._ws, self._changes)
+        with deeds.rehearsal(self._ws) as (ws, changes):
+            self._file_all(reading, ws, changes)
+        return self._filed
+
+    def _file_all(self, reading: Reading, ws: Workspace, changes: Changes | None) -> Filed:
+        """Acts come first, so that new work is not taken for a repeat of what the same text closes."""
+        # Only the user's own words may change their work: never an import's, a model's or an assistant's.
+        may_act = self._source.actor == r.Actor.USER and len({act.span for act in reading.acts}) <= _MOST_UPDATES
+        for span in dict.fromkeys(act.span for act in reading.acts):
+            part = Part(r.RecordType.THOUGHT, self._source.text[slice(*span)], span)
+            if may_act and changes:
+                self._act(ws, changes, part, [act for act in reading.acts if act.span == span])
+            else:
+                self._add(self._draft(part), part)
         reading = with_rule(reading, self._source, self._context)
         earlier = EarlierRecords(self._ws, reading.parts)
         # Only the user's own words may change their work: never an import's, a model's or an assistant's.
@@ -130,8 +132,8 @@ class Filing:
             if self._changes:
                 links.add(self._changes, memory, r.LinkKind.CAME_FROM, record)
                 self._note_reversal(replace(record, input_id=self._source.number))
-        if question := about_filed(record, part, say):
-            self._add(question, part, mention=False)
+        if asked := about_filed(record, part, say):
+            self._add(asked, part, mention=False)
 
     def _note_reversal(self, new: r.Decision) -> None:
         if old := taken_back_by(self._ws, new):
@@ -182,6 +184,47 @@ class Filing:
         edits.apply(self._ws, self._changes, first, Edit(**new))
         return records.fresh(self._ws, [first])[0]
 
+    def _act(self, ws: Workspace, changes: Changes, part: Part, acts: Sequence[Act]) -> None:
+        """What one statement does. Unless it changes something, its words are kept as a thought."""
+        say, done = ws.voice(), len(self._filed.effects)
+        unclear: list[tuple[Act, list[Commitment]]] = []
+        missing: list[Question] = []
+        for act in acts:
+            found = {one.id: one for one in records.open_commitments(ws, id=act.doubt or [act.target or 0])}
+            candidates = [found[number] for number in act.doubt or [act.target] if number in found]
+            if not candidates:
+                self._filed.notes.extend([] if act.target else [say("Nothing is set for then, so nothing moved.")])
+            elif act.doubt or deeds.is_of_another_occurrence(ws, candidates[0], act.calls, self._source.at):
+                unclear.append((act, candidates))
+            elif act.calls:
+                self._carry_out(ws, changes, part, act, candidates[0])
+            elif asked := what_is_missing(candidates[0], act.intent, say):
+                missing.append(asked)
+            else:
+                self._filed.notes.append(deeds.why_it_stays(candidates[0], act.intent, say))
+        if not (unclear or missing) and len(self._filed.effects) > done:
+            return
+        kept = self._add(self._draft(part), part)
+        for asked in (*(which_one(kept, act.intent, found, say) for act, found in unclear), *missing):
+            own = replace(asked, input_id=kept.input_id, created_at=kept.created_at)
+            self._add(replace(own, private=asked.private or kept.private), part, mention=False)
+
+    def _carry_out(self, ws: Workspace, changes: Changes, part: Part, act: Act, commitment: Commitment) -> None:
+        say = ws.voice()
+        try:
+            deed = deeds.carry_out(ws, changes, self._source, commitment.id or 0, act.calls)
+        except (Refused, InvalidInput, NotFound) as error:
+            self._filed.notes.append(say("{id} is unchanged. {reason}", id=commitment.id, reason=error))
+            return
+        if deed.effects:
+            self._verbs.add(deed.verb)
+            self._filed.effects.extend(deed.effects)
+            self._cite(deed.commitment, part, "update")
+        new = deed.commitment
+        timing = Timing(deadline=new.deadline, window_start=new.window_start, day_in_doubt=act.day_in_doubt)
+        if asked := which_day(new, timing, say):
+            self._add(asked, part, mention=False)
+
     def _update(self, part: Part, update: Update) -> bool:
         """Whether nothing of the part is left to file."""
         candidates, clear = meant_by(self._ws, update)
@@ -198,7 +241,7 @@ class Filing:
                 is_told = False
         if len(candidates) > 1 or (candidates and not clear):
             kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
-            self._add(which_one(kept, candidates, self._ws.voice()), part, mention=False)
+            self._add(which_one(kept, Intent(update.action), candidates, self._ws.voice()), part, mention=False)
             return True
         return is_told
 
@@ -206,8 +249,8 @@ class Filing:
         self._verbs.add(updates.verb(commitment, update))
         self._cite(updated := updates.apply_update(self._ws, self._changes, commitment, update), part, "update")
         timing = update.timing if update.action == "move" else None
-        if question := which_day(updated, timing, self._ws.voice()):
-            self._add(question, part, mention=False)
+        if asked := which_day(updated, timing, self._ws.voice()):
+            self._add(asked, part, mention=False)
 
     def _draft(self, part: Part) -> r.Record:
         part = (

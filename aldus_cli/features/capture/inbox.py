@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 
 from aldus_cli.features import values
-from aldus_cli.features.capture import batches, corrections, unclear_times, updates
+from aldus_cli.features.capture import asking, batches, corrections, unclear_times
 from aldus_cli.features.commitments import deferrals, entries
 from aldus_cli.features.commitments.work import close, get_open
 from aldus_cli.features.records import edits, lapses, memory_gate
@@ -32,7 +32,7 @@ from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import TIMER
 from aldus_cli.store.workspace import Feature, Workspace
 from aldus_cli.text import reader
-from aldus_cli.text.reading import Context
+from aldus_cli.text.reading import Context, Intent
 from aldus_cli.text.sameness import gist
 
 _PLAIN_WORDS = {
@@ -64,7 +64,7 @@ class Settlement:
             return record
         ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
         ways[unclear_times.KIND] = partial(unclear_times.settle, self._ws, self._changes)
-        ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed}
+        ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed} | dict.fromkeys(Intent, self._missing)
         return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
 
     def _type(self, record: r.Record, choice: str) -> r.Record:
@@ -106,15 +106,14 @@ class Settlement:
         return record
 
     def _which(self, record: r.Record, choice: str) -> r.Record:
-        if choice == "none":
+        if choice.partition(" ")[0] == "none":
             return record
-        quote, context = self._as_typed(record, stated=None)
-        update = next((part.update for part in reader.read(quote, context).parts if part.update), None)
-        if update is None or not re.fullmatch(r"#?[0-9]{1,18}", choice):
+        if not re.fullmatch(r"#?[0-9]{1,18}", choice):
             raise _unclear(self._question, choice)
-        [commitment] = get_open(self._ws, [int(choice.lstrip("#"))], exactly=True)
-        records.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
-        return updates.apply_update(self._ws, self._changes, commitment, update)
+        return asking.settle_which(self._ws, self._changes, self._question, record, int(choice.lstrip("#")))
+
+    def _missing(self, record: r.Record, choice: str) -> r.Record:
+        return record if choice == "none" else asking.settle_missing(self._ws, self._changes, self._question, choice)
 
     def _what_now(self, record: r.Record, choice: str) -> r.Record:
         """For work that keeps slipping, and for a missed appointment."""
@@ -171,9 +170,9 @@ class Settlement:
         else:
             records.update(self._changes, record, state=r.ThoughtState.ARCHIVED)
 
-    def _as_typed(self, record: r.Record, stated: r.RecordType | None = r.RecordType.COMMITMENT) -> tuple[str, Context]:
+    def _as_typed(self, record: r.Record) -> tuple[str, Context]:
         source, quote = inputs.behind(self._ws, record)
-        return quote, Context(source.at, self._ws.settings.conventions, stated_type=stated)
+        return quote, Context(source.at, self._ws.settings.conventions, stated_type=r.RecordType.COMMITMENT)
 
 
 def _yes_or_no(question: r.Question, choice: str) -> str:
@@ -190,7 +189,7 @@ def _chosen(question: r.Question, choice: str) -> str:
     options = dict(zip(question.options, question.values, strict=True))
     if choice.isascii() and choice.isdigit() and len(choice) < 3 and 1 <= int(choice) <= len(question.values):
         return question.values[int(choice) - 1]
-    if "none" in question.values and re.fullmatch(_NONE, choice):
+    if any(value.partition(" ")[0] == "none" for value in question.values) and re.fullmatch(_NONE, choice):
         return "none"
     if question.kind == "which" and len(question.values) == 2 and choice.casefold() in ("yes", "y", "是", "对"):
         return question.values[0]

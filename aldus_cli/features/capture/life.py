@@ -45,6 +45,9 @@ class VaultLife(Life):
         near = self._loaded(open_work.about(self._ws.vault, first, last)) if self._all is None else self._all
         return list(filter(is_then, near))
 
+    def numbered(self, number: int) -> Open | None:
+        return next(iter(self._loaded([number])), None)
+
     def meetings(self) -> Sequence[Meeting]:
         return self._meetings
 
@@ -76,6 +79,7 @@ class VaultLife(Life):
         fields |= {name: codec.optional_when(row[name], self._ws.zone) for name in ("deadline", "start", "end")}
         fields |= {name: bool(row[name]) for name in ("repeats", "theirs")}
         fields |= {"kind": CommitmentKind(row["kind"]), "follow_up": codec.optional_day(row["follow_up"])}
+        fields["rule"] = row["rule"] and codec.repeat(row["rule"])
         return Open(**fields)
 
     def _current(self, one: Open) -> Open | None:

@@ -20,6 +20,15 @@ class TimeExpression(Result):
     end: When | None
 
 
+@dataclass(frozen=True)
+class Effect(Result):
+    """One thing that a text did to an earlier commitment."""
+
+    id: int
+    operation: str
+    text: str  # "Moved to Thu 12 Mar"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Receipt(Result):
     input_id: int | None
@@ -30,7 +39,8 @@ class Receipt(Result):
     memories: tuple[Memory, ...]
     questions: tuple[Question, ...]
     duplicates: tuple[Record, ...]  # the earlier records that it repeats
-    updated: tuple[Commitment, ...]  # the earlier commitments that it completed, cancelled or moved
+    updated: tuple[Commitment, ...]  # the earlier commitments that it changed
+    effects: tuple[Effect, ...] = ()
     times: tuple[TimeExpression, ...]
     notes: tuple[str, ...]
     answer: Reply | None = None  # to a question about the user's own work, which is then not filed
@@ -49,6 +59,7 @@ class Filed:
     repeat: list[Record]
     update: list[Record]
     notes: list[str]
+    effects: list[Effect] = field(default_factory=list)
 
     def receipt(self, input_id: int | None, reading: Reading) -> Receipt:
         return Receipt(
@@ -61,7 +72,8 @@ class Filed:
             questions=_only(Question, self.source),
             duplicates=tuple(self.repeat),
             notes=tuple(dict.fromkeys(self.notes)),
-            updated=_only(Commitment, self.update),
+            updated=_only(Commitment, {one.id: one for one in self.update}.values()),
+            effects=tuple(self.effects),
             times=tuple(TimeExpression(time.text, time.start, time.end) for time in reading.times if time.start),
             time_spans=tuple(time.span for time in reading.times if time.role != Role.SUBJECT),
         )

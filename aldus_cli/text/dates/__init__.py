@@ -17,7 +17,7 @@ _LONGEST = 400
 _RRULE = r"(?is)\s*(?:RRULE:)?(?=\S*FREQ=)((?:[A-Z]+=[A-Z0-9+-]+(?:,[A-Z0-9+-]+)*;?)+)(.*)"
 _FLAG_WORDS = {"now": "right now", "现在": "right now", "tom": "tomorrow", "tod": "today"}
 
-__all__ = ["Timing", "find_times", "read_minutes", "read_repeat", "read_when", "timing_of"]
+__all__ = ["Timing", "find_times", "read_length", "read_minutes", "read_repeat", "read_when", "timing_of"]
 
 
 def find_times(text: str, now: datetime, conventions: Conventions) -> list[TimeMention]:
@@ -160,6 +160,10 @@ def _rrule(literal: str, details: str, context: Context) -> Repeat | None:
         rule, **{name: value for name, value in vars(worded).items() if value and name not in ("unit", "every")}
     )
     return replace(all_day(context, replace(rule, at=None)) or rule, at=rule.at)
+
+
+def read_length(text: str) -> Length | None:
+    return next((value for value, _ in _whole(text, ANY_TIME) if isinstance(value, Length)), None)
 
 
 def read_minutes(text: str) -> int | None:

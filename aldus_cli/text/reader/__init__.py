@@ -14,7 +14,7 @@ from aldus_cli.text.reader.parts import add_parts, part_of
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement, stated_as, statements
 from aldus_cli.text.reader.verdicts import as_stated, judge, own_view
-from aldus_cli.text.reading import Context, Part, Reading, whole
+from aldus_cli.text.reading import Act, Context, Intent, Open, Part, Reading, whole
 from aldus_cli.text.words import is_han
 
 # Small words of other languages in the Latin script, leaving out any that English shares.
@@ -77,6 +77,14 @@ def read_as_one(text: str, context: Context) -> Part:
     passage = Passage.of(text, block.start, block.end, context, dated=not is_foreign(text))
     verdict = as_stated(context.stated_type or RecordType.THOUGHT, passage, context)
     return part_of(Statement(passage, verdict), context, overruled=True)
+
+
+def read_as_act(text: str, work: Open, intent: Intent | None, context: Context) -> Act:
+    """All of the text as news of that work. With no intent, the text must show its own."""
+    from aldus_cli.text.reader.acts import act_on
+
+    intent = intent or next((act.intent for act in read(text, context).acts), Intent.THOUGHT)
+    return act_on(work, intent, Passage.of(text, 0, len(text), context), context)
 
 
 def own_type(text: str, context: Context) -> RecordType:

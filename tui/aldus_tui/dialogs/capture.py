@@ -15,7 +15,7 @@ from aldus_cli.model.records import Record
 from aldus_cli.model.text import excerpt, is_blank
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.events import when
-from aldus_cli.wording.records import heading, in_short
+from aldus_cli.wording.records import heading, in_short, what_became_of
 from aldus_tui.dialogs.base import Dialog
 from aldus_tui.drawing.rows import Row, fit, label, line, paragraph, spread
 from aldus_tui.ui import UI, Draft
@@ -107,7 +107,7 @@ def _preview(aldus: Aldus, text: str, kind: str | None, private: bool) -> tuple[
         *(_answer_rows(receipt.answer, say) if receipt.answer else ()),
         *(_row(say(record.type.value), record, say) for record in _new(receipt)),
         *(_row(f"repeats {record.id}", record, say) for record in receipt.duplicates),
-        *(_row(f"updates {record.id}", record, say) for record in receipt.updated),
+        *(_row(f"updates {one.id}", one, say, what_became_of(one, receipt, say)) for one in receipt.updated),
         *(paragraph(question.text, "muted", fit(("will ask", "heading"), 12)) for question in receipt.questions),
         *(paragraph(note, "muted") for note in receipt.notes if "aldus " not in note),
     ]
@@ -128,9 +128,11 @@ def _new(receipt: Receipt) -> list[Record]:
     return [*receipt.commitments, *receipt.thoughts, *receipt.decisions, *receipt.memories]
 
 
-def _row(what: str, record: Record, say: Voice) -> Row:
+def _row(what: str, record: Record, say: Voice, effect: str = "") -> Row:
     def draw(width: int) -> list[Text]:
-        return [line(fit((what, "heading"), 12), spread(record.text, (in_short(record, say), "risk"), width - 12))]
+        return [
+            line(fit((what, "heading"), 12), spread(record.text, (effect or in_short(record, say), "risk"), width - 12))
+        ]
 
     return Row(draw)
 
@@ -143,5 +145,5 @@ def _told(receipt: Receipt, say: Voice) -> str:
     said = [f"Filed {named(new[0])}." if len(new) == 1 else f"{heading(receipt, say)}."] if new else []
     said += [receipt.answer.answer or ""] if receipt.answer else []
     said += [f"Already filed as {named(record)}." for record in receipt.duplicates[:2]]
-    said += [f"Updated {named(record)}." for record in receipt.updated[:2]]
+    said += [f"{one.id} “{excerpt(one.text, 40)}”: {what_became_of(one, receipt, say)}." for one in receipt.updated[:2]]
     return " ".join([*said, *receipt.risks, *(["A question waits on Home."] if receipt.questions else [])])
