@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from aldus_cli.model.alarms import Alarm
 from aldus_cli.model.operations import Call
@@ -107,23 +107,6 @@ class Context(NamedTuple):
     life: Life = Life()
 
 
-class Update(NamedTuple):
-    """News of earlier work, if filing can find the commitment that `subject` means."""
-
-    action: Literal["done", "cancel", "move"]
-    subject: str
-    timing: Timing | None = None
-    keeps_day: bool = False  # only a clock time was given
-    days: int = 0  # "push it back a week"
-    retold: bool = False  # 电费已经交了: the title itself in the past tense, so all of it must match
-    verb: str = ""  # of news in the past tense, and then not part of `subject`
-    by: str = ""  # who did it, if not the user
-    passive: bool = False  # "the SOW arrived", "dry cleaning picked up"
-    of: Literal["work", "thing", "event"] = "work"  # what is cancelled
-    doubtful: bool = False  # more is said, which may take it back
-    others: "tuple[Update, ...]" = ()  # "paid the rent and booked the van"
-
-
 class Part(NamedTuple):
     """One thing that a text says. `span` is where in the text it is said, and becomes its evidence."""
 
@@ -142,7 +125,6 @@ class Part(NamedTuple):
     in_doubt: bool = False  # it could be a defect, a job or a note
     may_be_news: bool = False  # a thought that tells of a change: "I stopped", "fine now"
     taught: bool = False  # its type follows a correction
-    update: Update | None = None
     contradicts: int | None = None  # a memory that a model has found it to contradict
     waiting_on: str | None = None
     snoozed_until: date | None = None

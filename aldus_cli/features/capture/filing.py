@@ -5,14 +5,13 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from aldus_cli.features.capture import deeds, unclear_times, updates
+from aldus_cli.features.capture import deeds, unclear_times
 from aldus_cli.features.capture.asking import question, what_is_missing, which_one
 from aldus_cli.features.capture.drafts import ProjectFinder, memory_of, record_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.stated_rules import with_rule
 from aldus_cli.features.capture.ties import Ties
-from aldus_cli.features.capture.updates import meant_by
 from aldus_cli.features.records import edits
 from aldus_cli.features.records.memory_gate import Beliefs
 from aldus_cli.model import records as r
@@ -28,7 +27,7 @@ from aldus_cli.store.inputs import Input
 from aldus_cli.store.privacy import must_be_private
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text.dates import Timing
-from aldus_cli.text.reading import Act, Context, Intent, Part, Reading, Update
+from aldus_cli.text.reading import Act, Context, Part, Reading
 from aldus_cli.text.voice import Voice
 
 R = TypeVar("R", bound=r.Record)
@@ -94,12 +93,8 @@ class Filing:
                 self._add(self._draft(part), part)
         reading = with_rule(reading, self._source, self._context)
         earlier = EarlierRecords(self._ws, reading.parts)
-        # Only the user's own words may change their work: never an import's, a model's or an assistant's.
-        may_update = self._source.actor == r.Actor.USER and sum(bool(p.update) for p in reading.parts) <= _MOST_UPDATES
-        may_update &= self._source.stated_kind is None
         for part in reading.parts:
-            if not (may_update and part.update and self._update(part, part.update)):
-                self._file(part, earlier)
+            self._file(part, earlier)
         if self._hidden:
             self._filed.notes.append(self._ws.credential_notice(self._hidden))
         if self._changes:
@@ -223,33 +218,6 @@ class Filing:
         new = deed.commitment
         timing = Timing(deadline=new.deadline, window_start=new.window_start, day_in_doubt=act.day_in_doubt)
         if asked := which_day(new, timing, say):
-            self._add(asked, part, mention=False)
-
-    def _update(self, part: Part, update: Update) -> bool:
-        """Whether nothing of the part is left to file."""
-        candidates, clear = meant_by(self._ws, update)
-        if any(one.title.casefold() == part.text.casefold() for one in candidates):
-            return False  # "let Zoe know it is cancelled", said twice
-        is_told = len(candidates) == 1 and clear
-        if is_told:
-            self._apply(part, update, candidates[0])
-        for other in update.others:
-            found, is_clear = meant_by(self._ws, other)
-            if len(found) == 1 and is_clear:
-                self._apply(part, other, found[0])
-            else:
-                is_told = False
-        if len(candidates) > 1 or (candidates and not clear):
-            kept = self._add(self._draft(Part(r.RecordType.THOUGHT, self._quote(part), part.span)), part)
-            self._add(which_one(kept, Intent(update.action), candidates, self._ws.voice()), part, mention=False)
-            return True
-        return is_told
-
-    def _apply(self, part: Part, update: Update, commitment: r.Commitment) -> None:
-        self._verbs.add(updates.verb(commitment, update))
-        self._cite(updated := updates.apply_update(self._ws, self._changes, commitment, update), part, "update")
-        timing = update.timing if update.action == "move" else None
-        if asked := which_day(updated, timing, self._ws.voice()):
             self._add(asked, part, mention=False)
 
     def _draft(self, part: Part) -> r.Record:

@@ -243,7 +243,6 @@ def _with_standing(one: Found, project: str | None) -> Part:
         reason=one.part.reason and _tidy(one.part.reason),
         span=(0, len(one.quote)),
         project=project or one.part.project,
-        update=None,
         in_doubt=False,
         may_be_news=False,
     )

@@ -87,7 +87,7 @@ class Grounding:
         own = reader.read_as_one(self._text[slice(*span)], self._context._replace(stated_type=kind))
         named = self._said(item.project or "").lstrip("+").casefold()
         known = next((p.name for p in self._context.projects if p.name.casefold() == named and not p.archived), None)
-        part = own._replace(span=span, project=own.project or known, in_doubt=False, may_be_news=False, update=None)
+        part = own._replace(span=span, project=own.project or known, in_doubt=False, may_be_news=False)
         title = self._said(item.title)
         if kind == RecordType.MEMORY:
             found = {"memory_kind": item.kind or own.memory_kind, "confidence": _CONFIDENCE, "stated": False}

@@ -120,16 +120,18 @@ def _reading(text: str, found: list[Block], context: Context, stated: RecordType
     headings = {block.heading: Passage.of(text, *block.heading, context) for block in found if block.heading}
     passages = [Passage.of(text, block.start, block.end, context) for block in found]
     parts: list[Part] = []
+    acts: list[Act] = []
     for block, passage in zip(found, passages, strict=True):
         heading = headings[block.heading] if block.heading else None
-        _add(parts, block, passage, heading, context, stated, prefix)
+        _add(parts, acts, block, passage, heading, context, stated, prefix)
     times = [time for passage in (*headings.values(), *passages) for time in passage.times]
     times += [mark.time for passage in passages for mark in passage.marks if mark.time]
-    return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)))
+    return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)), acts=tuple(acts))
 
 
 def _add(
     parts: list[Part],
+    acts: list[Act],
     block: Block,
     passage: Passage,
     heading: Passage | None,
@@ -144,7 +146,16 @@ def _add(
         stated = RecordType.THOUGHT if block.ticked else RecordType.COMMITMENT
     listed = block.listed or heading is not None
     said = stated_as(stated, passage, context, prefix) if stated else statements(passage, context, listed=listed)
+    is_news = any(one.verdict.target or one.verdict.intent == Intent.MOVE_ALL for one in said)
+    if is_news:
+        from aldus_cli.text.reader.acts import acts_of
+        from aldus_cli.text.reader.targets import settled
+
+        said = list(settled(said, context))
     for statement in said:
+        if is_news and (own := acts_of(statement, context)):
+            acts += own
+            continue
         if heading:
             statement = statement._replace(
                 shared_times=statement.shared_times or heading.times,

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
 from aldus_cli.model import repeat_words
 from aldus_cli.model.operations import Call
@@ -20,12 +20,10 @@ from aldus_cli.text.lexicon import PEOPLE
 from aldus_cli.text.reader import amounts, moves
 from aldus_cli.text.reader.amounts import after, before
 from aldus_cli.text.reader.passage import Passage
+from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reading import Act, Context, Intent, Open
 from aldus_cli.text.sameness import gist, is_a_wait, term
 from aldus_cli.text.words import Word, is_han, words
-
-if TYPE_CHECKING:
-    from aldus_cli.text.reader.statements import Statement
 
 Calls = tuple[Call, ...]
 
@@ -57,7 +55,7 @@ _ZH_NAME_ENDS = frozenset(
 _LEAST_NEWS = 4  # words that the title lacks
 
 
-def acts_of(statement: "Statement", context: Context) -> list[Act]:
+def acts_of(statement: Statement, context: Context) -> list[Act]:
     """None, if the statement is about no earlier work."""
     passage, verdict = statement.passage, statement.verdict
     if verdict.intent == Intent.MOVE_ALL:
@@ -66,8 +64,11 @@ def acts_of(statement: "Statement", context: Context) -> list[Act]:
     if work is None or verdict.intent is None or verdict.intent not in (*_CALLS, Intent.MOVE):
         return []
     act = act_on(work, verdict.intent, passage, context)
-    doubt = dict.fromkeys(one.id for one in (work, *verdict.rivals))
-    return [act._replace(doubt=tuple(doubt)) if verdict.rivals else act]
+    if not act.calls and verdict.intent in (Intent.PROGRESS, Intent.WORKED):
+        return []  # with no figure to it, it is a remark
+    if verdict.rivals:
+        return [act._replace(doubt=tuple(dict.fromkeys(one.id for one in (work, *verdict.rivals))))]
+    return [act]
 
 
 def act_on(work: Open, intent: Intent, passage: Passage, context: Context) -> Act:
@@ -78,9 +79,7 @@ def act_on(work: Open, intent: Intent, passage: Passage, context: Context) -> Ac
     if intent == Intent.CANCEL and not work.rule and _is_of_another_day(passage, work):
         act = act._replace(doubt=(work.id,))
     calls = _CALLS[intent](passage, work, context) if intent in _CALLS else ()
-    # Work that has begun, with no figure to it, is worth a note and no question.
-    is_only_told = not calls and intent in (Intent.PROGRESS, Intent.WORKED)
-    if is_only_told or (calls and intent in (Intent.DONE, Intent.PROGRESS) and _adds_something(passage, work)):
+    if calls and intent in (Intent.DONE, Intent.PROGRESS) and _adds_something(passage, work):
         calls = (*calls, Call("records.note", {"id": work.id, "text": passage.text}))
     return act._replace(calls=calls)
 
@@ -311,7 +310,8 @@ def _adds_something(passage: Passage, work: Open) -> bool:
         if not word.entry.is_verb and not gist(word.text).all <= known
     ]
     has_figure = any(word.text[0].isdigit() and len(word.text) > 2 for word in new)
-    return has_figure or sum(0.6 if is_han(word.text) else 1 for word in new) >= _LEAST_NEWS
+    has_more_news = any(a.text == "and" and b.entry.ending == "ed" for a, b in pairwise(passage.words)) and bool(new)
+    return has_figure or has_more_news or sum(0.6 if is_han(word.text) else 1 for word in new) >= _LEAST_NEWS
 
 
 _CALLS: dict[Intent, Callable[[Passage, Open, Context], Calls]] = {

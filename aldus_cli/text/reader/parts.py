@@ -8,7 +8,6 @@ from aldus_cli.text import lexicon
 from aldus_cli.text.reader import forms, reminders, steps, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
-from aldus_cli.text.reader.updates import find_update
 from aldus_cli.text.reader.verdicts import Verdict, is_plainly_stated
 from aldus_cli.text.reader.work import named_by, step, with_alarms, work_of
 from aldus_cli.text.reading import Context, Part, Span
@@ -172,8 +171,6 @@ def parts_of(
         found = work_of(statement, context, earlier, divides=divides)
     else:
         found = [_typed(part, statement, context)]
-    if not (overruled or statement.prefix or context.literal):
-        found[0] = found[0]._replace(update=find_update(passage, context))
     found = [one._replace(taught=verdict.taught) for one in found]
     return found if context.literal else [_marked(one, statement, context) for one in found]
 

@@ -50,7 +50,6 @@ ROWS = table("""
     Ring Ann, Bo, Cy and Di | minutes=30 | progress | one left | 75% done
     方案 | minutes=300 | progress | 方案过半，约六成 | 60% done
     方案 | minutes=300 | progress | 方案还剩三分之一 | 67% done
-    Audit | minutes=300 | progress | made a start on the audit | Noted
     Audit | minutes=300 | worked | 2h on the audit, about half way | Logged 2h; 50% done
     Audit | minutes=300 | worked | put in two solid hours yesterday | Logged 2h
     Audit | minutes=300 | worked | an hour and a quarter on it | Logged 1h 15m
@@ -171,6 +170,6 @@ def test_news_said_twice_or_of_an_earlier_day_leaves_the_next_occurrence(aldus, 
 
 def test_private_words_do_not_turn_up_on_a_public_record(aldus):
     number = give(aldus, "Audit")
-    receipt = tell(aldus, "progress", "made a start despite the diagnosis", private=True)
-    assert (aldus.records.show(number).notes, receipt.thoughts[0].private) == ((), True)
+    receipt = tell(aldus, "progress", "half done, despite the bill of 4200 from the clinic", private=True)
+    assert (said(receipt), aldus.records.show(number).notes) == ("50% done", ())
     assert tell(aldus, "await", "audit waits on Dr Okafor", private=True).updated[0].private

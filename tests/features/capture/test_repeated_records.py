@@ -16,6 +16,8 @@ from aldus_cli.model.records import Actor
         ("Water the ferns every Sunday", "water ferns every sunday"),
         ("Renew my passport", "remind me to renew the passport"),
         ("Buy oat milk", "need oat milk"),
+        ("把方案做完", "把方案完成"),
+        ("Finish the proposal", "get the proposal done"),
         ("给妈妈打电话", "记得给妈妈打个电话"),
         ("给奶奶买生日礼物", "记得买生日礼物给奶奶"),
         ("周五之前提交报告", "周五前把报告交了"),
