@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from aldus_cli.features.planner.risks import by_date
-from aldus_cli.features.planner.tasks import Task
+from aldus_cli.features.planner.tasks import SMALL, Task
 from aldus_cli.features.planner.timetable import (
     DAY,
     LEAST_BLOCK,
@@ -18,8 +18,11 @@ from aldus_cli.features.planner.timetable import (
     up,
 )
 
-# Estimates are wrong and days get interrupted, so only this share of later days is counted on.
-TRUSTED_SHARE = 0.8
+# Estimates are wrong and days get interrupted, so only this share of the coming week is counted on.
+TRUSTED_SHARE = 0.7
+# A day off is worked only for a deadline of the coming week that would otherwise take nearly all of its working time.
+_TRUSTED_ON_A_DAY_OFF, _WEEK = 0.85, 7 * DAY
+MARGIN = 0.2
 # Long work is begun once it needs this much of each day that is left.
 STARTING_SHARE = 0.2
 LEAST_SHARE = 60
@@ -96,7 +99,7 @@ def claims(tasks: Sequence[Task], lost: Collection[int], timetable: Timetable, o
     return [
         *(claim for claim in whole if not claim.task.gives_way),
         *_missed(missed, room),
-        *near,
+        *sorted(near, key=lambda claim: claim.task.minutes > SMALL),
         *(claim for claim in whole if claim.task.gives_way),
         *sorted((claim for claim in shares if claim.task.id not in first), key=lambda claim: is_lost(claim.task)),
     ]
@@ -129,15 +132,13 @@ class _Pace:
     def shares(self, ordered: list[Task]) -> list[Claim]:
         """Each deadline's own share, raised where later days cannot hold all that is due by some date."""
         given, core = self._own(ordered)
-        trust, most = 1.0 if self._is_off else TRUSTED_SHARE, 2 * max(self._room.whole_budgets.values())
+        most = 2 * max(self._room.whole_budgets.values())
         waiting: list[Task] = []
         demand = position = raised = 0
-        for task in (
-            task for task in ordered if (task.whole or task.id) not in self._lost and task.id not in self._claimed
-        ):
+        for task in filter(self._is_counted, ordered):
             demand += task.minutes - given.get(task.id, 0)
             waiting += [task] if self._may_take(task) else []
-            while position < len(waiting) and (short := demand - int(self._later(task, 2 * demand) * trust)) > 0:
+            while position < len(waiting) and (short := demand - self._trusted(task, demand)) > 0:
                 first = waiting[position]
                 had = given.get(first.id, 0)
                 given[first.id] = self._rounded(had + short, first)
@@ -152,13 +153,23 @@ class _Pace:
             if task.id in given
         ]
 
+    def _trusted(self, task: Task, demand: int) -> int:
+        share = TRUSTED_SHARE if task.ends <= self._now + _WEEK else 1 - MARGIN
+        return int(self._later(task, 2 * demand) * (_TRUSTED_ON_A_DAY_OFF if self._is_off else share))
+
+    def _is_counted(self, task: Task) -> bool:
+        """A deadline that working hours cannot meet counts on a day off, if days off could save it."""
+        if task.id in self._claimed or (self._is_off and task.ends > self._now + _WEEK):
+            return False
+        if (task.whole or task.id) not in self._lost:
+            return True
+        off = self._timetable.room_until(task.ends, "reserve") if self._is_off else 0
+        return self._is_off and task.minutes <= off + self._later(task, task.minutes)
+
     def _may_take(self, task: Task) -> bool:
-        """What is surely work takes a day off only when its date is upon it."""
         if task.id in self._claimed or not is_ready(task, self._room, self._now):
             return False
-        if self._is_off and task.sphere == "daytime":
-            return bool(self._room.office)
-        return not (self._is_off and task.sphere == "work") or (self._later(task, DAY) < DAY and self._days(task) <= 1)
+        return not (self._is_off and task.sphere == "daytime") or bool(self._room.office)
 
     def _later(self, task: Task, enough: int) -> int:
         return max(self._timetable.room_until(task.ends, self._lane, self._gone + enough) - self._gone, 0)
@@ -189,18 +200,18 @@ class _Pace:
         return given, core
 
     def _share(self, task: Task, minutes: int, worked: int) -> int:
-        ample = int(minutes / STARTING_SHARE / TRUSTED_SHARE) + DAY
+        ample = int(minutes / STARTING_SHARE / (1 - MARGIN)) + DAY
         if task.opens >= self._room.span[1] or (later := self._later(task, ample)) >= ample:
             return 0
         if self._is_off:
-            return max(minutes - later, 0)
+            return max(minutes - later, 0) if task.ends <= self._now + _WEEK else 0
         days, has_deadline = self._days(task), task.due < NEVER
         if minutes + worked <= LONGEST_BLOCK:
             # A quota is met on the first days that have room, since the days after it are needed too.
             is_near = later < 2 * minutes or task.recurs or (has_deadline and days <= 1)
             return minutes if is_near else 0
         # The margin before a deadline is a share of the days, and at least the last one.
-        trusted = later * min(TRUSTED_SHARE, 1 - 1 / max(days, 1) if has_deadline else 1)
+        trusted = later * min(1 - MARGIN, 1 - 1 / max(days, 1) if has_deadline else 1)
         left, whole = self._room.budgets[self._lane], self._room.whole_budgets[self._lane]
         if not trusted:
             return minutes

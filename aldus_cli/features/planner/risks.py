@@ -54,7 +54,9 @@ def shortfalls(tasks: Sequence[Task], timetable: Timetable) -> dict[int, Trouble
             lanes[task.lane].append(task)
     for lane, dated in lanes.items():
         last = max((task.deadline for task in dated if task.deadline < NEVER), default=0)
-        found |= _together(sorted((task for task in dated if task.ends <= last), key=by_date), timetable, lane)
+        ordered = sorted((task for task in dated if task.ends <= last), key=by_date)
+        found |= _given_up(ordered, timetable, lane)
+        found |= _together([task for task in ordered if task.id not in found], timetable, lane)
     return found
 
 
@@ -128,6 +130,31 @@ def _allowed(task: Task, timetable: Timetable) -> int:
         free = without(among(room.free, hours), off_limits(task.rules, room.date, timetable.zone, hard=True))
         total += length(within(free, max(task.ready, timetable.now), task.deadline))
     return max(total, task.minutes)
+
+
+def _given_up(ordered: list[Task], timetable: Timetable, lane: Lane) -> dict[int, Trouble]:
+    """When not every deadline can be met, the longest for its importance gives way (Moore and Hodgson)."""
+    kept: list[tuple[float, int]] = []
+    found, demand, elastic = {}, 0, 0
+    for rank, task in enumerate(ordered):
+        # Work that has only a window takes no more than the window holds, so it is left to `_together`.
+        if task.deadline == NEVER:
+            continue
+        demand += task.minutes
+        elastic += task.minutes * (task.sphere in ("either", "any"))
+        if not task.recurs:
+            heapq.heappush(kept, (-_gives_way(task), rank))
+        room = timetable.room_until(task.deadline, lane, demand)
+        if demand <= room:
+            continue
+        days_off = min(elastic, timetable.room_until(task.deadline, "reserve", elastic))
+        room += max(days_off, _beyond_hours(task, timetable, room) if task.sphere != "either" or not days_off else 0)
+        while kept and demand > room:
+            victim = ordered[heapq.heappop(kept)[1]]
+            demand -= victim.minutes
+            free = min(room - demand, victim.minutes)
+            found[victim.id] = _short(victim, "short", free, ordered[kept[0][1]].number if kept else 0)
+    return found
 
 
 def _together(ordered: list[Task], timetable: Timetable, lane: Lane) -> dict[int, Trouble]:

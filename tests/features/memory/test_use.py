@@ -35,7 +35,7 @@ def test_a_soft_rule_gets_its_hours_and_gives_way_when_they_are_gone(cli):
 
 def test_a_waiting_memory_steers_nothing_and_a_stated_time_beats_a_rule(cli):
     cli.at("2026-03-11T08:00")("capture", "--private", "I never work before 11am")
-    cli("capture", "call Perth today at 9am")
+    cli.commit("Call Perth", "--window", "today 9am")
     cli.commit("Sand the door")
     day = cli.json("today")
     assert (slots(day), day["timeline"][1]["reason"].endswith("memory 1")) == (

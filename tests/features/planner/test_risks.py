@@ -71,7 +71,7 @@ def test_fridays_work_comes_back_on_monday(cli):
 
 @pytest.mark.parametrize(("answer", "status"), [("1", "completed"), ("drop it", "cancelled"), ("friday", "planned")])
 def test_a_missed_appointment_asks_before_it_moves(cli, answer, status):
-    cli("capture", "dentist today at 3pm")
+    cli.commit("Sand the door", "--window", "today 3pm")
     day = cli.at("2026-03-12T09:00").json("today")
     assert (slots(day), list(risks(day))) == ({}, [1])
     assert cli.json("show", 1)["window_start"] == "2026-03-11T15:00:00+01:00"

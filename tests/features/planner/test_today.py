@@ -57,7 +57,7 @@ def test_slots_go_around_meetings_and_leave_a_quarter_free(cli):
 
 def test_long_work_uses_the_morning_and_plan_shows_every_piece(cli):
     cli.commit("Write the tender", "--minutes", "12h", "--deadline", "friday")
-    cli("capture", "call Jo today at 11:00")
+    cli.commit("Call Jo", "--window", "today 11:00")
     assert slots(cli.json("plan")) == {
         1: ["10:00-11:00", "11:15-12:00", "12:45-14:45", "15:00-17:00"],
         2: ["11:00-11:15"],
@@ -89,7 +89,7 @@ def test_hours_and_the_unplanned_share_are_settings(cli):
 
 def test_a_clock_time_is_fixed_even_off_the_grid_and_its_clash_is_a_risk(cli):
     with_meetings(cli, meeting("Dinner", "2000", "2100"))
-    cli("capture", "call Perth today at 20:40")
+    cli.commit("Call Perth", "--window", "today 20:40")
     day = cli.json("today")
     assert slots(day) == {1: ["20:40-20:55"]}
     assert "clashes with “Dinner”" in risks(day)[1]
