@@ -116,14 +116,17 @@ def _written(offer: Offer) -> str:
     part = offer.part
     held = [part.waiting_on, codec.stored(part.snoozed_until), part.depends]
     fields = [offer.input, part.text, part.project, part.tags, part.importance, *dates_of(part)]
+    if part.kind != r.CommitmentKind.TASK:
+        held.append(part.kind)
     return codec.as_json([*fields, *held] if any(held) else fields)
 
 
 def _offer(fields: list[Any], ws: Workspace) -> Offer:
     source, title, project, tags, importance, *dates, minutes, repeat = fields[:10]
-    person, wakes, depends = fields[10:] or (None, None, ())
+    person, wakes, depends = fields[10:13] or (None, None, ())
+    kind = r.CommitmentKind(fields[13]) if fields[13:] else r.CommitmentKind.TASK
     whens: dict[str, Any] = {name: codec.optional_when(when, ws.zone) for name, when in zip(DATES, dates, strict=True)}
     timing = Timing(**whens, minutes=minutes, repeat=codec.repeat(repeat) if repeat else None)
     part = Part(r.RecordType.COMMITMENT, title, (0, 0), timing, project=project, tags=tuple(tags))
     part = part._replace(waiting_on=person, snoozed_until=wakes and date.fromisoformat(wakes), depends=tuple(depends))
-    return Offer(source, part._replace(importance=importance))
+    return Offer(source, part._replace(importance=importance, kind=kind))

@@ -108,7 +108,8 @@ class Filing:
             self._remember(record, part)
             return
         record = self._ties.tied(record, part)
-        if self._source.stated_kind not in (None, getattr(record, "kind", None)):
+        meant = self._source.stated_kind or (part.kind if part.kind == r.CommitmentKind.AWAY else None)
+        if meant not in (None, getattr(record, "kind", None)):
             self._filed.notes.append(say("It names no time, so it is filed as a task."))
         for span in part.unread:
             typed = self._source.text[slice(*span)]

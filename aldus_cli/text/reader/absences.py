@@ -62,8 +62,8 @@ _TODAY = (
     r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late|not (?:going|coming) in)\b|病"
     r"|烧|请假|休息|早退|晚到"
 )
-_PLACE = r"\b(?:[Ii]n|[Tt]o) ([A-Z][a-z]+(?: [A-Z][a-z]+)?|[a-z]{4,}(?: york| angeles| kong)?)\b"
-_AREAS = ("Europe", "America", "Asia", "Australia", "Africa", "Pacific")
+_PLACE = r"\b(?:[Ii]n|[Tt]o) ([A-Z][a-z]+(?: [A-Z][a-z]+)?|[a-z]{4,}(?: york| angeles| kong)?)\b(?!['’])"
+_AREAS = ("Europe", "America", "Asia", "Australia", "Africa")
 # Places that the time zone database does not name.
 _ZONES = {
     place: zone
@@ -80,6 +80,8 @@ _ZONES = {
         "Asia/Seoul": "首尔|韩国",
         "Asia/Bangkok": "Thailand|曼谷|泰国",
         "Australia/Sydney": "悉尼",
+        "Pacific/Auckland": "Auckland|New Zealand|新西兰",
+        "Pacific/Honolulu": "Hawaii|Honolulu|夏威夷",
     }.items()
     for place in places.split("|")
 }
@@ -154,7 +156,9 @@ def title(passage: Passage, cut: Sequence[Span]) -> str:
         if re.sub(_ONLY_ABSENT, "", said)
     ]
     joined = "".join(stop + said for stop, said in kept).removeprefix(kept[0][0] if kept else "") + text[_LONGEST:]
-    return joined.strip(" ,.，。").removeprefix("of ") or ("不在" if has_han(passage.text) else "Away")
+    return joined.strip(" ,.，。").removeprefix("of ").removesuffix("到") or (
+        "不在" if has_han(passage.text) else "Away"
+    )
 
 
 def _without_times(passage: Passage) -> str:
@@ -246,6 +250,8 @@ def _at(day: When, clock: time, context: Context) -> datetime:
 
 def _hours(timing: Timing, start: datetime, end: datetime) -> Timing:
     repeat = timing.repeat and replace(timing.repeat, at=start.time(), ends=None)
+    if end.time() == _DUSK and not repeat:
+        return replace(timing, deadline=None, window_start=start, window_end=end.date(), minutes=None)
     minutes = (end - start) // timedelta(minutes=1)
     return replace(timing, deadline=None, window_start=start, window_end=end, minutes=minutes, repeat=repeat)
 

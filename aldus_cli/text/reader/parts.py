@@ -9,8 +9,8 @@ from aldus_cli.text.reader import forms, reminders, steps, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reader.verdicts import Verdict, is_plainly_stated
-from aldus_cli.text.reader.work import named_by, step, with_alarms, work_of
-from aldus_cli.text.reading import Context, Part, Span
+from aldus_cli.text.reader.work import step, whole_of, with_alarms, work_of
+from aldus_cli.text.reading import Context, Intent, Part, Span
 from aldus_cli.text.sameness import gist
 from aldus_cli.text.words import has_han, words
 
@@ -223,20 +223,20 @@ def _reminds_of_the_last(parts: list[Part], passage: Passage, context: Context) 
 
 def _whole_under(heading: Passage, parts: list[Part], context: Context) -> int | Span | None:
     """What the items under a heading such as "Launch steps" are steps of. If that is new, it is added to `parts`."""
-    name, span = titles.bare(heading).strip("#:： "), (heading.start, heading.end)
-    if not steps.is_list_heading(name):
+    if not steps.is_list_heading(titles.bare(heading)):
         return None
-    if parts and parts[-1].parent == span:
-        return span
-    name = steps.without_steps(name)
-    if not name or name.lower() in ("next", "first"):
-        is_of_the_last = parts and not name and parts[-1].type == RecordType.COMMITMENT
-        return (parts[-1].parent or parts[-1].span) if is_of_the_last else None
-    if work := named_by(name, context.life):
-        return work.id
-    whole = Statement(heading, Verdict(RecordType.COMMITMENT))
-    parts.append(part_of(whole, context, overruled=True)._replace(text=name))
-    return span
+    whole, new = whole_of(Statement(heading, Verdict(RecordType.COMMITMENT)), context, parts)
+    if not (parts and parts[-1].parent == whole):
+        parts += [_marked(part, Statement(heading, Verdict(RecordType.COMMITMENT)), context) for part in new]
+    return whole
+
+
+def as_a_list(passage: Passage) -> list[Statement]:
+    """A line such as "launch steps: a, b" is one statement by its layout. For any other line, nothing."""
+    listed = steps.listing(passage)
+    return (
+        [Statement(passage, Verdict(RecordType.COMMITMENT, intent=Intent.TASK))] if listed and listed.is_headed else []
+    )
 
 
 def _typed(part: Part, statement: Statement, context: Context) -> Part:

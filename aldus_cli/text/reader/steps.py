@@ -63,13 +63,15 @@ _HOLDS_UP = (
     r"(?i)[,;(—–-]? ?(?:(?:it|this|that|which|and)(?: is|['’]s)? )?\b(?:blocks|blocking|holding up) "
     r"(?P<held>[^,;.)]+)\)?|[，,](?:这个?)?(?:卡着|卡住了?|阻塞了?)(?P<stuck>[^，,。]+)"
 )
+_REMARKING = frozenset("was judgement mood swear question".split())
 _PASSING = frozenset("be am are can home back there in up time chance go arrive wake".split())
 _OVER = frozenset("done in back over out up here through ready finished complete live".split())
 
 
 class Listing(NamedTuple):
-    whole: Passage | None
+    whole: Passage
     items: list[Passage]
+    is_headed: bool  # it says that it is one, as against only giving each item a length
 
 
 def _group(passage: Passage, found: re.Match[str], name: str, offset: int = 0) -> Passage:
@@ -104,7 +106,13 @@ def steps_of(passage: Passage, title: str) -> list[Passage]:
 
 
 def is_list_heading(text: str) -> bool:
-    return bool(re.search(_STEPS, text[:200]) or re.fullmatch(_SHOPPING, text.strip("#:： ")))
+    """ "Launch steps", "steps for the launch" and "groceries", but not "next steps" or "10,000 steps"."""
+    text = text.strip("#:： ")[:200]
+    if not (found := re.search(_STEPS, text)):
+        return bool(re.fullmatch(_SHOPPING, text))
+    if re.search(r"(?i)(?:\b(?:next|first|baby|daily|my|\d[\d,]*k?) |下一个?|后续)$", text[: found.start()]):
+        return False
+    return found.end() == len(text) or not (found.start() or found[0].lower().endswith(("s", "list")))
 
 
 def without_steps(heading: str) -> str:
@@ -121,7 +129,19 @@ def listing(passage: Passage) -> Listing | None:
     items = items_of(passage.between(passage.start + colon.end(), passage.end))
     are_sized = all(any(time.minutes and not time.start for time in item.times) for item in items)
     named = "".join(passage.source[word.start : word.end] + " " * word.text.isascii() for word in whole.content)
-    return Listing(whole, items) if len(items) > 1 and whole.content and (are_sized or is_list_heading(named)) else None
+    is_told = any(word.tag in _REMARKING for item in items for word in item.content)
+    is_headed = is_list_heading(named) and not is_told and not _is_report(items)
+    return Listing(whole, items, is_headed) if len(items) > 1 and whole.content and (are_sized or is_headed) else None
+
+
+def _is_report(items: Sequence[Passage]) -> bool:
+    """ "Groceries: spent 80, forgot the milk"."""
+    return any(
+        item.content[0].entry.ending == "ed"
+        and item.content[1:2]
+        and item.content[1].tag in ("determiner", "possessive", "number")
+        for item in items
+    )
 
 
 def items_of(passage: Passage) -> list[Passage]:
@@ -160,7 +180,13 @@ def _parts(source: str, left: Sequence[Word], word: Word, before: Word, after: S
             one.tag == "verb" and len(one.text) > 1 for one in left[:1]
         )
     # "Print and sign the form" and "email Ana and Bo" are one step each.
-    is_order = left[0].tag in TASK_VERBS and not left[0].entry.ending and (left[0].tag == "verb" or len(left) > 2)
+    skipped = re.match(_LEFT_OVER, source[left[0].start : word.start][:80])
+    left = [one for one in left if skipped and one.start >= left[0].start + skipped.end()] or left
+    is_order = (
+        left[0].tag in TASK_VERBS
+        and not left[0].entry.ending
+        and (left[0].tag == "verb" or len(left) > 2 or (len(left) > 1 and source[left[1].start].isupper()))
+    )
     return not is_order or word.text == "then" or (len(left) > 1 and after[0].entry.is_verb and len(after) > 1)
 
 

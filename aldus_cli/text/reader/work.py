@@ -51,11 +51,24 @@ def work_of(statement: Statement, context: Context, earlier: Sequence[Part], *, 
     if verdict.intent == Intent.STEPS and verdict.target:
         items = steps.steps_of(passage, verdict.target.title) or [passage]
         return [step(item, verdict.target.id, context) for item in items]
-    if verdict.intent in (None, Intent.TASK) and (listed := steps.listing(passage)) and listed.whole:
-        whole = _one(statement._replace(passage=listed.whole), context, earlier)[0]
-        whole = whole._replace(text=steps.without_steps(whole.text) or whole.text)
-        return [whole, *(step(item, whole.span, context) for item in listed.items)]
+    if verdict.intent in (None, Intent.TASK) and (listed := steps.listing(passage)):
+        whole, new = whole_of(statement._replace(passage=listed.whole), context, earlier)
+        if whole is not None:
+            return [*new, *(step(item, whole, context) for item in listed.items)]
     return _one(statement, context, earlier)
+
+
+def whole_of(heading: Statement, context: Context, earlier: Sequence[Part]) -> tuple[int | Span | None, list[Part]]:
+    """What a list under this heading goes under, and the part for it if it is new work."""
+    part = _one(heading, context, earlier, divides=False)[0]
+    if not (name := steps.without_steps(part.text.lstrip("# "))):  # "Plan the offsite. Steps: …"
+        last = earlier[-1] if earlier and earlier[-1].type == RecordType.COMMITMENT else None
+        return last and (last.parent or last.span), []
+    work = named_by(name, context.life)
+    # The user's own words for it must all be in its title, or it is other work: "Birch dashboard".
+    if work and not part.timing and steps.shared_with(work.title, name) >= steps.shared_with(name, name) * 0.75:
+        return work.id, []
+    return part.span, [part._replace(text=name)]
 
 
 def step(item: Passage, whole: int | Span, context: Context) -> Part:
@@ -291,7 +304,7 @@ def _away(part: Part, statement: Statement, context: Context) -> list[Part]:
         )
         for one in timings
         if one.window_start
-    ] or [part]
+    ] or [part._replace(text=titles.title(passage, ()))]
 
 
 def _is_days(timing: Timing) -> bool:
@@ -325,6 +338,7 @@ def _tied(part: Part, passage: Passage, context: Context, earlier: Sequence[Part
             continue
         # "Send it to Ines" would not say what to send.
         is_whole = any(word.text in ("it", "them") for word in rest.content[:4]) or first.times
+        is_whole = is_whole or re.match(r"[再去]?(?:[发交寄送转]给|[^\0-\x7f]{1,3}$)", rest.text)
         return part, passage if is_whole else replace(rest, marks=passage.marks), cut
     last = earlier[-1] if earlier else None
     if last and last.type == RecordType.COMMITMENT and _can_block(last) and not last.parent:
