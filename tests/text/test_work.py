@@ -48,6 +48,7 @@ def stretches(found):
         sign the lease, must be done by Friday | sign the lease
         I promised Bea I'd witness her form | witness her form (for Bea)
         the visa expires in May so book a slot | the visa expires in May so book a slot
+        buy a gift (party is Sat) | buy a gift (party is Sat)
         create alert for disk usage | create alert for disk usage
         fix the oauth bug tomorrow | fix the oauth bug
         book urgent care | book urgent care
@@ -110,6 +111,7 @@ def test_a_wait_has_its_person(text, whom):
         two weeks off from Monday | 16..29
         off Thursday because I'm working Saturday | 12..12
         off Monday for Easter | 16..16
+        off next week, except Tuesday | 16..16, 18..22
         周五请假三天 | 13..15
         明天十点半才能到 | 12 06:00..12 10:30
         明天开始休假，23号回来 | 12..22
@@ -160,6 +162,7 @@ def test_a_reminder_that_could_never_come_stays_in_the_title():
         add oat milk and lentils to the groceries | 2 | oat milk; lentils
         groceries eggs + hot sauce | 2 | eggs; hot sauce
         for the proposal i still need to email Ana and Bo, and draft the budget | 1 | email Ana and Bo; draft the budget
+        年度总结+封面 | 4 | 封面
         年度总结里再加上数据图表和明年计划 | 4 | 数据图表; 明年计划
     """),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -17,7 +17,8 @@ from aldus_cli.text.reading import Context, Span
 from aldus_cli.text.words import has_han
 
 _DAY = timedelta(days=1)
-_LONGEST = 400
+_LONGEST, _MOST_DAYS = 400, 731
+_EXCEPT = r"(?i)(?:\b(?:except(?: for)?|apart from|but not|other than)|除了)\s*$"
 _DAWN, _NOON, _DUSK = time(6), time(12), time(23, 59)
 _UNTIL = r"(?i)\b(?:until|till?|thru|through|up to)\b|到(?=.)|为止"
 _BACK = r"(?i)\b(?:back|return(?:ing|s)?)(?: (?:in|at work|at my desk|in the office|home))?\W*$"
@@ -30,10 +31,11 @@ _LEAVING = (
 _ARRIVING = (
     r"(?i)\b(?:until|till?|before|late|(?:be|get|getting|come|coming|only|back|i['’]?m) (?:in|online|back)|start\w*"
     r"|arriv\w+)\b"
-    r"|^in (?:at|by|around)|才|晚到|迟到|晚点|到岗|到公司|开工|再[去来到]|[以之]前|点半?前"
+    r"|^in (?:at|by|around)|才|点半?上班|晚到|迟到|晚点|到岗|到公司|开工|再[去来到]|[以之]前|点半?前"
 )
 _HOUR = (
-    r"(?i)\b(?:from|at|until|till?|after|by|before) (\d\d?(?:[:.]\d\d)?)\b(?! ?(?:%|days?|weeks?))|\b(\d\d?) onwards?"
+    r"(?i)\b(?:from|at|until|till?|after|by|before|about|around) (\d\d?(?:[:.]\d\d)?)\b(?! ?(?:%|days?|weeks?))"
+    r"|\b(\d\d?) onwards?"
 )
 _HOURS = r"(?<![\w.:-])(1?\d) ?[-–] ?(1?\d)(?![\w.:-]| days| weeks)"
 _COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
@@ -55,8 +57,9 @@ _ONLY_ABSENT = (
     r"|back|away|in|at"
     r"|the|a|as|on|my|desk|work|working|going|doing|anything|nothing|keep|free|clear|block|blocked|it|that|those|them"
     r"|days"
-    r"|then|entirely|writing|arrive|start|starting|available|and|any|more|is|are|now|mine|getting|done|half)\b"
-    r"|\W|[我就得要都才能再了]|不[在上来去]班?|不工作|不干活|别给?我?排\w*|回来|上班|开工|[走撤溜]"
+    r"|then|entirely|writing|arrive|start|starting|available|and|any|more|is|are|now|mine|getting|done|half|except|for"
+    r"|apart|from|but)\b"
+    r"|\W|[我就得要都才能再了]|不[在上来去]班?|不工作|不干活|别给?我?排\w*|回来|上班|除了|开工|[走撤溜]"
 )
 _TODAY = (
     r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late|not (?:going|coming) in)\b|病"
@@ -99,6 +102,11 @@ def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -
     if (hour := _bare_hour(text, passage.start, times, context)) is not None:
         cut.append(hour.span)
         times.append(hour)
+    spared = [one for one in times if re.search(_EXCEPT, passage.source[passage.start : one.span[0]][-30:])]
+    if spared and len(spared) < len(times):
+        others = replace(passage, times=tuple(one for one in passage.times if one not in spared))
+        taken = absence(others, shared, context).timings
+        return Absence([piece for one in taken for piece in _around(one, spared)], cut)
     minutes = next((one.minutes for one in passage.times if one.role == Role.DURATION), None)
     ends = [one for one in times if _is_last_day(passage, one) and not any(other.repeat for other in times)]
     starts = [_as_window(one) for one in times if one not in ends]
@@ -112,6 +120,21 @@ def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -
     timings = [timing_of(group, context.now) for group in _apart(starts)]
     shaped = [_shaped(one, passage, text, minutes, context) for one in timings if one.window_start]
     return Absence(shaped, cut)
+
+
+def _around(timing: Timing, spared: Sequence[TimeMention]) -> list[Timing]:
+    """The stretches that are left of it, without those days."""
+    first, last = timing.window_start, timing.window_end
+    if not (first and last) or isinstance(first, datetime) or timing.repeat:
+        return [timing]
+
+    def is_spared(day: date) -> bool:
+        ranges = ((one, day_of(one.start), day_of(one.end or one.start)) for one in spared if one.start)
+        return any(a <= day <= b or (one.weekday_only and day.weekday() == a.weekday()) for one, a, b in ranges)
+
+    days = (first + count * _DAY for count in range(min((day_of(last) - first).days + 1, _MOST_DAYS)))
+    runs = (list(run) for is_out, run in groupby(days, is_spared) if not is_out)
+    return [replace(timing, window_start=run[0], window_end=run[-1]) for run in runs]
 
 
 def _bare_hour(text: str, offset: int, times: Sequence[TimeMention], context: Context) -> TimeMention | None:
@@ -134,6 +157,9 @@ def _of_the_absence(passage: Passage) -> list[TimeMention]:
     edges = [0, *(stop.start() for stop in re.finditer(_CLAUSES, text)), len(text)]
     clauses = [passage.between(passage.start + start, passage.start + end) for start, end in pairwise(edges)]
     told = [one for clause in clauses if re.search(_ABSENT, clause.text) for one in clause.times if one in times]
+    told += [
+        one for one in times if told and one not in told and re.search(_EXCEPT, passage.source[: one.span[0]][-30:])
+    ]
     if not any(not one.clock for one in told) or all(_is_last_day(passage, one) for one in told):
         return times
     return [one for one in times if one in told or (one.clock and one.span > told[0].span)]
@@ -219,7 +245,9 @@ def _shaped(timing: Timing, passage: Passage, text: str, minutes: int | None, co
             return _hours(timing, _at(start, _DAWN if start.time() > _DAWN else time.min, context), start)
         return _hours(timing, start, _at(start, _DUSK, context))
     if end in (None, start) and re.search(
-        r"(?i)\bhalf[- ](?:a )?day|\bearly\b|半天|早退|早点?走|提前.{0,5}(?:下班|走)", text
+        r"(?i)\bhalf[- ](?:a )?day|\b(?:leav\w+|finish\w*|home|off|out) early\b|半天|早退|早点?走|提前.{0,5}(?:下班"
+        r"|走)",
+        text,
     ):
         return _hours(
             timing,

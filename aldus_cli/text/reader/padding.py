@@ -9,13 +9,14 @@ _URGENCY = (
 )
 _SIGHS = (
     r"ugh+|argh+|lol|lmao|omg|ffs|sigh|smh|fml|yikes|oops|haha+|tbh|pls|plz|please|thx|i guess|i suppose"
-    r"|at some (?:point|stage)|some ?time|(?:pls|please) remind(?: me)?"
+    r"|at some (?:point|stage)|some ?time|(?:pls|please) remind(?: me)?|(?<!say )(?<!of )(?<!send )(?<!my )thanks"
 )
 # These are padding only where a stop sets them apart.
 _WEIGHT = r"(?:(?:very|super|really|not) )*(?:important|critical)|[很超不]?(?:重要|紧急|着?急)|[加特]急单?|高优|低优"
 _REMARKS = (
     r"help|alas|sadly|sorry|thanks|thank you|cheers|ta|yay|again|prob(?:ably|s)?|maybe|finally|apparently|god help me"
-    r"|kill me|ok|remind me|救命|唉|哎|烦死了|累死了?|哈+|别忘了|记得(?:提醒我?)?|切记|记一下"
+    r"|kill me|ok|remind me|don['’]?t (?:let me )?forget|救命|唉|哎|烦死了|累死了?|哈+|别忘了|记得(?:提醒我?)?|切记"
+    r"|记一下"
 )
 _STOP = r"(?:[,.;!?(，。；！（—–]| -|(?<=[^\0-\x7f]) )\s*"
 _TAIL = (

@@ -164,6 +164,7 @@ def parts_of(
     overruled: bool = False,
     divides: bool = True,
 ) -> list[Part]:
+    statement = _with_a_plus_for_and(statement, context)
     passage, verdict = statement.passage, statement.verdict
     text = passage.text if context.literal else titles.plain(passage).rstrip(";；")
     part = Part(verdict.type, text or passage.text, (passage.start, passage.end))
@@ -173,6 +174,16 @@ def parts_of(
         found = [_typed(part, statement, context)]
     found = [one._replace(taught=verdict.taught) for one in found]
     return found if context.literal else [_marked(one, statement, context) for one in found]
+
+
+def _with_a_plus_for_and(statement: Statement, context: Context) -> Statement:
+    """购物车+电池 adds an item, and names no project."""
+    passage = statement.passage
+    plus = next((mark.start for mark in passage.marks if mark.sign == "+"), None)
+    if statement.verdict.intent != Intent.STEPS or not plus or not has_han(passage.source[plus - 1]):
+        return statement
+    source = f"{passage.source[:plus]}：{passage.source[plus + 1 :]}"
+    return statement._replace(passage=Passage.of(source, passage.start, passage.end, context), shared_marks=())
 
 
 def add_parts(

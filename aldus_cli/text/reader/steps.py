@@ -15,7 +15,7 @@ _LONGEST, _LONGEST_NAME = 600, 12
 _COLON = r"\s*(?:(?<!\d)[:：]|[:：](?!\d)|\+=| [-–—] |—+)\s*"
 _STEPS = (
     r"(?i)\b(?:the )?(?:steps?|sub-?tasks?|checklist|breakdown)\b(?: (?:for|of|to)\b)?|的?(?:步骤|子任务"
-    r"|分[几两三四五]步|拆[成分解]为?)"
+    r"|分[几两三四五][步块]|拆[成分解]为?)"
 )
 _SHOPPING = (
     r"(?i)(?:(?:the|my|weekly|food) )?(?:groceries|(?:grocery|shopping|packing)(?: list)?|supermarket)"
@@ -24,7 +24,7 @@ _SHOPPING = (
 _PUTTING = r"(?:(?:also|please|pls|and|can you) )*(?:add|put|pop|stick|chuck|throw|include|append|tack|bung|get|need)"
 _NEEDS = (
     r"(?:(?:still|also|will) )*(?:needs?|entails|involves|includes|requires|means|takes|is missing|consists of"
-    r"|breaks down into|should (?:have|include))(?: to)?"
+    r"|breaks down into|(?:should|must) (?:have|include))(?: to)?"
 )
 # Each parts the items from the words for the whole.
 _FRAMES = (
@@ -163,11 +163,18 @@ def items_of(passage: Passage) -> list[Passage]:
         piece = passage.between(start, end)
         skipped = re.match(_LEFT_OVER, piece.text[:80])
         piece = passage.between(piece.start + (skipped.end() if skipped else 0), piece.end)
-        if any(word.tag not in ("polite", "interjection", "hedge") for word in piece.content):
+        if _says_something(piece, is_first=not items):
             items.append(piece)
         elif items and piece.times:
             items[-1] = passage.between(items[-1].start, piece.end)
     return items
+
+
+def _says_something(item: Passage, *, is_first: bool) -> bool:
+    """Not "please", a word for "steps", or the "so find one" that only urges the item before."""
+    said = [word.text for word in item.content if word.tag not in ("polite", "interjection", "hedge")]
+    urges = not is_first and len(said) <= 3 and said[-1:] in (["that"], ["one"])
+    return bool(said) and not urges and not re.fullmatch(_STEPS, item.text)
 
 
 def _parts(source: str, left: Sequence[Word], word: Word, before: Word, after: Sequence[Word]) -> bool:

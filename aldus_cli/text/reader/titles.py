@@ -16,7 +16,7 @@ REMIND = r"(?:re?m[imn]{0,3}n?d|reind)"  # also as it is mistyped
 NUDGE = r"(?:reminder|alarm|alert|nudge|ping|shout|poke|prod|buzz|heads[- ]up)"
 NUDGE_ME = (
     rf"(?:(?:{REMIND}|ping|nudge|poke|prod|prompt|buzz|bug|nag|warn|alert|notify|(?:yell|shout) at) (?:me|us)"
-    rf"|(?:give|send) (?:me|us) an? {NUDGE})"
+    rf"|(?:give|send) (?:me|us) an? {NUDGE}|jog my memory)"
 )
 _REMINDER = r"(?:(?:new|quick|little|recurring|repeating|daily|weekly|monthly|yearly|annual) )?reminder"
 _ABOUT = r"(?: (?:that i (?:need|have) to|to|for|about|abt|re|that|of))?"
@@ -24,7 +24,7 @@ _ABOUT = r"(?: (?:that i (?:need|have) to|to|for|about|abt|re|that|of))?"
 _EXPLICIT = (
     rf"{_ASKING}(?:(?:{NUDGE_ME}|(?:tell|remember) me(?= to))(?: again| please)?,?{_ABOUT}|{REMIND} (?:to|about)"
     rf"|(?:set|create|make|add|i(?:['’]d| would) like|i want)(?: up)?(?: an?)? {_REMINDER}(?: for me)?,?{_ABOUT}"
-    rf"|i (?:\w+ ){{1,4}}to be reminded{_ABOUT}|(?:i need )?(?:a )?{_REMINDER}(?: (?:to|for|about)|:)"
+    rf"|i (?:\w+ ){{1,4}}to be reminded{_ABOUT}|(?:(?:i )?need )?(?:a )?{_REMINDER}(?: (?:to|for|about)|:)"
     r"|note to self[:,]?|(?-i:TODO)|(?:(?:i )?(?:must|need to) )?"
     r"(?:(?:i )?(?:do not|don['’]?t|must not|mustn['’]?t)(?: let me)? (?:forget|neglect)(?: (?:to|about))?|remember to)"
     rf"|(?:add|put) (?:to|on) {_LIST}:?|(?:(?:add|create)(?: an?)?(?: new)?|new|an?) (?:task|to-?do|step)(?: to|:))"

@@ -39,7 +39,8 @@ CHASING = (
 _STOPS = r"，,。；;！!？?\s\0"
 _PROMISING = r"说|答应|承诺|表示|保证|同意|还[没欠差]|尚未|欠"
 _ENDS_A_NAME = (
-    rf"{_PROMISING}|能|应该|预计|(?<!委)会(?!计)|将|要|还|已|正在|在|才|再|就|得|把|给|帮|替|借|拿|那边|这边|那里|的"
+    rf"{_PROMISING}|能|应该|预计|(?<![委工协])会(?!计)|将|要|还|已|正在|在|才|再|就|得|把|给|帮|替|借|拿|那边|这边"
+    r"|那里|的"
     r"|回|发(?![行展])|寄|送|交(?![警通])|出(?![版纳])|退|批|审(?!计)|签|确认|反馈|提供|报(?!社)|补|改|做|写|修|选|定"
     r"|付|打|转|结|来|去|消息|通知|答复|安排|处理|开(?!发)|负责|过|上门|下|到|了|没|盖|查|看|问|整理|准备|核"
     r"|办(?![公方])"
@@ -48,7 +49,7 @@ _TITLES = "总监|经理|老师|律师|医生|大夫|师傅|秘书|主任|会计
 _PERSON = rf"(?!的)[\u4e00-\u9fff](?:{_TITLES})|[老小阿][\u4e00-\u9fff]"
 # How the words for a person or a body end.
 _SOMEONE = (
-    rf"(?:{_PERSON}|[^的]{{2}}(?:[部科处室局组妈爸]|中心|公司|银行)|工厂|商家|卖家|[甲乙]方|客户|房东|物业|中介)$"
+    rf"(?:{_PERSON}|[^的]{{2}}(?:[部科处室局组妈爸]|中心|公司|银行)|工厂|厂家|商家|卖家|[甲乙]方|客户|房东|物业|中介)$"
 )
 _WHOM = (
     rf"(?P<whom>[A-Za-z][\w&]*?(?![A-Za-z\d&])(?![部科组])|[^{_STOPS}]{{2,10}}?(?={_ENDS_A_NAME}|[{_STOPS}]|$)"
@@ -59,12 +60,12 @@ _CHINESE = (
     rf"(?<![平相同均高初中])等(?:着|待)?(?![级于会一到下])(?!{_ENDS_A_NAME}){_WHOM}",
     rf"{_CLAUSE}(?:{_PROMISING})",
     rf"(?:^|[，,\s我\0]|已经?|刚)(?:(?:让|叫|请|托|拜托|委托|催|找|问)了?|跟|向|(?<=已)[交报])(?![我给了]){_WHOM}",
-    rf"(?:[发交寄送借递转报提分派]给|给了)了?(?!我){_WHOM}",
+    rf"(?:[发交寄送借递转报提分派卖]给|给了)了?(?!我){_WHOM}",
     rf"给(?P<whom>{_PERSON})",
     rf"{_CLAUSE}(?<=\0)",
     rf"(?:^|[，,；;])\s*(?!我|已经|等|还|最[晚迟]|说){_WHOM}",
 )
-_NOBODY = "[他她我]|^(?:对方|人家|应|结果|消息|回[音复信话]|反馈|通知|最[晚迟]|已经?|预计)$"
+_NOBODY = "[他她我]|^(?:对方|人家|[应说约]|结果|消息|回[音复信话]|反馈|通知|最[晚迟]|已经?|预计)$"
 
 
 def awaited(passage: Passage, before: str = "", known: Sequence[str] = ()) -> str | None:
@@ -224,7 +225,8 @@ def _is_pronoun(source: str, word: Word) -> bool:
 
 
 def _is_a_thing(name: Sequence[Word]) -> bool:
-    return any(word.entry.base in _GOODS or word.tag in ("paper", "goods") for word in name)
+    is_someone = any(word.tag in PEOPLE for word in name[-1:])
+    return not is_someone and any(word.entry.base in _GOODS or word.tag in ("paper", "goods") for word in name)
 
 
 def _is_someone(source: str, name: Sequence[Word]) -> bool:

@@ -126,6 +126,8 @@ def _dated(
     """With its times and its alarms. The words of those are added to `cut`."""
     asked = [one for one in reminders.requests(passage, context) if _apart_from(passage, [one.span]).content]
     rest = _apart_from(passage, [*cut, *(one.span for one in asked)])
+    if part.kind == CommitmentKind.WAIT:
+        rest = _with_its_last_day(rest)
     timing, used = dating(rest, shared, context)
     if part.kind == CommitmentKind.WAIT and not timing and (told := [one for one in rest.times if one.start][-1:]):
         timing, used = timing_of([_as_window(told[0])], context.now), told
@@ -146,6 +148,16 @@ def _dated(
         else:
             part = part._replace(unread=(*part.unread, request.span))
     return part, used
+
+
+def _with_its_last_day(wait: Passage) -> Passage:
+    """In "asked him today, he says Friday", only the last day is when the thing is expected."""
+    days = {one: day_of(one.start) for one in wait.times if one.start and not one.clock and one.role == Role.WINDOW}
+    if len(days) < 2 or any(one.repeat for one in days):
+        return wait
+    last = max(reversed(days), key=days.__getitem__)
+    kept = (replace(one, role=Role.SUBJECT) if one in days and one is not last else one for one in wait.times)
+    return replace(wait, times=tuple(kept))
 
 
 def _as_window(time: TimeMention) -> TimeMention:
@@ -183,8 +195,14 @@ def _is_occasion_for(passage: Passage, used: Sequence[TimeMention]) -> bool:
 
 
 def _is_a_fact(passage: Passage, time: TimeMention) -> bool:
-    """The title needs the time in "the visa expires in May so book a slot"."""
-    before = passage.source[max(time.span[0] - 12, passage.start) : time.span[0]]
+    """The title needs the time in "the visa expires in May so book a slot" and "buy a gift (party is Sat)"."""
+    before = passage.source[max(time.span[0] - 80, passage.start) : time.span[0]]
+    if (
+        time.role == Role.WINDOW
+        and not time.repeat
+        and re.search(r"(?i)\w[,;]? ?[,;(] ?[\w' ]{1,40}(?: is| are|\w['’]s) $", before)
+    ):
+        return not isinstance(time.start, datetime)
     return bool(re.search(rf"(?i)\b(?:{_LAPSING}) $", before) and passage.between(time.span[1], passage.end).content)
 
 
@@ -337,8 +355,8 @@ def _tied(part: Part, passage: Passage, context: Context, earlier: Sequence[Part
         else:
             continue
         # "Send it to Ines" would not say what to send.
-        is_whole = any(word.text in ("it", "them") for word in rest.content[:4]) or first.times
-        is_whole = is_whole or re.match(r"[再去]?(?:[发交寄送转]给|[^\0-\x7f]{1,3}$)", rest.text)
+        is_whole = any(word.text in ("it", "them") for word in rest.content[:4]) or bool(first.times)
+        is_whole = is_whole or bool(re.match(r"[再去]?(?:[发交寄送转]给|[^\0-\x7f]{1,3}$)", rest.text))
         return part, passage if is_whole else replace(rest, marks=passage.marks), cut
     last = earlier[-1] if earlier else None
     if last and last.type == RecordType.COMMITMENT and _can_block(last) and not last.parent:
