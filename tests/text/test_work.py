@@ -112,6 +112,7 @@ def test_a_wait_has_its_person(text, whom):
         off Thursday because I'm working Saturday | 12..12
         off Monday for Easter | 16..16
         off next week, except Tuesday | 16..16, 18..22
+        in Porto 25th-27th | 25..27
         周五请假三天 | 13..15
         明天十点半才能到 | 12 06:00..12 10:30
         明天开始休假，23号回来 | 12..22
@@ -119,6 +120,10 @@ def test_a_wait_has_its_person(text, whom):
 )
 def test_time_away_takes_its_days_or_hours(text, taken):
     assert stretches(parts(text, "away")) == taken
+
+
+def test_a_day_of_time_away_that_is_not_read_is_asked_about():
+    assert parts("off on 19 October, oh and 20th too", "away")[0].timing.unread == "20th"
 
 
 @pytest.mark.parametrize(
@@ -163,6 +168,7 @@ def test_a_reminder_that_could_never_come_stays_in_the_title():
         groceries eggs + hot sauce | 2 | eggs; hot sauce
         for the proposal i still need to email Ana and Bo, and draft the budget | 1 | email Ana and Bo; draft the budget
         年度总结+封面 | 4 | 封面
+        for the proposal send the budget, find a referee | 1 | send the budget; find a referee
         年度总结里再加上数据图表和明年计划 | 4 | 数据图表; 明年计划
     """),
 )

@@ -18,6 +18,13 @@ from aldus_cli.text.words import has_han
 
 _DAY = timedelta(days=1)
 _LONGEST, _MOST_DAYS = 400, 731
+# A number that is a day or an hour by its form, or is listed with a time that was read.
+_LEFT_OVER = (
+    r"(?i)\b\d\d?(?:st|nd|rd|th|h\d\d|:\d\d| ?[ap]m)\b(?! (?:birthday|anniversary|floor|time|day))|\d\d?[号日点]"
+    r"|(?<![\d.度])\d\d? ?(?:and|n|to|[&+、,到至-])? ?·|· ?(?:and|n|to|[&+、到至-])? ?\d\d?\b(?![.\d]| ?(?:days?"
+    r"|weeks?))"
+    r"|\b\d\d?[./]\d\d?-\d|\b\d{1,2} to \d{1,2} [a-z]{3}"
+)
 _EXCEPT = r"(?i)(?:\b(?:except(?: for)?|apart from|but not|other than)|除了)\s*$"
 _DAWN, _NOON, _DUSK = time(6), time(12), time(23, 59)
 _UNTIL = r"(?i)\b(?:until|till?|thru|through|up to)\b|到(?=.)|为止"
@@ -36,6 +43,9 @@ _ARRIVING = (
 _HOUR = (
     r"(?i)\b(?:from|at|until|till?|after|by|before|about|around) (\d\d?(?:[:.]\d\d)?)\b(?! ?(?:%|days?|weeks?))"
     r"|\b(\d\d?) onwards?"
+)
+_DAYS = (
+    r"(?i)\b(?:the )?(\d\d?(?:st|nd|rd|th))(?: ?(?:-|–|to) ?(\d\d?(?:st|nd|rd|th)))?\b(?! (?:birthday|floor|time|day))"
 )
 _HOURS = r"(?<![\w.:-])(1?\d) ?[-–] ?(1?\d)(?![\w.:-]| days| weeks)"
 _COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
@@ -62,7 +72,8 @@ _ONLY_ABSENT = (
     r"|\W|[我就得要都才能再了]|不[在上来去]班?|不工作|不干活|别给?我?排\w*|回来|上班|除了|开工|[走撤溜]"
 )
 _TODAY = (
-    r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day|early|late|not (?:going|coming) in)\b|病"
+    r"(?i)\b(?:sick|ill|unwell|migraine|fever\w*|flu|covid|(?:the|a|half) day(?! \d)|early|late|not (?:going"
+    r"|coming) in)\b|病"
     r"|烧|请假|休息|早退|晚到"
 )
 _PLACE = r"\b(?:[Ii]n|[Tt]o) ([A-Z][a-z]+(?: [A-Z][a-z]+)?|[a-z]{4,}(?: york| angeles| kong)?)\b(?!['’])"
@@ -96,16 +107,28 @@ class Absence(NamedTuple):
 
 
 def absence(passage: Passage, shared: Sequence[TimeMention], context: Context) -> Absence:
+    """A day or an hour that is left over is asked about, since the user would be planned for while away."""
+    timings, cut = _read(passage, shared, context)
+    rest = _blanked(passage, [*cut, *(one.span for one in passage.times)])
+    if unread := re.search(_LEFT_OVER, rest):
+        timings[:1] = [replace(timings[0] if timings else Timing(), unread=unread[0].strip("· "))]
+    return Absence(timings, cut)
+
+
+def _read(passage: Passage, shared: Sequence[TimeMention], context: Context) -> Absence:
     times = _of_the_absence(passage) or list(shared)
-    text, today = _without_times(passage), context.now.date()
+    text, today = _blanked(passage, [one.span for one in passage.times]), context.now.date()
     cut = [one.span for one in times if one in passage.times]
+    if not any(not one.clock for one in times) and (days := _bare_days(text, passage.start, context)):
+        cut.append(days.span)
+        times.append(days)
     if (hour := _bare_hour(text, passage.start, times, context)) is not None:
         cut.append(hour.span)
         times.append(hour)
     spared = [one for one in times if re.search(_EXCEPT, passage.source[passage.start : one.span[0]][-30:])]
     if spared and len(spared) < len(times):
         others = replace(passage, times=tuple(one for one in passage.times if one not in spared))
-        taken = absence(others, shared, context).timings
+        taken = _read(others, shared, context).timings
         return Absence([piece for one in taken for piece in _around(one, spared)], cut)
     minutes = next((one.minutes for one in passage.times if one.role == Role.DURATION), None)
     ends = [one for one in times if _is_last_day(passage, one) and not any(other.repeat for other in times)]
@@ -135,6 +158,14 @@ def _around(timing: Timing, spared: Sequence[TimeMention]) -> list[Timing]:
     days = (first + count * _DAY for count in range(min((day_of(last) - first).days + 1, _MOST_DAYS)))
     runs = (list(run) for is_out, run in groupby(days, is_spared) if not is_out)
     return [replace(timing, window_start=run[0], window_end=run[-1]) for run in runs]
+
+
+def _bare_days(text: str, offset: int, context: Context) -> TimeMention | None:
+    """Here "14th" and "25th-27th" can only be days."""
+    if not (found := re.search(_DAYS, text)):
+        return None
+    days = read_when(f"the {found[1]}" + (f" to the {found[2]}" if found[2] else ""), context.now, context.conventions)
+    return days and replace(days, span=(offset + found.start(), offset + found.end()))
 
 
 def _bare_hour(text: str, offset: int, times: Sequence[TimeMention], context: Context) -> TimeMention | None:
@@ -187,11 +218,11 @@ def title(passage: Passage, cut: Sequence[Span]) -> str:
     )
 
 
-def _without_times(passage: Passage) -> str:
+def _blanked(passage: Passage, spans: Sequence[Span]) -> str:
     text = list(passage.text[:_LONGEST])
-    for one in passage.times:
-        for at in range(one.span[0] - passage.start, min(one.span[1] - passage.start, len(text))):
-            text[at] = " "
+    for start, end in spans:
+        for at in range(max(start - passage.start, 0), min(end - passage.start, len(text))):
+            text[at] = "·"
     return "".join(text)
 
 

@@ -95,13 +95,16 @@ def steps_of(passage: Passage, title: str) -> list[Passage]:
     scored = [(shared_with(one["whole"], title), one) for one in framed if without_steps(one["items"])]
     best = max((score for score, _ in scored), default=0.0)
     found = next((one for score, one in scored if score >= best * 0.6), None)
-    if found and (best or not shared_with(text, title)):
-        return items_of(_group(passage, found, "items", start))
-    # With no frame, the whole may just be named first: "groceries eggs and rice".
+    # The whole may also just be named first: "groceries eggs and rice".
     last = None
     for at, word in enumerate(passage.words[:-1][:_LONGEST_NAME]):
         if shared_with(word.text, title) and at <= (3 if last is None else last + 2):
             last = at
+    if found and (best or not shared_with(text, title)):
+        whole = _group(passage, found, "whole", start)
+        unnamed = [] if last is None else [word for word in whole.words if word.start >= passage.words[last].end]
+        if not (len(unnamed) > 1 and unnamed[0].tag == "verb" and found.start("whole") < found.start("items")):
+            return items_of(_group(passage, found, "items", start))
     return items_of(passage if last is None else passage.between(passage.words[last].end, passage.end))
 
 

@@ -322,7 +322,7 @@ def _away(part: Part, statement: Statement, context: Context) -> list[Part]:
         )
         for one in timings
         if one.window_start
-    ] or [part._replace(text=titles.title(passage, ()))]
+    ] or [part._replace(text=titles.title(passage, ()), timing=next(iter(timings), None))]
 
 
 def _is_days(timing: Timing) -> bool:
