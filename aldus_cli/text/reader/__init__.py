@@ -10,7 +10,7 @@ from aldus_cli.model.text import is_blank
 from aldus_cli.text import lexicon
 from aldus_cli.text.reader.layout import Block, blocks, is_list
 from aldus_cli.text.reader.marks import find_prefix
-from aldus_cli.text.reader.parts import add_parts, as_a_list, part_of
+from aldus_cli.text.reader.parts import add_parts, as_a_list, is_list_heading, part_of
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement, stated_as, statements
 from aldus_cli.text.reader.verdicts import as_stated, judge, own_view
@@ -144,6 +144,8 @@ def _add(
         stated, prefix = named.type, named.word
     if block.ticked is not None and not stated:
         stated = RecordType.THOUGHT if block.ticked else RecordType.COMMITMENT
+    if heading and not stated and is_list_heading(heading):
+        stated = RecordType.COMMITMENT
     listed = block.listed or heading is not None
     said = stated_as(stated, passage, context, prefix) if stated else as_a_list(passage)
     said = said or statements(passage, context, listed=listed)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from aldus_cli.model.records import MemoryKind, Project, RecordType, ThoughtKind
 from aldus_cli.text import lexicon
-from aldus_cli.text.reader import forms, reminders, steps, titles
+from aldus_cli.text.reader import reminders, steps, titles
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reader.verdicts import Verdict, is_plainly_stated
@@ -197,7 +197,8 @@ def add_parts(
     """Adds what a statement says to the parts before it. `heading` is that of the list in which it stands."""
     if not overruled and _reminds_of_the_last(parts, statement.passage, context):
         return
-    whole = _whole_under(heading, parts, context) if heading else None
+    is_item = heading and statement.verdict.type == RecordType.COMMITMENT and is_list_heading(heading)
+    whole = _whole_under(heading, parts, context) if heading and is_item else None
     if whole is not None:
         parts.append(_marked(step(statement.passage, whole, context), statement, context))
         return
@@ -232,10 +233,12 @@ def _reminds_of_the_last(parts: list[Part], passage: Passage, context: Context) 
     return True
 
 
+def is_list_heading(heading: Passage) -> bool:
+    return steps.is_list_heading(titles.bare(heading))
+
+
 def _whole_under(heading: Passage, parts: list[Part], context: Context) -> int | Span | None:
     """What the items under a heading such as "Launch steps" are steps of. If that is new, it is added to `parts`."""
-    if not steps.is_list_heading(titles.bare(heading)):
-        return None
     whole, new = whole_of(Statement(heading, Verdict(RecordType.COMMITMENT)), context, parts)
     if not (parts and parts[-1].parent == whole):
         parts += [_marked(part, Statement(heading, Verdict(RecordType.COMMITMENT)), context) for part in new]
@@ -253,9 +256,6 @@ def as_a_list(passage: Passage) -> list[Statement]:
 def _typed(part: Part, statement: Statement, context: Context) -> Part:
     passage, verdict = statement.passage, statement.verdict
     if part.type == RecordType.MEMORY:
-        if not statement.prefix and forms.absent(passage) == "user":
-            # It holds for those days only, so it waits.
-            return part._replace(memory_kind=MemoryKind.CONSTRAINT, confidence=0.79, stated=False)
         stated = is_plainly_stated(passage, verdict.chance)
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)

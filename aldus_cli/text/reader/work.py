@@ -10,7 +10,7 @@ from aldus_cli.model.records import NORMAL_IMPORTANCE, OCCASIONS, CommitmentKind
 from aldus_cli.model.recurrence import next_day
 from aldus_cli.model.times import Role, TimeMention, day_of
 from aldus_cli.text.dates import Timing, timing_of
-from aldus_cli.text.reader import absences, forms, reminders, steps, titles, waits
+from aldus_cli.text.reader import absences, reminders, steps, titles, waits
 from aldus_cli.text.reader.dating import dating
 from aldus_cli.text.reader.marks import with_attributes
 from aldus_cli.text.reader.matching import closest, terms_of
@@ -81,7 +81,7 @@ def step(item: Passage, whole: int | Span, context: Context) -> Part:
 
 def _one(statement: Statement, context: Context, earlier: Sequence[Part], *, divides: bool = True) -> list[Part]:
     passage = statement.passage
-    kind = _KINDS.get(statement.verdict.intent or (Intent.WAIT if forms.awaited(passage) else Intent.TASK))
+    kind = _KINDS.get(statement.verdict.intent or Intent.TASK)
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
     part = Part(RecordType.COMMITMENT, "", (passage.start, passage.end), kind=kind or CommitmentKind.TASK)
     part = part._replace(importance=ranked or importance(titles.plain(passage)))
@@ -281,6 +281,9 @@ def _fitted(part: Part, used: Sequence[TimeMention]) -> Part:
         return part._replace(kind=CommitmentKind.TASK)
     if part.kind != CommitmentKind.APPOINTMENT:
         return part
+    rule = timing.repeat
+    if rule and (rule.is_quota or rule.from_completion or (rule.unit == "day" and not isinstance(start, datetime))):
+        return part._replace(kind=CommitmentKind.TASK)  # a routine, which has no time to be at
     if isinstance(start, datetime) and end and not any(one.minutes and one.start for one in used):
         has_hour = any(re.search(r"(?i)\d ?[ap]m|\d[:.点]|from \d|点", one.text) for one in used)
         if isinstance(end, datetime) and any(re.search(r"(?i)between", one.text) for one in used):

@@ -36,3 +36,8 @@ def test_a_sentence_that_asks_for_a_reminder_makes_no_second_record(aldus):
 def test_the_receipt_of_time_away_says_what_falls_inside(aldus):
     [report] = aldus.capture("send the report by Friday").commitments
     assert f"Due in that time: send the report ({report.id})" in aldus.capture("off Friday").notes
+
+
+def test_a_ticked_item_is_no_open_step(aldus):
+    receipt = aldus.capture("Packing list:\n- [x] tent\n- [ ] stove")
+    assert [one.title for one in receipt.commitments] == ["Packing list", "stove"]
