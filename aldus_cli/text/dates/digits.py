@@ -45,6 +45,7 @@ def _whole(context: Context, word: str) -> list[tuple[str, object]]:
         ("YEAR", number if len(word) == 4 and number in _YEARS else None),
         ("YY", full_year(context, number) if len(word) == 2 else None),
         ("MM", number if len(word) == 2 and number < 60 else None),
+        ("PADDED", number if len(word) == 2 and word[0] == "0" else None),
         ("PACKED", _clock([word[:-2], word[-2:]], HOUR) if len(word) in (3, 4) else None),
     ]
 

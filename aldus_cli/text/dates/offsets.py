@@ -18,7 +18,7 @@ from aldus_cli.text.words import has_han
 
 _LONGEST_NAME = 60
 _LONGEST_AMOUNT = 48
-_MOST = 4
+_MOST = 8
 
 _PARTS = {"morning": hours.MORNING, "afternoon": hours.AFTERNOON, "evening": hours.EVENING, "night": hours.EVENING}
 _PARTS |= {"早": hours.MORNING, "上": hours.MORNING, "中": hours.MIDDAY, "下": hours.AFTERNOON}
@@ -61,7 +61,7 @@ class Phrase(NamedTuple):
 
 def find(text: str) -> list[Phrase]:
     found = [*_chinese(text)] if has_han(text) else []
-    return [*found, *_english(text)][: _MOST * 2]
+    return [*found, *_english(text)][:_MOST]
 
 
 def _english(text: str) -> Iterator[Phrase]:

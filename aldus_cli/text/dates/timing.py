@@ -28,6 +28,7 @@ _CHINESE_CONJUNCTIONS = ("然后", "然後", "接着", "并且", "顺便", "另�
 _LISTING = frozenset("and & or ,and ,or 和 或 或者 、 及".split())
 _LEAD_REACH = 60
 _DAYS_IN = {"month": 31, "year": 366}
+_MOST_RIVALS = 6
 _LONG = timedelta(days=27)
 _TAKING_BACK = re.compile(
     r"(?i)[\s,.…—–-]*(?:(?:no|oh|sorry|wait|actually|i mean|i meant|make (?:that|it)|or rather|scratch that)\b[\s,.]*)+"
@@ -242,10 +243,20 @@ def related(text: str, mentions: list[TimeMention]) -> list[TimeMention]:
     dating = [mention for mention in mentions if _is_dating(mention)]
     changed: dict[tuple[int, int], TimeMention]
     changed = {one.span: Surplus(**vars(replace(one, role=Role.SUBJECT))) for one in _surplus(text, dating)}
+    changed |= {
+        one.span: replace(one, role=Role.SUBJECT) for one in dating if _is_topic(text, one, dating[:_MOST_RIVALS])
+    }
     for earlier, later in pairwise(mention for mention in dating if mention.span not in changed):
         if _starts_clause(text[earlier.span[1] : later.span[0]]) and not _carries_over(text, earlier, later):
             changed[earlier.span] = LastOfClause(**vars(earlier))
     return [changed.get(mention.span, mention) for mention in mentions]
+
+
+def _is_topic(text: str, one: TimeMention, dating: list[TimeMention]) -> bool:
+    """ "The claim for November, tomorrow"."""
+    is_long = one.start and one.end and not one.repeat and day_of(one.end) - day_of(one.start) >= _LONG
+    is_dated = any(other.role is Role.WINDOW and not (other.end or other.repeat or other.clock) for other in dating)
+    return bool(is_long and is_dated and text[one.span[0] : one.span[0] + 4].lower() == "for ")
 
 
 def _corrected(text: str, mentions: list[TimeMention]) -> list[TimeMention]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from aldus_cli.text.sameness import term, terms
 from aldus_cli.text.words import Word, has_han, is_han, words
 
 _LONGEST_NAME = 8
+_MOST_WORDS, _MOST_TIMES = 300, 12
 _LOOKS_BACK = 160
 _AWAY_WITHIN = timedelta(days=120)
 
@@ -36,6 +38,11 @@ _SMALL = frozenset(
     的 和 跟 与 我 们 下 次 个 这 那 场 在 等 赶 了""".split()
 )
 _NEXT = re.compile(r"(?i)\s*(?:(?:my|our|the) )?(?:next|upcoming)\b|.*下一?[次个场]")
+_DEFINITE = re.compile(r"(?i)\s*(?:the|my|our) ")
+_RAISING = frozenset("ask raise mention bring discuss tell talk flag present announce".split())
+_LOOSE = ("for", "at", "in")
+_WEAK = ("by", "when", "once")
+_OWED = r"(?i)\b(?:pay|paid|paying|thanks?|thank \w+|wait\w*|appl\w+|invoice|bill|refund|expenses)\b"
 _IS_DUE = re.compile(r"(?i)\b(?:due|deadline)\b|截止|到期|ddl")
 _BACK = re.compile(
     r"(?i)\b(?:when|once|after|as soon as) (?:i|we)(?:['’]?m| am|['’]re| are| get| come) back"
@@ -61,7 +68,8 @@ def find(passage: Passage, text: str, context: Context) -> Found | None:
     """`text` is what is left of the passage to be read."""
     if (back := _BACK.search(text)) and (away := _next_absence(context)):
         return Found(Offset("after", days=1), (passage.start + back.start(), passage.start + back.end()), [away])
-    for phrase in offsets.find(text):
+    # What the work is for dates it only if nothing else does.
+    for phrase in sorted(offsets.find(text), key=lambda one: (one.link in _LOOSE, one.link in _WEAK)):
         span, name = ((start + passage.start, end + passage.start) for start, end in (phrase.span, phrase.name))
         if found := _Search(passage, phrase._replace(span=span, name=name), context).found():
             return found
@@ -98,6 +106,17 @@ def _pieces(found: Sequence[Word]) -> list[Word]:
     return pieces
 
 
+@lru_cache(maxsize=2048)
+def _titled(title: str) -> tuple[str, ...]:
+    return tuple(one.text for one in _pieces(words(title[:120])) if one.text not in _SMALL)
+
+
+def _runs_on(time: TimeMention, phrase: Phrase, inside: Sequence[Word]) -> bool:
+    following = next((word for word in inside if word.start == time.span[1] + 1), None)
+    holds_the_link = time.span[0] <= phrase.span[0] and phrase.span[1] < time.span[1] and phrase.offset.has_amount
+    return bool(holds_the_link and following and following.text not in _SMALL and following.tag != "verb")
+
+
 def _is_same(said: str, titled: str) -> bool:
     """Or a short form of it, or a slip of the finger away."""
     short, long = sorted((said, titled), key=len)
@@ -116,19 +135,49 @@ class _Search:
         self._zone = context.now.tzinfo
         self._name = passage.source[slice(*phrase.name)]
         self._is_next = bool(_NEXT.match(self._name))
-        inside = [word for word in passage.words if phrase.name[0] <= word.start < phrase.name[1]]
+        inside = [word for word in passage.words[:_MOST_WORDS] if phrase.name[0] <= word.start < phrase.name[1]]
+        # The grammar stops short in "two days before the Christmas dinner".
+        self._runs_on = any(_runs_on(time, phrase, inside) for time in passage.times[:_MOST_TIMES])
+        inside = words(passage.source, *phrase.name) if self._runs_on else inside
         # From the linking word outwards. In Chinese, that word may be part of one that the lexicon knows.
         self._said = [one for one in _pieces(inside) if one.start < phrase.name[1]][:: 1 if phrase.link else -1]
 
     def found(self) -> Found | None:
-        phrase, times = self._phrase, self._passage.times
+        phrase, times = self._phrase, self._passage.times[:_MOST_TIMES]
+        if self._runs_on:
+            return self._from_the_life()
         if any(time.start and time.span[0] < phrase.span[1] <= time.span[1] and self._is_read(time) for time in times):
             return None
-        if phrase.link in ("for", "at", "in") and not self._is_next:
-            return None
+        if phrase.link in _LOOSE and not self._is_next:
+            is_meant = _DEFINITE.match(self._name) and not any(time.start for time in times)
+            return self._from_the_life() if is_meant and self._is_meant() else None
         if _IT.match(self._name) if phrase.link else self._name.strip() in ("", "在", "那", "记得", "要"):
-            return self._from_the_text()
+            return self._named_before() or self._from_the_text()
         return self._from_the_life() or self._from_the_text()
+
+    def _is_meant(self) -> bool:
+        """ "Slides for the review" and "ask Priya in our 1:1", unlike "pay for the trip" and "a typo in the review"."""
+        if self._phrase.link == "for":
+            return not re.search(_OWED, self._passage.source[self._passage.start : self._phrase.span[0]])
+        return any(word.entry.base in _RAISING for word in self._passage.content[:4])
+
+    def _named_before(self) -> Found | None:
+        """ "Check in for the flight 24h before", and "the wedding is on 14 June, buy a gift a week before"."""
+        phrase, passage = self._phrase, self._passage
+        if not phrase.offset.has_amount:
+            return None
+        lead, span = passage.source[passage.start : phrase.span[0]], phrase.span
+        span = (span[0], span[1] + len(it[0].rstrip())) if phrase.link and (it := _IT.match(self._name)) else span
+        stated = [time for time in passage.times[:_MOST_TIMES] if time.start and time.span[1] <= phrase.span[0]]
+        if stated:
+            is_told = re.search(r"(?i)(?:\bis|\bare|['’]s|是)\s*$", lead[: stated[0].span[0] - passage.start])
+            anchor = _as_anchor(stated, self._context.now) if is_told else None
+            return anchor and Found(phrase.offset, (stated[0].span[0], span[1]), [anchor], stays=True)
+        if not (purpose := re.search(r"(?i)\b(?:for|to|about) ([^,;]+)[,; ]*$", lead[-_LOOKS_BACK:])):
+            return None
+        first, last = (at + phrase.span[0] - len(purpose.string) for at in purpose.span(1))
+        found = _Search(passage, phrase._replace(name=(first, last)), self._context)._from_the_life()
+        return found and found._replace(span=span)
 
     def _is_read(self, time: TimeMention) -> bool:
         """The grammar has read "before Friday" and 三天后, but has only a part of "before Friday's review"."""
@@ -143,13 +192,30 @@ class _Search:
         named: dict[tuple[str, int | None], list[Anchor]] = {}
         for one, people in self._candidates():
             named.setdefault((" ".join((one.title, *people)), one.id), []).append(one)
+        source, said = self._passage.source, [one for one in self._said if one.text not in _SMALL]
+        # Of a full calendar, only the titles in which one of the words may begin are weighed.
+        openings = {opening[:3] for one in said for opening in (one.text, source[one.start : one.end].lower())}
+        openings |= {"1", "one"} if "1:1" in openings else set()
+        may_name = re.compile("|".join(map(re.escape, openings)), re.IGNORECASE).search
         scored = [
             (naming, anchor)
             for (title, _), each in named.items()
-            if (naming := self._naming(title, each[0])) and (anchor := self._occurrence(each, naming))
+            if may_name(title)
+            and (naming := self._naming(title, each[0]))
+            and (anchor := self._occurrence(each, naming))
         ]
+        if scored[1:]:  # the rest of the sentence may tell them apart: "read up on Acme before their review"
+            rest = {one.text for one in _pieces(self._passage.words[:_MOST_WORDS]) if not is_han(one.text)} - _SMALL
+            rest -= {one.text for one in self._said} | _GENERAL | _HAPPENING
+            scored = [
+                (naming._replace(strength=naming.strength + 0.75 * (not rest.isdisjoint(_titled(one.title)))), one)
+                for naming, one in scored
+            ]
         best = max((naming.strength for naming, _ in scored), default=0)
         chosen = sorted((one for one in scored if one[0].strength == best), key=lambda one: self._begins(one[1]))
+        is_loose = self._phrase.link in _LOOSE and not self._is_next
+        if is_loose and len({one.title for _, one in chosen}) != 1:
+            return None
         if not chosen and (naming := self._naming("", None)):
             chosen = [(naming, one) for one in self._any_meeting([one for each in named.values() for one in each])]
         # The same meeting under one title, with other people in it, is no rival.
@@ -159,7 +225,7 @@ class _Search:
 
     def _with(self, name: tuple[int, int], anchors: Sequence[Anchor]) -> Found:
         span = min(name[0], self._phrase.span[0]), max(name[1], self._phrase.span[1])
-        return Found(self._phrase.offset, span, anchors, stays=self._phrase.link in ("for", "at", "in"))
+        return Found(self._phrase.offset, span, anchors, stays=self._phrase.link in _LOOSE)
 
     def _candidates(self) -> Iterator[tuple[Anchor, tuple[str, ...]]]:
         life, offset = self._context.life, self._phrase.offset
@@ -172,13 +238,14 @@ class _Search:
             is_timed = offset.has_amount and offset.minutes != 0
             opening = words(work.title[:40])[:1]
             is_errand = work.kind not in OCCASIONS and opening and opening[0].tag.startswith("verb")
-            if work.kind in OCCASIONS or is_timed or _IS_DUE.search(self._name) or (offset.is_due and not is_errand):
+            is_by_then = offset.is_due and not is_errand and self._phrase.link not in _LOOSE
+            if work.kind in OCCASIONS or is_timed or is_by_then or _IS_DUE.search(self._name):
                 is_work = work.kind not in OCCASIONS and not _IS_DUE.search(self._name)
                 yield Anchor(work.title, *bounds, id=work.id, is_work=is_work), ()
 
     def _naming(self, title: str, anchor: Anchor | None) -> _Naming | None:
         """How well the words next to the link name that title, and how far they go. With no title, any meeting."""
-        titled = [one.text for one in _pieces(words(title[:120])) if one.text not in _SMALL]
+        titled = _titled(title)
         shared: set[str] = set()
         taken, strange, pending = 0, 0, 0
         for at, word in enumerate(self._said[: _LONGEST_NAME * (1 if self._phrase.link else 2)], 1):
@@ -300,11 +367,13 @@ class _Search:
     def _from_the_text(self) -> Found | None:
         """ "Two days before the wedding on 14 June", and "the flight is on Friday; check in the day before"."""
         phrase, passage = self._phrase, self._passage
-        if phrase.link in ("for", "at", "in", "by", "when", "once"):
+        if phrase.link in _LOOSE + _WEAK:
             return None
         own = [one for one in self._said if one.tag != "time" and one.text not in _SMALL]
         if own and len(own) <= _LONGEST_NAME and (stated := self._stated(phrase.name)):
-            anchor = _as_anchor([stated], self._context.now) if phrase.offset.has_amount else None
+            # The grammar has seen to "before the review on Friday", but not to "before Friday's review".
+            is_unread = phrase.offset.has_amount or (stated.role == Role.SUBJECT and phrase.offset.is_due)
+            anchor = _as_anchor([stated], self._context.now) if is_unread else None
             return self._with(stated.span, [anchor])._replace(stays=True) if anchor else None
         first = max(0, passage.start - _LOOKS_BACK)
         earlier = passage.source[first : passage.start].rstrip().rpartition("\n")[2]

@@ -1,5 +1,6 @@
 """Which of a statement's times date its work. A time either does so or stays in the title, and is never dropped."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -35,7 +36,8 @@ def dating(passage: Passage, shared: Sequence[TimeMention], context: Context) ->
     if found and (counted := _counted(passage, own, found, context.now)):
         return counted
     timing, used = _stated(passage, own, shared, context.now)
-    if not (timing and timing.impossible) and (span := leftovers.find(passage, text, own, used, timing or Timing())):
+    heeded = [*used, *(time for time in own if _completes(passage, time))]
+    if not (timing and timing.impossible) and (span := leftovers.find(passage, text, own, heeded, timing or Timing())):
         return _undated(passage, own, Timing(unread=passage.source[slice(*span)].strip()), context.now)
     return Dating(timing, used)
 
@@ -106,6 +108,8 @@ def _stated(passage: Passage, own: Sequence[TimeMention], shared: Sequence[TimeM
             day = next_day(halves, now.date())
             timing = replace(timing, repeat=halves, window_start=day, window_end=day)
         timing = replace(timing, deadline=timing.window_end)
+    if not (timing.deadline or timing.repeat) and re.search(r"(?i)\b(?:by|before) then\b", passage.text[:_LONGEST]):
+        timing = replace(timing, deadline=timing.window_start, window_start=None, window_end=None)
     return Dating(timing, used)
 
 
@@ -151,7 +155,7 @@ def _is_told(passage: Passage, time: TimeMention) -> bool:
     """In "tell Mom we arrive Friday", the day belongs to the message."""
     before = [word for word in passage.content[:30] if word.start < time.span[0]]
     pairs = enumerate(pairwise(before[:6]))
-    opening = next((place for place, (verb, whom) in pairs if verb.text in _TELLING and whom.text != "me"), None)
+    opening = next((place for place, (verb, whom) in pairs if verb.text in _TELLING and _is_told_to(whom)), None)
     if opening is None or passage.source[slice(*time.span)].lower().startswith(("by ", "before ")) or "前" in time.text:
         return False
     message = before[opening + 2 :]
@@ -160,6 +164,10 @@ def _is_told(passage: Passage, time: TimeMention) -> bool:
         return bool(message) and "is due" in passage.source[max(time.span[0] - 3, 0) : time.span[0] + 6].lower()
     is_apart = any(sign in passage.source[clause.start : time.span[0]] for sign in ",.;，。")
     return not is_apart and not any(word.text in ("when", "once", "while") for word in message)
+
+
+def _is_told_to(whom: Word) -> bool:
+    return whom.text not in ("me", "us", "with")
 
 
 def _opens_a_clause(word: Word, message: Sequence[Word]) -> bool:

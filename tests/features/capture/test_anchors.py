@@ -4,6 +4,7 @@ import pytest
 
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.wording.records import facts
+from tests.support.driver import Driver
 
 EVENTS = {
     "go": ("Go/no-go", "20260312T1400"),
@@ -62,6 +63,11 @@ def said(aldus, record):
         ("print the agenda before next meeting", "print the agenda", "03-12T14:00|"),
         ("list wins for my next 1:1 with Marcus", "list wins for my next 1:1 with Marcus", "03-17T10:00|"),
         ("list wins a week before the 1:1 with Marcus", "list wins", "|03-17"),
+        ("check in for the flight 24h before", "check in for the flight", "|03-23T07:30"),
+        ("ask Marcus about pay in our 1:1", None, "03-17T10:00|"),
+        ("check the budget before the review", "check the budget", "03-16T10:00|"),
+        ("the wedding is on 14 June, buy a gift a week before", None, "|06-07"),
+        ("fix the sign before Monday's lecture", None, "03-15|"),
         ("评审前画时序图", "画时序图", "03-19T14:00|"),
         ("架构评审前一天晚上八点发材料", "发材料", "|03-18T20:00"),
         ("架构评审后一周内写总结", "写总结", "03-26|"),
@@ -125,6 +131,17 @@ def test_a_private_anchor_is_not_named_and_a_forgotten_one_leaves_the_date(aldus
         action = aldus.gate.approve(action.ref)
     left = again(aldus, gift)
     assert (left.window_start, left.anchor, left.offset) == (date(2026, 3, 26), None, None)
+
+
+def test_the_tie_comes_through_an_export(aldus, tmp_path):
+    party_and_gift(aldus)
+    aldus.exchange.export_file(tmp_path / "all.json")
+    (tmp_path / "other").mkdir()
+    there = Driver(tmp_path / "other")
+    there.json("capture", "an earlier record")
+    there.json("import", str(tmp_path / "all.json"))
+    there.json("edit", "party", "--window", "9 april 3pm")
+    assert there.json("show", "gift")["window_start"] == "2026-04-02"
 
 
 def test_coming_back_is_the_day_after_time_away(aldus):

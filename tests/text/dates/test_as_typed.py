@@ -12,6 +12,9 @@ thesis by 31 March, 20h | 03-31 | | 1200
 call 020 7946 0930 | | |
 feed the baby at 2 in the morning | | 03-12 02:00 |
 call Ana 16h45 | | 03-11 16:45 |
+keys Monday 06h00 | | 03-16 06:00 |
+feed it nightly at 8 | | 03-11 20:00 | every day at 20:00
+claim for November, tomorrow | | 03-12 |
 dentist 2moro 3.15 | | 03-12 15:15 |
 remind me 10.50 to ring the vet | | 03-11 10:50 |
 12.30 tell reception | | 03-11 12:30 |

@@ -59,7 +59,7 @@ _POINTS = tuple(
     之间 水 一线""".split()
 )
 _COUNTING_DAYS = ("内", "之内", "以内", "留存", "均", "年化", "无理由", "线")
-_HANDING_IN = ("交", "要交", "得交", "提交", "上交")
+_HANDING_IN = ("交", "要", "要交", "得交", "提交", "上交")
 _BOOKED = ("约了", "挂了", "到了", "订了", "定了", "约的", "挂的", "约好", "好了", "约上")
 _BEFORE_POINTS = frozenset("第 这 那 有 几 下 哪 某 共 百 分".split())
 _MEASURES = tuple("% 元 块 万 亿 倍 个 件 人 岁 度 米 斤 克 公 杯 勺 页 折 版 分 次 条 张 本 只 台 寸 的人".split())
@@ -246,7 +246,7 @@ _AFTER = _table(
         "前 之前 以前": BEFORE,
         "截止 为止 止 前截止 之前截止": DUE,
         "后 之后 以后 过后": AFTER,
-        "起 开始": OPEN,
+        "起 开始 算起": OPEN,
         "左右 前后 的时候 期间 当天 那天 整 准时 假期 份": "",
         "前往 前台 前端 前去 前来 前面 前进 后台 后端 后面 后续 后勤 起床 起飞 起草 起诉 起来 起早": _NO_TIE,
         "整理 整个 整改 止痛": _NO_TIE,
@@ -319,6 +319,7 @@ def _forward(table: dict[str, str], tokens: Tokens, start: int) -> tuple[int, st
 
 def tied(tokens: Tokens, start: int, stop: int, free: int) -> Setting:
     (first, before), (last, after) = _back(_BEFORE, tokens, start, free), _forward(_AFTER, tokens, stop)
+    first -= first > free and tokens[first - 1] == "到" and tokens[last - 1] == "止"
     return Setting(first, last, after or before)
 
 

@@ -54,7 +54,7 @@ def _parsed(lengths: str, context: Context) -> Moment:
 
 _LEANS |= dict.fromkeys("breakfast wake alarm sunrise".split(), "am")
 _LEANS |= dict.fromkeys("standup meeting interview dentist doctor school appointment coffee office".split(), "day")
-_LEANS |= dict.fromkeys("curry pizza pints beers cocktails karaoke trivia theatre theater opera".split(), "pm")
+_LEANS |= dict.fromkeys("nightly curry pizza pints beers cocktails karaoke trivia theatre theater opera".split(), "pm")
 _UP_TO = frozenset(dates.TO.split("|"))
 _UNITS = ("minute", "hour", "day", "week", "month", "year")
 _LEAN_REACH = (range(-1, -6, -1), range(9))

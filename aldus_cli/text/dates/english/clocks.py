@@ -88,10 +88,16 @@ def _military(_: Context, clock: Hours) -> Hours:
     return clock._replace(settled=True, guess=TAIL if clock.start % 60 else HOUR)
 
 
-def _continental(context: Context, hour: int, minute: int = 0) -> Hours | None:
+def _continental(context: Context, hour: int, minute: int | None = None) -> Hours | None:
     """ "16h45" is surely a time, where "8h30" and "16h" may be lengths."""
-    clock = hours.bare_hour(context, hour, minute) if hour >= 7 else None
-    return clock._replace(guess=SURE) if clock and minute and hour > 12 else clock
+    clock = hours.bare_hour(context, hour, minute or 0) if hour >= 7 else None
+    return clock._replace(guess=SURE) if clock and minute is not None and hour >= 12 else clock
+
+
+def _padded(context: Context, hour: int, minute: int) -> Hours | None:
+    """ "06h00"."""
+    clock = hours.clock(context, hour, minute)
+    return clock and clock._replace(settled=True)
 
 
 def teach_clocks(grammar: Grammar) -> None:
@@ -108,6 +114,7 @@ def teach_clocks(grammar: Grammar) -> None:
     grammar.add("FACE", hours.clock, "NUM:hour o_clock|oclock", "NUM:hour : MM:minute")
     grammar.add("FACE", _half, "half NUM:hour")
     grammar.add("FACE", _continental, "NUM:hour ^h MM:minute?")
+    grammar.add("FACE", _padded, "PADDED:hour ^h MM:minute")
     grammar.alias("FACE", "PACKED")
     grammar.alias("CLOCK", "FACE")
     grammar.add("CLOCK", hours.with_meridiem, "FACE:clock MERIDIEM", "FACE:clock -? ish MERIDIEM")

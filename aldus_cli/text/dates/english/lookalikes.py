@@ -212,7 +212,8 @@ def _ordinal(place: Place, moment: Moment) -> bool:
         return True
     if place.previous in _STRICT_TIES - {"on"} and place.first == "the" and place.size == 3 and moment.first.day > 9:
         return place.next not in _IN_ORDER
-    if not place.ends_phrase or (place.last in ("first", "second", "third") and place.previous not in _STRICT_TIES):
+    ends_phrase = place.ends_phrase or (place.previous == "on" and place.next in ("its", "that"))
+    if not ends_phrase or (place.last in ("first", "second", "third") and place.previous not in _STRICT_TIES):
         return False
     if place.first == "the":
         in_digits = place.tokens[place.start + 1].isdigit() and moment.unit != "part"
@@ -257,6 +258,8 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
         return False
     if place.previous in ("to", "-", "of", "and", "or", "for") and first.isdigit() and len(first) <= 2:
         return False
+    if first in ("five", "ten", "twenty") and "to" in place.words and not place.start:
+        return _opens_an_errand(place)
     if first == "half" or (has_day and place.last in ("tonight", "morning", "afternoon", "evening", "night")):
         return has_day and first != "one"
     shaped = first[-2:] in _QUARTER_HOURS and len(first) >= 4 and first[0].isdigit() and not first.startswith("0.")
@@ -276,7 +279,9 @@ def _is_asked_for(place: Place) -> bool:
 
 def _opens_an_errand(place: Place) -> bool:
     """ "12.30 tell reception"."""
-    return not place.start and english(place.next).is_verb and not is_counted(place.next)
+    has_object = place.tokens[place.stop + 1] in near.DETERMINERS
+    is_verb = english(place.next).is_verb or (has_object and is_noun_like(place.next))
+    return not place.start and is_verb and not is_counted(place.next)
 
 
 def _minutes(place: Place, _: Moment) -> bool:
@@ -357,7 +362,7 @@ def _words_fit(place: Place) -> bool:
     if place.last == "may" and not place.tokens.capital(place.stop - 1) and _goes_on_as_modal(place):
         return place.size == 1 and place.previous in ("in", "by", "until")
     if place.first in ("sat", "wed", "may", "march") and place.previous in near.PRONOUNS:
-        return False
+        return place.previous == "it" and place.first != "may" and is_boundary(place.next)
     if place.size > 1:
         return True
     if place.first in ("tomo", "eid", "holi", "valentine", "epiphany"):

@@ -158,11 +158,13 @@ _BEFORE = _table(
         "from|starting|beginning|as of|as from|effective|no earlier than|not before|not until|not till": OPEN,
         "on or after": OPEN,
         "on|at|@|in|during|around|for|over|sometime|some time|anytime|any time|~|approx|circa|at about|by about": "",
+        "first one|first one is|next one|next one is": "",
         "at some point|scheduled for|no sooner than": "",
     }
 )
 _AFTER = _table(
     {
+        "at the very latest": DUE,
         "latest|at the latest|at latest|, at the latest|, latest|deadline|or earlier|or before|or sooner": DUE,
         "onwards|onward|or later|or after|at the earliest|earliest": OPEN,
         "sometime|at some point|sharp|or so": "",

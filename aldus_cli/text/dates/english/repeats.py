@@ -77,7 +77,7 @@ def _teach_rules(grammar: Grammar) -> None:
         "RULE", schedules.every, f"{_EVERY} single? UNIT", f"{_EVERY} ORD:num UNIT", "once a|per|every|each UNIT"
     )
     grammar.add("RULE", partial(schedules.every, num=2), f"{_EVERY} other UNIT", "on? alternate|alternating UNIT")
-    grammar.add("RULE", schedules.every_length, f"once? {_EVERY} LENGTH")
+    grammar.add("RULE", schedules.every_length, f"once? {_EVERY} LENGTH", "once in LENGTH")
     grammar.add("RULE", schedules.weekly, f"{_EVERY} ONDAYS:weekdays", "on? PLURALS:weekdays")
     grammar.add("RULE", schedules.weekly, "all_the|on_all PLURALS:weekdays")
     grammar.add("RULE", _so_many, "on|for? each_of? the? next|following NUM PLURALS:weekdays")
@@ -214,7 +214,8 @@ def _each_day_of(context: Context, time: Hours, when: Moment) -> Repeat | None:
 
 def _teach_details(grammar: Grammar) -> None:
     grammar.define("PARTS", {"mornings": MORNING, "afternoons": AFTERNOON, "evenings": EVENING, "nights": NIGHT})
-    grammar.add("PARTED", _in_part, f"{_EVERY} PART", "RULE INPART:part", "RULE ROUTINE:part", "RULE in_the PARTS:part")
+    grammar.add("PARTED", _in_part, f"{_EVERY} single? PART", "RULE INPART:part")
+    grammar.add("PARTED", _in_part, "RULE ROUTINE:part", "RULE in_the PARTS:part")
     grammar.add("PARTED", partial(_weekdays_in_part, rule=Repeat("week")), "on? WEEKDAYS PARTS:part")
     grammar.add("PARTED", _weekdays_in_part, "WEEKDAYS PART ,? RULE")
     grammar.add("PARTED", partial(_in_part, rule=Repeat("day", 2)), f"{_EVERY} other PART")

@@ -236,7 +236,7 @@ def _repeat(place: Place, repeat: Repeat, free: int) -> Setting | None:
         and (is_noun_like(place.next) or place.next in near.EVENTS)
     ):
         # "Daily standup at 9" repeats; "write weekly report" only names the report.
-        timed = not {"at", "on", "@"}.isdisjoint(place.tokens.words[place.stop : place.stop + 5])
+        timed = not {"at", "on", "@", "starting"}.isdisjoint(place.tokens.words[place.stop : place.stop + 5])
         return Setting(place.start, place.stop) if is_boundary(place.previous) and timed else None
     if place.first.endswith(("days", "ends")) and (place.previous.isdigit() or place.previous in near.NOT_SCHEDULING):
         return None
