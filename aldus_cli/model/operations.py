@@ -364,11 +364,18 @@ _DECLARED = (
 OPERATIONS = {one.name: one for one in _DECLARED}
 PROPOSABLE = {action.name: action for action in (*(one.action for one in _DECLARED), SUPERSEDE) if action}
 FILTERED = ("complete", "cancel", "move", "edit")  # a proposal of these may give a filter in place of ids
-# Only Aldus itself proposes the rest.
+# Only Aldus itself proposes the rest. These, by their operations, are for what a language model reads in a capture.
+OWN_ACTIONS = {
+    "work.skip": ActionType("skip", "Skip", Risk.MEDIUM),
+    "deferring.wait": ActionType("wait", "Wait on someone for", Risk.MEDIUM),
+    "deferring.unblock": ActionType("stop_waiting", "Stop waiting for", Risk.MEDIUM),
+    "timesheet.add": ActionType("log_time", "Log time on", Risk.MEDIUM),
+}
 ACTION_TYPES = PROPOSABLE | {
     action.name: action
     for action in (
         MOVE_DEADLINE,
+        *OWN_ACTIONS.values(),
         ActionType("forget_person", "Forget for good the person", Risk.CRITICAL),
         ActionType("move_slipped", "Reschedule", Risk.MEDIUM),
         ActionType("make_repeat", "Make a repeat of", Risk.HIGH),

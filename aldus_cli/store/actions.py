@@ -166,9 +166,13 @@ def last_changeset(vault: Vault) -> int:
 
 def is_stale(vault: Vault, action: StoredAction) -> bool:
     """Whether anyone but the planner has changed what it is about since it was proposed."""
+    return changed_since(vault, action.targets, action.seen)
+
+
+def changed_since(vault: Vault, records: Iterable[str], changeset: int) -> bool:
     changes = m.Change.select().join(m.Changeset, on=m.Changeset.number == m.Change.changeset)
-    since = (m.Change.changeset > action.seen, m.Changeset.actor != Actor.PLANNER)
-    return vault.exists(changes.where(*since, m.Change.owner.in_(listed(action.targets))))
+    since = (m.Change.changeset > changeset, m.Changeset.actor != Actor.PLANNER)
+    return vault.exists(changes.where(*since, m.Change.owner.in_(listed(records))))
 
 
 def is_undone(vault: Vault, changeset: int) -> bool:

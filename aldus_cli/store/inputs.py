@@ -178,8 +178,12 @@ def citations(vault: Vault, source: Input) -> list[Citation]:
         .where(m.Evidence.input == source.uuid, m.Record.type != RecordType.QUESTION)
     )
     return [
-        Citation(evidence, role, (start, start + len(quote)), *rest)
-        for start, quote, evidence, role, *rest in vault.tuples(query.order_by(m.Evidence.position))
+        Citation(
+            evidence, role, (start, start + len(quote)), record, kind, first and int(first), last and int(last), *rest
+        )
+        for start, quote, evidence, role, record, kind, first, last, *rest in vault.tuples(
+            query.order_by(m.Evidence.position)
+        )
     ]
 
 

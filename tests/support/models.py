@@ -59,7 +59,7 @@ def response(known=True, answer="So the records say.", ids=()):
 
 def item(type, quote, title=None, times=(), **more):
     fields = {"type": type, "quote": quote, "title": title or quote, "times": list(times)}
-    return fields | {"kind": None, "reason": None, "project": None} | more
+    return fields | {"kind": None, "about": None, "event": None, "reason": None, "project": None} | more
 
 
 def items(*found):

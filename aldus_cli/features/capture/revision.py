@@ -1,9 +1,10 @@
 """Filing a second reading of an input over the first. Ids stay, and so does whatever anyone has touched since."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
+from aldus_cli.features.capture import unclear_times
 from aldus_cli.features.capture.capture import context_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords
 from aldus_cli.features.capture.filing import Filing, R
@@ -20,7 +21,8 @@ from aldus_cli.text.sameness import likeness, says_no_more
 
 Span = tuple[int, int]
 
-_TIMING = (*DATES, "rule", "series")
+_TIMING = (*DATES, "rule", "series", "offset", "anchor")
+_FRAME = ("alarms", "travel", "travel_back", "zone")
 
 
 class Untouched(NamedTuple):
@@ -58,6 +60,10 @@ class FiledRecords:
             self.untouched or (own and len(self.memory_spans) == len(own))
         )
 
+    def is_free(self, span: Span) -> bool:
+        """Whether those words have neither been acted on nor become a record that someone has touched."""
+        return not any(_overlap(span, fixed) for fixed in self.fixed)
+
 
 class Revision(Filing):
     def __init__(
@@ -71,8 +77,8 @@ class Revision(Filing):
 
     def revise(self, reading: Reading) -> list[r.Record]:
         """Returns the records that it made or changed. One that the reading leaves out stays."""
-        untouched, fixed = self._filed_records.untouched, self._filed_records.fixed
-        parts = [part for part in reading.parts if not any(_overlap(part.span, span) for span in fixed)]
+        untouched = self._filed_records.untouched
+        parts = [part for part in reading.parts if self._filed_records.is_free(part.span)]
         pairs, self._spans = _paired(parts, untouched), [part.span for part in parts]
         earlier = EarlierRecords(self._ws, parts, apart_from={one.record.id for one in untouched})
         for place, part in enumerate(parts):
@@ -88,6 +94,22 @@ class Revision(Filing):
                 records.remove(self._writes, one.record)
                 links.withdraw_proposals(self._ws, self._writes, one.record)
         return [records.get(self._ws, number) for number in dict.fromkeys(self._touched)]
+
+    def took_as_news(self, span: Span, commitment: r.Commitment, *, has_run: bool) -> None:
+        """The gate has those words now, so what was asked about them is answered. Once it has run, they are spent."""
+        own = self._filed_records.untouched
+        for one in (one for one in own if _overlap(one.span, span) * 2 > one.span[1] - one.span[0]):
+            self._answer(one.record, commitment)
+            if has_run and one.record.id not in self._touched and records.by_uuid(self._ws, one.record.uuid):
+                records.remove(self._writes, one.record)
+                links.withdraw_proposals(self._ws, self._writes, one.record)
+        if has_run:
+            self._cite(commitment, Part(r.RecordType.THOUGHT, "", span), "update")
+
+    def _answer(self, *about: r.Record, kinds: Collection[str] | None = None) -> None:
+        for asked in records.find(self._ws, r.Question, input=self._source.uuid, answer=None):
+            if asked.about in (one.id for one in about) and (kinds is None or asked.kind in kinds):
+                records.update(self._writes, asked, answer=self._ws.voice()("Answered by the language model"))
 
     def _add(self, record: R, part: Part, *, mention: bool = True) -> R:
         if isinstance(record, r.Question) and self._is_asked(record):
@@ -107,8 +129,12 @@ class Revision(Filing):
             new = replace(
                 new, minutes=new.minutes or (old.minutes if is_whole else None), **{n: getattr(old, n) for n in kept}
             )
-            held = ("kind", "waiting_on", "follow_up", "snoozed_until")
-            new = replace(new, **{name: getattr(old, name) for name in held})
+            # A task is what is left when no other kind was seen, so only that gives way.
+            held = () if old.kind == r.CommitmentKind.TASK else ("kind", "waiting_on", "follow_up")
+            new = replace(new, **{name: getattr(old, name) for name in (*held, "snoozed_until")})
+            new = replace(new, **{name: getattr(new, name) or getattr(old, name) for name in _FRAME if is_whole})
+            if any(getattr(new, name) and not getattr(old, name) for name in _TIMING):
+                self._answer(old, kinds=("date", unclear_times.KIND))
             new = replace(new, importance=old.importance) if is_whole and new.importance == r.NORMAL_IMPORTANCE else new
         if old.type == new.type == r.RecordType.THOUGHT and not self._is_split(over):
             new = replace(old, project=new.project)

@@ -10,17 +10,19 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from aldus_cli.features import values
 from aldus_cli.features.commitments import deferrals, pins, work
 from aldus_cli.features.records import edits, memory_gate, references, thoughts_and_decisions
 from aldus_cli.features.records.records import Records
+from aldus_cli.features.records.timesheet import Timesheet
 from aldus_cli.features.steps import Steps
 from aldus_cli.model.edits import ARGUMENTS, Edit
 from aldus_cli.model.errors import InvalidInput, Refused
 from aldus_cli.model.fields import Type
-from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, SUPERSEDE, Risk
+from aldus_cli.model.operations import MOVE_DEADLINE, OPERATIONS, OWN_ACTIONS, SUPERSEDE, Risk
 from aldus_cli.model.records import Commitment, Memory, MemoryState
 from aldus_cli.store import actions, codec, records, state, vault_folder
 from aldus_cli.store.actions import StoredAction, last_changeset
@@ -40,8 +42,8 @@ def execute(ws: Workspace, action_type: str, ids: Sequence[int], details: Detail
         own(ws, ids, details)
     else:
         _call(
-            ws,
             next(name for name, one in OPERATIONS.items() if one.action and one.action.name == action_type),
+            ws,
             ids,
             details,
         )
@@ -81,7 +83,7 @@ def pinned_down(ws: Workspace, details: Details) -> Details:
     return details | {name: written(name, details[name]) for name in times if not values.is_none(details[name])}
 
 
-def _call(ws: Workspace, operation: str, ids: Sequence[int], details: Details) -> None:
+def _call(operation: str, ws: Workspace, ids: Sequence[int], details: Details) -> None:
     group, method = operation.split(".")
     try:
         getattr(_FEATURES[group](ws), method)(*ids, **details)
@@ -90,7 +92,7 @@ def _call(ws: Workspace, operation: str, ids: Sequence[int], details: Details) -
 
 
 def _edit(ws: Workspace, ids: Sequence[int], details: Details) -> None:
-    _call(ws, "deferring.move" if "when" in details else "records.edit", ids, details)
+    _call("deferring.move" if "when" in details else "records.edit", ws, ids, details)
 
 
 def _archive_memory(ws: Workspace, ids: Sequence[int], details: Details) -> None:
@@ -178,6 +180,7 @@ _FEATURES: dict[str, Callable[[Workspace], object]] = {
     "work": work.Work,
     "deferring": deferrals.Deferring,
     "steps": Steps,
+    "timesheet": Timesheet,
     "thoughts": thoughts_and_decisions.Thoughts,
     "decisions": thoughts_and_decisions.Decisions,
 }
@@ -192,6 +195,7 @@ _OWN: dict[str, Callable[[Workspace, Sequence[int], Details], None]] = {
     "forget": _forget,
     "forget_person": _forget_person,
     "purge": _purge,
+    **{action.name: partial(_call, operation) for operation, action in OWN_ACTIONS.items()},
 }
 
 

@@ -9,7 +9,7 @@ from aldus_cli.features.capture.capture import context_of
 from aldus_cli.features.capture.filing import Filing
 from aldus_cli.features.capture.receipt import Receipt
 from aldus_cli.features.capture.revision import FiledRecords, Revision
-from aldus_cli.features.llm import policy, queue, reading
+from aldus_cli.features.llm import policy, proposals, queue, reading
 from aldus_cli.features.llm.calls import LEASE, NoAnswer, Outcome
 from aldus_cli.features.llm.gateway import Gateway
 from aldus_cli.features.llm.queue import Enriched
@@ -19,6 +19,7 @@ from aldus_cli.model.records import Actor, Record, RecordType
 from aldus_cli.store import enrichment, inputs, llm
 from aldus_cli.store.enrichment import Job
 from aldus_cli.store.inputs import Input
+from aldus_cli.store.records import fresh
 from aldus_cli.store.workspace import Workspace
 from aldus_cli.text import reader
 
@@ -85,9 +86,14 @@ class Worker:
         with ws.vault.transaction():
             filed = self._still_wanted(job, gateway, source, hidden)
             try:
+                proposed = proposals.propose(ws, source, filed, proposal.reading.acts, proposal.model)
                 with ws.change("enriched") as changes:
                     changes.reason = f"read by {proposal.model}"
-                    records = Revision(ws, source, context_of(ws, source), changes, filed).revise(proposal.reading)
+                    revision = Revision(ws, source, context_of(ws, source), changes, filed)
+                    records = revision.revise(proposal.reading)
+                    for one in proposed:
+                        revision.took_as_news(one.act.span, one.commitment, has_run=one.has_run)
+                records += fresh(ws, [one.commitment for one in proposed if one.has_run])
             except (Refused, InvalidInput, ArithmeticError, ValueError):
                 raise NoAnswer(Outcome.MALFORMED) from None
             llm.add_withheld(ws, source.uuid, proposal.withheld)

@@ -71,12 +71,12 @@ def read(text: str, context: Context) -> Reading:
     return reading
 
 
-def read_as_one(text: str, context: Context) -> Part:
+def read_as_one(text: str, context: Context, intent: Intent | None = None) -> Part:
     """All of the text as one part of the context's stated type."""
     block = _everything(text, 0)
     passage = Passage.of(text, block.start, block.end, context, dated=not is_foreign(text))
     verdict = as_stated(context.stated_type or RecordType.THOUGHT, passage, context)
-    return part_of(Statement(passage, verdict), context, overruled=True)
+    return part_of(Statement(passage, verdict._replace(intent=intent or verdict.intent)), context, overruled=True)
 
 
 def read_as_act(text: str, work: Open, intent: Intent | None, context: Context) -> Act:
