@@ -190,3 +190,15 @@ def test_steps_go_under_their_work(text, target, items):
 )
 def test_a_condition_that_names_open_work_is_a_dependency(text, title, depends):
     assert [(part.text, part.depends) for part in parts(text)] == [(title, depends)]
+
+
+def test_a_journey_with_a_day_back_is_time_away_too():
+    found = parts("flight to Lisbon on 20 March 07:15, back on the 23rd", "appointment")
+    assert [(part.text, part.kind) for part in found] == [("flight to Lisbon", "appointment"), ("Away", "away")]
+    assert stretches(found) == "20 07:15.., 20 07:15..22"
+
+
+@pytest.mark.parametrize("text", ["dentist moved to Friday 8am", "看牙改到周五上午8点"])
+def test_an_appointment_that_moved_before_it_was_filed_takes_its_new_time(text):
+    found = parts(text, "appointment")
+    assert (found[0].text in ("dentist", "看牙"), stretches(found)) == (True, "13 08:00..")

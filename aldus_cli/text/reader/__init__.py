@@ -10,7 +10,7 @@ from aldus_cli.model.text import is_blank
 from aldus_cli.text import lexicon
 from aldus_cli.text.reader.layout import Block, blocks, is_list
 from aldus_cli.text.reader.marks import find_prefix
-from aldus_cli.text.reader.parts import add_parts, as_a_list, is_list_heading, part_of
+from aldus_cli.text.reader.parts import add_parts, as_a_list, is_list_heading, part_of, with_their_ties
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement, stated_as, statements
 from aldus_cli.text.reader.verdicts import as_stated, judge, own_view
@@ -148,7 +148,7 @@ def _add(
         stated = RecordType.COMMITMENT
     listed = block.listed or heading is not None
     said = stated_as(stated, passage, context, prefix) if stated else as_a_list(passage)
-    said = said or statements(passage, context, listed=listed)
+    said = said or with_their_ties(passage, statements(passage, context, listed=listed))
     is_news = any(one.verdict.target or one.verdict.intent == Intent.MOVE_ALL for one in said)
     if is_news:
         from aldus_cli.text.reader.acts import acts_of

@@ -25,6 +25,7 @@ _LEFT_OVER = (
     r"|weeks?))"
     r"|\b\d\d?[./]\d\d?-\d|\b\d{1,2} to \d{1,2} [a-z]{3}"
 )
+_JOURNEY = r"(?i)\b(?:flight|fly(?:ing)?|train|ferry|coach) (?:out )?to\b|航班|飞|高铁|火车"
 _EXCEPT = r"(?i)(?:\b(?:except(?: for)?|apart from|but not|other than)|除了)\s*$"
 _DAWN, _NOON, _DUSK = time(6), time(12), time(23, 59)
 _UNTIL = r"(?i)\b(?:until|till?|thru|through|up to)\b|到(?=.)|为止"
@@ -233,6 +234,18 @@ def _as_window(one: TimeMention) -> TimeMention:
 def _is_back(passage: Passage, one: TimeMention) -> bool:
     before, after = passage.source[passage.start : one.span[0]], passage.source[one.span[1] : passage.end]
     return bool(re.search(_BACK, before[-40:]) or re.match(_BACK_IN_CHINESE, after))
+
+
+def way_back(appointment: Passage) -> Span | None:
+    """Where a journey says "back on the 23rd", so that the user is away until then."""
+    if len(appointment.times) < 2 or not re.search(_JOURNEY, appointment.text[:_LONGEST]):
+        return None
+    last = appointment.times[-1]
+    if not (last.start and _is_back(appointment, last) and _is_last_day(appointment, last)):
+        return None
+    before = re.search(_BACK, appointment.source[appointment.start : last.span[0]])
+    after = re.match(_BACK_IN_CHINESE, appointment.source[last.span[1] : appointment.end])
+    return appointment.start + before.start() if before else last.span[0], last.span[1] + (after.end() if after else 0)
 
 
 def _is_last_day(passage: Passage, one: TimeMention) -> bool:

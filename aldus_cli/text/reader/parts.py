@@ -233,6 +233,20 @@ def _reminds_of_the_last(parts: list[Part], passage: Passage, context: Context) 
     return True
 
 
+def with_their_ties(paragraph: Passage, said: Sequence[Statement]) -> list[Statement]:
+    """A clause such as "blocks the release" tells of the new work before it, and is no news of the release."""
+    found = list(said[:1])
+    for statement in said[1:]:
+        last = found[-1]
+        both = paragraph.between(last.passage.start, statement.passage.end)
+        held = steps.held_up(both) if last.verdict.type == RecordType.COMMITMENT and not last.verdict.target else None
+        if held and held[0][0] <= statement.passage.start < held[0][1]:
+            found[-1] = last._replace(passage=both)
+        else:
+            found.append(statement)
+    return found
+
+
 def is_list_heading(heading: Passage) -> bool:
     return steps.is_list_heading(titles.bare(heading))
 

@@ -139,7 +139,11 @@ def _subject(source: str, clause: Sequence[Word]) -> Sequence[Word]:
     """The words before the verb, in "the print shop promised the posters"."""
     said = list(clause)
     if (colon := next((at for at, word in enumerate(said[:5]) if word.text == ":"), None)) is not None:
-        return _subject(source, said[colon + 1 :]) if _is_sentence(source, said[colon + 1 :]) else said[:colon]
+        return (
+            _subject(source, said[colon + 1 :])
+            if _is_sentence(source, said[colon + 1 :])
+            else _sender(source, said[:colon]) or said[:colon]
+        )
     while said and (said[0].tag in ("time", "interjection") or said[0].text in _SKIPPED or said[0].is_punctuation):
         said = said[1:]
     if not said or _is_pronoun(source, said[0]) or _opens_with_a_verb(said):

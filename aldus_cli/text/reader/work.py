@@ -33,6 +33,7 @@ _HIGH = (
 )
 _AND = r"(?i)\s*,?\s*(?:and(?: again)?|&|\+|,|，|和|、|及)\s*"
 _THEN = r"(?i)[\s,;.，；。]*(?:(?:and )?(?:only )?then|after that|afterwards|(?:然后|之后|完了)?再|之后)[\s,，]*"
+_MOVED = r"(?i)\b(?:(?:has |is |was |got |been )*(?:moved|rescheduled|pushed|postponed|changed)) to\b|(?:改|挪|推迟)到"
 _LAPSING = "closes|expires?|renews|ends|runs out|lapses"
 _COUNTS = "two three four five six seven eight nine ten".split()
 _EACH = r"(?i)\b(?:each|apiece)\b|各|每[个份篇项]"
@@ -91,6 +92,15 @@ def _one(statement: Statement, context: Context, earlier: Sequence[Part], *, div
     if part.kind == CommitmentKind.APPOINTMENT and (way := reminders.journey(passage)):
         part = part._replace(travel=way.minutes, travel_back=way.minutes if way.both_ways else None)
         cut.append(way.span)
+    trip: list[Part] = []
+    if part.kind == CommitmentKind.APPOINTMENT:
+        passage = _without_its_move(passage, cut)
+        if divides and (back := absences.way_back(passage)):
+            trip = [
+                one._replace(text="不在" if has_han(passage.text) else "Away")
+                for one in _away(part._replace(kind=CommitmentKind.AWAY), statement, context)
+            ]
+            cut.append(back)
     if part.kind == CommitmentKind.WAIT:
         part = _wait(part, passage, context, cut)
     part, used = _dated(part, passage, statement.shared_times, context, cut)
@@ -105,7 +115,17 @@ def _one(statement: Statement, context: Context, earlier: Sequence[Part], *, div
         marked = with_attributes(part, attributes, context)
         part = marked._replace(depends=(*part.depends, *marked.depends), unread=(*part.unread, *marked.unread))
     parts = [part, *(part._replace(timing=timing) for timing in others.values())]
-    return [_fitted(one, used) for each in parts for one in (_by_hour(each, context) if divides else [each])]
+    return [_fitted(one, used) for each in parts for one in (_by_hour(each, context) if divides else [each])] + trip
+
+
+def _without_its_move(appointment: Passage, cut: list[Span]) -> Passage:
+    """One that "moved to Friday", and was never filed, is on Friday."""
+    source, start = appointment.source, appointment.start
+    found = re.search(_MOVED, appointment.text[:_SAMPLE])
+    if not found or not any(0 <= time.span[0] - start - found.end() <= 1 for time in appointment.times):
+        return appointment
+    cut.append(span := (start + found.start(), start + found.end()))
+    return replace(appointment, source=source[: span[0]] + " " * len(found[0]) + source[span[1] :])
 
 
 def _apart_from(passage: Passage, spans: Sequence[Span]) -> Passage:

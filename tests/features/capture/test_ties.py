@@ -41,3 +41,9 @@ def test_the_receipt_of_time_away_says_what_falls_inside(aldus):
 def test_a_ticked_item_is_no_open_step(aldus):
     receipt = aldus.capture("Packing list:\n- [x] tent\n- [ ] stove")
     assert [one.title for one in receipt.commitments] == ["Packing list", "stove"]
+
+
+def test_a_wait_holds_up_the_work_that_it_blocks(aldus):
+    [release] = aldus.capture("ship the release", kind="commitment").commitments
+    [wait] = aldus.capture("waiting on legal to sign off on the new ToS, blocks the release").commitments
+    assert aldus.records.get(release.id).blocked_by == (wait.id,)
