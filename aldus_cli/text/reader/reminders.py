@@ -13,7 +13,7 @@ from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.titles import NUDGE, NUDGE_ME, REMIND
 from aldus_cli.text.reading import Context, Span
 
-_LONGEST = 600
+_LONGEST, _MOST_REQUESTS = 600, 5
 _ASKING = (
     rf"(?i)(?<![a-z])(?:(?:and|but|so|also|please|pls|just|can you|could you),? )*(?:{NUDGE_ME}|{REMIND}"
     rf"|(?:with|set|add|i['’]d like|i want|i need) an? {NUDGE}(?: for)?|reminders?)\b"
@@ -65,7 +65,7 @@ def requests(passage: Passage, context: Context) -> list[Request]:
                 first = passage.start + start + opens + len(clause[opens:]) - len(clause[opens:].lstrip())
                 found.append(Request((first, passage.start + end), _phrases(said, context) if said else ()))
                 break
-    return found
+    return found[:_MOST_REQUESTS]
 
 
 def _phrases(said: str, context: Context) -> tuple[str, ...]:
