@@ -34,6 +34,7 @@ _FOR_GOOD = (
     r"|done with|packed in|packing in|dropp(?:ed|ing) out)\b"
     r"|不再|再也|以后|今后|彻底|永久|退了|退[课卡]|停掉|戒|解散|结课"
 )
+_OWN_WORK = "写|做|办|订|编|整理|准备|完成|提交|修改|更新|处理|安排|起草"
 _TOOK = r"\b(?:took|spent|after|in)\b|[花用]了|耗时|用时"
 _ON_TOP = r"\b(?:another|extra|more (?!like|of|than)|longer|add)\b|多[花要加]|再加|追加"
 _AHEAD_OF_IT = (
@@ -120,8 +121,8 @@ def _only_frees(passage: Passage, work: Open) -> bool:
     if not (title[0].tag == "verb" or (title[0].entry.is_verb and has_object)) or title[0].entry.ending:
         return False
     said = gist(passage.text).all
-    # In Chinese a verb is easily seen where there is none, so the title must not be what has come.
-    if is_han(title[0].text) and len(said & gist(work.title).all) > 1:
+    # In Chinese a verb is easily seen where there is none, as in 交换机.
+    if is_han(title[0].text) and not re.match(_OWN_WORK, work.title):
         return False
     return term(title[0]) not in said and not gist(work.waiting_on).all.isdisjoint(said)
 

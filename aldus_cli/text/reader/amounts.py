@@ -42,7 +42,7 @@ _STRESS = r"(?:(?:more|extra|further|solid|whole|full|good|straight|long|bloody|
 _LENGTH = (
     rf"\b(?:(?:an?|another|half an?|a couple(?: of)?|{_EN})(?:\.\d+)?(?: and a half)?[ -]?{_STRESS}?"
     r"|an extra )(?:minute|min|m|hour|hr|h|(?:working |business )?day|d|week|wk|w|fortnight|month)s?\b"
-    r"(?: and a (?:half|quarter))?"
+    r"(?: and (?:a half|a quarter|(?:five|ten|twenty|forty|fifty)(?= on| so|\W*$)))?"
     rf"|(?<![月周期第])(?:(?:{_ZH})(?:\.\d)?个?半?个?|半个?|个)(?:多?小时|钟头|分钟|天|周|星期|礼拜|(?<=个)月|工作日)"
 )
 _DENIED = r"(?:\b(?:not|than|instead of|was|from)(?: the| an?| just)?|不是|不止|而非|原来的?|原定|本来|从) ?$"
@@ -83,6 +83,7 @@ def lengths(passage: Passage) -> Iterator[Amount]:
         words = re.sub(r"^another|^an extra", "one", found[0].lower())
         words = re.sub(_STRESS, "", words).replace("俩", "两个").replace("仨", "三个")
         words = re.sub("(?<=hour) and a quarter|(?<=hours) and a quarter", " 15 minutes", words)
+        words = re.sub(r"(hours?) and ([a-z]+)$", r"\1 \2 minutes", words)
         words = "一" + words if words.startswith("个") else words.replace("个个", "个")
         if length := read_length(words):
             yield Amount(passage.start + found.start(), passage.start + found.end(), length, read_minutes(words))

@@ -29,6 +29,9 @@ class Fit(IntEnum):
 _BREAKS = frozenset(", ; . ! - ( ) ... : and but so because".split())
 _UNREAL = frozenset("not never almost nearly half partly thought if unless wish meant will should might".split())
 _UNREAL_IN_CHINESE = r"差点|差一点|还没|尚未|还未|要是|如果|本来想|前把|^(?:记得|要|得)?把[^了啦]*$"
+_OVER_IN_CHINESE = r"[了过完好已到啦咯喽啰成齐毕妥掉定上出刚通]|done|ok|get|over|[a-z]ed(?![a-z])|[✓✔✅☑🎉]"
+_ANOTHERS_IN_CHINESE = "别人|人家|隔壁|对门|邻居|别的组|其他组|他们组"
+_AWAITED_IN_CHINESE = "催了|问了|又催|说会|答应"
 _IN_VAIN = r"\bno (?:answer|reply|luck)\b|\bunless\b|\b(?:didn['’]?t|not|nobody) (?:answer|pick)|没人接|没打通|白跑"
 _PERHAPS_IN_VAIN = r"\bvoicemail\b|\bthe wrong\b|\bbut\b.*\b(?:bounced|failed|rejected|declined|refused|missing)\b"
 _AN_ANSWER = r"repl|answer|respon|hear|call|word|news|back|decision|confirm"
@@ -79,10 +82,10 @@ def _of_words(passage: Passage, work: Open, intent: Intent) -> Fit:
     if re.search(_IN_VAIN, text) and not re.search(_IN_VAIN, work.title.lower()):
         return Fit.NONE
     if has_han(text):
-        own = max(re.split("[，,。；; ]", text), key=lambda one: len(gist(one).all & gist(work.title).all))
-        to_whom = re.match("给(.{1,4}?)[打发回写]", work.title)
-        is_reversed = to_whom and not work.waiting_on and f"{to_whom[1]}给我" in own
-        return Fit.NONE if intent == Intent.DONE and (is_reversed or re.search(_UNREAL_IN_CHINESE, own)) else Fit.SURE
+        return _in_chinese(text, work) if intent == Intent.DONE else Fit.SURE
+    shared = gist(text).all & gist(f"{work.title} {work.waiting_on or ''}".replace("-", " ")).all
+    if shared and all(len(one) == 1 and one.isdecimal() for one in shared):
+        return Fit.NONE
     clause = _clause(passage, title, work)
     if not (clause.said and title):
         return Fit.SURE
@@ -105,6 +108,23 @@ def _of_words(passage: Passage, work: Open, intent: Intent) -> Fit:
     return min(doubts)
 
 
+def _in_chinese(text: str, work: Open) -> Fit:
+    title = work.title.lower()
+    own = max(re.split("[，,。；; ]", text), key=lambda one: len(gist(one).all & gist(title).all))
+    if re.search(_UNREAL_IN_CHINESE, own) or not re.search(_OVER_IN_CHINESE, text):
+        return Fit.NONE
+    if work.waiting_on:
+        return Fit.NONE if re.search(_AWAITED_IN_CHINESE, own) else Fit.SURE
+    to_whom = re.match("给(.{1,4}?)[打发回写]", title)
+    whose = re.search(_ANOTHERS_IN_CHINESE, own)
+    if (to_whom and f"{to_whom[1]}给我" in own) or (whose and whose[0] not in title):
+        return Fit.NONE
+    for a, b in pairwise(words(own)):
+        if a.tag == "kin" and b.text in ("的", "也", "已经") and a.text[-1] not in title and "给" not in own:
+            return Fit.UNSURE
+    return Fit.UNSURE if re.match(".{1,4}的.{1,6}也", own) else Fit.SURE
+
+
 def says_it_again(passage: Passage, work: Open) -> bool:
     """The title in other words, with no time and nothing in the past tense, is the same work and no news of it."""
     is_told = any(word.entry.ending == "ed" or word.text in _TELLING for word in passage.words)
@@ -117,9 +137,9 @@ def says_it_again(passage: Passage, work: Open) -> bool:
 def calls_off(passage: Passage, work: Open) -> bool:
     """ "Cancelled lunch" has the form of "paid the rent", and is the opposite of having had lunch."""
     text = passage.text.rstrip(".! ").lower()
-    is_said = re.search(r"\b(?:cancell?ed|called off|(?:is|are) off)$", text)
+    is_said = re.search(r"\b(?:cancell?ed|called off|(?:is|are) off)$|不[做去弄搞办]了|取消了|翘了", text)
     opens_with_it = not passage.times and re.match(r"(?:\w+ )?(?:cancell?ed|called off) ", text)
-    return bool(is_said or opens_with_it) and "," not in text and "cancel" not in work.title.lower()
+    return bool(is_said or opens_with_it) and "," not in text and not re.search("(?i)cancel|取消|退", work.title)
 
 
 def _clause(passage: Passage, title: Sequence[Word], work: Open) -> Clause:

@@ -18,7 +18,7 @@ from aldus_cli.text.reading import Context, Open
 from aldus_cli.text.sameness import is_a_wait
 
 _WEEK = timedelta(days=7)
-_DUE = r"\b(?:due|deadline|closing date|cut-?off)\b|ddl|deadline|截止|截稿|期限|交期"
+_DUE = r"\b(?:due|deadline|closing date|cut-?off)\b|ddl|deadline|at the latest|最晚|最迟|截止|截稿|期限|交期"
 # Of work that has a deadline, these speak of that and not of when to do it.
 _WANTED = (
     r"\b(?:by|wants?|wanted|needs? (?!to)|needed|expects?|exten[ds]\w*|pulled|closes?|submi\w+|hand(?:ed)? in"

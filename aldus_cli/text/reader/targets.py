@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from aldus_cli.model.records import RecordType
 from aldus_cli.text.lexicon import THINGS
-from aldus_cli.text.reader import lookalikes
+from aldus_cli.text.reader import amounts, lookalikes
 from aldus_cli.text.reader.lookalikes import Fit
 from aldus_cli.text.reader.matching import closest
 from aldus_cli.text.reader.statements import Statement
@@ -16,6 +16,7 @@ from aldus_cli.text.sameness import gist
 from aldus_cli.text.words import words
 
 _WEIGHTY = (Intent.DONE, Intent.CANCEL, Intent.MOVE)
+_PARTLY = r"(?i)half[ -]?way|half done|of the way|[%％] (?:done|there|complete)|[完了到]一半"
 _AND = r",? (?:and|&|\+) |[和、]"
 
 
@@ -59,6 +60,12 @@ def _checked(statement: Statement, context: Context) -> Statement:
         return statement._replace(verdict=judge(passage, context))
     is_off = verdict.intent in _WEIGHTY and lookalikes.calls_off(passage, verdict.target)
     intent = Intent.CANCEL if is_off else verdict.intent
+    if (
+        intent == Intent.DONE
+        and re.search(_PARTLY, passage.text)
+        and amounts.progress(passage, verdict.target) not in (None, 100)
+    ):
+        return statement._replace(verdict=verdict._replace(intent=Intent.PROGRESS))
     if intent is None or intent not in _WEIGHTY:
         return statement
     meant = verdict.rivals or (verdict.target, *_named_alike(statement, verdict.target, context))

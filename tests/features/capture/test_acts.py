@@ -2,6 +2,7 @@
 
 import pytest
 
+from aldus_cli import Aldus
 from aldus_cli.model.errors import InvalidInput
 from aldus_cli.model.records import RecordType
 from aldus_cli.text.reader.acts import acts_of
@@ -52,6 +53,7 @@ ROWS = table("""
     方案 | minutes=300 | progress | 方案还剩三分之一 | 67% done
     Audit | minutes=300 | worked | 2h on the audit, about half way | Logged 2h; 50% done
     Audit | minutes=300 | worked | put in two solid hours yesterday | Logged 2h
+    Audit | minutes=300 | worked | an hour and ten on the audit | Logged 1h 10m
     Audit | minutes=300 | worked | an hour and a quarter on it | Logged 1h 15m
     方案 | minutes=300 | worked | 昨晚方案改了一个半小时 | Logged 1h 30m
     Audit | minutes=180 | resize | it is 5 hours, not 3 | Now takes 5h
@@ -173,3 +175,15 @@ def test_private_words_do_not_turn_up_on_a_public_record(aldus):
     receipt = tell(aldus, "progress", "half done, despite the bill of 4200 from the clinic", private=True)
     assert (said(receipt), aldus.records.show(number).notes) == ("50% done", ())
     assert tell(aldus, "await", "audit waits on Dr Okafor", private=True).updated[0].private
+
+
+def test_sealed_news_is_of_the_occurrence_that_was_open_when_it_was_typed(aldus, clock):
+    first = give(aldus, "Water the ferns", repeat="every day")
+    for day in (11, 12):
+        clock.set(f"2026-03-{day}T19:00")
+        Aldus.sealer(settings=aldus._ws.settings).capture("watered the ferns")
+    clock.set("2026-03-16T08:00")
+    with Aldus.open(settings=aldus._ws.settings, clock=clock) as later:
+        closed = [one for one in later.records.find(all=True, replan=False) if not one.is_open]
+        assert sorted((one.window_start.day, one.closed_at.day) for one in closed) == [(11, 11), (12, 12)]
+        assert first in [one.id for one in closed]

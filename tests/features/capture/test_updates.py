@@ -103,6 +103,10 @@ ASKS = table("""
     waiting on legal to approve the NDA | legal received the NDA
 """)
 LEAVES = table("""
+    给欧阳明轩打电话 | 明轩那份合同要改
+    整理作品集 | 看了别人的作品集
+    交电费 | 差点就把电费交了
+    交电费 | 隔壁的电费交了
     waiting on Carlos for the SOW | Dana sent the SOW
     lunch with Theo next Friday | had lunch with Theo
     pay the water bill | paid the gas bill
