@@ -11,8 +11,8 @@ from aldus_cli.store.index import facets, lookup, terms, upkeep
 from aldus_cli.store.workspace import Workspace
 
 SHORT_LIST = 60
-_MOST_FOUND = 16
-_MOST_TERMS = 16
+_MOST_FOUND = 10
+_MOST_TERMS = 14
 _RARE = 24  # a word that more titles have tells little alone
 
 _ROWS = """
@@ -24,10 +24,10 @@ LEFT JOIN project ON project.id = agenda.project
 WHERE agenda.number IN (SELECT value FROM json_each(?)) ORDER BY agenda.number
 """
 _HAVING = """
-SELECT json_group_array(number) FROM (
-    SELECT number FROM entry CROSS JOIN agenda ON number = entry.rowid WHERE entry MATCH ?
-    ORDER BY entry.rowid DESC LIMIT ?
-)"""
+SELECT (SELECT json_group_array(number) FROM (
+    SELECT number FROM entry CROSS JOIN agenda ON number = entry.rowid WHERE entry MATCH value
+    ORDER BY entry.rowid DESC LIMIT ?2
+)) AS numbers FROM json_each(?1)"""
 _AWAITED_FROM = """
 SELECT number FROM agenda CROSS JOIN commitment USING (id)
 WHERE agenda.kind <> 'task' AND agenda.kind = 'wait' AND instr(?, lower(waiting_on)) ORDER BY number DESC LIMIT 8
@@ -52,25 +52,22 @@ def sharing(ws: Workspace, words: Iterable[str], text: str) -> list[int]:
     """Those that have the rarest of the words or the most of them, and the waits on anyone whom the text names."""
     upkeep.ensure(ws.vault, ws.zone)
     wanted = list(dict.fromkeys(token.term for word in words for token in terms.tokens(word)))
+    wanted = sorted(wanted, key=len, reverse=True)[:_MOST_TERMS]
+    found = _having(ws.vault, [[term] for term in wanted])
+    # Common words are rare together.
+    common = [term for term, numbers in zip(wanted, found, strict=True) if len(numbers) == _RARE]
+    together = _having(ws.vault, [common[:count] for count in (2, 3) if len(common) >= count])
     weights: Counter[int] = Counter()
-    common: list[str] = []
-    for term in sorted(wanted, key=len, reverse=True)[:_MOST_TERMS]:
-        found = _having(ws.vault, [term])
-        if len(found) == _RARE and common:
-            # Common words are rare together.
-            together = _having(ws.vault, [*common, term])
-            common += [term] * bool(together)
-            weights.update(dict.fromkeys(together, _RARE * len(common) // max(len(together), 1)))
-        elif len(found) == _RARE:
-            common.append(term)
-        weights.update(dict.fromkeys(found, _RARE // max(len(found), 1)))
+    for numbers in (*together, *together, *found):
+        weights.update(dict.fromkeys(numbers, _RARE // max(len(numbers), 1)))
     awaited = [row["number"] for row in ws.vault.rows(_AWAITED_FROM, [text.lower()])]
     return [number for number, _ in weights.most_common(_MOST_FOUND)] + awaited
 
 
-def _having(vault: Vault, wanted: list[str]) -> list[int]:
-    expression = lookup.all_of(map(lookup.quoted, [*wanted, facets.CURRENT]))
-    return list(json.loads(vault.value(_HAVING, [expression, _RARE])))
+def _having(vault: Vault, sets: list[list[str]]) -> list[list[int]]:
+    """For each set, the latest open work that has all of its terms."""
+    expressions = [lookup.all_of(map(lookup.quoted, [*wanted, facets.CURRENT])) for wanted in sets]
+    return [json.loads(row["numbers"]) for row in vault.rows(_HAVING, [codec.as_json(expressions), _RARE])]
 
 
 def about(vault: Vault, first: date, last: date) -> list[int]:

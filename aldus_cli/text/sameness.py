@@ -131,7 +131,7 @@ def probes(text: str) -> list[str]:
 
 def telling_words(text: str) -> list[str]:
     """Those by which a title may be looked up, each with the words that mean the same. Chinese comes in whole runs."""
-    found = [word for word in words(text) if not word.is_punctuation and word.text not in _EMPTY]
+    found = [word for word in words(text) if not (word.is_punctuation or word.is_preposition or word.text in _EMPTY)]
     groups = {_SAME.get(word.entry.base) for word in found}
     own = [word.entry.base or word.text for word in found if not is_han(word.text)]
     runs = re.findall("[\u3400-\u9fff]+", text) if not text.isascii() else []

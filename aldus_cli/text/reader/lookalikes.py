@@ -77,6 +77,8 @@ def _of_times(passage: Passage, work: Open, today: date) -> Fit:
 
 def _of_words(passage: Passage, work: Open, intent: Intent) -> Fit:
     text, title = passage.text.lower(), words(work.title[:200])
+    if intent not in (Intent.DONE, Intent.CANCEL):
+        return _of_things(passage, _clause(passage, title, work), title, work) if title else Fit.SURE
     if text.endswith(("?", "？")) and not re.search("[,，.。!！]", text):
         return Fit.NONE
     if re.search(_IN_VAIN, text) and not re.search(_IN_VAIN, work.title.lower()):
@@ -274,7 +276,13 @@ def _of_things(passage: Passage, clause: Clause, title: Sequence[Word], work: Op
         return term(a) not in theirs and term(b) not in ours and a.text[:2] != b.text[:2]
 
     for (a, b), (c, d) in ((one, other) for one in pairwise(clause.said) for other in pairwise(title)):
-        if term(b) == term(d) and _is_a_noun(b) and _is_a_noun(a) and _is_a_noun(c) and differ(a, c):
+        if (
+            term(b) == term(d)
+            and _is_a_noun(b)
+            and _is_a_noun(a)
+            and (_is_a_noun(c) or (c.tag == "verb-noun" and not c.entry.ending))
+            and differ(a, c)
+        ):
             # A word that the lexicon lacks may be a nickname, as "leccy" is.
             is_verb = c is title[0] and c.entry.is_verb
             return Fit.SURE if is_verb else Fit.NONE if a.entry.classes and c.entry.classes else Fit.UNSURE

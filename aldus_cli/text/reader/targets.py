@@ -66,11 +66,11 @@ def _checked(statement: Statement, context: Context) -> Statement:
         and amounts.progress(passage, verdict.target) not in (None, 100)
     ):
         return statement._replace(verdict=verdict._replace(intent=Intent.PROGRESS))
-    if intent is None or intent not in _WEIGHTY:
+    if intent is None:
         return statement
     meant = verdict.rivals or (verdict.target, *_named_alike(statement, verdict.target, context))
     today = context.now.date()
-    fits = {one: Fit.SURE if intent == Intent.MOVE else lookalikes.fit(passage, one, intent, today) for one in meant}
+    fits = {one: lookalikes.fit(passage, one, intent, today) for one in meant}
     if not (left := tuple(work for work, fit in fits.items() if fit)):
         is_told = passage.words[0].text not in ("get", "have", "check") and any(
             word.entry.ending == "ed" for word in passage.words

@@ -103,6 +103,8 @@ ASKS = table("""
     waiting on legal to approve the NDA | legal received the NDA
 """)
 LEAVES = table("""
+    write the audit report | 2h on the sales report, about half way
+    write the audit report | sales report is due the 12th now
     给欧阳明轩打电话 | 明轩那份合同要改
     整理作品集 | 看了别人的作品集
     交电费 | 差点就把电费交了
