@@ -35,7 +35,8 @@ WHERE agenda.kind <> 'task' AND agenda.kind = 'wait' AND instr(?, lower(waiting_
 _ABOUT_THEN = """
 SELECT number FROM agenda WHERE window_start < ?2 AND coalesce(window_end, window_start) >= ?1
 UNION SELECT number FROM agenda WHERE soonest >= ?1 AND soonest < ?2
-UNION SELECT number FROM agenda WHERE repeats AND kind = 'appointment'
+UNION SELECT number FROM agenda WHERE repeats AND window_start < ?1
+UNION SELECT number FROM agenda WHERE ?3 AND window_start < ?1 AND kind IN ('task', 'reminder')
 """
 
 
@@ -70,7 +71,7 @@ def _having(vault: Vault, sets: list[list[str]]) -> list[list[int]]:
     return [json.loads(row["numbers"]) for row in vault.rows(_HAVING, [codec.as_json(expressions), _RARE])]
 
 
-def about(vault: Vault, first: date, last: date) -> list[int]:
-    """Ids that take in whatever is set for those days, or due on them."""
+def about(vault: Vault, first: date, last: date, today: date) -> list[int]:
+    """Ids that take in whatever is set for those days, is due on them, or is carried over to today."""
     ends = [str(first - timedelta(days=1)), agenda.surely_after(last)]
-    return [row["number"] for row in vault.rows(_ABOUT_THEN, ends)]
+    return [row["number"] for row in vault.rows(_ABOUT_THEN, [*ends, first <= today])]

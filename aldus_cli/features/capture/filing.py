@@ -9,6 +9,7 @@ from aldus_cli.features.capture import deeds, unclear_times
 from aldus_cli.features.capture.asking import question, what_is_missing, which_one
 from aldus_cli.features.capture.drafts import ProjectFinder, memory_of, record_of
 from aldus_cli.features.capture.earlier_records import EarlierRecords, taken_back_by
+from aldus_cli.features.capture.life import as_when_typed
 from aldus_cli.features.capture.receipt import Filed
 from aldus_cli.features.capture.stated_rules import with_rule
 from aldus_cli.features.capture.ties import Ties
@@ -182,11 +183,11 @@ class Filing:
 
     def _act(self, ws: Workspace, changes: Changes, part: Part, acts: Sequence[Act]) -> None:
         """What one statement does. Unless it changes something, its words are kept as a thought."""
-        say, done = ws.voice(), len(self._filed.effects)
+        say, done, then = ws.voice(), len(self._filed.effects), as_when_typed(ws, self._source.at)
         unclear: list[tuple[Act, list[Commitment]]] = []
         missing: list[Question] = []
         for act in acts:
-            found = {one.id: one for one in records.open_commitments(ws, id=act.doubt or [act.target or 0])}
+            found = {one.id: one for one in records.open_commitments(then, id=act.doubt or [act.target or 0])}
             candidates = [found[number] for number in act.doubt or [act.target] if number in found]
             if not candidates:
                 self._filed.notes.extend([] if act.target else [say("Nothing is set for then, so nothing moved.")])

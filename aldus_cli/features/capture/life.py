@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
 
-from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind
+from aldus_cli.model.records import CommitmentKind
 from aldus_cli.model.times import day_of
 from aldus_cli.store import codec, open_work, people, records
 from aldus_cli.store.database import Row
@@ -42,7 +42,11 @@ class VaultLife(Life):
             is_set = one.start and day_of(one.start) <= last and first <= day_of(one.end or one.start)
             return bool(is_set or (one.deadline and first <= day_of(one.deadline) <= last))
 
-        near = self._loaded(open_work.about(self._ws.vault, first, last)) if self._all is None else self._all
+        near = (
+            self._loaded(open_work.about(self._ws.vault, first, last, self._ws.now().date()))
+            if self._all is None
+            else self._all
+        )
         return list(filter(is_then, near))
 
     def numbered(self, number: int) -> Open | None:
@@ -72,7 +76,13 @@ class VaultLife(Life):
     def _loaded(self, numbers: Iterable[int]) -> list[Open]:
         rows = open_work.rows(self._ws.vault, numbers)
         found = [self._open(row) for row in rows if not self._made_by or row["created_at"] <= self._made_by]
-        return [current for one in found if (current := self._current(one))]
+        lapsed = [one.id for one in found if self._has_lapsed(one)]
+        current = {its.id: its for its in records.open_commitments(self._ws, id=lapsed)} if lapsed else {}
+        return [
+            one._replace(deadline=its.deadline, start=its.window_start, end=its.window_end) if its else one
+            for one in found
+            if (its := current.get(one.id)) or one.id not in lapsed
+        ]
 
     def _open(self, row: Row) -> Open:
         fields = {name: row[name] for name in Open._fields}
@@ -82,9 +92,7 @@ class VaultLife(Life):
         fields["rule"] = row["rule"] and codec.repeat(row["rule"])
         return Open(**fields)
 
-    def _current(self, one: Open) -> Open | None:
-        """An appointment passes by itself, and one that repeats stands for its next occurrence. Today's stays."""
-        if one.kind not in OCCASIONS or not one.start or day_of(one.end or one.start) >= self._ws.now().date():
-            return one
-        later = records.find(self._ws, Commitment, id=one.id) if one.repeats else []
-        return next((one._replace(start=its.window_start, end=its.window_end) for its in later if its.is_open), None)
+    def _has_lapsed(self, one: Open) -> bool:
+        """Then the stored dates are not those that the user sees: it has passed, come round or been carried over."""
+        last = one.end or one.start or (one.deadline if one.repeats else None)
+        return last is not None and day_of(last) < self._ws.now().date()

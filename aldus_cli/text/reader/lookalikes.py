@@ -78,7 +78,9 @@ def _of_times(passage: Passage, work: Open, today: date) -> Fit:
 def _of_words(passage: Passage, work: Open, intent: Intent) -> Fit:
     text, title = passage.text.lower(), words(work.title[:200])
     if intent not in (Intent.DONE, Intent.CANCEL):
-        return _of_things(passage, _clause(passage, title, work), title, work) if title else Fit.SURE
+        return (
+            _of_things(passage, _clause(passage, title, work), title, work) if title and not has_han(text) else Fit.SURE
+        )
     if text.endswith(("?", "？")) and not re.search("[,，.。!！]", text):
         return Fit.NONE
     if re.search(_IN_VAIN, text) and not re.search(_IN_VAIN, work.title.lower()):
@@ -284,7 +286,7 @@ def _of_things(passage: Passage, clause: Clause, title: Sequence[Word], work: Op
             and differ(a, c)
         ):
             # A word that the lexicon lacks may be a nickname, as "leccy" is.
-            is_verb = c is title[0] and c.entry.is_verb
+            is_verb = (c is title[0] and c.entry.is_verb) or (a is clause.said[0] and not a.entry.classes)
             return Fit.SURE if is_verb else Fit.NONE if a.entry.classes and c.entry.classes else Fit.UNSURE
         if term(a) == term(d) and d is title[-1] and a.tag == b.tag == "food" and term(b) not in theirs:
             return Fit.NONE if b is clause.said[-1] and len(clause.rest) == 2 else Fit.SURE
@@ -301,7 +303,7 @@ def _of_things(passage: Passage, clause: Clause, title: Sequence[Word], work: Op
 
 def _is_a_noun(word: Word) -> bool:
     is_plain = not word.entry.classes and word.text.isalpha()
-    return (is_plain or not THINGS.isdisjoint(word.entry.classes)) and word.entry.ending != "ed"
+    return (is_plain or not THINGS.isdisjoint(word.entry.classes)) and word.entry.ending not in ("ed", "ing")
 
 
 def _is_a_person(passage: Passage, word: Word) -> bool:

@@ -187,3 +187,13 @@ def test_sealed_news_is_of_the_occurrence_that_was_open_when_it_was_typed(aldus,
         closed = [one for one in later.records.find(all=True, replan=False) if not one.is_open]
         assert sorted((one.window_start.day, one.closed_at.day) for one in closed) == [(11, 11), (12, 12)]
         assert first in [one.id for one in closed]
+
+
+def test_what_was_carried_over_or_has_come_round_counts_as_todays(aldus, clock):
+    tidy = give(aldus, "Tidy", window="today")
+    clock.set("2026-03-13T09:00")
+    assert [one.id for one in tell(aldus, "move_all", "push everything to Monday").updated] == [tidy]
+    aldus.records.delete(tidy)
+    give(aldus, "Gym", repeat="every day")
+    clock.set("2026-03-17T09:00")
+    assert said(tell(aldus, "cancel", "no gym today")) == "Skipped until Wed 18 Mar"
