@@ -24,6 +24,8 @@ _PLAIN = re.compile(
     | \b(?:next|all\ the|all|on|most)\ (?:{_COUNT}\ )?{_DAY}s\b
     | \b(?:by|due|before|until|till?|deadline(?:\ is)?)\ (?:the\ |day\ )?
         (?:\d\d?(?:st|nd|rd|th)\b(?!\ [a-z]{{5}})|{_DAY}\b(?!['’]))
+    | \b(?:on|is|by)\ day\ \d\d?\b(?!\ of) | (?<![\d.])\b(?:1[3-9]|2\d|3[01])\.(?:0[1-9]|1[0-2])\.(?!\d)
+    | \b(?:remind|ping|wake)\ me\ (?:at|in|on)\ (?:the\ )?\d+\w* | \ball\ (?:the\ )?days\b
     | \bat\ \d\d?(?:[:.h]\d\d|\ ?[ap]m)\b | \b(?:tomorrow|tmrw|tonight)\b(?!['’])
     | 每隔?(?:{_HAN_COUNT})?个?(?:天|周|星期|礼拜|月|季度|年|晚)(?![的报会])
     | {_HAN_COUNT}个?(?:天|周|星期|月)[^，。\d]{{0,3}}{_HAN_COUNT}[次回遍趟期]
@@ -42,7 +44,8 @@ _OF_A_REPEAT = re.compile(
 # Beside a date, these may be its hour, or take it back.
 _OF_A_DATE = re.compile(
     rf"""(?ix)
-    \b(?:no,?\ (?:sorry|wait)|sorry,?\ i\ mean|make\ that|or\ rather|scratch\ that)\b[^,.;]{{0,30}}
+    \bday\ \d\d?(?=\ ·) | \b(?:[01]?\d|2[0-3])(?::[0-5]\d|h[0-5]\d)(?=\s*(?:[,.;]|$))
+    | \b(?:no,?\ (?:sorry|wait)|sorry,?\ i\ mean|make\ that|or\ rather|scratch\ that)\b[^,.;]{{0,30}}
     | \b\d\d?(?::\d\d)?\ ?[ap]m\b(?!\ \w) | \b{_MONTH}\ \d\d?\b(?!\ \w) | 不对[，,][^，。]{{1,12}}
     """
 )
