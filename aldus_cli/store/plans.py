@@ -145,6 +145,11 @@ def minutes_taken(vault: Vault) -> list[tuple[str, int]]:
     return [(project, took) for project, took in vault.tuples(query.order_by(m.Commitment.closed_at)) if took]
 
 
+def last_worked(ws: Workspace) -> datetime | None:
+    query = "SELECT started_at FROM work WHERE started_at <= ? AND deleted_at IS NULL ORDER BY started_at DESC LIMIT 1"
+    return codec.optional_instant(ws.vault.value(query, [codec.stored(ws.now())]), ws.zone)
+
+
 def last_completion(ws: Workspace) -> datetime | None:
     closed = m.Commitment.closed_at
     query = m.Commitment.select(closed).where(closed <= ws.now(), _COMPLETED).order_by(closed.desc()).limit(1)

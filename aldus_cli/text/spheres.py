@@ -13,8 +13,9 @@ _WORD = re.compile(r"1:1|q[1-4]|[a-z]+")
 _VITAL = -1000
 _WEIGHTS = {"vital": _VITAL, "work": 1, "personal": -1, "neither": 0}
 _CONTACT = re.compile(r"\b(?:call|ring|phone|chase|book|rebook|reschedule|visit|go to)\b|电话|致电|联系|预约|去")
+_COUNTERS = re.compile(r"post office|\b(?:car|van|bike|boiler) (?:inspect|servic|repair|fixed|mot\b)|\boil change|年检")
 _DESKS = (
-    r"\b(?:bank|surgery|gp|doctor|dentist|dental|clinic|hospital|optician|physio|vet|pharmacy|council|office|embassy"
+    r"\b(?:bank|surgery|gp|doctor|dentist|dental|clinic|hospital|optician|physio|pediatrician|paediatrician|vet|pharmacy|council|office|embassy"
     r"|consulate|insurance|insurer|school|nursery|daycare|landlord|agent|agency|plumber|electrician|garage|mechanic"
     r"|solicitor|lawyer|accountant|hmrc|irs|dmv|dvla|utility|electricity|gas|broadband|company|helpline|appointment)s?\b"
     r"|银行|医院|诊所|医生|牙医|物业|保险|学校|幼儿园|邮局|税务|客服|派出所|大使馆|政务"
@@ -67,4 +68,4 @@ def _chinese() -> re.Pattern[str]:
 def needs_daytime(title: str) -> bool:
     """A call or a visit to somewhere that keeps office hours."""
     text = title[:LONGEST].lower()
-    return "post office" in text or bool(_CONTACT.search(text) and re.search(_DESKS, text))
+    return bool(_COUNTERS.search(text)) or bool(_CONTACT.search(text) and re.search(_DESKS, text))

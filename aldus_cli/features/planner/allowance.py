@@ -36,8 +36,8 @@ def current(ws: Workspace, world: World, *, resume: bool) -> Allowance:
     is_same_day = kept.get("day") == str(now.date())
     sitting = [n for n in picks if n in world.tasks and not world.tasks[n].is_dated and not world.is_put_off(n)]
     picks = picks if is_same_day else {number: picks[number] for number in sitting[:USUAL]}
-    completed = plans.last_completion(ws)
-    # A day on which something was completed does not count towards sitting.
+    completed = max(filter(None, (plans.last_completion(ws), plans.last_worked(ws))), default=None)
+    # A day on which something was completed or worked on does not count towards sitting.
     idle_from = completed and datetime.combine(completed.date() + timedelta(days=1), time.min, ws.zone)
     stale = [n for n in sitting if n in picks and _sat_a_day(ws, max(picks[n], idle_from or picks[n]), now)]
     if resume:

@@ -65,6 +65,7 @@ class Board:
         """Its earlier blocks, as far as they still work and are wanted."""
         for start, end in self._holds.get(task.id, ()):
             missing, since = up(minutes) - self.minutes_of(task), max(start, self._now)
+            missing = max(missing, LEAST_BLOCK) if task.id in self.slots and missing > 0 else missing
             allowed = [span for hours in self._hours(task, claim) for span in self._gaps(task, hours, start)]
             if not any(opens <= start and end <= closes for opens, closes in allowed):
                 continue
@@ -83,7 +84,9 @@ class Board:
         things of its sort that are to follow it.
         """
         self.keep(task, minutes, claim)
-        may_split = task.minutes > ONE_SITTING or (claim is not None and task.minutes >= 2 * LEAST_BLOCK)
+        may_split = task.minutes > (SMALL if claim else ONE_SITTING)
+        if task.lane == "personal" and task.minutes <= LONGEST_BLOCK:
+            may_split = claim is not None and claim.is_last_chance  # baking is not done in two halves
         for hours in self._hours(task, claim):
             missing = up(minutes) - self.minutes_of(task)
             if missing < (LEAST_BLOCK if task.id in self.slots else 1):
@@ -93,6 +96,8 @@ class Board:
             choices = list(self._choices(task, usable, claim, company))
             if missing <= LONGEST_BLOCK and any(self._sit(task, gaps, missing, missing, claim) for gaps in choices):
                 return
+            # Two short blocks may come to a little more than the work.
+            minutes = max(minutes, 2 * LEAST_BLOCK) if may_split and minutes > SMALL else minutes
             for least in (GOOD_PIECE, LEAST_BLOCK)[: 2 if claim else 1] if may_split else ():
                 for gaps in choices:
                     while (missing := up(minutes) - self.minutes_of(task)) >= LEAST_BLOCK:

@@ -142,7 +142,11 @@ class _Page:
             )
         if allowed := [task for task in ready if not self._barring(task)] or ready:
             return self._commitment(allowed[0].id), say("; ").join(
-                [self._reasons.why(allowed[0]), self._unplanned(allowed[0]), *self._meanwhile()]
+                [
+                    self._reasons.why(allowed[0]),
+                    self._unplanned(allowed[0]),
+                    *self._meanwhile(),
+                ]
             )
         waiting = [task for task in free if not task.recurs or task.opens < self._room.span[1]]
         if task := min(waiting, key=lambda task: (task.opens < now, task.opens), default=None):
@@ -343,6 +347,8 @@ class _Page:
             if (event.busy or isinstance(event.start, datetime)) and max(end, start + 1) > self._room.span[0]:
                 reason = say("in {name}" if event.busy else "in {name}; blocks no time", name=event.calendar)
                 reason = say("kept for your own work") if is_focus(event) else reason
+                if not without([(start, end)], map(span_held, world.away)) and start < end:
+                    reason = say("; ").join([reason, say("you are away")])
                 yield Entry(world.local(start), world.local(end), reason, event=event)
 
     def _notes(self, planned: int) -> Iterator[str]:
@@ -350,6 +356,9 @@ class _Page:
         yield from notes.of_trips(self._ws, world) if self._is_today else ()
         if room.holiday:
             yield say("{name}: no work is planned.", name=room.holiday)
+        for number, demand, free in (one for one in self._day.tight if self._is_seen(one[0])):
+            facts = {"id": number, "time": say.minutes(demand), "free": say.minutes(free)}
+            yield say("{id} is tight: {time} of work is due by then, in {free} of working time.", **facts)
         if room.lacks_lunch:
             yield say("There is no gap for lunch.")
         if self._may_rest(planned):
@@ -369,6 +378,6 @@ class _Page:
         hours_left = room.hours[1] - max(room.hours[0], self._world.timetable.now)
         is_booked = room.capacity < hours_left * 0.15 and bool(self._meetings())
         is_full = is_booked or planned >= max(room.budgets["work"] * _FULL_SHARE, room.capacity * 0.75, 1)
-        is_behind = day.overflow or any(one.kind in OF_DEADLINES for one in day.troubles)
+        is_behind = day.overflow or day.tight or any(one.kind in OF_DEADLINES for one in day.troubles)
         is_here = room.working and not held_time.away_at(self._ws, room.date, self._world.away)
         return is_here and hours_left >= _SOON and is_full and not is_behind

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from aldus_cli.features.commitments import held_time
 from aldus_cli.features.planner.pacing import is_far_off, is_ready
-from aldus_cli.features.planner.risks import Trouble, shortfalls, troubles
+from aldus_cli.features.planner.risks import Trouble, shortfalls, tight, troubles
 from aldus_cli.features.planner.schedule import Request, Schedule, schedule
 from aldus_cli.features.planner.tasks import OCCURRENCE, Leanings, Task, priority
 from aldus_cli.features.planner.timetable import NEVER, DayRoom, among, length, up, without
@@ -36,6 +36,8 @@ class Outline(NamedTuple):
     lost: Sequence[int] = ()  # whose deadlines cannot be met
     held_back: Sequence[tuple[int, int]] = ()  # each with the memory whose rule leaves it none of the day
     opener: int | None = None
+    on_pace: Sequence[int] = ()
+    tight: Sequence[tuple[int, int, int]] = ()  # a deadline with no margin: its id, the work due by it, the time free
     is_paused: bool = False  # no more undated work is being added
     unscheduled: Sequence[int] = ()
     # The whole lengths of `troubles`, `overflow` and `unscheduled`, which a head may cut short.
@@ -49,6 +51,7 @@ class Outline(NamedTuple):
     def named(self) -> set[int]:
         """The commitments that have to be loaded to show it."""
         tasks = [block.task for block in self.blocks] + [number for number, _ in (*self.overflow, *self.held_back)]
+        tasks += [number for number, _, _ in self.tight]
         tasks += [number for one in self.troubles for number in (one.number, one.other)]
         return {number % OCCURRENCE for number in (*tasks, *self.anytime, *self.unscheduled)}
 
@@ -80,6 +83,7 @@ def of_today(ws: Workspace, world: World, request: Request, unread: int = 0) -> 
     return outline._replace(
         troubles=found,
         lost=list(short),
+        tight=tight(tasks, short, timetable),
         held_back=_held_back(world, room, made),
         unscheduled=rest,
         counts=(len(found), len(outline.overflow), len(rest) + unread),
@@ -93,7 +97,7 @@ def _outline(world: World, tasks: Sequence[Task], made: Schedule, room: DayRoom,
         touching = (span for span in set_times(task) if span[0] < room.span[1] and span[1] > room.span[0])
         blocks += [Block(*span, task.id, "pin" if task.pins else "clock") for span in touching]
     core = [*made.core, *(block.task for block in blocks if block.by != "planner")]
-    return Outline(sorted(blocks), core, list(made.overflow.items()), anytime, opener=made.opener)
+    return Outline(sorted(blocks), core, list(made.overflow.items()), anytime, opener=made.opener, on_pace=made.on_pace)
 
 
 def _anytime(ws: Workspace, world: World, tasks: Sequence[Task], room: DayRoom) -> list[int]:

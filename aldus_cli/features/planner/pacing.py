@@ -94,15 +94,23 @@ def claims(tasks: Sequence[Task], lost: Collection[int], timetable: Timetable, o
         coming = [task for task in dated if task.lane == lane and now < task.ends < NEVER]
         shares += _Pace(timetable, offset, lane, claimed, lost).shares(coming)
     whole = [Claim(task, task.minutes, is_last_chance=now < task.due <= room.span[1]) for task in for_the_day]
-    near = [one for one in shares if one.task.due <= room.span[1] + _NEAR and not is_lost(one.task)]
+    near = [one for one in shares if one.task.due <= room.span[1] + _NEAR or one.is_last_chance]
+    # What falls a little short is still worth its time. What is far out of reach waits for all the others.
+    near = [one for one in near if not is_lost(one.task) or _is_in_reach(one.task, timetable, now)]
     first = {claim.task.id for claim in near}
     return [
         *(claim for claim in whole if not claim.task.gives_way),
-        *_missed(missed, room),
-        *sorted(near, key=lambda claim: claim.task.minutes > SMALL),
+        *_missed([task for task in missed if task.weight <= 3], room),
+        *sorted(near, key=lambda claim: (is_lost(claim.task), claim.task.minutes > SMALL)),
+        *(Claim(task, task.minutes) for task in missed if task.weight > 3 and room.budgets[task.lane]),
         *(claim for claim in whole if claim.task.gives_way),
         *sorted((claim for claim in shares if claim.task.id not in first), key=lambda claim: is_lost(claim.task)),
     ]
+
+
+def _is_in_reach(task: Task, timetable: Timetable, now: int) -> bool:
+    room = timetable.room_until(task.ends, task.lane) - timetable.room_until(now, task.lane)
+    return room >= task.minutes * TRUSTED_SHARE
 
 
 def _missed(tasks: list[Task], room: DayRoom) -> Iterator[Claim]:
@@ -135,15 +143,19 @@ class _Pace:
         most = 2 * max(self._room.whole_budgets.values())
         waiting: list[Task] = []
         demand = position = raised = 0
+        longest = None
         for task in filter(self._is_counted, ordered):
             demand += task.minutes - given.get(task.id, 0)
-            waiting += [task] if self._may_take(task) else []
+            if self._may_take(task):
+                waiting.append(task)
+                longest = task if task.minutes > (longest.minutes if longest else LONGEST_BLOCK) else longest
             while position < len(waiting) and (short := demand - self._trusted(task, demand)) > 0:
-                first = waiting[position]
+                # The longest work is what makes the days tight, so it is the first to get more.
+                first = longest if longest and given.get(longest.id, 0) < longest.minutes else waiting[position]
                 had = given.get(first.id, 0)
                 given[first.id] = self._rounded(had + short, first)
                 demand, raised = demand - (given[first.id] - had), raised + given[first.id] - had
-                position += given[first.id] >= first.minutes
+                position += given.get(waiting[position].id, 0) >= waiting[position].minutes
                 core.add(first.id)
             if raised > most:
                 break

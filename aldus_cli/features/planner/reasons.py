@@ -8,7 +8,17 @@ from aldus_cli.features.planner.outline import Block, Outline
 from aldus_cli.features.planner.pacing import is_far_off
 from aldus_cli.features.planner.risks import Trouble
 from aldus_cli.features.planner.tasks import SMALL, Leanings, Task, points
-from aldus_cli.features.planner.timetable import LEAST_BLOCK, NEVER, DayRoom, Rule, among, length, within, without
+from aldus_cli.features.planner.timetable import (
+    LEAST_BLOCK,
+    LONGEST_BLOCK,
+    NEVER,
+    DayRoom,
+    Rule,
+    among,
+    length,
+    within,
+    without,
+)
 from aldus_cli.features.planner.world import World, span_held
 from aldus_cli.model.records import Commitment
 from aldus_cli.model.text import excerpt
@@ -16,6 +26,7 @@ from aldus_cli.model.times import When, day_of
 from aldus_cli.text.voice import Voice
 
 _WORTH_SAYING = 3
+_DAYS_SOUGHT = 30
 
 
 class Danger(NamedTuple):
@@ -43,7 +54,8 @@ class Reasons:
         minutes = length((one.start, one.end) for one in its)
         if minutes < block.left and not self._is_running(task):
             amounts = {"part": say.minutes(minutes), "whole": say.minutes(block.left)}
-            is_paced = task.id in self._day.core and self._room.span[1] < task.due < NEVER
+            is_paced = task.id in self._day.on_pace and self._room.span[1] < task.due < NEVER
+            is_paced &= self._room.working or task.lane == "personal"
             yield (
                 say("{part} of {whole} keeps pace", **amounts)
                 if is_paced and not self._is_short(task)
@@ -67,7 +79,10 @@ class Reasons:
         elif task.minutes > SMALL and among(span, room.focus):
             yield say("in your focus time")
         elif (
-            task.sphere == "work" and task.due < NEVER and task.closes == NEVER and not among(span, room.lanes["work"])
+            task.sphere in ("work", "either")
+            and task.due < NEVER
+            and task.closes == NEVER
+            and not among(span, room.lanes["work"])
         ):
             yield say("working hours are not enough")
 
@@ -122,6 +137,7 @@ class Reasons:
         plain = (
             say("no date; it fits your own time") if task.lane == "personal" else say("no date; there is room for it")
         )
+        plain = plain if any(one.task == task.id for one in self._day.blocks) else say("it is next in line")
         return {
             "importance": say("you marked it important" if is_own else "important work waits on it"),
             "unblocks": say("other work waits on it"),
@@ -131,15 +147,24 @@ class Reasons:
             "age": say("it has waited {n} days", n=task.age_days),
         }.get(strongest if scored[strongest] >= _WORTH_SAYING else "", plain)
 
+    def _next_with_room(self, task: Task, minutes: int) -> str:
+        """As it would be typed."""
+        timetable, offset = self._world.timetable, (self._room.date - self._world.now.date()).days
+        for ahead in range(offset + 1, offset + _DAYS_SOUGHT):
+            if (room := timetable.day(ahead)).budgets[task.lane] >= min(minutes, LONGEST_BLOCK):
+                return "tomorrow" if ahead == 1 else str(room.date)
+        return "WHEN"
+
     def overflow(self, task: Task, missing: int) -> Danger:
         say, room, number = self._say, self._room, task.number
-        commitment, is_today = self._world.commitment(task.id), room.date == self._world.now.date()
-        later = "tomorrow" if is_today else "WHEN"
+        commitment, later = self._world.commitment(task.id), self._next_with_room(task, missing)
         if task.blockers:
             blocker = task.blockers[0]
             reason = say("it waits on other work") if blocker in self._hidden else say("it waits on {id}", id=blocker)
             return Danger(number, reason, say("aldus unblock {id}, or move {id} {when}", id=number, when=later))
-        if commitment.rule:
+        if self._now < task.deadline <= room.span[1] and not commitment.rule:
+            way_out = say("aldus place {id} TIME, or edit {id} --minutes LESS, or ask for a later deadline", id=number)
+        elif commitment.rule:
             way_out = say("aldus place {id} TIME, or skip {id}", id=number)
         else:
             way_out = say("aldus move {id} {when}, or place {id} TIME", id=number, when=later)

@@ -23,6 +23,7 @@ from aldus_cli.features.planner.timetable import (
 # Work on its last day is not late until the day ends, so this much of it is trusted to the evening.
 EVENING = LONGEST_BLOCK
 _RULES_REPEAT_DAYS = 15
+_TIGHT_SHARE, _TIGHT_AHEAD = 0.9, 21 * DAY
 _SOON, _RECENT, _OCCURRENCES_AHEAD = 2 * DAY, 7 * DAY, 14 * DAY
 
 Kind = Literal["short", "barred", "late start", "missed", "passed", "too late", "waits", "clash"]
@@ -194,6 +195,20 @@ def _together(ordered: list[Task], timetable: Timetable, lane: Lane) -> dict[int
 def _gives_way(task: Task) -> float:
     """The best work to move is long and unimportant, and has no deadline."""
     return float(task.minutes / 2**task.weight * (4 if task.deadline == NEVER else 1))
+
+
+def tight(tasks: Sequence[Task], short: Mapping[int, Trouble], timetable: Timetable) -> list[tuple[int, int, int]]:
+    """The first long work that is not at risk, but only if nothing runs over or days off are worked."""
+    near = [task for task in tasks if task.lane == "work" and task.ends <= timetable.now + _TIGHT_AHEAD]
+    demand = 0
+    for task in sorted(_as_wholes(near, timetable.now), key=by_date):
+        demand += task.minutes * (task.id not in short)
+        is_long = task.id not in short and task.minutes > LONGEST_BLOCK and not task.recurs
+        if is_long and timetable.day(0).span[1] < task.deadline <= timetable.now + _TIGHT_AHEAD:
+            free = timetable.room_until(task.deadline, "work")
+            if demand > free * _TIGHT_SHARE:
+                return [(task.id, demand, free)]
+    return []
 
 
 def troubles(

@@ -7,16 +7,16 @@ would take it, round the blocks of the last plan, and that layout stands if no c
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from aldus_cli.features.planner.board import Board
+from aldus_cli.features.planner.board import ONE_SITTING, Board
 from aldus_cli.features.planner.pacing import Claim, claims, is_far_off, is_ready, is_set_for
 from aldus_cli.features.planner.tasks import SMALL, Leanings, Task, priority
-from aldus_cli.features.planner.timetable import DAY, LEAST_BLOCK, NEVER, Span, Timetable, length, up
+from aldus_cli.features.planner.timetable import DAY, LEAST_BLOCK, LONGEST_BLOCK, NEVER, Span, Timetable, length, up
 
 # What long work gets of a day when no date asks for more.
 HELPING = 180
 # Personal hours are mostly the user's own: this much of a working day's, or of a day off's, goes to what could wait.
 _FOR_CHORES = {True: 90, False: 240}
-_STAYING_BONUS = 10
+_STAYING_BONUS, _AGAINST_ENDLESS = 10, 11
 _NEAR_ENOUGH = 45  # a share that differs by less from the last plan's moves nothing
 _MOST_MISFITS = 40
 
@@ -41,6 +41,7 @@ class Schedule:
     overflow: Mapping[int, int]  # set for the day, with the minutes that found no room
     picked: Collection[int]
     opener: int | None  # small work that an empty day starts with
+    on_pace: Sequence[int]  # got the whole of its share
 
 
 def schedule(request: Request) -> Schedule:
@@ -98,7 +99,10 @@ class _Day:
         overflow = self._overflow(board)
         core = [task.id for task in self._running] + [n for n, claim in self._claims.items() if claim.is_core]
         core = list(dict.fromkeys([*core, *overflow]))
-        return Schedule(board.slots, core, overflow, picked, opener.id if opener else None)
+        on_pace = [
+            n for n, one in self._claims.items() if board.minutes_of(one.task) >= one.minutes - _NEAR_ENOUGH // 2
+        ]
+        return Schedule(board.slots, core, overflow, picked, opener.id if opener else None, on_pace)
 
     def _board(self) -> Board:
         board = Board(self._room, self._now, self._holds, self._request.timetable.zone)
@@ -123,9 +127,7 @@ class _Day:
         request, misfits = self._request, 0
         picked = set(request.picked)
         limit = len(picked) + request.may_pick
-        ranked = sorted(
-            self._ready, key=lambda task: -self._scores[task.id] - _STAYING_BONUS * (task.id in self._holds)
-        )
+        ranked = sorted(self._ready, key=self._rank)
         far = [task for task in ranked if is_far_off(task, self._now) and task.id not in board.slots]
         for task in ranked:
             is_new = not task.is_dated and task.id not in picked and task.id not in board.slots
@@ -141,16 +143,22 @@ class _Day:
                 self._help(board, task)
         return picked
 
+    def _rank(self, task: Task) -> float:
+        """Work of many days with no date would otherwise keep short work out for weeks."""
+        is_endless = not task.is_dated and task.minutes > HELPING
+        return _AGAINST_ENDLESS * is_endless - self._scores[task.id] - _STAYING_BONUS * (task.id in self._holds)
+
     def _help(self, board: Board, task: Task) -> None:
         held = length(self._holds.get(task.id, ()))
-        minutes = max(HELPING - task.worked_today, held)
+        minutes = task.minutes if task.due <= self._now else max(HELPING - task.worked_today, held)
         if task.lane == "personal":
             spare = _FOR_CHORES[self._room.working] - board.spent("personal") + board.minutes_of(task)
             # One thing may be longer than that, or it would never be planned.
             minutes = min(minutes, max(spare, held, 0 if board.spent("personal") else LEAST_BLOCK))
         if task.minutes - minutes < LEAST_BLOCK and minutes > 0:
             minutes = task.minutes
-        if minutes == task.minutes or (task.minutes > 2 * SMALL and minutes >= 2 * LEAST_BLOCK):
+        in_one_go = LONGEST_BLOCK if task.lane == "personal" else ONE_SITTING
+        if minutes == task.minutes or (task.minutes > in_one_go and minutes >= 2 * LEAST_BLOCK):
             board.place(task, minutes + self._behind(board, task))
 
     def _opener(self, chosen: list[Task]) -> Task | None:
@@ -162,9 +170,12 @@ class _Day:
     def _in_order(self, chosen: list[Task], opener: Task | None) -> list[Task]:
         """What has a time to keep or one that suits it, then by priority, with small things of one sort together."""
 
-        def place(task: Task) -> tuple[int, bool, bool]:
+        def place(task: Task) -> tuple[int, bool, bool, bool]:
             is_timed = self._now < task.ends < self._room.span[1]
-            return task.ends if is_timed else NEVER, all(rule.hard for rule in task.rules), task is not opener
+            # A short routine opens its hours, so that it has the same time each day.
+            is_habit = task.recurs and task.minutes <= ONE_SITTING and task.ends <= self._room.span[1]
+            is_free = all(rule.hard for rule in task.rules)
+            return task.ends if is_timed else NEVER, is_free, not is_habit, task is not opener
 
         ordered = sorted(chosen, key=place)
         firsts: dict[object, int] = {}

@@ -18,7 +18,7 @@ DAY = 24 * 60
 
 GRID, QUARTER = 5, 15
 LEAST_BLOCK, LONGEST_BLOCK, PAUSE = 25, 120, 15
-_LEAST_LUNCH = 20
+_LEAST_LUNCH, _LATE_LUNCH = 20, 75
 _OFFICE_HOURS = (9 * 60, 17 * 60)
 NEVER = 2**40
 HORIZON_DAYS = 730
@@ -185,6 +185,8 @@ class Timetable:
         lunch_hours = shape.lunch and at((shape.lunch.earliest, shape.lunch.latest + shape.lunch.minutes))
         lunch_hours = None if lunch_hours and self._lunches.touching(*lunch_hours) else lunch_hours
         lunch = _lunch(among(clear, [lunch_hours]), shape.lunch) if shape.lunch and lunch_hours else None
+        if shape.lunch and lunch_hours and not lunch:
+            lunch = _lunch(among(clear, [(lunch_hours[0], lunch_hours[1] + _LATE_LUNCH)]), shape.lunch)
         free = without(clear, [*((end, end + shape.gap) for _, end in meetings), *filter(None, [lunch])])
         allowed = without([hours], off_limits(self._rules, day, self.zone, hard=True))
         lanes: dict[Lane, list[Span]] = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from aldus_cli.features.calendars import events as calendars
@@ -18,6 +18,7 @@ from aldus_cli.features.planner.task_maker import TaskMaker
 from aldus_cli.features.planner.tasks import OCCURRENCE, Task, inherit
 from aldus_cli.features.planner.timetable import DAY, HORIZON_DAYS, NEVER, Span, Taken, Timetable, minute
 from aldus_cli.model.records import Commitment, CommitmentKind, Memory
+from aldus_cli.model.recurrence import period
 from aldus_cli.model.steps import left_to_do
 from aldus_cli.model.times import When, day_of, first_instant, last_instant
 from aldus_cli.store import records
@@ -108,6 +109,7 @@ def gather(
         later |= _later(ws, commitments, (max(first - timedelta(RUN_UP), today), beyond), away)
     for key, dates in later.items():
         tasks[key] = maker.later(key, commitments[key % OCCURRENCE], dates)
+    _spread_quotas(tasks, commitments, now)
     inherit(list(tasks.values()))
 
     timed = [(span_of(ws, event), event) for event in events]
@@ -149,6 +151,23 @@ def _tasks(
         maker.note_steps(family)
     maker.pin(tasks, commitments)
     return tasks
+
+
+def _spread_quotas(tasks: dict[int, Task], commitments: dict[int, Commitment], now: datetime) -> None:
+    """Three times a week is Monday, Wednesday and Friday, and not three days running."""
+    quotas = {number: one for number, one in commitments.items() if one.rule and one.rule.quota and one.series}
+    met: dict[tuple[int, int], int] = {}
+    for key in sorted(key for key in tasks if key % OCCURRENCE in quotas) if quotas else ():
+        task, one = tasks[key], quotas[key % OCCURRENCE]
+        if task.closes == NEVER or task.started or not (one.rule and one.rule.quota and one.series):
+            continue
+        before = met.get((task.number, task.closes), one.series.met if key < OCCURRENCE else 0)
+        met[task.number, task.closes] = before + 1
+        first, last = period(one.rule, datetime.fromtimestamp(task.closes * 60 - 1, now.tzinfo).date())
+        day = first + timedelta(before * ((last - first).days + 1) // one.rule.quota)
+        opens = minute(datetime.combine(day, time.min, now.tzinfo))
+        # One that the user has moved to a day stays there.
+        task.opens = max(task.opens, opens) if opens < task.closes and task.closes - task.opens > DAY else task.opens
 
 
 def _last_weighed(tasks: Collection[Task], now: datetime) -> date:

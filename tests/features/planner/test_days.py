@@ -115,7 +115,51 @@ def test_carried_work_gives_way_to_a_near_deadline(aldus, add, clock):
 def test_no_day_ahead_has_two_of_a_quota(aldus, add, clock):
     add("Go to the gym", repeat="3 times a week", minutes=60)
     clock.set("2026-03-09T22:30")
-    assert [len(day.timeline) for day in aldus.planner.week(7).days] == [0, 1, 1, 1, 0, 0, 0]
+    assert [len(day.timeline) for day in aldus.planner.week(7).days] == [0, 1, 1, 0, 1, 0, 0]
+
+
+def test_work_that_falls_a_little_short_still_comes_before_later_work(aldus, add):
+    add("Offsite", "appointment", window="today 09:00", minutes=300)
+    aldus.away.add("tomorrow")
+    add("Sort the agenda", window="today", minutes=45)
+    slides = add("Prepare the client slides", deadline="tomorrow", minutes="3h")
+    reviews = add("Write the staff reviews", deadline="thursday", minutes="9h")
+    day = aldus.today()
+    assert (slides in blocks(day), reviews in blocks(day)) == (True, False)
+
+
+def test_work_due_at_noon_is_cut_to_fit_the_gaps_before_it(aldus, add):
+    add("Standup", "appointment", window="today 09:30", minutes=90)
+    add("Review", "appointment", window="today 11:30", minutes=30)
+    draft = add("Draft the budget", deadline="today 12:00", minutes=45)
+    day = aldus.today()
+    assert (blocks(day)[draft], day.overflow) == (["09:00-09:25", "11:00-11:25"], ())
+
+
+def test_a_way_out_names_a_day_that_has_room_and_never_puts_off_a_deadline(aldus, add):
+    aldus.away.add("today until wednesday")
+    add("Tidy the wiki", window="today")
+    add("Send the client report", deadline="today")
+    assert [one.way_out[:24] for one in aldus.today().ways_out] == [
+        "aldus move 2 2026-03-12,",
+        "aldus place 3 TIME, or e",
+    ]
+
+
+def test_a_deadline_with_no_margin_is_called_tight(aldus, add):
+    add("Write the client report", deadline="wednesday", minutes="19h")
+    day = aldus.today()
+    assert (day.risks, day.notes) == ((), ("1 is tight: 19h of work is due by then, in 20h 15m of working time.",))
+
+
+def test_time_worked_on_undated_work_is_no_idle_day(aldus, add, clock):
+    thesis = add("Write the thesis", minutes="80h")
+    aldus.today()
+    aldus.work.start(thesis)
+    clock.set("2026-03-09T11:00")
+    aldus.work.stop(thesis)
+    clock.set("2026-03-10T08:00")
+    assert aldus.today().notes == ()
 
 
 def test_later_occurrences_count_against_a_deadline(aldus, add):

@@ -74,7 +74,7 @@ def check_timeline(day, seen):
         run *= following is not None and following.start - one.end < 15 * MINUTE
         is_at_work = day.date.weekday() < 5 and 9 <= one.start.hour < 18
         if not (one.commitment.deadline or one.commitment.window_start):
-            assert is_at_work == (one.commitment.hours != HoursKind.PERSONAL)
+            assert is_at_work == (one.commitment.to_dict()["hours"] != "personal")
         if one.commitment.rule and one.commitment.deadline:
             assert (day_of(one.commitment.deadline) - day.date).days <= 4
         seen["long blocks"] += minutes(one) == 120
@@ -100,7 +100,7 @@ def check_today(aldus, day, seen):
     everything = aldus.records.find()
     for one in (one for one in everything if one.kind == CommitmentKind.TASK):
         is_due = one.deadline is not None and day_of(one.deadline) == day.date and one.status != "risk"
-        is_paused = one.rule and one.hours == HoursKind.WORK and not day.capacity_minutes
+        is_paused = one.rule and one.to_dict()["hours"] == "work" and not day.capacity_minutes
         assert one.id in shown or is_paused or not (is_due or one.window_end == day.date), one
     assert {one.id for one in everything if one.status == "risk"} == {risk.commitment.id for risk in day.risks}
     coming = [one for one in day.timeline if one.end > day.at and one.commitment.kind != CommitmentKind.AWAY]
