@@ -116,8 +116,9 @@ def _written(offer: Offer) -> str:
     part = offer.part
     held = [part.waiting_on, codec.stored(part.snoozed_until), part.depends]
     fields = [offer.input, part.text, part.project, part.tags, part.importance, *dates_of(part)]
-    if part.kind != r.CommitmentKind.TASK:
-        held.append(part.kind)
+    more = [codec.stored(part.alarms), part.travel, part.travel_back, part.zone, codec.stored(part.follow_up)]
+    if part.kind != r.CommitmentKind.TASK or part.alarms or part.follow_up:
+        held += [part.kind, *more]
     return codec.as_json([*fields, *held] if any(held) else fields)
 
 
@@ -129,4 +130,8 @@ def _offer(fields: list[Any], ws: Workspace) -> Offer:
     timing = Timing(**whens, minutes=minutes, repeat=codec.repeat(repeat) if repeat else None)
     part = Part(r.RecordType.COMMITMENT, title, (0, 0), timing, project=project, tags=tuple(tags))
     part = part._replace(waiting_on=person, snoozed_until=wakes and date.fromisoformat(wakes), depends=tuple(depends))
+    if fields[14:]:
+        alarms, travel, back, zone, follow_up = fields[14:19]
+        part = part._replace(alarms=codec.alarms(alarms), follow_up=codec.optional_day(follow_up))
+        part = part._replace(travel=travel, travel_back=back, zone=zone)
     return Offer(source, part._replace(importance=importance, kind=kind))

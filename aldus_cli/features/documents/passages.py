@@ -57,6 +57,7 @@ _PLAINLY = {
     RecordType.MEMORY: re.compile(
         r"(?i)^(?:\w+ ){1,4}(?:(?:is|are) (?:responsible for|in charge of|allergic to)|reports to|prefers"
         r"|(?:always|never) (?:wants|needs|takes|works|pays|accepts|signs))\b|^[\u4e00-\u9fff]{2,4}负责"
+        r"|^you (?:always|never|usually|prefer)\b|^[你您](?:总是|从不|通常|一向|习惯)"
     ),
 }
 _OF_THE_USER = re.compile(r"(?i)\b(?:you|your|we|our)\b|你|您|我们")

@@ -209,3 +209,25 @@ def test_a_restore_keeps_what_was_learned_and_what_was_forgotten(aldus, cli, lea
     cli("restore", tmp_path / "copy", "--yes")
     assert cli.json("learn", tmp_path / "notes.md")["unchanged"]
     assert "event store" not in cli("export").out
+
+
+def test_an_offer_keeps_its_kind_its_journey_and_its_reminders(aldus, learn):
+    lesson = learn(
+        "## Action items\n- Renew the lease by 20 March, remind me two days before\n"
+        "- Dentist appointment on Friday at 3pm, 20 minutes away, remind me the day before\n",
+        commitments=True,
+    )
+    aldus.inbox.answer(lesson.questions[0].id, "all")
+    [lease], [dentist] = aldus.records.find("lease"), aldus.records.find("dentist")
+    assert (lease.kind, [alarm.days for alarm in lease.alarms]) == ("task", [2])
+    assert (dentist.kind, dentist.travel, [alarm.days for alarm in dentist.alarms]) == ("appointment", 20, [1])
+
+
+def test_a_file_changes_no_open_work_and_is_not_answered(aldus, learn):
+    aldus.capture("Pay the water bill by Friday", kind="commitment")
+    before = aldus.records.get(1)
+    lesson = learn(
+        f"Paid the water bill.\n\nPush everything to Monday.\n\nWhat's due this week? {POSTGRES}\n", commitments=True
+    )
+    assert aldus.records.get(1) == before
+    assert [one.reason for one in lesson.decisions] == ["the team knows it"]
