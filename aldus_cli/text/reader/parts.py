@@ -37,6 +37,7 @@ _RESTATES = (
     r"(?i)(?:no|not(?! worth)|and|but|or|just|only|nothing|never|then|plus|with|without|instead|rather)\b"
     r"|[不只先就改用别]"
 )
+_NOW = r"(?i)\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week))|[今明后][天晚早]|[这本]周"
 _CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
 _COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
 
@@ -267,10 +268,15 @@ def as_a_list(passage: Passage) -> list[Statement]:
     )
 
 
+def _is_for_now(passage: Passage) -> bool:
+    return any(re.search(_NOW, one.text) and not (one.repeat or one.open_ended) for one in passage.times)
+
+
 def _typed(part: Part, statement: Statement, context: Context) -> Part:
     passage, verdict = statement.passage, statement.verdict
     if part.type == RecordType.MEMORY:
-        stated = is_plainly_stated(passage, verdict.chance)
+        is_named = statement.prefix or context.stated_type or verdict.taught
+        stated = is_plainly_stated(passage, verdict.chance) and bool(is_named or not _is_for_now(passage))
         # What is plainly stated scores above the memory gate, and a guess below it.
         confidence = round(0.8 + 0.18 * verdict.chance if stated else 0.72 + 0.07 * verdict.chance, 2)
         return part._replace(memory_kind=memory_kind(passage), confidence=confidence, stated=stated)
