@@ -44,8 +44,8 @@ def about_filed(record: Record, part: Part, say: Voice) -> Question | None:
         return question("type", say("Is “{title}” a defect, a job or a note?", title=title), options, record)
     if timing and timing.impossible:
         text = say("No calendar has the date in “{title}”. Answer with the right one.", title=title)
-        return question("date", text, {"none": say("No date")}, record)
-    if asked := unclear_times.asking(record, timing, say):
+        return question("date", text, {unclear_times.no_time(record, part): say("No date")}, record)
+    if asked := unclear_times.asking(record, part, say):
         return question(unclear_times.KIND, *asked, record)
     return which_day(record, timing, say)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
 from aldus_cli.features import values
 from aldus_cli.features.capture import asking, batches, corrections, unclear_times
@@ -62,8 +61,13 @@ class Settlement:
         if self._question.kind == TIMER and isinstance(record, r.Commitment):
             entries.settle(self._ws, self._changes, self._question, record, choice)
             return record
-        ways = {"type": self._type, "day": self._day, "date": self._date, "which": self._which}
-        ways[unclear_times.KIND] = partial(unclear_times.settle, self._ws, self._changes)
+        ways = {
+            "type": self._type,
+            "day": self._day,
+            "date": self._time,
+            unclear_times.KIND: self._time,
+            "which": self._which,
+        }
         ways |= {BOTH_CHANGED: self._wording, NOTE_REMOVED: self._removed} | dict.fromkeys(Intent, self._missing)
         return ways.get(self._question.kind, self._what_now)(record, _chosen(self._question, choice))
 
@@ -93,9 +97,17 @@ class Settlement:
         records.update(self._changes, record, **{name: when + shift for name, when in dates.items()})
         return record
 
-    def _date(self, record: r.Record, choice: str) -> r.Record:
-        if choice == "none":
+    def _time(self, record: r.Record, choice: str) -> r.Record:
+        if choice.partition(" ")[0] == "none":
             return record
+        if self._question.kind == unclear_times.KIND:
+            unclear_times.settle(self._ws, self._changes, record, choice)
+        else:
+            self._date(record, choice)
+        unclear_times.restore_kind(self._ws, self._changes, self._question, record)
+        return record
+
+    def _date(self, record: r.Record, choice: str) -> None:
         quote, context = self._as_typed(record)
         wrong = [time for time in reader.read(quote, context).times if time.role == Role.IMPOSSIBLE]
         said = quote[slice(*wrong[0].span)] if wrong else ""
@@ -103,7 +115,6 @@ class Settlement:
         title = " ".join(record.text.replace(said, "", 1).split()) if said else ""
         fields = {"deadline" if is_deadline else "window": choice, "title": title or None}
         edits.apply(self._ws, self._changes, record, Edit(**fields))  # type: ignore[arg-type]
-        return record
 
     def _which(self, record: r.Record, choice: str) -> r.Record:
         if choice.partition(" ")[0] == "none":

@@ -1,34 +1,35 @@
 """The questions about a time that was left unread or may be counted from several things, and their answers."""
 
 from collections.abc import Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from typing import Any
 
 from aldus_cli.features.capture.life import VaultLife
 from aldus_cli.features.records import edits
 from aldus_cli.model.edits import Edit
 from aldus_cli.model.errors import InvalidInput
-from aldus_cli.model.records import Record, RecordType
+from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind, Question, Record, RecordType
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import Role
 from aldus_cli.store import inputs, records
 from aldus_cli.store.changes import Changes
 from aldus_cli.store.workspace import Workspace
-from aldus_cli.text.dates import Timing, find_times, read_minutes, read_repeat, read_when
+from aldus_cli.text.dates import find_times, read_minutes, read_repeat, read_when
 from aldus_cli.text.dates.timing import Anchor, Surplus
 from aldus_cli.text.reader import titles
 from aldus_cli.text.reader.dating import dating
 from aldus_cli.text.reader.passage import Passage
-from aldus_cli.text.reading import Context, Life, Meeting, Open
+from aldus_cli.text.reading import Context, Life, Meeting, Open, Part
 from aldus_cli.text.voice import Voice
 
 KIND = "time"
 _MOST_RIVALS = 6
 
 
-def asking(record: Record, timing: Timing | None, say: Voice) -> tuple[str, dict[str, str]] | None:
+def asking(record: Record, part: Part, say: Voice) -> tuple[str, dict[str, str]] | None:
     """The question, and each answer's value with its label."""
-    title, leave = excerpt(record.text), {"none": say("Leave it as it is")}
+    title, timing, leave = excerpt(record.text), part.timing, {no_time(record, part): say("Leave it as it is")}
     if timing and timing.rivals:
         # A commitment's title stays out of it, since that may be private, or be forgotten later.
         names = {one: f"#{one.id}" if one.id else excerpt(one.title) for one in timing.rivals[:_MOST_RIVALS]}
@@ -38,6 +39,24 @@ def asking(record: Record, timing: Timing | None, say: Voice) -> tuple[str, dict
         words = excerpt(timing.unread)
         return say("“{words}” was not read as a time. When is “{title}”?", words=words, title=title), leave
     return None
+
+
+def no_time(record: Record, part: Part) -> str:
+    """The value of the last answer. It also holds the kind that the record could not have without a time."""
+    is_put_off = isinstance(record, Commitment) and part.kind in OCCASIONS and record.kind != part.kind
+    return f"none {part.kind}" if is_put_off else "none"
+
+
+def restore_kind(ws: Workspace, changes: Changes, asked: Question, record: Record) -> None:
+    """It stays a task if the answer only says roughly when, or gives no end to time away."""
+    kind, [timed] = asked.values[-1].partition(" ")[2], records.fresh(ws, [record])
+    if not (kind and isinstance(timed, Commitment) and timed.kind == CommitmentKind.TASK):
+        return
+    start, end = timed.window_start, timed.window_end
+    is_exact = start and (isinstance(start, datetime) or end in (None, start))
+    if is_exact or kind == CommitmentKind.AWAY:
+        with suppress(InvalidInput):
+            edits.apply(ws, changes, timed, Edit(kind=kind))
 
 
 def _key(anchor: Anchor) -> str:
@@ -64,8 +83,6 @@ class _Chosen(Life):
 
 def settle(ws: Workspace, changes: Changes, record: Record, choice: str) -> Record:
     """`choice` is the value of an option, or a time in any words that a capture takes."""
-    if choice == "none":
-        return record
     source, quote = inputs.behind(ws, record)
     is_anchor = choice.startswith(("#", "@"))
     life = _Chosen(VaultLife(ws, ws.now()), choice) if is_anchor else Life()

@@ -86,7 +86,7 @@ def _one(statement: Statement, context: Context, earlier: Sequence[Part], *, div
     ranked = next((_PRIORITIES[mark.name[0].lower()] for mark in passage.marks if mark.sign == "!"), None)
     part = Part(RecordType.COMMITMENT, "", (passage.start, passage.end), kind=kind or CommitmentKind.TASK)
     part = part._replace(importance=ranked or importance(titles.plain(passage)))
-    if part.kind == CommitmentKind.AWAY:
+    if part.kind == CommitmentKind.AWAY and not any(one.role == Role.IMPOSSIBLE for one in passage.times):
         return _away(part, statement, context)
     part, passage, cut = _tied(part, passage, context, earlier)
     if part.kind == CommitmentKind.APPOINTMENT and (way := reminders.journey(passage)):
@@ -297,6 +297,8 @@ def _fitted(part: Part, used: Sequence[TimeMention]) -> Part:
     """An appointment does not fill a stretch that only says roughly when it is."""
     timing = part.timing or Timing()
     start, end = timing.window_start, timing.window_end
+    if (timing.unread or timing.rivals or timing.impossible) and not (start or timing.deadline):
+        return part  # the user is asked when it is
     if part.kind == CommitmentKind.REMINDER and not (start or timing.deadline or part.alarms):
         return part._replace(kind=CommitmentKind.TASK)
     if part.kind != CommitmentKind.APPOINTMENT:

@@ -174,3 +174,16 @@ def test_a_time_that_is_half_read_is_asked_about_and_not_filed(aldus, text):
 def test_a_title_may_hold_a_word_of_time(aldus, text):
     receipt = aldus.capture(text, kind="commitment")
     assert ([(one.title, times(one)) for one in receipt.commitments], list(receipt.questions)) == ([(text, "|")], [])
+
+
+@pytest.mark.parametrize("text", ["Thursday or Friday at 3", "on 31 February at 3pm"])
+@pytest.mark.parametrize(("answer", "kind"), [("friday 3pm", "appointment"), ("next week", "task"), ("none", "task")])
+def test_an_appointment_is_one_again_once_it_has_its_time(aldus, text, answer, kind):
+    [question] = aldus.capture(f"dentist appointment {text}", kind="commitment").questions
+    assert aldus.inbox.answer(question.id, answer).record.kind == kind
+
+
+def test_time_away_is_that_again_once_it_has_its_days(aldus):
+    [question] = aldus.capture("I'm on holiday 30 February").questions
+    away = aldus.inbox.answer(question.id, "16-18 march").record
+    assert (away.kind, away.window_start.day, away.window_end.day) == ("away", 16, 18)
