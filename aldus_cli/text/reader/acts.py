@@ -22,7 +22,7 @@ from aldus_cli.text.reader.amounts import after, before
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reader.statements import Statement
 from aldus_cli.text.reading import Act, Context, Intent, Open
-from aldus_cli.text.sameness import gist, is_a_wait, term
+from aldus_cli.text.sameness import gist, term
 from aldus_cli.text.words import Word, is_han, words
 
 Calls = tuple[Call, ...]
@@ -34,7 +34,6 @@ _FOR_GOOD = (
     r"|done with|packed in|packing in|dropp(?:ed|ing) out)\b"
     r"|不再|再也|以后|今后|彻底|永久|退了|退[课卡]|停掉|戒|解散|结课"
 )
-_OWN_WORK = "写|做|办|订|编|整理|准备|完成|提交|修改|更新|处理|安排|起草"
 _TOOK = r"\b(?:took|spent|after|in)\b|[花用]了|耗时|用时"
 _ON_TOP = r"\b(?:another|extra|more (?!like|of|than)|longer|add)\b|多[花要加]|再加|追加"
 _AHEAD_OF_IT = (
@@ -114,17 +113,10 @@ def _done(passage: Passage, work: Open, context: Context) -> Calls:
 
 def _only_frees(passage: Passage, work: Open) -> bool:
     """What the user's own parked work waited for has come, and the work is still to do."""
-    title = words(work.title[:80])
-    if not work.waiting_on or work.theirs or is_a_wait(work.title) or len(title) < 2:
-        return False
-    has_object = title[1].tag in ("determiner", "possessive")
-    if not (title[0].tag == "verb" or (title[0].entry.is_verb and has_object)) or title[0].entry.ending:
+    if not (work.waiting_on and moves.is_the_users_own(work)):
         return False
     said = gist(passage.text).all
-    # In Chinese a verb is easily seen where there is none, as in 交换机.
-    if is_han(title[0].text) and not re.match(_OWN_WORK, work.title):
-        return False
-    return term(title[0]) not in said and not gist(work.waiting_on).all.isdisjoint(said)
+    return term(words(work.title[:80])[0]) not in said and not gist(work.waiting_on).all.isdisjoint(said)
 
 
 def _time_past(passage: Passage, work: Open, context: Context) -> TimeMention | None:

@@ -16,6 +16,7 @@ from aldus_cli.text.reader.amounts import after, before
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reading import Context, Open
 from aldus_cli.text.sameness import is_a_wait
+from aldus_cli.text.words import is_han, words
 
 _WEEK = timedelta(days=7)
 _DUE = r"\b(?:due|deadline|closing date|cut-?off)\b|ddl|deadline|at the latest|最晚|最迟|截止|截稿|期限|交期"
@@ -25,6 +26,7 @@ _WANTED = (
     r"|(?:moved|brought) .*(?:up|forward|fwd)|preponed|(?:be|go) in|given? (?:me|us)|gave (?:me|us))\b"
     r"|就[要得]|[要得]?交|之?前[就要给]|宽限|放宽|提前到.{1,8}$|提前了|要求|催"
 )
+_OWN_WORK = "写|做|办|订|编|整理|准备|完成|提交|修改|更新|处理|安排|起草"
 _OWN_DOING = r"\b(?:i['’]?ll|i will|i shall|doing|work(?:ing)? on|start(?:ing)?|tackle)\b|再[写做弄搞看]|开始"
 _LATER = (
     r"\b(?:back|later|out|push\w*|postpon\w+|delay\w*|defer\w*|slip\w*|exten[ds]\w*|extra|more|another|late|bump\w*)\b"
@@ -70,7 +72,7 @@ def of_one(passage: Passage, work: Open, context: Context) -> tuple[tuple[Call, 
 
     if is_awaited and work.waiting_on and day_of(to.due) > context.now.date():
         wait = Call("deferring.wait", {"ids": ids, "on": work.waiting_on, "follow_up": str(day_of(to.due))})
-        is_theirs = work.theirs or is_a_wait(work.title)
+        is_theirs = not is_the_users_own(work)
         dated = (move(to.due.isoformat(), "deadline" if work.deadline else None),) if own and is_theirs else ()
         return (*dated, wait), to.day_in_doubt
     if is_due:
@@ -81,6 +83,17 @@ def of_one(passage: Passage, work: Open, context: Context) -> tuple[tuple[Call, 
         day = day_of(to.start) + timedelta(days=(own.weekday() - to.start.weekday()) % 7)
         to = to._replace(start=day, end=day)  # "next week" keeps its weekday
     return (move(_with_its_length(to, work, context).written, None),), to.day_in_doubt
+
+
+def is_the_users_own(wait: Open) -> bool:
+    """ "Write the report" is the user's to do, whoever it waits on, where "the signed lease" is someone else's."""
+    title = words(wait.title[:80])
+    if wait.theirs or is_a_wait(wait.title) or len(title) < 2 or title[0].entry.ending:
+        return False
+    # In Chinese a verb is easily seen where there is none, as in 交换机.
+    if is_han(title[0].text):
+        return bool(re.match(_OWN_WORK, wait.title))
+    return title[0].tag == "verb" or (title[0].entry.is_verb and title[1].tag in ("determiner", "possessive"))
 
 
 def _is_of_the_deadline(text: str, work: Open) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from aldus_cli.model.records import RecordType
+from aldus_cli.model.times import day_of
 from aldus_cli.text.lexicon import THINGS
 from aldus_cli.text.reader import amounts, lookalikes
 from aldus_cli.text.reader.lookalikes import Fit
@@ -16,7 +17,11 @@ from aldus_cli.text.sameness import gist
 from aldus_cli.text.words import words
 
 _WEIGHTY = (Intent.DONE, Intent.CANCEL, Intent.MOVE)
-_PARTLY = r"(?i)half[ -]?way|half done|of the way|[%％] (?:done|there|complete)|[完了到]一半"
+_PARTLY = (
+    r"(?i)half[ -]?way|half done|of the way|\w (?:more )?(?:to go|left)\W*$|还[剩差]"
+    r"|[%％] (?:done|there|complete)|[完了到]一半"
+)
+_PUT_OFF = r"(?i)\b(?:pushed|moved|postponed|rescheduled|bumped|delayed|slipped)\b.* (?:to|until|till?) $"
 _AND = r",? (?:and|&|\+) |[和、]"
 
 
@@ -66,6 +71,9 @@ def _checked(statement: Statement, context: Context) -> Statement:
         and amounts.progress(passage, verdict.target) not in (None, 100)
     ):
         return statement._replace(verdict=verdict._replace(intent=Intent.PROGRESS))
+    ahead = (time for time in passage.times if time.start and day_of(time.start) > context.now.date())
+    if intent == Intent.DONE and any(re.search(_PUT_OFF, passage.source[passage.start : one.span[0]]) for one in ahead):
+        intent = Intent.MOVE
     if intent is None:
         return statement
     meant = verdict.rivals or (verdict.target, *_named_alike(statement, verdict.target, context))

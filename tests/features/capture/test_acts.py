@@ -197,3 +197,9 @@ def test_what_was_carried_over_or_has_come_round_counts_as_todays(aldus, clock):
     give(aldus, "Gym", repeat="every day")
     clock.set("2026-03-17T09:00")
     assert said(tell(aldus, "cancel", "no gym today")) == "Skipped until Wed 18 Mar"
+
+
+def test_the_deadline_of_a_thing_that_is_waited_for_slips_with_it(aldus):
+    aldus.deferring.wait(give(aldus, "Signed lease", deadline="friday"), on="Tom")
+    [late] = tell(aldus, "move", "Tom says Monday now").updated
+    assert (str(late.follow_up), str(late.deadline)) == ("2026-03-16", "2026-03-16")
