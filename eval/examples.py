@@ -5,23 +5,25 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from aldus_cli.model.records import CommitmentKind
 from aldus_cli.model.times import Conventions
-from aldus_cli.text.lexicon import TASK_VERBS
+from aldus_cli.text.lexicon import TASK_VERBS, THINGS
 from aldus_cli.text.reader import division, matching
 from aldus_cli.text.reader.classifier import MEMORIES, TARGETED, WORK
-from aldus_cli.text.reader.layout import blocks
+from aldus_cli.text.reader.layout import blocks, sentences
 from aldus_cli.text.reader.marks import find_prefix
 from aldus_cli.text.reader.passage import Passage
 from aldus_cli.text.reading import Context, Open
-from aldus_cli.text.words import has_han
+from aldus_cli.text.words import has_han, words
 from eval.labels import labelled
 from eval.situations import Json, Scene, listed, scenes
 
 NOW = datetime(2026, 3, 11, 10, tzinfo=UTC)
+_SENTENCE = 0.6  # their weight: they outnumber the situations, and hold more thoughts than a day does
 NOTES = ("thought", "defect")
 # The first of these keys that a pattern has says what happened to the work.
 _CHANGES = {
@@ -33,15 +35,22 @@ _CHANGES = {
     "minutes": "resize",
     **dict.fromkeys(("when", "start", "deadline", "follow_up", "snoozed_until", "end"), "move"),
 }
+_OTHERS = {
+    (False, True): "Okafor Lindqvist Moira Teo",
+    (False, False): "garden phone studio boiler winter pension",
+    (True, True): "小何 老田 大鹏",
+    (True, False): "宽带 仓库 年终 物业",
+}
 _ENDS = {"completed": "done", "cancelled": "cancel"}
 
 
 class Item(NamedTuple):
-    """A statement. Its stretch must reach into `span`, and may have any of the labels."""
+    """A statement. Its stretch has one of the labels, covers `span` (if empty, all of the text), and keeps `within`."""
 
     labels: tuple[str, ...]
     span: tuple[int, int]
     target: Open | None = None
+    within: tuple[int, int] = (0, 10_000)
 
 
 class Example(NamedTuple):
@@ -109,15 +118,15 @@ def _changes(row: Json, passage: Passage, life: Sequence[Open]) -> Iterator[Item
         ends = tuple(_ENDS[status] for status in listed(pattern.get("status", [])) if status in _ENDS)
         labels = ends or tuple(label for key, label in _CHANGES.items() if key in pattern)[:1]
         if labels and (work := _given(life, pattern["has"])):
-            found.append(Item(labels, _mention(passage, work), work))
+            found.append(Item(labels, mention(passage, work), work))
     is_moved = found and all(item.labels == ("move",) for item in found)
     is_bare = all("status" not in pattern for pattern in row.get("changed", ()))
-    if is_moved and (len({item.span for item in found}) < len(found) or (is_bare and found[0].span == (0, 0))):
+    if is_moved and is_bare and (len(found) > 1 or found[0].span == (0, 0)):
         found = [Item(("move_all",), (0, 0))]
     yield from found
 
 
-def _mention(passage: Passage, work: Open) -> tuple[int, int]:
+def mention(passage: Passage, work: Open) -> tuple[int, int]:
     """The piece that has most of the title."""
     shelf = matching.Shelf([work])
     strengths = {
@@ -158,16 +167,37 @@ def of_sentences(path: Path, lives: Sequence[tuple[Open, ...]], chance: random.R
         found = matching.Shelf(life).matches(matching.terms_of(text, passage.words))
         life = () if found and found[0].strength > 1.2 else life
         labels = _kinds(passage) if label == "commitment" else (label,)
-        yield Example(text, NOW, life, (Item(labels, (0, len(text))),), "sentence", 2.0 if label == "defect" else 1.0)
+        if span := heart(passage, label):
+            yield Example(
+                text, NOW, life, (Item(labels, span),), "sentence", _SENTENCE * (2 if label == "defect" else 1)
+            )
         if label == "commitment" and (shorter := _undated(passage)):
-            yield Example(shorter, NOW, life, (Item(("task",), (0, len(shorter))),), "sentence")
+            yield Example(shorter, NOW, life, (Item(("task",), (0, len(shorter))),), "sentence", _SENTENCE)
+
+
+def heart(passage: Passage, label: str) -> tuple[int, int] | None:
+    """What a sentence's label is about, so that the rest may be asides. None where it may hold several tasks."""
+    found = [piece.passage for piece in division.pieces(passage)]
+    if label in ("decision", *MEMORIES):
+        return 0, sentences(passage)[0].end
+    orders = [
+        one for one in found if len(one.words) > 1 and one.words[0].tag in TASK_VERBS and not one.words[0].entry.ending
+    ]
+    if label not in ("commitment", "task") or not orders:
+        return 0, passage.end
+    if len(orders) > 1 and label == "commitment" and not any(word.text in ("it", "them") for word in orders[-1].words):
+        return None
+    return orders[0].start, orders[-1].end
 
 
 def _kinds(passage: Passage) -> tuple[str, ...]:
     """The sentences say only that something is a commitment, so it may be of any kind that it has the makings of."""
     is_asked = re.search("(?i)remind|提醒", passage.text)
     has_clock = any(isinstance(time.start, datetime) for time in passage.times)
-    return WORK if has_clock or (is_asked and passage.times) else ("task", "wait", *["appointment"] * passage.is_dated)
+    if is_asked and passage.times:
+        return ("reminder",) if has_clock else ("reminder", "task")
+    is_order = passage.words[0].tag == "verb" and not passage.words[0].entry.ending
+    return WORK if has_clock else ("task",) if is_order else ("task", "wait", *["appointment"] * passage.is_dated)
 
 
 def _undated(passage: Passage) -> str:
@@ -179,7 +209,11 @@ def _undated(passage: Passage) -> str:
 
 def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
     """Situations that follow from those of one life: with other things open, and with two things said at once."""
+    by_moment = {now: [one for one in examples if one.now == now] for now in {one.now for one in examples}}
+    for life, now in dict.fromkeys((one.life, one.now) for one in examples if one.topic != "sentence"):
+        yield from retyped(life, now, chance)
     for example in examples:
+        yield from siblings(example, chance)
         targets = {item.target for item in example.items if item.target}
         others = [work for work in example.life if work not in targets]
         if targets:
@@ -199,7 +233,7 @@ def varied(examples: Sequence[Example], chance: random.Random) -> Iterator[Examp
                     NOTES if example.items[0].labels != ("cancel",) else (*NOTES, "decision"), (0, len(example.text))
                 )
                 yield example._replace(life=tuple(others), items=(gone,), topic="varied", weight=0.5)
-        other = chance.choice([one for one in examples if one.now == example.now][:400])
+        other = chance.choice(by_moment[example.now])
         if chance.random() < (0.1 if example.topic == "sentence" else 0.45) and (
             both := _joined(example, other, chance)
         ):
@@ -217,7 +251,8 @@ def _joined(first: Example, second: Example, chance: random.Random) -> Example |
     ):
         return None
     is_work = all(label in (*WORK, *TARGETED, "away") for label in labels)
-    if all(label in NOTES for label in labels):
+    # A remark after a choice or a rule is most often its reason.
+    if labels[1] in NOTES and labels[0] in (*NOTES, "decision", *MEMORIES):
         return None
     if has_han(first.text):
         joint = chance.choice(
@@ -241,5 +276,41 @@ def _joined(first: Example, second: Example, chance: random.Random) -> Example |
         else second.text[0].lower() + second.text[1:]
     )
     text, at = opening + joint + rest, len(opening + joint)
-    items = (first.items[0]._replace(span=(0, len(opening))), second.items[0]._replace(span=(at, len(text))))
+    items = (_placed(first.items[0], 0, len(opening)), _placed(second.items[0], at, len(text)))
     return Example(text, first.now, first.life, items, "joined", 0.5)
+
+
+def _placed(item: Item, start: int, end: int) -> Item:
+    span = (start + item.span[0], min(start + item.span[1], end)) if item.span[1] else (start, end)
+    return item._replace(span=span, within=(start, end))
+
+
+def siblings(example: Example, chance: random.Random) -> Iterator[Example]:
+    """The same work for another person or thing: beside the work that is meant, and then in its place."""
+    item = example.items[0]
+    if not item.target or len(example.items) > 1 or item.target.waiting_on:
+        return
+    title, said = item.target.title, example.text.lower()
+    names = [name for name in re.findall(r"(?<= )[A-Z][a-z]+|[小老].", title) if name.lower() in said]
+    pairs = (pair for pair in pairwise(words(title)) if all(word.tag in ("", *THINGS) for word in pair))
+    kinds = [title[a.start : a.end] for a, b in pairs if len(a.text) > 1 and title[a.start : b.end].lower() in said]
+    if names or kinds:
+        own = (names or kinds)[0]
+        other = chance.choice(_OTHERS[has_han(own), bool(names)].split())
+        sibling = item.target._replace(id=-1, title=title.replace(own, other))
+        yield example._replace(life=(sibling, *example.life), topic="varied", weight=0.5)
+        if item.labels in (("done",), ("cancel",)):
+            life = tuple(sibling if work == item.target else work for work in example.life)
+            yield example._replace(life=life, items=(Item(NOTES, (0, 0)),), topic="varied", weight=0.5)
+
+
+def retyped(life: tuple[Open, ...], now: datetime, chance: random.Random) -> Iterator[Example]:
+    """A title that is typed again, or with another word in it, is work to do and no news of the first."""
+    for work in life:
+        found = words(work.title)
+        if work.waiting_on or len(found) < 2:
+            continue
+        swapped, other = chance.choice(found[1:]), words(chance.choice(life).title)[-1].text
+        text = chance.choice((work.title, work.title[: swapped.start] + other + work.title[swapped.end :]))
+        if len(division.pieces(passage_of(text, now))) == 1:
+            yield Example(text, now, life, (Item(("task",), (0, 0)),), "varied", 0.5)

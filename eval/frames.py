@@ -11,7 +11,7 @@ from aldus_cli.text.reader import division
 from aldus_cli.text.reader.classifier import TARGETED
 from aldus_cli.text.reading import Open
 from aldus_cli.text.words import has_han, is_han, words
-from eval.examples import NOW, Example, Item, passage_of
+from eval.examples import NOTES, NOW, Example, Item, heart, mention, passage_of, siblings
 
 USES = 14
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -26,20 +26,31 @@ def of_frames(path: Path, found: Sequence[Example], chance: random.Random) -> It
     slots, frames = _sections(path)
     slots |= _fillers(found, path.stem)
     for labels, frame in frames:
-        for _ in range(USES + 2 * min(frame.count("|"), USES)):
+        for _ in range(USES + 2 * min(frame.count("|"), 2 * USES)):
             life, shape = chance.choice(lives), _chosen(frame, chance)
-            named = [(work, said) for work in life if _fits(shape, said := _ways_to_name(work, chance))]
-            if not named:
+            named = ((work, _ways_to_name(work, chance)) for work in chance.sample(life, len(life)))
+            work, said = next((one for one in named if _fits(shape, one[1])), (None, {}))
+            if not work:
                 continue
-            work, said = chance.choice(named)
             parts = [_filled(part, slots | said, chance) for part in shape.split("¦")]
             text = "".join(parts)
             text = text[0].upper() + text[1:] if chance.random() < 0.35 else text
             spans = [(len("".join(parts[:at])), len("".join(parts[: at + 1]))) for at in range(0, len(parts), 2)]
-            items = (
-                Item((one,), span, work if one in TARGETED else None) for one, span in zip(labels, spans, strict=True)
-            )
-            yield Example(text, NOW, life, tuple(items), "framed", 0.5)
+            items = [
+                Item((one,), span, work if one in TARGETED else None, span)
+                for one, span in zip(labels, spans, strict=True)
+            ]
+            if len(items) == 1:
+                passage = passage_of(text, NOW)
+                is_news = labels[0] in ("done", "cancel", "progress")
+                items[0] = items[0]._replace(
+                    span=mention(passage, work) if is_news else heart(passage, labels[0]) or spans[0]
+                )
+            example = Example(text, NOW, life, tuple(items), "framed", 0.5)
+            yield from (example, *siblings(example, chance))
+            if labels in (["done"], ["cancel"]) and chance.random() < 0.3:
+                others = tuple(one for one in life if one != work)
+                yield example._replace(life=others, items=(Item(NOTES, (0, 0)),))
 
 
 def _sections(path: Path) -> tuple[dict[str, list[str]], list[tuple[list[str], str]]]:
@@ -70,7 +81,7 @@ def _filled(shape: str, slots: dict[str, list[str]], chance: random.Random) -> s
 
 
 def _fits(shape: str, said: dict[str, list[str]]) -> bool:
-    of_work = {"title", "it", "bare", "task", "verb", "verbed", "did", "awaited", "person", "routine"}
+    of_work = {"title", "it", "bare", "task", "verb", "verbed", "did", "awaited", "person", "routine", "called"}
     return of_work.intersection(_SLOT.findall(shape)) <= said.keys()
 
 
@@ -112,6 +123,7 @@ def _ways_to_name(work: Open, chance: random.Random) -> dict[str, list[str]]:
     )
     if has_verb:
         verb = found[0].text
+        said |= {"called": [rest]} if verb in ("call", "ring", "phone") else {}
         past = verb + chance.choice(("了", "了", "好了", "完了", "过了", "掉了")) if is_chinese else _past(verb)
         did = chance.choice((it + past, f"{verb}了{it}", f"{verb}完{it}了")) if is_chinese else f"{past} {it}"
         said |= {"task": [verb + " " * (not is_chinese) + rest], "verb": [verb], "verbed": [past], "did": [did]}

@@ -13,33 +13,45 @@ import numpy as np
 from scipy import sparse
 
 from aldus_cli.text.reader import classifier, division
-from aldus_cli.text.reader.classifier import LABELS, MEMORIES, PLAIN, TARGETED, WORK
+from aldus_cli.text.reader.classifier import ASIDE, LABELS, MEMORIES, PLAIN, TARGETED, WORK
 from aldus_cli.text.reader.division import Piece, Stretch
 from aldus_cli.text.reader.matching import MOST_CANDIDATES, Shelf
 from eval import examples, frames
-from eval.examples import NOTES, Example, Item
+from eval.examples import NOTES, Example
 from eval.labels import CORPUS
 from eval.situations import files
 
 Array = Any
 
 # What is learned of a group holds for each label in it.
-GROUPS = (LABELS, WORK, MEMORIES, TARGETED, NOTES, ("done", "progress", "worked"), ("cancel", "move", "move_all"))
+GROUPS = (
+    LABELS,
+    WORK,
+    MEMORIES,
+    TARGETED,
+    (*NOTES, ASIDE),
+    ("done", "progress", "worked"),
+    ("cancel", "move", "move_all"),
+)
 SHARING = np.vstack([np.eye(len(LABELS)), [[label in group for label in LABELS] for group in GROUPS]]).astype("f4")
 OPTIONS = len(PLAIN) + MOST_CANDIDATES * len(TARGETED)
 MOST_PIECES = 8
-LEAST_USES = 2
-LEAST_WEIGHT = 0.09
+LEAST_WEIGHT = 0.1
 BATCH = 128
 NEVER = -1e4
 
 
 class Settings(NamedTuple):
+    """Chosen by accuracy on lives that were left out."""
+
     rounds: int = 8
-    rate: float = 0.08
-    dropout: float = 0.25
-    decay: float = 0.02
+    rate: float = 0.06
+    boost: float = 0.25  # how much faster a common cue learns, since it is likelier to hold in other lives
+    dropout: float = 0.35
+    decay: float = 0.03
     damping: float = 0.1
+    margin: float = 3.0  # by how much a wrong option must lose
+    least_uses: int = 3
 
 
 class Lattice(NamedTuple):
@@ -73,6 +85,7 @@ def lattice(example: Example, numbers: dict[str, int]) -> Lattice | None:
     rows, reached = [], {0}
     for at, stretch in enumerate(found):
         possible[at, : len(PLAIN) + len(stretch.candidates) * len(TARGETED)] = True
+        possible[at, PLAIN.index(ASIDE)] = not stretch.is_all
         right[at, list(_right_options(stretch, pieces, example))] = True
         reached |= {stretch.last} if stretch.first in reached and right[at].any() else set()
         for seen in (
@@ -89,31 +102,40 @@ def lattice(example: Example, numbers: dict[str, int]) -> Lattice | None:
 def _right_options(stretch: Stretch, pieces: Sequence[Piece], example: Example) -> Iterator[int]:
     held = []
     for item in example.items:
-        own = [
-            at
-            for at, piece in enumerate(pieces)
-            if piece.passage.start < item.span[1] and item.span[0] < piece.passage.end
-        ]
-        own = own or list(range(len(pieces)))
-        inside = [stretch.first <= at < stretch.last for at in own]
-        if any(inside) and not all(inside):
-            return
-        held += [item] if any(inside) else []
-    if not held and _may_stand_apart(stretch, pieces):
-        held = [Item(NOTES, (0, 0))]
+        inside = [stretch.first <= at < stretch.last for at in _covering(pieces, item.span)]
+        held += [(item, all(inside))] if any(inside) else []
+    limits = [_covering(pieces, item.within) for item in example.items]
+    if not any(stretch.first in own and stretch.last - 1 in own for own in limits):
+        return
+    labels: tuple[str, ...] = held[0][0].labels if len(held) == 1 and held[0][1] else ()
+    if len(example.items) == 1 and "thought" in example.items[0].labels and not labels:
+        labels = ("thought", ASIDE)  # thoughts that follow each other are joined again
+    elif not held and not stretch.passage.times and not _is_an_order(stretch):
+        is_lasting = any(item.labels[0] in ("decision", *MEMORIES) for item in example.items)
+        labels = (ASIDE, "thought") if _may_stand_apart(stretch, pieces) and not is_lasting else (ASIDE,)
     works = [work for work, _ in stretch.candidates]
-    for label in held[0].labels if len(held) == 1 else ():
+    for label in labels:
         if label in PLAIN:
             yield PLAIN.index(label)
-        elif held[0].target in works:
-            yield len(PLAIN) + works.index(held[0].target) * len(TARGETED) + TARGETED.index(label)
+        elif held[0][0].target in works:
+            yield len(PLAIN) + works.index(held[0][0].target) * len(TARGETED) + TARGETED.index(label)
+
+
+def _covering(pieces: Sequence[Piece], span: tuple[int, int]) -> Sequence[int]:
+    own = [at for at, piece in enumerate(pieces) if piece.passage.start < span[1] and span[0] < piece.passage.end]
+    return own or range(len(pieces))
+
+
+def _is_an_order(stretch: Stretch) -> bool:
+    """It must stay with its statement, or a second task would come to be taken for an aside."""
+    return not stretch.cues.isdisjoint(("role order", "role errand"))
 
 
 def _may_stand_apart(stretch: Stretch, pieces: Sequence[Piece]) -> bool:
     """A whole sentence that no pattern speaks of may be a thought of its own."""
     edges = [at for at in (stretch.first, stretch.last) if 0 < at < len(pieces)]
     is_whole = all(pieces[at - 1].sentence != pieces[at].sentence for at in edges)
-    return is_whole and len(stretch.passage.content) > 3 and not stretch.passage.times
+    return is_whole and len(stretch.passage.content) > 3
 
 
 def batches(lattices: Sequence[Lattice], is_kept: Array, chance: random.Random) -> Iterator[Batch]:
@@ -156,36 +178,40 @@ def _expected(scores: Array, allowed: Array, batch: Batch) -> Array:
     return odds / sums * np.exp(np.maximum(through, -40))[:, None].astype("f4")
 
 
-def _gradient(batch: Batch, cues: Any, weights: Array) -> Array:
+def _gradient(batch: Batch, weights: Array, margin: float) -> Array:
     plain = len(PLAIN)
-    sums = (cues @ (weights @ SHARING)).reshape(-1, 1 + MOST_CANDIDATES, len(LABELS))
+    sums = (batch.cues @ (weights @ SHARING)).reshape(-1, 1 + MOST_CANDIDATES, len(LABELS))
     scores = np.hstack([sums[:, 0, :plain], (sums[:, :1, plain:] + sums[:, 1:, plain:]).reshape(len(sums), -1)])
-    errors = (_expected(scores, batch.possible, batch) - _expected(scores, batch.right, batch)) * batch.weights
+    wrong = scores + np.float32(margin) * ~batch.right
+    errors = (_expected(wrong, batch.possible, batch) - _expected(scores, batch.right, batch)) * batch.weights
     back = np.zeros_like(sums)
     back[:, 0, :plain] = errors[:, :plain]
     back[:, 1:, plain:] = errors[:, plain:].reshape(len(sums), MOST_CANDIDATES, -1)
     back[:, 0, plain:] = back[:, 1:, plain:].sum(1)
-    return (cues.T @ back.reshape(-1, len(LABELS))) @ SHARING.T
+    return (batch.cues.T @ back.reshape(-1, len(LABELS))) @ SHARING.T
 
 
 def fit(lattices: Sequence[Lattice], size: int, settings: Settings) -> Array:
     """A weight for each cue and label, by AdaGrad. Leaving cues out at random keeps any one from deciding alone."""
     uses = np.bincount(np.concatenate([np.unique(np.concatenate(one.rows)) for one in lattices]), minlength=size)
+    is_kept = uses >= settings.least_uses
     chance, noise = random.Random(0), np.random.default_rng(0)
-    prepared = list(batches(lattices, uses >= LEAST_USES, chance))
+    prepared = list(batches(lattices, is_kept, chance))
     weights = np.zeros((size, len(SHARING)), "f4")
     squares, mean = np.full_like(weights, settings.damping), np.zeros_like(weights)
+    rates = (settings.rate * np.clip(uses / 10, 1, 300) ** settings.boost).astype("f4")[:, None]
     averaged = settings.rounds // 2
     for turn in range(settings.rounds):
         for batch in chance.sample(prepared, len(prepared)):
             # A cue is left out of all stretches at once, or the noise would decide the division.
             kept = ((noise.random(len(batch.columns)) >= settings.dropout) / (1 - settings.dropout)).astype("f4")
             kept[uses[batch.columns] > len(lattices) / 50] = 1
-            own = weights[batch.columns]
-            gradient = _gradient(batch, batch.cues, own * kept[:, None]) * kept[:, None] + settings.decay * own
-            squares[batch.columns] = summed = squares[batch.columns] + gradient**2
-            weights[batch.columns] = own - settings.rate * gradient / np.sqrt(summed)
-        mean += weights / averaged if turn >= settings.rounds - averaged else 0
+            own = weights.take(batch.columns, 0)
+            gradient = _gradient(batch, own * kept[:, None], settings.margin) * kept[:, None] + settings.decay * own
+            squares[batch.columns] = summed = squares.take(batch.columns, 0) + gradient**2
+            weights[batch.columns] = own - rates[batch.columns] * gradient / np.sqrt(summed)
+        if turn >= settings.rounds - averaged:
+            mean += weights / averaged
     return mean @ SHARING
 
 

@@ -121,12 +121,14 @@ def _reading(text: str, found: list[Block], context: Context, stated: RecordType
     passages = [Passage.of(text, block.start, block.end, context) for block in found]
     parts: list[Part] = []
     acts: list[Act] = []
+    questions: list[str] = []
     for block, passage in zip(found, passages, strict=True):
         heading = headings[block.heading] if block.heading else None
-        _add(parts, acts, block, passage, heading, context, stated, prefix)
+        questions += _add(parts, acts, block, passage, heading, context, stated, prefix)
     times = [time for passage in (*headings.values(), *passages) for time in passage.times]
     times += [mark.time for passage in passages for mark in passage.marks if mark.time]
-    return Reading(tuple(parts), tuple(sorted(times, key=lambda time: time.span)), acts=tuple(acts))
+    times.sort(key=lambda time: time.span)
+    return Reading(tuple(parts), tuple(times), acts=tuple(acts), asks=" ".join(questions) or None)
 
 
 def _add(
@@ -138,7 +140,8 @@ def _add(
     context: Context,
     stated: RecordType | None,
     prefix: str,
-) -> None:
+) -> list[str]:
+    """Returns the questions about the user's own work, which are answered and not filed."""
     named = heading and find_prefix(heading.text.lstrip("# ").rstrip(":：") + ":")
     if named and not stated:
         stated, prefix = named.type, named.word
@@ -155,7 +158,8 @@ def _add(
         from aldus_cli.text.reader.targets import settled
 
         said = list(settled(said, context))
-    for statement in said:
+    questions = [] if listed else [one for one in said if one.verdict.intent == Intent.QUESTION][:1]
+    for statement in (one for one in said if one not in questions):
         if is_news and (own := acts_of(statement, context)):
             acts += own
             continue
@@ -165,3 +169,4 @@ def _add(
                 shared_marks=statement.shared_marks or heading.marks,
             )
         add_parts(parts, statement, context, overruled=stated is not None, heading=None if named else heading)
+    return [one.passage.text for one in questions]

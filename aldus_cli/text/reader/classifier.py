@@ -11,7 +11,8 @@ from aldus_cli.text.lexicon import DATA
 
 WORK = ("task", "appointment", "reminder", "wait")
 MEMORIES = ("preference", "rule", "fact", "habit", "goal")
-PLAIN = (*WORK, "away", "decision", *MEMORIES, "thought", "defect", "question", "move_all")
+ASIDE = "aside"  # a reason or a remark, which belongs to its neighbour
+PLAIN = (*WORK, "away", "decision", *MEMORIES, "thought", "defect", ASIDE, "question", "move_all")
 # These are chosen together with the open work that they are about.
 TARGETED = ("done", "cancel", "move", "progress", "worked", "resize", "await", "remind", "steps")
 LABELS = (*PLAIN, *TARGETED)
@@ -45,7 +46,7 @@ class Scores(NamedTuple):
 def score(cues: Iterable[str]) -> Scores:
     chance = dict(zip(PLAIN, chances(weigh((BIAS, *cues))[: len(PLAIN)]), strict=True))
     chance["commitment"] = sum(chance[label] for label in (*WORK, "away"))
-    chance["thought"] += chance["question"] + chance["move_all"]
+    chance["thought"] += chance["question"] + chance["move_all"] + chance[ASIDE]
     return Scores(*(chance[name] for name in Scores._fields))
 
 

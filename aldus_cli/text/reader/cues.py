@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from aldus_cli.model.times import Role, TimeMention
-from aldus_cli.text.lexicon import Entry
+from aldus_cli.text.lexicon import PEOPLE, TASK_VERBS, Entry
 from aldus_cli.text.words import Word, is_han
 
 # A sentence shows its type early, and a limit keeps the time per sentence flat.
@@ -20,6 +20,7 @@ _BREAKS = {",", ";", ":", "-", ".", "!", "?", "(", "but", "so", "because"}
 _SMALL = _OWN_TAG | {"was", "preposition", "question", "aspect", "frequency", "hedge", "polite"}
 _MARKERS = frozenset("了 过 把 给 到 完 好 还 再 等 让 说 会 要 吗 呢 吧 啦 没 不".split())
 _BACK = frozenset("it them him her that this one 它 他 她".split())
+_EMBEDS = frozenset("to whether if that about 让 叫 如果".split())
 _WEEKDAYS = frozenset("mon tue wed thu fri sat sun".split())
 _FILLERS = {"ok", "okay", "so", "also", "and", "oh", "well", "hey", "please", "pls", "just", "then", "right", '"'}
 
@@ -42,7 +43,7 @@ def with_times(words: Sequence[Word], times: Sequence[TimeMention]) -> list[Word
 
 def of_words(source: str, words: Sequence[Word]) -> set[str]:
     """`words` come from `with_times`."""
-    words = [word for word in words[:_MAX_WORDS] if word.text != "."]
+    words = [word for word in _unquoted(words[:_MAX_WORDS]) if word.text != "."]
     if not words:
         return set()
     names = ["^", *(_name(word) for word in words), "$"]
@@ -70,12 +71,30 @@ def of_edges(before: Sequence[Word], joint: str, words: Sequence[Word], after: S
         found |= {f"cut {joint} {own[1]}", f"cut {other[1]} {own[1]}", f"cut {other[0]} {joint} {own[0]}"}
         found |= {f"cut {_tag(before[-1])} {joint} {_tag(words[0])}", f"cut {other[2]} {joint} {own[2]}"}
         found |= {f"cut after {_name(before[0])}", f"cut after {other[2]}", f"cut after last {_name(before[-1])}"}
+        found |= {f"cut {cue}" for cue in _parallels(before, joint, words)}
         found |= {f"cut with {word.text}" for word in words[:8] if word.tag in _SMALL or word.text in _BACK}
     if after:
         own, other = _sketch(words), _sketch(after)
         found |= {f"stop {end}", f"stop {own[1]}", f"stop {own[2]}", f"stop {end} {other[0]}", f"stop to {other[2]}"}
         found |= {f"stop to last {_name(after[-1])}", f"stop to {_name(after[0])}"}
     return found
+
+
+def of_series(pieces: Sequence[Sequence[Word]]) -> list[list[str]]:
+    """For the joint before each piece of a sentence. A list of errands looks unlike one errand with several objects."""
+    roles = [_role(piece) for piece in pieces]
+    orders = sum(role in ("order", "errand") for role in roles[1:])
+    has_clause = "clause" in roles
+    is_dated = any(word.tag == "time" for piece in pieces[:-1] for word in piece[:12])
+    sorts = len({piece[-1].tag for piece in pieces} & {"service", "chore", "gathering", "paper", "goods", "food"})
+    size = f"series {min(len(pieces), 4)} {has_clause}"
+    return [
+        [
+            f"{size} {role} {fact}"
+            for fact in (f"orders {min(orders, 2)}", f"dated {is_dated}", f"sorts {sorts}", f"from {roles[0]}")
+        ]
+        for role in roles
+    ]
 
 
 def of_joint(before: Sequence[Word], joint: str, after: Sequence[Word]) -> set[str]:
@@ -89,7 +108,37 @@ def of_joint(before: Sequence[Word], joint: str, after: Sequence[Word]) -> set[s
         f"join {left[0]} {joint} {right[0]}",
         f"join {left[2]} {joint} {right[2]}",
         f"join last {_name(before[-1])}",
+        *(f"join {cue}" for cue in _parallels(before, joint, after)),
     }
+
+
+def _parallels(before: Sequence[Word], joint: str, after: Sequence[Word]) -> Iterator[str]:
+    """Whether what follows a joint is another order, another object of the same verb, or more about the same thing."""
+    left, right = _role(before), _role(after)
+    yield from (f"role {right}", f"role {joint} {right}", f"role {left} {right}", f"role {left} {joint} {right}")
+    yield f"ends {before[-1].tag} {joint} {after[0].tag}"
+    yield f"ends {before[-1].tag} {after[-1].tag} {right}"
+    yield f"opens {_name(before[0])} {right}"
+    yield f"opens {joint} {_name(after[0])}"
+    yield f"back {any(word.text in _BACK for word in after[:8])} {right}"
+    timed = [any(word.tag == "time" for word in side[:20]) for side in (before, after)]
+    yield f"both {timed[0]} {timed[1]} {right}"
+    if any(word.text in _EMBEDS for word in before[1:12]):
+        yield f"within {joint} {right}"
+
+
+def _role(words: Sequence[Word]) -> str:
+    said = [word for word in words[:12] if word.tag != "time" and not word.is_punctuation and word.text not in _FILLERS]
+    if not said:
+        return "none"
+    if said[0].tag in TASK_VERBS and not said[0].entry.ending and len(said) > 1:
+        is_plain = said[0].tag == "verb" or said[1].tag in ("determiner", "possessive", "particle", *PEOPLE)
+        return "order" if is_plain else "errand" if "errand" in said[0].entry.classes else "either"
+    if any(word.tag in (*_FINITE, "subject") or word.entry.ending == "ed" or word.text == "了" for word in said):
+        return "clause"
+    if is_han(said[0].text) and any(word.tag == "verb" for word in said):
+        return "deed"
+    return "ware" if said[-1].tag in ("food", "goods") else "thing" if len(said) < 5 else "phrase"
 
 
 def of_mention(words: Sequence[Word], named: Collection[int]) -> set[str]:
@@ -140,13 +189,28 @@ def _frame(source: str, words: Sequence[Word]) -> Iterator[str]:
     yield from (f"f {a} {b}" for a, b in pairwise(kept))
     yield from (f"f {a} {b} {c}" for a, b, c in zip(kept, kept[1:], kept[2:], strict=False))
     times = {word.text for word in words if word.tag == "time"}
-    yield f"times {' '.join(sorted(times))}"
+    timed, role = " ".join(sorted(times)), _role(words)
+    yield from (f"times {timed}", f"role {role}", f"role {role} {timed}")
+    if times:
+        yield from (f"timed {word.entry.classes[-1]} {timed}" for word in words[:12] if word.tag not in ("", "time"))
+        # In Chinese, whoever is named before the time is the one who acts.
+        lead = words[: next(at for at, word in enumerate(words) if word.tag == "time")]
+        yield f"lead {min(len(lead), 4)} {_role(lead)} {_role(words[len(lead) :])}"
+        yield f"lead {any(word.tag == 'subject' for word in lead)} {bool(lead)} {_role(words[len(lead) :])}"
     yield from (f"f {name} … {time}" for name in kept[1:-1] for time in times or ("never",))
 
 
 def _of_time(source: str, time: Word) -> Iterator[str]:
     said = re.findall(r"[a-z]+|[^\x00-\x7f]|[:-]", source[time.start : time.end].lower())
     yield from (f"time {'weekday' if word[:3] in _WEEKDAYS else word}" for word in said[:8])
+
+
+def _unquoted(words: Sequence[Word]) -> Sequence[Word]:
+    """A title in quotation marks is one thing, whatever it says."""
+    marks = [at for at, word in enumerate(words) if word.text in ('"', "《", "》", "「", "」")]
+    if len(marks) != 2 or not marks[0]:
+        return words
+    return [*words[: marks[0]], words[marks[0]]._replace(text="<quote>"), *words[marks[1] + 1 :]]
 
 
 def _kind(time: TimeMention) -> str:

@@ -6,10 +6,11 @@ each candidate. Whether an aside belongs to its neighbour follows from which str
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from aldus_cli.text.reader import classifier, cues, matching
-from aldus_cli.text.reader.classifier import LABELS, PLAIN, TARGETED
+from aldus_cli.text.reader.classifier import ASIDE, LABELS, PLAIN, TARGETED
 from aldus_cli.text.reader.layout import outside_quotes, sentences
 from aldus_cli.text.reader.matching import Shelf
 from aldus_cli.text.reader.passage import Passage
@@ -37,6 +38,7 @@ class Stretch(NamedTuple):
     passage: Passage
     cues: set[str]
     candidates: list[tuple[Open, set[str]]]
+    is_all: bool
 
 
 class Option(NamedTuple):
@@ -91,9 +93,14 @@ def stretches(paragraph: Passage, found: Sequence[Piece], shelf: Shelf, today: d
     """In the order of their ends."""
     said = [piece.passage.words or paragraph.words[:1] for piece in found]
     if not all(said):
-        yield Stretch(0, len(found), paragraph, {classifier.BIAS}, [])
+        yield Stretch(0, len(found), paragraph, {classifier.BIAS}, [], True)
         return
-    joins = [cues.of_joint(said[at], piece.joint, said[at + 1]) for at, piece in enumerate(found[1:])]
+    by_sentence = groupby(range(len(found)), lambda at: found[at].sentence)
+    series = [one for _, places in by_sentence for one in cues.of_series([said[at] for at in places])]
+    joins = [
+        cues.of_joint(said[at - 1], found[at].joint, said[at]) | {f"join {cue}" for cue in series[at]}
+        for at in range(1, len(found))
+    ]
     for first, last in _runs(found):
         passage = paragraph.between(found[first].passage.start, found[last - 1].passage.end)
         before, after = said[first - 1] if first else (), said[last] if last < len(found) else ()
@@ -103,12 +110,13 @@ def stretches(paragraph: Passage, found: Sequence[Piece], shelf: Shelf, today: d
         seen |= cues.of_edges(
             before, found[first].joint, passage.words or said[first], after, found[last].joint if after else ""
         )
+        seen.update(f"cut {cue}" for cue in series[first] if first)
         terms = matching.terms_of(passage.source, passage.words) if shelf.titles else {}
         matches = shelf.matches(terms)
         if matches and matches[0].strength > 0.5 and (named := matching.named_by(matches[0], terms)):
             seen |= cues.of_mention(passage.words, named)
         candidates = [(one.work, matching.of_match(passage, terms, one, matches, shelf, today)) for one in matches]
-        yield Stretch(first, last, passage, seen, candidates)
+        yield Stretch(first, last, passage, seen, candidates, last - first == len(found))
 
 
 def _runs(found: Sequence[Piece]) -> Iterator[tuple[int, int]]:
@@ -133,7 +141,11 @@ def likeliest(
     """Each statement with its options, likeliest first. `leaning` is added to the score of a label."""
     best: dict[int, tuple[float, Stretch | None, list[Option]]] = {0: (0.0, None, [])}
     for stretch in found:
-        scored = [one for one in _scored(stretch, leaning) if one.label in allowed]
+        scored = [
+            one
+            for one in _scored(stretch, leaning)
+            if one.label in allowed and not (one.label == ASIDE and stretch.is_all)
+        ]
         value = best[stretch.first][0] + classifier.total([one.chance for one in scored])
         if stretch.last not in best or value > best[stretch.last][0]:
             best[stretch.last] = (value, stretch, scored)

@@ -188,6 +188,12 @@ def of_match(
         found.add(f"person {not title.person.isdisjoint(match.shared)} {bool(match.shared.keys() - title.person)}")
     if all(name != mine for name, mine in match.shared.items()):
         found.add("only near")
+    band = min(int(match.strength / 0.5), 3)
+    found |= {
+        f"verb {verb} {band}",
+        f"whole {not extra} {not lacking} {verb}",
+        f"fit {band} {min(int(explained * 4), 3)}",
+    }
     found.update(_of_neighbours(passage, said, match, title))
     found.update(_of_dates(passage, work, today))
     return {f"m {cue}" for cue in found}

@@ -53,13 +53,19 @@ def _judged(paragraph: Passage, context: Context, listed: bool) -> list[Statemen
     for passage, verdict in chosen:
         while passage.start >= sentence.end and (following := next(whole, None)):
             sentence, opening, leading = following, passage, ()
-        if found and found[-1].verdict.intent == verdict.intent == Intent.THOUGHT and not verdict.in_doubt:
+        if found and _goes_on(found[-1].verdict, verdict):
             found[-1] = found[-1]._replace(passage=paragraph.between(found[-1].passage.start, passage.end))
             continue
         verb = _gapped_verb(opening, passage) if opening is not passage else ""
         found.append(Statement(passage, found[-1].verdict if verb else verdict, "", leading, sentence.marks[:8], verb))
         leading = _leading_time(passage, leading) or (() if passage.is_dated else leading)
     return found
+
+
+def _goes_on(first: Verdict, second: Verdict) -> bool:
+    """More of the same thought, or the same news of the same work."""
+    is_same = (first.intent, first.target) == (second.intent, second.target)
+    return is_same and (bool(first.target) or (first.intent == Intent.THOUGHT and not second.in_doubt))
 
 
 def _gapped_verb(first: Passage, clause: Passage) -> str:

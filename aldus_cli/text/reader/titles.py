@@ -65,6 +65,7 @@ _FILLING_PHRASES = (
 _ASIDES = (
     *("change of plans", "change of plan", "new plan", "changed my mind", "on second thoughts", "on second thought"),
     *("scratch that", "never mind", "heads up", "heads-up", "quick one", "last thing", "first things first"),
+    *("brain dump", "braindump", "things to do", "stuff to do", "to do list", "errands", "chores", "loose ends"),
 )
 _STOPS = ",.!:…-–—"
 _MOST_FILLERS = 5

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aldus_cli.model.records import RecordType
 from aldus_cli.text.reader import division
-from aldus_cli.text.reader.classifier import LABELS, MEMORIES, TARGETED, WORK
+from aldus_cli.text.reader.classifier import ASIDE, LABELS, MEMORIES, TARGETED, WORK
 from aldus_cli.text.reader.division import Option
 from aldus_cli.text.reader.matching import Shelf
 from aldus_cli.text.reader.passage import Passage
@@ -19,17 +19,19 @@ _TYPES = {
     "decision": RecordType.DECISION,
 }
 # Labels that pool their chances before one is chosen.
-_FAMILIES = {**dict.fromkeys(WORK, "task"), **dict.fromkeys(MEMORIES, "memory"), "defect": "thought"}
-_INTENTS = {RecordType.COMMITMENT: Intent.TASK}
+_FAMILIES = {**dict.fromkeys(WORK, "task"), **dict.fromkeys(MEMORIES, "memory"), "defect": "thought", ASIDE: "thought"}
 
 # A wrong record costs the user more than a wrong thought, so each must be likelier than this.
-_LEAST = {"task": 0.3, "decision": 0.4, "memory": 0.4, "move_all": 0.5}
-_LEAST_DEFECT = 0.25
+_LEAST = {"task": 0.3, "decision": 0.85, "memory": 0.5, "move_all": 0.5}
+_LEAST_ASIDE = 0.25
+# A thought is asked about if it is this likely to be a defect, or to be work.
+_LEAST_DEFECT, _MAY_BE_WORK = 0.25, 0.2
 # Earlier work is changed unasked only if the change is this likely, and no other work is nearly as likely to be meant.
-_SURE, _RIVAL = 0.5, 0.4
-_ACTIVE = 0.7
+_SURE, _RIVAL = 0.75, 0.3
+_ACTIVE = 0.85
 # Bullets are mostly put before things to do.
 _LISTED = {"task": 1.4}
+_STOPS = tuple(".!?;。！？；")
 SIMILAR, SIMILAR_WHEN_IN_DOUBT = 0.55, 0.3
 
 
@@ -49,10 +51,38 @@ def divided(
     shelf = Shelf(context.life.work_like(paragraph.text) if "done" in allowed else ())
     found = division.stretches(paragraph, division.pieces(paragraph), shelf, context.now.date())
     chosen = division.likeliest(found, _LISTED if listed else {}, allowed)
+    kept = [(passage, options) for passage, options in chosen if not _is_aside(options)]
+    if not kept:
+        return [(paragraph, _corrected(Verdict(RecordType.THOUGHT, intent=Intent.THOUGHT), paragraph, context))]
+    spans = _with_asides([passage for passage, _ in chosen], [passage for passage, _ in kept])
     return [
-        (passage, _corrected(_verdict(passage, options, listed=listed), passage, context))
-        for passage, options in chosen
+        (
+            paragraph.between(*span),
+            _corrected(_verdict(passage, options, listed=listed), paragraph.between(*span), context),
+        )
+        for span, (passage, options) in zip(spans, kept, strict=True)
     ]
+
+
+def _is_aside(options: Sequence[Option]) -> bool:
+    """A thought that may well be an aside is not worth a record of its own."""
+    aside = sum(option.chance for option in options if option.label == ASIDE)
+    return options[0].label == ASIDE or (options[0].label in ("thought", "defect") and aside > _LEAST_ASIDE)
+
+
+def _with_asides(every: Sequence[Passage], kept: Sequence[Passage]) -> list[list[int]]:
+    """An aside goes with what is before it, unless it opens the sentence of what comes after."""
+    spans = [[passage.start, passage.end] for passage in kept]
+    at, ahead = -1, False
+    for before, passage in zip([None, *every], every, strict=False):
+        if at + 1 < len(kept) and passage is kept[at + 1]:
+            at, ahead = at + 1, False
+            continue
+        opens = before is None or before.text.endswith(_STOPS)
+        ahead = at + 1 < len(kept) and (ahead or at < 0 or (opens and not passage.text.endswith(_STOPS)))
+        span = spans[at + ahead]
+        span[:] = min(span[0], passage.start), max(span[1], passage.end)
+    return spans
 
 
 def own_view(passage: Passage, context: Context, allowed: Collection[str] = LABELS) -> Verdict:
@@ -73,11 +103,11 @@ def as_stated(kind: RecordType, passage: Passage, context: Context) -> Verdict:
 
 def is_plainly_stated(passage: Passage, chance: float) -> bool:
     """Whether a memory may be active at once. The longer it is, the surer the model must be."""
-    return chance >= (_ACTIVE if len(passage.content) <= 24 else 0.92)
+    return chance >= (_ACTIVE if len(passage.content) <= 24 else 0.95)
 
 
 def _intent_of(kind: RecordType) -> Intent:
-    return _INTENTS.get(kind) or Intent(kind.value)
+    return Intent.TASK if kind == RecordType.COMMITMENT else Intent(kind.value)
 
 
 def _verdict(passage: Passage, options: Sequence[Option], *, listed: bool = False) -> Verdict:
@@ -92,12 +122,12 @@ def _verdict(passage: Passage, options: Sequence[Option], *, listed: bool = Fals
     if family in TARGETED:
         return _about_work(best, options)
     defect = sum(option.chance for option in options if option.label == "defect")
-    in_doubt = defect >= _LEAST_DEFECT and not (family != "thought" and (listed or passage.is_dated))
+    may_be_defect = defect >= _LEAST_DEFECT and (family == "thought" or not (listed or passage.is_dated))
     has_words = any(word.text[0].isalpha() and not word.text.startswith("http") for word in passage.words)
-    if "thought" in chances and (
-        family == "thought" or in_doubt or not has_words or chances[family] < _LEAST.get(family, 0)
-    ):
-        return Verdict(RecordType.THOUGHT, chances["thought"], in_doubt and has_words, intent=Intent.THOUGHT)
+    is_kept = family == "thought" or may_be_defect or not has_words or chances[family] < _LEAST.get(family, 0)
+    if is_kept and "thought" in chances:
+        in_doubt = has_words and (may_be_defect or chances["task"] >= _MAY_BE_WORK)
+        return Verdict(RecordType.THOUGHT, chances["thought"], in_doubt, intent=Intent.THOUGHT)
     intent = Intent.MEMORY if family == "memory" else Intent(best.label)
     return Verdict(_TYPES.get(best.label, RecordType.THOUGHT), chances[family], intent=intent)
 
