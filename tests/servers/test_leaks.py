@@ -34,7 +34,8 @@ def plant(owner, root):
     owner.records.edit(call, goal=owner.memories.add("I want to build kayaks", kind="goal").id)
     owner.inbox.refile(owner.capture("Marzipan is my weakness", "thought").thoughts[0].id, "memory")
 
-    commit("Meet the builder today at 10am")
+    # As a task it has a risk, which quotes what it clashes with.
+    owner.records.edit(commit("Meet the builder today at 10am"), kind="task")
     visit = commit("See the oncologist today at 10am", private=True)
     owner.records.note(visit, "Ask about metastasis")
     blocked, blocker = commit("Pay the invoice by today"), commit("Get the biopsy results next week", private=True)
