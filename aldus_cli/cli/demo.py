@@ -17,30 +17,30 @@ from aldus_cli.cli.output import Line, Styled
 from aldus_cli.cli.record_lines import receipt_lines
 from aldus_cli.model.settings import Settings
 
-# Days before today, and what was typed then.
+# Days before today, the type, and what was typed then. The last has no type, so that it is asked about.
 _TYPED = (
-    (6, "I never take calls before 10"),
-    (6, "I prefer aisle seats"),
-    (6, "Dana is our lawyer"),
-    (6, "My goal this year is to run a half marathon"),
-    (6, "File the expense report by tomorrow"),
-    (5, "We decided to launch with one plan because three confused the testers +launch"),
-    (5, "what if we charged per seat +launch"),
-    (5, "The onboarding emails get the most replies on Tuesdays +launch"),
-    (2, "Renew the parking permit +home"),
-    (2, "Order a new filter for the coffee machine +home"),
-    (2, "Read the paper on local-first software"),
-    (2, "Book flights for the offsite next week, takes 45 minutes"),
-    (1, "Idea: a standing desk for the small room"),
-    (1, "water the plants every Sunday +home"),
-    (1, "Write the launch post within 5 days, takes 4 hours +launch"),
-    (1, "Review the pricing page by the day after tomorrow, takes 1 hour +launch"),
-    (0, "Send Dana the contract by today 3pm +launch"),
-    (0, "Draft the hiring plan by tomorrow, takes 1 hour +hiring"),
-    (0, "Interview Mei tomorrow at 11 +hiring"),
-    (0, "call the dentist today at 4:30pm"),
-    (0, "I prefer window seats"),
-    (0, "The export button is slow +launch"),
+    (6, "memory", "I never take calls before 10"),
+    (6, "memory", "I prefer aisle seats"),
+    (6, "memory", "Dana is our lawyer"),
+    (6, "memory", "My goal this year is to run a half marathon"),
+    (6, "task", "File the expense report by tomorrow"),
+    (5, "decision", "We decided to launch with one plan because three confused the testers +launch"),
+    (5, "thought", "what if we charged per seat +launch"),
+    (5, "thought", "The onboarding emails get the most replies on Tuesdays +launch"),
+    (2, "task", "Renew the parking permit +home"),
+    (2, "task", "Order a new filter for the coffee machine +home"),
+    (2, "task", "Read the paper on local-first software"),
+    (2, "task", "Book flights for the offsite next week, takes 45 minutes"),
+    (1, "thought", "Idea: a standing desk for the small room"),
+    (1, "task", "water the plants every Sunday +home"),
+    (1, "task", "Write the launch post within 5 days, takes 4 hours +launch"),
+    (1, "task", "Review the pricing page by the day after tomorrow, takes 1 hour +launch"),
+    (0, "task", "Send Dana the contract by today 3pm +launch"),
+    (0, "task", "Draft the hiring plan by tomorrow, takes 1 hour +hiring"),
+    (0, "task", "Interview Mei tomorrow at 11 +hiring"),
+    (0, "task", "call the dentist today at 4:30pm"),
+    (0, "memory", "I prefer window seats"),
+    (0, None, "The export button is slow +launch"),
 )
 # Days after today, the hour, the minutes, the title.
 _MEETINGS = (
@@ -68,9 +68,9 @@ SENTENCES = (
 def furnish(settings: Settings, now: datetime) -> None:
     moment = now
     with Aldus.open(settings=replace(settings, clock=lambda: moment)) as aldus:
-        for days, sentence in _TYPED:
+        for days, kind, sentence in _TYPED:
             moment = now - timedelta(days=days, minutes=30)
-            aldus.capture(sentence)
+            aldus.capture(sentence, kind=kind)
         calendar = settings.data_dir / "Work.ics"
         calendar.write_text(_calendar(now), encoding="utf-8")
         aldus.calendars.add(str(calendar))
