@@ -131,6 +131,8 @@ def _in_chinese(text: str, work: Open) -> Fit:
 
 def says_it_again(passage: Passage, work: Open) -> bool:
     """The title in other words, with no time and nothing in the past tense, is the same work and no news of it."""
+    if passage.text.rstrip(".。").casefold() == work.title.casefold():
+        return True
     is_told = any(word.entry.ending == "ed" or word.text in _TELLING for word in passage.words)
     is_told = is_told and not re.match("(?i)get |记得", passage.text)
     is_plain = not (is_told or passage.times or work.waiting_on) and any(word.entry.is_verb for word in passage.words)

@@ -131,7 +131,7 @@ def test_purge_leaves_nothing_but_what_is_allowed(aldus, cli):
 
 @pytest.mark.parametrize("step", [deletion.forget, scrub._scrub_copy, scrub.compact])
 def test_a_kill_halfway_is_finished_on_the_next_open(aldus, sh, step):
-    sh("capture", "Sell the zeppelin and call the vet")
+    sh("capture", "--as", "task", "Sell the zeppelin\nCall the vet")
     copy_of(aldus, "daily.db")
     sh("approve", number := sh.json("forget", 1)["id"])
     killing = f"import os, {step.__module__} as owner; owner.{step.__name__} = lambda *a: os.kill(os.getpid(), 9); "

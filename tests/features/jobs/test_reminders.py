@@ -167,7 +167,8 @@ def test_a_scheduled_tick_rests_until_the_next_reminder_or_a_change(cli, rung, m
 
     cli.commit("Drain the pasta", "--remind", "in 3 minutes")
     cli.env[lull.SCHEDULED] = str(cli.home)
-    assert rung("11T10:00") == rung("11T10:01") == []
+    # The first makes the plan, and the second keeps it for the review.
+    assert rung("11T10:00") == rung("11T10:00") == rung("11T10:01") == []
     assert [rests(at) for at in ("09:00", "10:02", "10:03")] == [False, True, False]
     cli("edit", 1, "--remind", "in 1 minute")
     assert not rests("10:02")
