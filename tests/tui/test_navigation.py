@@ -44,10 +44,10 @@ def test_the_panes_of_home_are_reached_in_turn_and_unscheduled_work_is_one_key_a
     assert panes("tab", "l", "right", "tab") == ["Timeline", "Risks", "Needs you", "Now"]
     assert panes("shift+tab", "h", "left", "h") == ["Needs you", "Risks", "Timeline", "Now"]
     assert panes("down", "tab", "down") == ["Timeline", "Risks", "Needs you"]
-    assert "parking" not in ui.screen()
-    assert (panes("b"), "parking" in ui.screen()) == (["Unscheduled"], True)
+    assert "Read the paper" not in ui.screen()
+    assert (panes("b"), "Read the paper" in ui.screen()) == (["Unscheduled"], True)
     assert panes("b", "b", "escape") == ["Timeline", "Unscheduled", "Timeline"]
-    assert "parking" not in ui.screen()
+    assert "Read the paper" not in ui.screen()
 
 
 @drives("open")
@@ -60,7 +60,10 @@ def test_enter_opens_the_row_and_a_key_there_acts_on_it(ui, aldus):
     assert "11:00–12:00" in ui.focus("Timeline").go_to("Design review").press("enter").screen()
     assert "What would change" in ui.press("q").focus("Needs you").press("enter").screen()
     ui.press("enter").visit("week").go_to("Sun 15").press("enter")
-    assert (ui.pane, ui.listed) == ("Sun 15 Mar", ["water the plants"])
+    assert (ui.pane, ui.listed) == (
+        "Sun 15 Mar",
+        ["water the plants", "Book flights for the offsite", "Write the launch post"],
+    )
 
 
 @drives("mark", "mark_all", "back")
@@ -129,7 +132,7 @@ def test_a_slash_elsewhere_searches_everything_and_a_hit_can_be_acted_on(ui, ald
 
 @drives("plan", "theme")
 def test_the_day_is_planned_again_and_the_theme_is_kept(ui):
-    assert "Planned 4h 15m" in ui.press("R").screen()
+    assert "Planned 4h 25m" in ui.press("R").screen()
     for theme in ("light", "dark"):
         ui.press("T")
         assert (ui.app.theme, config.load(ui.app.config_path)["theme"]) == (theme, theme)
