@@ -142,7 +142,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["started_at"], row["worked_minutes"] = _time_worked(row.pop("work"), ws, now, since)
     row["blocked_by"] = _still_open(blockers, ws, now) if blockers else ()
     row["repeat"] = rule and repeat_words.beside_date(rule, ws.settings.language)
-    row["judge"] = _hours_by_words
+    row["judge"] = hours_by_words
     _nesting(row)
     if row["anchor"] and (row["anchor_title"] is None or (ws.is_veiled and not row["anchor_title"])):
         row["anchor"] = row["offset"] = None
@@ -159,7 +159,7 @@ def _commitment(row: Row, ws: Workspace, now: datetime) -> None:
     row["status"] = r.Status.SCHEDULED if row["slot_start"] and status != r.Status.RISK else status
 
 
-def _hours_by_words(commitment: r.Commitment) -> r.HoursKind:
+def hours_by_words(commitment: r.Commitment) -> r.HoursKind:
     from aldus_cli.text.spheres import hours_of
 
     return hours_of(commitment)

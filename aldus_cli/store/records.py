@@ -306,13 +306,15 @@ def _details(changes: Changes, record: r.Record) -> Row:
 
 
 def with_status(commitment: r.Commitment, ws: Workspace, now: datetime) -> r.Commitment:
-    """The status and reminders that follow from its own dates."""
+    """The status and reminders that follow from its own dates, and the hours that follow from its words."""
     status = loading.open_status(commitment.deadline, commitment.window_start, ws, now)
     if commitment.kind in r.OCCASIONS and (start := commitment.window_start) and not commitment.rule:
         ends = Occasion(start, commitment.window_end, commitment.minutes).bounds(ws.zone)[1]
         status = loading.occasion_status(is_over=ends <= now)
     times = reminders.to_come(replace(commitment, created_at=commitment.created_at or now), ws.settings, now)
-    return replace(commitment, status=status, slot_start=None, slot_end=None, reminders=times)
+    return replace(
+        commitment, status=status, slot_start=None, slot_end=None, reminders=times, judge=loading.hours_by_words
+    )
 
 
 def _columns(vault: Vault, kind: type[r.Record], values: Mapping[str, Any]) -> Row:

@@ -180,7 +180,7 @@ def test_errors_share_one_shape(place, http, method, path, body, expected):
 
 
 def test_a_capture_with_a_key_is_filed_once_even_when_sent_at_once(place, http):
-    def send(text="Buy stamps. The hallway echoes.", door=http):
+    def send(text="todo: Buy stamps\nnote: The hallway echoes.", door=http):
         return door.post("/v1/inputs", json={"text": text}, headers={"Idempotency-Key": "mail-1"})
 
     first, *others = (one.json() for one in [*at_once([send] * 6), send()])
