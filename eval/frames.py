@@ -34,7 +34,7 @@ def of_frames(path: Path, found: Sequence[Example], chance: random.Random) -> It
                 continue
             parts = [_filled(part, slots | said, chance) for part in shape.split("¦")]
             text = "".join(parts)
-            text = text[0].upper() + text[1:] if chance.random() < 0.35 else text
+            text = chance.choice((text, text, text[0].upper() + text[1:], text[0].upper() + text[1:], text.lower()))
             spans = [(len("".join(parts[:at])), len("".join(parts[: at + 1]))) for at in range(0, len(parts), 2)]
             items = [
                 Item((one,), span, work if one in TARGETED else None, span)
@@ -81,7 +81,20 @@ def _filled(shape: str, slots: dict[str, list[str]], chance: random.Random) -> s
 
 
 def _fits(shape: str, said: dict[str, list[str]]) -> bool:
-    of_work = {"title", "it", "bare", "task", "verb", "verbed", "did", "awaited", "person", "routine", "called"}
+    of_work = {
+        "title",
+        "it",
+        "bare",
+        "task",
+        "verb",
+        "verbed",
+        "did",
+        "awaited",
+        "person",
+        "routine",
+        "called",
+        "meeting",
+    }
     return of_work.intersection(_SLOT.findall(shape)) <= said.keys()
 
 
@@ -121,6 +134,8 @@ def _ways_to_name(work: Open, chance: random.Random) -> dict[str, list[str]]:
     said = {"title": [title], "it": [it], "bare": [bare]} | (
         {"routine": [bare]} if work.repeats and not has_verb else {}
     )
+    if not has_verb and any(word.tag == "gathering" for word in found):
+        said["meeting"] = [rest]
     if has_verb:
         verb = found[0].text
         said |= {"called": [rest]} if verb in ("call", "ring", "phone") else {}

@@ -85,8 +85,9 @@ def lattice(example: Example, numbers: dict[str, int]) -> Lattice | None:
     rows, reached = [], {0}
     for at, stretch in enumerate(found):
         possible[at, : len(PLAIN) + len(stretch.candidates) * len(TARGETED)] = True
-        possible[at, PLAIN.index(ASIDE)] = not stretch.is_all
+        possible[at, PLAIN.index(ASIDE)] = stretch.may_be_aside
         right[at, list(_right_options(stretch, pieces, example))] = True
+        right[at] &= possible[at]
         reached |= {stretch.last} if stretch.first in reached and right[at].any() else set()
         for seen in (
             stretch.cues,
@@ -110,7 +111,7 @@ def _right_options(stretch: Stretch, pieces: Sequence[Piece], example: Example) 
     labels: tuple[str, ...] = held[0][0].labels if len(held) == 1 and held[0][1] else ()
     if len(example.items) == 1 and "thought" in example.items[0].labels and not labels:
         labels = ("thought", ASIDE)  # thoughts that follow each other are joined again
-    elif not held and not stretch.passage.times and not _is_an_order(stretch):
+    elif not held and not stretch.passage.times and stretch.may_be_aside:
         is_lasting = any(item.labels[0] in ("decision", *MEMORIES) for item in example.items)
         labels = (ASIDE, "thought") if _may_stand_apart(stretch, pieces) and not is_lasting else (ASIDE,)
     works = [work for work, _ in stretch.candidates]
@@ -124,11 +125,6 @@ def _right_options(stretch: Stretch, pieces: Sequence[Piece], example: Example) 
 def _covering(pieces: Sequence[Piece], span: tuple[int, int]) -> Sequence[int]:
     own = [at for at, piece in enumerate(pieces) if piece.passage.start < span[1] and span[0] < piece.passage.end]
     return own or range(len(pieces))
-
-
-def _is_an_order(stretch: Stretch) -> bool:
-    """It must stay with its statement, or a second task would come to be taken for an aside."""
-    return not stretch.cues.isdisjoint(("role order", "role errand"))
 
 
 def _may_stand_apart(stretch: Stretch, pieces: Sequence[Piece]) -> bool:

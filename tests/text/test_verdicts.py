@@ -46,6 +46,7 @@ def verdicts(text, *work):
         ("kiln manual is due the 27th now", [("move", 2)]),
         ("spent 2 hours on the kiln manual", [("worked", 2)]),
         ("add lentils and rice to the shopping list", [("steps", 4)]),
+        ("permit renewed, now wash the van", [("done", 1), ("task", None)]),
         ("haven't started the kiln manual", [("thought", None)]),
         ("after the kiln manual is done, order more clay", [("task", None)]),
         ("Bruno will send the price list by Friday", [("wait", None)]),

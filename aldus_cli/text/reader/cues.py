@@ -22,7 +22,23 @@ _MARKERS = frozenset("了 过 把 给 到 完 好 还 再 等 让 说 会 要 �
 _BACK = frozenset("it them him her that this one 它 他 她".split())
 _EMBEDS = frozenset("to whether if that about 让 叫 如果".split())
 _WEEKDAYS = frozenset("mon tue wed thu fri sat sun".split())
-_FILLERS = {"ok", "okay", "so", "also", "and", "oh", "well", "hey", "please", "pls", "just", "then", "right", '"'}
+_FILLERS = {
+    "ok",
+    "okay",
+    "so",
+    "also",
+    "and",
+    "oh",
+    "well",
+    "hey",
+    "please",
+    "pls",
+    "just",
+    "then",
+    "now",
+    "right",
+    '"',
+}
 
 
 def with_times(words: Sequence[Word], times: Sequence[TimeMention]) -> list[Word]:

@@ -40,6 +40,15 @@ class Stretch(NamedTuple):
     candidates: list[tuple[Open, set[str]]]
     is_all: bool
 
+    @property
+    def is_an_order(self) -> bool:
+        return not self.cues.isdisjoint(("role order", "role errand"))
+
+    @property
+    def may_be_aside(self) -> bool:
+        """An order never is, since a second task would be lost."""
+        return not (self.is_all or self.is_an_order)
+
 
 class Option(NamedTuple):
     label: str
@@ -144,7 +153,7 @@ def likeliest(
         scored = [
             one
             for one in _scored(stretch, leaning)
-            if one.label in allowed and not (one.label == ASIDE and stretch.is_all)
+            if one.label in allowed and (one.label != ASIDE or stretch.may_be_aside)
         ]
         value = best[stretch.first][0] + classifier.total([one.chance for one in scored])
         if stretch.last not in best or value > best[stretch.last][0]:

@@ -102,7 +102,10 @@ def _of_words(passage: Passage, work: Open, intent: Intent) -> Fit:
     elif [word.text for word in clause.said[-2:]] == ["is", "off"] and len(clause.said) > 2:
         thing = clause.said[-3]
         is_absent = len(clause.said) <= 4 and len(title) > 1 and (_is_a_person(passage, thing) or thing.tag == "food")
-        doubts += [Fit.NONE] if is_absent and not any(word.text == "with" for word in clause.said) else []
+        is_its_state = term(title[0]) == "fix"
+        doubts += (
+            [Fit.NONE] if (is_absent or is_its_state) and not any(word.text == "with" for word in clause.said) else []
+        )
     elif (
         term(title[0]) in ("sell", "return")
         and re.search(r"\bneed(?! to)", text)

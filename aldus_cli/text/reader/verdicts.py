@@ -1,9 +1,11 @@
 """What each statement is meant to do: the model's view, held to thresholds and overruled by the user's corrections."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from aldus_cli.model.records import RecordType
+from aldus_cli.text.lexicon import TASK_VERBS
 from aldus_cli.text.reader import division
 from aldus_cli.text.reader.classifier import ASIDE, LABELS, MEMORIES, TARGETED, WORK
 from aldus_cli.text.reader.division import Option
@@ -22,13 +24,17 @@ _TYPES = {
 _FAMILIES = {**dict.fromkeys(WORK, "task"), **dict.fromkeys(MEMORIES, "memory"), "defect": "thought", ASIDE: "thought"}
 
 # A wrong record costs the user more than a wrong thought, so each must be likelier than this.
-_LEAST = {"task": 0.3, "decision": 0.85, "memory": 0.5, "move_all": 0.5}
+_LEAST = {"task": 0.3, "decision": 0.5, "memory": 0.5, "move_all": 0.5}
+_LEAST_FOR_A_BARE_DECISION = 0.85  # where no word says that a choice was made
 _LEAST_ASIDE = 0.25
 # A thought is asked about if it is this likely to be a defect, or to be work.
 _LEAST_DEFECT, _MAY_BE_WORK = 0.25, 0.2
 # Earlier work is changed unasked only if the change is this likely, and no other work is nearly as likely to be meant.
 _SURE, _RIVAL = 0.75, 0.3
-_ACTIVE = 0.85
+_CLOSING = ("done", "cancel")
+_LEAST_FOR_AN_ORDER = 0.03
+_REMARKING = frozenset("be was not modal subject judgement mood degree comparative".split())
+_ACTIVE = 0.9
 # Bullets are mostly put before things to do.
 _LISTED = {"task": 1.4}
 _STOPS = tuple(".!?;。！？；")
@@ -121,10 +127,15 @@ def _verdict(passage: Passage, options: Sequence[Option], *, listed: bool = Fals
     best = next(option for option in options if _FAMILIES.get(option.label, option.label) == family)
     if family in TARGETED:
         return _about_work(best, options)
+    if family in ("thought", "decision") and chances["task"] >= _LEAST_FOR_AN_ORDER and _is_a_short_order(passage):
+        return Verdict(RecordType.COMMITMENT, chances["task"], intent=Intent.TASK)
     defect = sum(option.chance for option in options if option.label == "defect")
     may_be_defect = defect >= _LEAST_DEFECT and (family == "thought" or not (listed or passage.is_dated))
     has_words = any(word.text[0].isalpha() and not word.text.startswith("http") for word in passage.words)
-    is_kept = family == "thought" or may_be_defect or not has_words or chances[family] < _LEAST.get(family, 0)
+    least = (
+        _LEAST_FOR_A_BARE_DECISION if family == "decision" and not _names_a_choice(passage) else _LEAST.get(family, 0)
+    )
+    is_kept = family == "thought" or may_be_defect or not has_words or chances[family] < least
     if is_kept and "thought" in chances:
         in_doubt = has_words and (may_be_defect or chances["task"] >= _MAY_BE_WORK)
         return Verdict(RecordType.THOUGHT, chances["thought"], in_doubt, intent=Intent.THOUGHT)
@@ -132,11 +143,30 @@ def _verdict(passage: Passage, options: Sequence[Option], *, listed: bool = Fals
     return Verdict(_TYPES.get(best.label, RecordType.THOUGHT), chances[family], intent=intent)
 
 
+def _names_a_choice(passage: Passage) -> bool:
+    said = passage.words[:40]
+    goes_with = any(
+        a.text in ("go", "going", "went", "stick", "sticking") and b.text == "with" for a, b in pairwise(said)
+    )
+    return goes_with or any("verb-choose" in word.entry.classes for word in said)
+
+
+def _is_a_short_order(passage: Passage) -> bool:
+    """A line that opens with a verb and asserts nothing is a to-do, however odd its other words."""
+    said = passage.content
+    if not 1 < len(said) <= 8 or said[0].tag not in TASK_VERBS or said[0].entry.ending or not passage.text.isascii():
+        return False
+    return not any(word.tag in _REMARKING or word.text in ("?", ",", "over") for word in passage.words)
+
+
 def _about_work(best: Option, options: Sequence[Option]) -> Verdict:
     close = [
         one.target for one in options if one.target and one.label == best.label and one.chance >= best.chance * _RIVAL
     ]
-    is_sure = len(close) == 1 and (best.chance >= _SURE or best.label not in ("done", "cancel", "move"))
+    # Done or cancelled, the same work is closed.
+    alike = _CLOSING if best.label in _CLOSING else (best.label,)
+    chance = sum(one.chance for one in options if one.target == best.target and one.label in alike)
+    is_sure = len(close) == 1 and (chance >= _SURE or best.label not in (*_CLOSING, "move"))
     kind = _TYPES.get(best.label, RecordType.THOUGHT)
     return Verdict(
         kind, best.chance, intent=Intent(best.label), target=best.target, rivals=() if is_sure else tuple(close)

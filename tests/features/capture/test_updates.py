@@ -98,6 +98,7 @@ ASKS = table("""
     sell the concert tickets | don't need the concert tickets anymore
     standup tomorrow at 9 | standup on Friday is cancelled
     waiting on Carlos for the SOW | Carlos sent the wrong SOW
+    lunch with Theo next Friday | had lunch with Theo
     waiting on Carlos for the SOW | Carlos called about the SOW
     waiting on Carlos for the SOW | Carlos replied
     waiting on legal to approve the NDA | legal received the NDA
@@ -110,7 +111,6 @@ LEAVES = table("""
     交电费 | 差点就把电费交了
     交电费 | 隔壁的电费交了
     waiting on Carlos for the SOW | Dana sent the SOW
-    lunch with Theo next Friday | had lunch with Theo
     pay the water bill | paid the gas bill
     pay the water bill | got the water bill
     pay the water bill | the water bill arrived
