@@ -38,6 +38,7 @@ _RESTATES = (
     r"|[不只先就改用别]"
 )
 _NOW = r"(?i)\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week))|[今明后][天晚早]|[这本]周"
+_WHEREABOUTS = r"(?i)i(?:['’]m| am) (?:at|in|on) the \w+|我(?:现在|正|还)?在(?!.*(?:工作|上班|任职|住|读|学))\w{1,5}"
 _CHANGES = frozenset("stop quit move switch give now anymore longer never 搬 戒 不再 可以 改 换 现".split())
 _COMMON = frozenset("new old work thing plan time day week team project stuff other all make use".split())
 
@@ -269,7 +270,9 @@ def as_a_list(passage: Passage) -> list[Statement]:
 
 
 def _is_for_now(passage: Passage) -> bool:
-    return any(re.search(_NOW, one.text) and not (one.repeat or one.open_ended) for one in passage.times)
+    """It is about the next day or two, or only says where the user is."""
+    is_soon = any(re.search(_NOW, one.text) and not (one.repeat or one.open_ended) for one in passage.times)
+    return is_soon or bool(re.fullmatch(_WHEREABOUTS, passage.text.rstrip(".。")))
 
 
 def _typed(part: Part, statement: Statement, context: Context) -> Part:
