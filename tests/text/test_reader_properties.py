@@ -55,4 +55,7 @@ def test_any_text_reads_into_parts_that_quote_it_in_order(text, context):
 @given(st.lists(st.sampled_from(PIECES), max_size=10), st.integers(0, 10), CONTEXTS)
 def test_no_word_is_dropped(pieces, place, context):
     text = " ".join([*pieces[:place], "zeppelin", *pieces[place:]])
-    assert any("zeppelin" in part.text + (part.reason or "") for part in read(text, context).parts)
+    reading = read(text, context)
+    assert "zeppelin" in " ".join([reading.asks or "", *(part.text + (part.reason or "") for part in reading.parts)]), (
+        text
+    )

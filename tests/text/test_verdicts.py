@@ -68,6 +68,11 @@ def test_news_of_nothing_open_is_a_thought():
     assert [one.intent for one in verdicts("renewed the parking permit", *WORK[1:])] == ["thought"]
 
 
+@pytest.mark.parametrize("text", ["zeppelin 改到 tomorrow", "push the zeppelin to tomorrow"])
+def test_moving_what_is_not_open_moves_nothing_else(text):
+    assert [one.intent for one in verdicts(text, *WORK)] in (["thought"], ["task"])
+
+
 def test_two_that_fit_alike_are_rivals():
     twins = Open(1, "Send the spring invoice"), Open(2, "Send the summer invoice")
     assert set(verdicts("sent the invoice", *twins)[0].rivals) == set(twins)

@@ -22,6 +22,7 @@ _JOINERS = frozenset(", and then also plus but so - + 然后 然後 另外 顺�
 _ADVERBS = frozenset("also so then 再 还要 还得".split())
 # A longer run is tried only if it is a whole sentence, which keeps the time linear.
 MOST_PIECES = 6
+_A_DOCUMENT = 200
 
 
 class Piece(NamedTuple):
@@ -130,7 +131,7 @@ def stretches(paragraph: Passage, found: Sequence[Piece], shelf: Shelf, today: d
 
 def _runs(found: Sequence[Piece]) -> Iterator[tuple[int, int]]:
     is_short = len(found) <= MOST_PIECES
-    reach = MOST_PIECES if len(found) <= 3 * MOST_PIECES else 3
+    reach = MOST_PIECES if len(found) <= 3 * MOST_PIECES else 3 if len(found) <= _A_DOCUMENT else 1
     opening = 0
     for last in range(1, len(found) + 1):
         sentence = found[last - 1].sentence

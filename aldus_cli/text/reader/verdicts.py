@@ -1,5 +1,6 @@
 """What each statement is meant to do: the model's view, held to thresholds and overruled by the user's corrections."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -31,6 +32,12 @@ _LEAST_ASIDE = 0.25
 _LEAST_DEFECT, _MAY_BE_WORK = 0.25, 0.2
 # Earlier work is changed unasked only if the change is this likely, and no other work is nearly as likely to be meant.
 _SURE, _RIVAL = 0.75, 0.3
+# "Move the gym to Friday", with no such work open, must not move the whole day.
+_MANY = (
+    r"(?i)\b(?:every|any|all\b|whole|lot\b|rest\b|stuff|things|tasks|jobs|work|list|plan|left|what|bits|them|these)"
+    r"|day['’]?s\b|tomorrow['’]?s|\b(?:today|tomorrow|\w+day) (?:to|->|→) "
+    r"|[都全统統剩些]|所有|一律|整|的(?:事|活|任务|安排|计划|工作)"
+)
 _CLOSING = ("done", "cancel")
 _LEAST_FOR_AN_ORDER = 0.03
 _REMARKING = frozenset("be was not modal subject judgement mood degree comparative".split())
@@ -135,7 +142,8 @@ def _verdict(passage: Passage, options: Sequence[Option], *, listed: bool = Fals
     least = (
         _LEAST_FOR_A_BARE_DECISION if family == "decision" and not _names_a_choice(passage) else _LEAST.get(family, 0)
     )
-    is_kept = family == "thought" or may_be_defect or not has_words or chances[family] < least
+    names_one = family == "move_all" and not re.search(_MANY, passage.text[:400])
+    is_kept = family == "thought" or may_be_defect or names_one or not has_words or chances[family] < least
     if is_kept and "thought" in chances:
         in_doubt = has_words and (may_be_defect or chances["task"] >= _MAY_BE_WORK)
         return Verdict(RecordType.THOUGHT, chances["thought"], in_doubt, intent=Intent.THOUGHT)
