@@ -45,6 +45,7 @@ _SUFFIXES = words("st nd rd th first second third")
 _RECORDINGS = words("video podcast recording episode clip film movie track audio lecture timestamp pause skip resume")
 _QUARTER_HOURS = ("00", "15", "30", "45")
 _IN_ORDER = near.STREETS | words("floor century birthday anniversary hole edition week day session attempt grade")
+_REFERENCES = words("card ending ends ref reference invoice order account code pin number no id ticket case ext")
 _ALERTING = words("remind ping buzz nudge poke wake alert")
 
 
@@ -166,6 +167,8 @@ def _is_mishap(place: Place, moment: Moment) -> bool:
         return place.previous not in _DAY_TIES | _PERIOD_TIES and not is_boundary(place.previous)
     if place.last == "one" and place.size == 2 and place.first.endswith("day"):
         return True
+    if place.last == "end" and place.first in ("month", "quarter", "year") and place.follows(near.DETERMINERS, 2):
+        return not (is_boundary(place.next) or place.next in near.GRAMMAR_WORDS)  # "the month-end close"
     if place.words[-2:] == ["coming", "weeks"]:
         return moment.unit == "week"
     counts_from_something = place.first == "after" and place.next in ("of", "off")
@@ -269,7 +272,8 @@ def _untied_hour(place: Place, moment: Moment) -> bool:
     if is_dotted and (_is_asked_for(place) or _opens_an_errand(place)):
         return True
     shaped |= is_dotted
-    announced = first[0] == "0" or place.follows(_OCCASIONS, 4)
+    is_a_reference = place.previous.isdigit() or place.follows(_REFERENCES, 3)
+    announced = (first[0] == "0" and not is_a_reference) or place.follows(_OCCASIONS, 4)
     return place.next in ("latest", "sharp") or (shaped and announced and place.ends_phrase)
 
 
