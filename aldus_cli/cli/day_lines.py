@@ -1,15 +1,16 @@
-"""The day as lines, within one screen."""
+"""The day as lines. What can wait is cut to fit one screen."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from aldus_cli.cli.output import GAP, PIPED_HEIGHT, Cell, Line, Styled, cut, screen, table, width, wrapped
 from aldus_cli.cli.record_lines import about, number, record_table
-from aldus_cli.model.records import Commitment
+from aldus_cli.model.records import Commitment, CommitmentKind
 from aldus_cli.model.text import excerpt
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.days import backlog, clashes, is_travel, title_of
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _PROMPT_LINES = 1
 _LINE_TITLE = 40
-FEW, _MANY, _ROUNDS = 3, 200, 5
+FEW, _MANY, _ALL, _ROUNDS = 3, 200, sys.maxsize, 5
 
 
 @dataclass
@@ -81,8 +82,8 @@ def day_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
     sections = [
         _overflow(day, say),
         Section(say("Now"), now, lambda shown, _: now_lines(shown[0], say), (1,)),
-        Section(say("Timeline"), rows, _slot_table, (2, 5, _MANY)),
-        *_beside_the_timeline(day, say),
+        Section(say("Timeline"), rows, _slot_table, (_ALL,)),
+        *_beside_the_timeline(day, [one for one in day.anytime if not _rings_at(one, day)], say),
     ]
     top = _heading(day, say)
     if not is_today:
@@ -111,7 +112,7 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
         _overflow(day, say),
         Section(say("Core: must happen"), rows(day.core), _slot_table, (1, 4, _MANY)),
         Section(say("Optional: fits"), rows(day.optional), _slot_table, (0, 2, _MANY)),
-        *_beside_the_timeline(day, say),
+        *_beside_the_timeline(day, day.anytime, say),
         Section(say("Deferred"), deferred, record_table, (0, 0, 0, 0, _MANY), day.more_unscheduled),
     ]
     top = _heading(day, say) + ([] if day.now.commitment else now_lines(day.now, say))
@@ -120,17 +121,22 @@ def plan_lines(day: Day, say: Voice, *, everything: bool = False) -> list[Line]:
 
 def _overflow(day: Day, say: Voice) -> Section:
     title = say("No room today" if day.date == say.today else "No room that day")
-    return Section(title, day.ways_out, risk_lines, (1, 1, 1, FEW), day.more_overflow)
+    return Section(title, day.ways_out, _overflow_lines, (_ALL,), day.more_overflow)
+
+
+def _overflow_lines(found: Sequence[Risk], say: Voice) -> list[Line]:
+    """All are named, and the first few explained."""
+    return risk_lines([*found[:FEW], *(replace(one, reason="", way_out="") for one in found[FEW:])], say)
 
 
 def _titles(found: Sequence[Commitment], say: Voice) -> str:
     return say(", ").join(excerpt(one.title, _LINE_TITLE) for one in found[:5]) + "…" * bool(found[5:])
 
 
-def _beside_the_timeline(day: Day, say: Voice) -> list[Section]:
+def _beside_the_timeline(day: Day, anytime: Sequence[Commitment], say: Voice) -> list[Section]:
     return [
-        Section(say("Any time"), day.anytime, record_table, (0, 0, 0, 12), summary=_titles(day.anytime, say)),
-        Section(say("Risks"), day.risks, risk_lines, (0, 1, 1, FEW), day.more_risks),
+        Section(say("Any time"), anytime, record_table, (12,)),
+        Section(say("Risks"), day.risks, risk_lines, (FEW,), day.more_risks),
         Section(say("Done"), day.done, _done_table, (0, 0, 0, 0, 8), summary=_titles(day.done, say)),
     ]
 
@@ -161,8 +167,8 @@ def _done_table(done: Sequence[Commitment], say: Voice) -> list[Line]:
 def _heading(day: Day, say: Voice) -> list[Line]:
     load = say(
         "{planned} planned of {capacity}",
-        planned=say.minutes(day.planned_minutes),
-        capacity=say.minutes(day.capacity_minutes),
+        planned=say.roughly(day.planned_minutes),
+        capacity=say.roughly(day.capacity_minutes),
     )
     lines: list[Line] = [
         [Styled(say.day(day.date), "bold"), Styled(f"{GAP}{load}" if day.capacity_minutes else "", "dim")]
@@ -210,7 +216,19 @@ def _timeline(day: Day, say: Voice, since: datetime | None) -> list[list[Cell]]:
         timed.append(
             (one.start, [[Styled(_span(one.start, one.end, day.date), "dim"), "", Styled(one.reason, "dim"), ""]])
         )
-    return [row for _, rows in sorted(timed, key=lambda pair: pair[0].timestamp()) for row in rows]
+    # One whose time has passed is still open, so it stays in view.
+    reminders: list[tuple[datetime, list[list[Cell]]]] = [
+        (at, [[f"{at:%H:%M}      ", number(due), titled(due), Styled(say("reminder"), "dim")]])
+        for due in day.anytime
+        if (at := _rings_at(due, day))
+    ]
+    return [row for _, rows in sorted(reminders + timed, key=lambda pair: pair[0].timestamp()) for row in rows]
+
+
+def _rings_at(one: Commitment, day: Day) -> datetime | None:
+    """The time of a reminder that has one on this day."""
+    at = one.fixed_at.astimezone(day.at.tzinfo) if one.kind == CommitmentKind.REMINDER and one.fixed_at else None
+    return at if at and at.date() == day.date else None
 
 
 def _points(entry: Entry, say: Voice) -> list[list[Cell]]:

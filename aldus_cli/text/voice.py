@@ -83,6 +83,10 @@ class Voice:
             return f"{self.when(start)}–{end:%H:%M}"
         return f"{self.when(start)} – {self.due(end)}"
 
+    def roughly(self, minutes: int) -> str:
+        """A sum that was worked out, to the nearest five minutes."""
+        return self.minutes(round(minutes / 5) * 5 or minutes)
+
     def minutes(self, minutes: int) -> str:
         hours, rest = divmod(minutes, 60)
         if not hours:

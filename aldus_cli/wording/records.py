@@ -264,8 +264,8 @@ def heading(receipt: Receipt, say: Voice) -> str:
 
 def load(day: DayLoad, say: Voice) -> str:
     planned, capacity = day.planned_minutes, day.capacity_minutes
-    facts = [say("{planned} of {capacity}", planned=say.minutes(planned), capacity=say.minutes(capacity))]
+    facts = [say("{planned} of {capacity}", planned=say.roughly(planned), capacity=say.roughly(capacity))]
     facts = facts if day.working or planned else [say("away") if day.away else say("day off")]
-    facts += [say("{time} too much", time=say.minutes(planned - capacity))] if planned > capacity else []
+    facts += [say("{time} too much", time=say.roughly(planned - capacity))] if planned > capacity else []
     facts += [say("{time} meetings", time=say.minutes(day.meeting_minutes))] if day.meeting_minutes else []
     return " · ".join(facts)

@@ -77,11 +77,11 @@ class Board:
             if stop > max(start, self._exact_now) and is_enough and not is_scrap and self._rests(task, (start, stop)):
                 self._take(task, (start, stop))
 
-    def place(self, task: Task, minutes: int, claim: Claim | None = None, *, company: int = 0) -> None:
+    def place(self, task: Task, minutes: int, claim: Claim | None = None, *, company: int = 0, after: int = 0) -> None:
         """Bring its blocks up to `minutes`, as far as there is room.
 
         With a claim it may displace, be cut smaller and leave its usual hours. `company` is the minutes of small
-        things of its sort that are to follow it.
+        things of its sort that are to follow it. No new block starts before `after`.
         """
         self.keep(task, minutes, claim)
         may_split = task.minutes > (SMALL if claim else ONE_SITTING)
@@ -91,7 +91,7 @@ class Board:
             missing = up(minutes) - self.minutes_of(task)
             if missing < (LEAST_BLOCK if task.id in self.slots else 1):
                 return
-            if not (usable := self._gaps(task, hours, self._now)):
+            if not (usable := self._gaps(task, hours, max(self._now, after))):
                 continue
             choices = list(self._choices(task, usable, claim, company))
             if missing <= LONGEST_BLOCK and any(self._sit(task, gaps, missing, missing, claim) for gaps in choices):

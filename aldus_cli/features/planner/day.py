@@ -135,6 +135,13 @@ class _Page:
         free = [task for task in left if not task.blockers]
         small = [one for one in self._anytime() if one.kind not in OCCASIONS and not one.blocked_by]
         ready = [task for task in free if not task.fixed and task.opens <= now]
+        if not (self._room.working or self._overflow):
+            # A day off is not filled with what the plan left out of it, nor with chasing people from earlier days.
+            own = [one for one in small if not one.follow_up or one.follow_up >= self._room.date]
+            if not own and (free or small):
+                has_more = self._blocks or self._meetings()
+                return None, say("Nothing more is planned for today." if has_more else "Nothing is planned.")
+            small = own
         if small and not (ready and self._overflow):
             name = small[0].waiting_on
             return small[0], say("follow up with {name}", name=name) if name else say(
@@ -357,7 +364,7 @@ class _Page:
         if room.holiday:
             yield say("{name}: no work is planned.", name=room.holiday)
         for number, demand, free in (one for one in self._day.tight if self._is_seen(one[0])):
-            facts = {"id": number, "time": say.minutes(demand), "free": say.minutes(free)}
+            facts = {"id": number, "time": say.roughly(demand), "free": say.roughly(free)}
             yield say("{id} is tight: {time} of work is due by then, in {free} of working time.", **facts)
         if room.lacks_lunch:
             yield say("There is no gap for lunch.")

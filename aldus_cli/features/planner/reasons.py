@@ -16,6 +16,7 @@ from aldus_cli.features.planner.timetable import (
     Rule,
     among,
     length,
+    up,
     within,
     without,
 )
@@ -53,7 +54,7 @@ class Reasons:
         say, its = self._say, [one for one in self._day.blocks if one.task == task.id and one.by == "planner"]
         minutes = length((one.start, one.end) for one in its)
         if minutes < block.left and not self._is_running(task):
-            amounts = {"part": say.minutes(minutes), "whole": say.minutes(block.left)}
+            amounts = {"part": say.minutes(minutes), "whole": say.minutes(up(block.left))}
             is_paced = task.id in self._day.on_pace and self._room.span[1] < task.due < NEVER
             is_paced &= self._room.working or task.lane == "personal"
             yield (
@@ -177,7 +178,7 @@ class Reasons:
             if rule.hard and not without(hours, rule.off_limits(room.date, self._world.now.tzinfo))
         ]
         if placed:
-            reason = say("{part} more of it has no room", part=say.minutes(missing))
+            reason = say("{part} more of it has no room", part=say.roughly(missing))
         elif not without(hours or [room.hours], map(span_held, self._world.away)):
             reason = say("you are away")
         elif barring and (hours or not room.lanes["work"]):
@@ -232,7 +233,7 @@ def danger(world: World, trouble: Trouble, say: Voice, hidden: Collection[int] =
 
 def _short_of_time(world: World, trouble: Trouble, other: Commitment | None, say: Voice) -> tuple[str, str]:
     number, commitment = trouble.number, world.commitments[trouble.number]
-    facts = {"time": say.minutes(trouble.needs), "when": _due(world, trouble.at, commitment, say)}
+    facts = {"time": say.minutes(up(trouble.needs)), "when": _due(world, trouble.at, commitment, say)}
     if trouble.free < 1:
         reason = say("needs {time} by {when}, and no time is free", **facts)
     elif trouble.other:

@@ -6,6 +6,7 @@ would take it, round the blocks of the last plan, and that layout stands if no c
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from aldus_cli.features.planner.board import ONE_SITTING, Board
 from aldus_cli.features.planner.pacing import Claim, claims, is_far_off, is_ready, is_set_for
@@ -94,7 +95,7 @@ class _Day:
         picked = self._fill(board)
         chosen = [task for task in self._ready if task.id in board.slots]
         opener = self._opener(chosen)
-        board = self._laid_out(board, self._in_order(chosen, opener), got)
+        board = self._untangled(self._laid_out(board, self._in_order(chosen, opener), got), chosen)
         picked = {number for number in picked if number in board.slots or number in self._request.picked}
         overflow = self._overflow(board)
         core = [task.id for task in self._running] + [n for n, claim in self._claims.items() if claim.is_core]
@@ -199,6 +200,21 @@ class _Day:
             if is_fair and (lost <= SMALL or order is claims_first):
                 return board
         return settled
+
+    def _untangled(self, laid: Board, chosen: list[Task]) -> Board:
+        """One piece of longer work after another, if that costs nothing. Blocks that the user has seen stay put."""
+        placed = sorted((task for task in chosen if task.id in laid.slots), key=lambda task: laid.slots[task.id][0])
+        long = [task for task in placed if task.minutes > SMALL and task.lane == "work"]
+        is_tangled = any(laid.slots[one.id][-1] > laid.slots[other.id][0] for one, other in pairwise(long))
+        if not is_tangled or self._holds or self._running or self._room.focus or any(task.rules for task in placed):
+            return laid
+        board, after = self._board(), 0
+        for task in placed:
+            board.place(task, laid.minutes_of(task), self._claims.get(task.id), after=after if task in long else 0)
+            if board.minutes_of(task) != laid.minutes_of(task):
+                return laid
+            after = board.slots[task.id][-1][1] if task in long else after
+        return board if board.spent("work") == laid.spent("work") else laid
 
     def _is_pushing(self, task: Task) -> bool:
         """Urgent work whose block went by comes next, and does not queue behind what could wait."""

@@ -183,7 +183,8 @@ class Timetable:
         present = without([span], [*meetings, *self._away.touching(*span)])
         clear = without(present, fixed)
         lunch_hours = shape.lunch and at((shape.lunch.earliest, shape.lunch.latest + shape.lunch.minutes))
-        lunch_hours = None if lunch_hours and self._lunches.touching(*lunch_hours) else lunch_hours
+        if lunch_hours and self._lunches.touching(lunch_hours[0] - _LATE_LUNCH, lunch_hours[1] + _LATE_LUNCH):
+            lunch_hours = None
         lunch = _lunch(among(clear, [lunch_hours]), shape.lunch) if shape.lunch and lunch_hours else None
         if shape.lunch and lunch_hours and not lunch:
             lunch = _lunch(among(clear, [(lunch_hours[0], lunch_hours[1] + _LATE_LUNCH)]), shape.lunch)

@@ -69,7 +69,7 @@ def now(chosen: Now, say: Voice) -> str:
 
 def day(plan: Day, say: Voice) -> Iterator[str]:
     is_today = plan.date == say.today
-    load = f"{say.minutes(plan.planned_minutes)} planned of {say.minutes(plan.capacity_minutes)}"
+    load = f"{say.roughly(plan.planned_minutes)} planned of {say.roughly(plan.capacity_minutes)}"
     yield f"{say.when(plan.at if is_today else plan.date)}: {load}"
     yield from (f"No room: {record(one.commitment, say)}: {one.reason}" for one in plan.ways_out[:_MOST_LISTED])
     yield from [now(plan.now, say)] if is_today else []

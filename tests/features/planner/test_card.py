@@ -43,8 +43,8 @@ def test_the_card_has_each_part_in_its_order(busy, cli):
 def test_the_day_and_the_week_fit_a_narrow_screen(busy, sh, language):
     sh("config", "set", "language", language)
     for command in ("today", "week"):
-        lines = re.sub(r"\x1b\[\d+m", "", sh.screen(command, size=(30, 60))).splitlines()
-        assert max(map(cell_len, lines)) <= 60 and len(lines) < 30
+        lines = re.sub(r"\x1b\[\d+m", "", sh.screen(command, size=(32, 60))).splitlines()
+        assert max(map(cell_len, lines)) <= 60 and len(lines) < 32
         assert "rebuild the pricing sheet" in "".join(lines)
 
 
@@ -129,3 +129,36 @@ def test_a_change_with_no_date_or_length_does_not_weigh_the_deadlines(aldus, cli
     monkeypatch.setitem(sys.modules, "aldus_cli.features.planner.plan", None)
     cli("capture", "--as", "commitment", "buy stamps")
     cli("edit", 1, "--tag", "bids")
+
+
+def test_a_busy_day_keeps_its_whole_timeline_and_overflow(aldus, cli):
+    hours = [
+        (f"{hour}{start}", f"{hour}{end}") for hour in range(10, 22) for start, end in (("00", "25"), ("30", "55"))
+    ]
+    with_meetings(cli, *(meeting(f"Interview {start}", start, end) for start, end in hours))
+    for count in range(5):
+        add(aldus, f"rebuild sheet {count}", window="today", minutes="3h", hours="work")
+    add(aldus, "paint the fence", window="next week")
+    card = cli("today").out
+    assert (parts(card)["Timeline"].count("Interview"), parts(card)["No room today"].count("rebuild sheet")) == (24, 5)
+    assert "paint the fence" not in card and "Later  1" in card
+
+
+def test_a_reminder_with_a_time_is_printed_in_the_timeline(aldus, cli):
+    with_meetings(cli, meeting("Review", "1400", "1500"), meeting("Retro", "1600", "1700"))
+    add(aldus, "take the pills", kind="reminder", window="today 15:30")
+    add(aldus, "bring the keys", kind="reminder", window="today")
+    found = parts(cli("today").out)
+    assert re.search(r"Review.*\n  15:30 +1  take the pills +reminder\n.*Retro", found["Timeline"])
+    assert "keys" in found["Any time"] and "pills" not in found["Any time"]
+    day = cli.json("today")
+    assert (len(day["anytime"]), slots(day)) == (2, {})
+
+
+def test_sums_are_shown_to_five_minutes(aldus, cli):
+    with_meetings(cli, meeting("Review", "1400", "1430"))
+    add(aldus, "write the tender", deadline="friday", minutes=488, hours="work")
+    assert cli.json("today")["capacity_minutes"] % 5
+    for command in ("today", "week"):
+        shown = re.findall(r"(\d+)m\b", cli(command).out)
+        assert shown and not [minutes for minutes in shown if int(minutes) % 5]

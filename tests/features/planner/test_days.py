@@ -215,3 +215,27 @@ def test_a_past_day_has_what_was_done_and_a_far_one_its_routines(aldus, add, clo
     assert list(blocks(aldus.planner.day("2029-06-05"))) == [words]
     with pytest.raises(InvalidInput, match="10 years"):
         aldus.planner.day("2040-12-31")
+
+
+@pytest.mark.parametrize(("at", "breaks"), [("11:00", 0), ("14:00", 0), ("09:00", 1)])
+def test_an_early_or_late_lunch_is_the_lunch_too(aldus, add, at, breaks):
+    add("Team lunch", "appointment", window=f"today {at}", minutes=60)
+    assert len(aldus.today().breaks) == breaks
+
+
+def test_now_names_no_work_on_an_empty_day_off(aldus, add, clock):
+    add("Write the thesis", minutes="80h", hours="work")
+    clock.set("2026-03-14T10:00")
+    day = aldus.today()
+    assert (day.timeline, day.now.commitment, day.now.reason) == ((), None, "Nothing is planned.")
+    pills = add("Take the pills", "reminder", window="today")
+    assert aldus.now().commitment.id == pills
+
+
+def test_one_long_task_is_finished_before_the_next_begins(aldus, add):
+    review = add("Write the review", minutes="3h", window="today", hours="work", importance=5)
+    thesis = add("Write the thesis", minutes=150, window="today", hours="work")
+    day = aldus.today()
+    order = [entry.commitment.id for entry in day.timeline]
+    assert (order, day.overflow) == ([review, review, thesis, thesis], ())
+    assert blocks(aldus.today()) == blocks(day)

@@ -174,7 +174,7 @@ def test_now_fits_the_time_before_the_next_meeting(cli):
 
 def test_now_names_work_outside_hours_and_in_one_line(cli):
     cli.commit("Sort " + "all the old " * 9 + "\nphotos")
-    assert "outside working hours" in cli.at("2026-03-14T23:00").json("now")["reason"]
+    assert "outside working hours" in cli.at("2026-03-13T23:00").json("now")["reason"]
     [line] = cli("now", "--line").out.splitlines()
     assert line.startswith("1 Sort all the old")
     assert len(line) <= 60
