@@ -55,7 +55,7 @@ class Board:
         now, lunch = self._exact_now, self._room.lunch
         around = [gap for gap in (*self._free, *filter(None, [lunch])) if gap[0] <= now < gap[1]]
         for opens, closes in around[:1]:
-            start = max(down(task.started), opens)
+            start = max(down(min(task.started, now)), opens)  # a clock may have been set back since
             start += max(now - start, 0) // LONGEST_BLOCK * LONGEST_BLOCK
             end = min(start + LONGEST_BLOCK, up(now + max(task.minutes, 1)), closes)
             planned = [stop for since, stop in self._holds.get(task.id, ()) if since <= now < stop]
