@@ -43,7 +43,7 @@ def stored(value: Any) -> Any:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(plain(value), ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, default=plain, ensure_ascii=False, separators=(",", ":"))
 
 
 def instant(text: str, zone: tzinfo) -> datetime:

@@ -50,7 +50,7 @@ def is_set_for(task: Task, room: DayRoom, now: int) -> bool:
 
 
 def is_far_off(task: Task, now: int) -> bool:
-    return now + _FAR_OFF < task.ends < NEVER and task.closes == NEVER
+    return task.closes == NEVER and now + _FAR_OFF < task.due < NEVER
 
 
 def open_occurrences(tasks: Sequence[Task], timetable: Timetable) -> None:
@@ -201,6 +201,8 @@ class _Pace:
             wholes[task.top or task.id, task.ends].append(task)
         given, core = {}, set()
         for pieces in wholes.values():
+            if pieces[0].opens >= self._room.span[1]:
+                continue
             minutes = sum(task.minutes for task in pieces)
             share = self._share(pieces[0], minutes, sum(task.worked_today for task in pieces))
             for task in filter(self._may_take, pieces) if share else ():
@@ -213,7 +215,7 @@ class _Pace:
 
     def _share(self, task: Task, minutes: int, worked: int) -> int:
         ample = int(minutes / STARTING_SHARE / (1 - MARGIN)) + DAY
-        if task.opens >= self._room.span[1] or (later := self._later(task, ample)) >= ample:
+        if (later := self._later(task, ample)) >= ample:
             return 0
         if self._is_off:
             return max(minutes - later, 0) if task.ends <= self._now + _WEEK else 0

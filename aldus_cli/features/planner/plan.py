@@ -67,7 +67,8 @@ def replan(
         aim: Aim = "plan" if by_user else "look"
         if agenda.is_long(ws.vault):
             today = _of_long_list(ws, maker, events, leanings, aim, brief=brief)
-            shown = agenda.with_chains(ws.vault, today.named()) if brief else None
+            # With `days` all are loaded below, so this world serves only to store the plan.
+            shown = agenda.with_chains(ws.vault, today.head(_HEAD).named()) if brief or days else None
             world = gather(ws, maker, events, shown, days=(ws.now().date(), ws.now().date()))
             plan = Plan(world, today, leanings, is_abridged=brief)
         else:

@@ -71,7 +71,7 @@ class Task:
 
     @property
     def ends(self) -> int:
-        return min(self.due, self.closes)
+        return self.due if self.due < self.closes else self.closes  # `min` is slow, and every sort asks
 
     @property
     def is_dated(self) -> bool:

@@ -113,3 +113,9 @@ def test_a_filtered_list_is_that_part_of_the_whole_one_and_follows_a_change(long
         assert long.records.find(*terms) == long.records.matching(whole, *terms) != []
     long.records.edit(calm.id, minutes=500_000, deadline="in 700 days", window="none")
     assert calm.id in [one.id for one in long.records.find("status:risk", f"+{calm.project}")]
+
+
+def test_a_week_of_a_long_list_begins_with_the_whole_day(long):
+    week, whole = long.planner.week(2), long.today()
+    assert (placed(week.days[0]), dangers(week)) == (placed(whole), dangers(whole))
+    assert week.days[1].timeline
