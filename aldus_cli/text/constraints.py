@@ -64,9 +64,8 @@ def read_constraint(text: str, conventions: Conventions) -> Constraint | None:
 
 def read_constraints(text: str, conventions: Conventions) -> Iterator[Constraint]:
     for statement in _statements(plain(text).lower()):
-        found = (_read(wording, conventions) for wording in _wordings(statement))
-        if first := next(filter(None, found), None):
-            yield first
+        found = (_rules(wording, conventions) for wording in _wordings(statement))
+        yield from next(filter(None, found), ())
 
 
 def why_unusable(text: str, conventions: Conventions) -> Literal["dated", "unread"] | None:
@@ -157,6 +156,30 @@ def _opens_another_rule(before: Phrase, gap: str, time: Phrase) -> bool:
         return bool(pattern(r"\bor\b|或").search(gap))
     rival = pattern(r"\b(?:to|over|than|not)\b").search(gap) or read_activity(gap)
     return before.kind == time.kind != "at" and bool(rival) and not pattern(_cue("except")).search(gap)
+
+
+def _rules(wording: str, conventions: Conventions) -> list[Constraint]:
+    """ "In the evenings and at weekends" is every evening, and all of the weekend."""
+    both = [rule for half in _halves(wording) if (rule := _read(half, conventions))]
+    if len(both) == 2 and all(rule.purpose == "limit" and rule.avoid == both[0].avoid for rule in both):
+        if both[0].avoid:
+            return both
+        hours, days = sorted(both, key=lambda rule: len(rule.weekdays))
+        # To keep inside either is to keep out of the other hours of the other days.
+        return [hours._replace(avoid=True, weekdays=_WEEK - days.weekdays, spans=_outside(hours.spans))]
+    return list(filter(None, [_read(wording, conventions)]))
+
+
+def _halves(wording: str) -> list[str]:
+    """The wording with only its hours and with only its days, if "and" or "or" joins the two."""
+    times = phrases(wording)
+    turns = [(a, b) for a, b in pairwise(times) if (a.kind in _DAY_KINDS) != (b.kind in _DAY_KINDS)]
+    if len(turns) != 1:
+        return []
+    [(before, after)] = turns
+    if not pattern(_cue("either")).fullmatch(wording[before.end : after.start].strip()):
+        return []
+    return [wording[: before.end] + wording[times[-1].end :], wording[: times[0].start] + wording[after.start :]]
 
 
 def _read(wording: str, conventions: Conventions) -> Constraint | None:
@@ -299,7 +322,7 @@ def _states_hours(clause: _Clause) -> Purpose | None:
 def _activity(clause: _Clause) -> frozenset[str] | None:
     """Empty for all work, and None when the clause is about something that is not planned."""
     text = pattern(_cue("aside")).sub(" ", clause.text).replace("work out", "workout").replace("-free", " ")
-    text = text.replace("best thinking", "focus")
+    text = pattern(_cue("length")).sub(" ", text).replace("best thinking", "focus")
     if pattern(_cue("unplanned")).search(text):
         return None
     found = frozenset(filter(None, map(read_activity, pattern(r"\b(?:or|and|nor)\b|[,/、或和]|也不").split(text))))
@@ -324,11 +347,19 @@ def _spans(clause: _Clause, *, avoid: bool) -> Spans:
     parts = _union(_span(time, avoid=avoid) for time in times if time.kind == "part")
     evening = bool(parts) and parts[0][0] >= NOON
     limits = (_limit(time, clause) for time in times if time.kind != "part")
-    clocks = [_span(_settled(time, clause, avoid=avoid, evening=evening), avoid=avoid) for time in limits]
+    settled = (_lasting(_settled(time, clause, avoid=avoid, evening=evening), clause) for time in limits)
+    clocks = [_span(time, avoid=avoid) for time in settled]
     spans = _union(clocks) or parts or _WHOLE_DAY
     if len(clocks) == 2 and spans == _WHOLE_DAY:  # after 9 and before 5
         spans = _outside(_union(map(_outside, clocks)))
     return _outside(spans) if clause.says("outside") else spans
+
+
+def _lasting(time: Phrase, clause: _Clause) -> Phrase:
+    """ "At 1 for 45 minutes" is from 1 to 1:45."""
+    length = pattern(_cue("length")).search(clause.text) if time.kind == "at" else None
+    minutes = read_minutes(length[0].replace("-", " ")) if length else None
+    return time._replace(kind="between", last=min(time.first + minutes, MIDNIGHT)) if minutes else time
 
 
 def _limit(time: Phrase, clause: _Clause) -> Phrase:

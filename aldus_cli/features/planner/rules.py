@@ -106,6 +106,19 @@ def week_of(ws: Workspace, bound: Sequence[Binding]) -> Week:
     return replace(week, holiday_on=lambda day: in_year(day.year).get(day))
 
 
+def after_hours(ws: Workspace, bound: Sequence[Binding]) -> list[Binding]:
+    """The rules for one activity that leave it none of the week's working hours."""
+    firm = [one for one in bound if one.matches and one.rule.hard]
+    days = [(at, day.working) for at, day in enumerate(week_of(ws, bound).usual) if day.working] if firm else []
+
+    def bars(said: "Constraint", weekday: int, hours: Span) -> bool:
+        if said.weekdays and weekday not in said.weekdays:
+            return not said.avoid
+        return without([hours], _allowed(said)) == [hours]
+
+    return [one for one in firm if all(bars(one.said, *day) for day in days)]
+
+
 def _as_stated(day: Frame, weekday: int, rules: list["Constraint"], hours: Hours) -> Frame:
     opens, closes = (clock.hour * 60 + clock.minute for clock in hours.on(weekday))
     span, is_workday = (opens, closes or MIDNIGHT), day.working is not None

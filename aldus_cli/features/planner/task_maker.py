@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from aldus_cli.features.commitments.spheres import Spheres
-from aldus_cli.features.planner.rules import bindings
+from aldus_cli.features.planner.rules import after_hours, bindings
 from aldus_cli.features.planner.sizes import Size, Sizes
 from aldus_cli.features.planner.tasks import Sphere, Task
 from aldus_cli.features.planner.timetable import NEVER, QUARTER, length, minute
@@ -26,6 +26,7 @@ class TaskMaker:
     def __init__(self, ws: Workspace) -> None:
         now = ws.now()
         self.bound = bindings(ws)
+        self._after_hours = after_hours(ws, self.bound)
         self._now, self._today = minute(now), now.date()
         self._sizes, self.spheres = Sizes(ws), Spheres(ws)
         self._sized: dict[int | None, Size] = {}
@@ -113,6 +114,8 @@ class TaskMaker:
                 task.minutes, task.pinned, task.fixed = left, task.minutes - left, False
 
     def _sphere(self, commitment: Commitment) -> Sphere:
+        if not commitment.hours and any(one.binds(commitment) for one in self._after_hours):
+            return "personal"
         hours = self.spheres.of(commitment)
         if hours == HoursKind.WORK:
             return "work"

@@ -6,6 +6,7 @@ from aldus_cli import Aldus, settings
 from aldus_cli.features.calendars.results import Event
 from aldus_cli.features.planner import hours, rules
 from eval.rules import effect_of, rows
+from tests.support.days import slots
 from tests.support.driver import environment
 
 MONDAY = date(2026, 3, 16)
@@ -37,6 +38,14 @@ def test_what_each_rule_does_to_the_week(aldus, name):
         ("15 minutes between meetings", "15m now stays free after each meeting."),
         ("no calls on Mondays", "Work such as “calls” is now never planned on Mondays."),
         ("I pick up the kids at 3 every day", "Nothing is now planned from 15:00 to 16:00."),
+        ("I go for a walk every day at 1pm for 45 minutes", "Nothing is now planned from 13:00 to 13:45."),
+        ("I take a 20-minute walk at 3 every day", "Nothing is now planned from 15:00 to 15:20."),
+        ("I swim on Tuesdays at 4pm for 2 hours", "Nothing is now planned from 16:00 to 18:00 on Tuesdays."),
+        (
+            "I only work on my side project in the evenings and at weekends",
+            "never planned before 18:00 on Mondays, Tuesdays, Wednesdays, Thursdays and Fridays.",
+        ),
+        ("I only do admin on Fridays or after 4pm", "never planned before 16:00 on Mondays, Tuesdays, Wednesdays, Th"),
         ("I never work more than 6 hours a day", "the planner cannot follow it"),
         ("don't schedule anything Wednesday afternoon", "aldus away"),
     ],
@@ -122,3 +131,16 @@ def test_settings_and_public_holidays(cli, tmp_path):
 )
 def test_focus_time(title, expected):
     assert hours.is_focus(Event(title, MONDAY, MONDAY, True)) == expected
+
+
+def test_a_ban_on_some_hours_and_some_days_is_two_bans(aldus):
+    assert notes(aldus, "No calls in the evenings and at weekends") == (
+        "Work such as “calls” is now never planned after 18:00.",
+        "Work such as “calls” is now never planned on Saturdays and Sundays.",
+    )
+
+
+def test_work_that_is_kept_out_of_working_hours_takes_the_evening(cli):
+    cli("capture", "I only work on my side project in the evenings and at weekends")
+    cli.commit("side project: add the login page", "--minutes", "1h")
+    assert slots(cli.json("today")) == {2: ["18:00-19:00"]}
