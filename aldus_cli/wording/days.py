@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from aldus_cli.features.planner.hours import is_focus
-from aldus_cli.model.records import OCCASIONS, Commitment
+from aldus_cli.model.records import OCCASIONS, Commitment, CommitmentKind
 from aldus_cli.model.times import day_of
 from aldus_cli.text.voice import Voice
 from aldus_cli.wording.steps import titled
@@ -68,10 +68,11 @@ def items(day: DayLoad, say: Voice) -> Iterator[Item]:
 
 
 def clashes(entry: Entry, day: Day) -> bool:
-    """Whether it is work that shares its time with something else, as only the user's own choice can."""
-    if not entry.commitment or entry.commitment.kind in OCCASIONS:
+    """Whether it is work that shares its time with something else, or an appointment that does with a meeting."""
+    if not entry.commitment or entry.commitment.kind == CommitmentKind.AWAY:
         return False
-    busy = (one for one in day.timeline if one.commitment or (one.event and one.event.busy and not is_focus(one.event)))
+    busy = [one for one in day.timeline if one.event and one.event.busy and not is_focus(one.event)]
+    busy += [] if entry.commitment.kind in OCCASIONS else [one for one in day.timeline if one.commitment]
     return any(one is not entry and one.start < entry.end and one.end > entry.start for one in busy)
 
 

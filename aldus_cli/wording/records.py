@@ -128,6 +128,8 @@ def _commitment_facts(commitment: r.Commitment, say: Voice) -> Iterator[str]:
         yield say("with {names}", names=say(", ").join(unsaid))
     if window := say.window(commitment.window_start, commitment.window_end):
         yield window
+    if commitment.misses and commitment.is_open and commitment.kind == r.CommitmentKind.REMINDER:
+        yield say("last one missed")
     if commitment.carried_from:
         yield say("carried from {when}", when=say.day(day_of(commitment.carried_from)))
     if commitment.zone and (there := _in_its_zone(commitment, commitment.zone)):

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime, timedelta
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from aldus_cli.model.records import Commitment, CommitmentKind
 from aldus_cli.model.text import excerpt
+from aldus_cli.model.times import first_instant, last_instant
 from aldus_cli.store import agenda, records
 from aldus_cli.store.workspace import Workspace
 
@@ -27,7 +30,32 @@ def after_adding(ws: Workspace, new: Sequence[Commitment], updated: Sequence[Com
     ]
     after = _weighed(ws, about=bearing) if bearing else {}
     before = _weighed(ws, without=bearing) if after and after.keys() - bearing else {}
-    return _said(ws, before or {}, after or {}, ()) if before is not None else []
+    risks = _said(ws, before or {}, after or {}, ()) if before is not None else []
+    return [*islice(_clashes(ws, [one for one in (*new, *updated) if one.id in bearing]), _MOST_SAID), *risks]
+
+
+def _clashes(ws: Workspace, added: Sequence[Commitment]) -> Iterator[str]:
+    """The calendar's meetings that an appointment, or a task at a fixed time, runs into."""
+    say = ws.voice()
+    for one in added:
+        is_booked = one.kind == CommitmentKind.APPOINTMENT
+        start = one.window_start if is_booked else one.fixed_at if one.kind == CommitmentKind.TASK else None
+        if not isinstance(start, datetime):
+            continue
+        from aldus_cli.features.calendars.events import events
+
+        if not (meetings := [event for event in events(ws, start.date(), start.date() + timedelta(1)) if event.busy]):
+            continue
+        from aldus_cli.features.planner.hours import is_focus
+        from aldus_cli.features.planner.sizes import Sizes
+
+        end = one.window_end if is_booked else None
+        if not isinstance(end, datetime):
+            end = start + timedelta(minutes=one.minutes or Sizes(ws).of(one).minutes)
+        for event in (event for event in meetings if not is_focus(event)):
+            if first_instant(event.start, ws.zone) < end and last_instant(event.end, ws.zone) > start:
+                title, when = excerpt(event.title or say("(no title)")), say.window(event.start, event.end)
+                yield say("{id} clashes with “{title}”, {when}.", id=one.id, title=title, when=when)
 
 
 @contextmanager

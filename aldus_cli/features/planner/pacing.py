@@ -28,6 +28,8 @@ STARTING_SHARE = 0.2
 LEAST_SHARE = 60
 # So much of a day goes to missed deadlines before those that can still be met have had their shares.
 _FOR_MISSED = 0.25
+# Important work with no date is rushed only while it is new, short enough to finish, and one of a few.
+_URGENT_DAYS, _LONGEST_URGENT, _MOST_URGENT = 7, 8 * 60, 3
 _NEAR, _FAR_OFF = 2 * DAY, 14 * DAY
 
 
@@ -100,12 +102,30 @@ def claims(tasks: Sequence[Task], lost: Collection[int], timetable: Timetable, o
     first = {claim.task.id for claim in near}
     return [
         *(claim for claim in whole if not claim.task.gives_way),
+        *(() if offset else _urgent(tasks, [task for task in dated if not is_lost(task)], timetable)),
         *_missed([task for task in missed if task.weight <= 3], room),
         *sorted(near, key=lambda claim: (is_lost(claim.task), claim.task.minutes > SMALL)),
         *(Claim(task, task.minutes) for task in missed if task.weight > 3 and room.budgets[task.lane]),
         *(claim for claim in whole if claim.task.gives_way),
         *sorted((claim for claim in shares if claim.task.id not in first), key=lambda claim: is_lost(claim.task)),
     ]
+
+
+def _urgent(tasks: Sequence[Task], dated: Sequence[Task], timetable: Timetable) -> Iterator[Claim]:
+    """Urgent work with no date takes as much of today as the deadlines can spare. `dated` is in order of date."""
+    room, now = timetable.day(0), timetable.now
+    found = [task for task in tasks if task.is_urgent(room.span[1]) and not task.is_dated and is_ready(task, room, now)]
+    found = [task for task in found if task.age_days < _URGENT_DAYS and task.minutes <= _LONGEST_URGENT]
+    if not found:
+        return
+    spare, demand = dict(room.budgets), dict.fromkeys(room.budgets, 0)
+    for task in (task for task in dated if now < task.due <= now + _FAR_OFF):
+        demand[task.lane] += task.minutes
+        spare[task.lane] = min(spare[task.lane], timetable.room_until(task.due, task.lane) - demand[task.lane])
+    for task in sorted(found, key=lambda task: (-task.importance, task.age_days, task.id))[:_MOST_URGENT]:
+        if (minutes := min(task.minutes, spare[task.lane])) >= min(task.minutes, LEAST_BLOCK):
+            spare[task.lane] -= minutes
+            yield Claim(task, minutes)
 
 
 def _is_in_reach(task: Task, timetable: Timetable, now: int) -> bool:

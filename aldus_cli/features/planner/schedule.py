@@ -128,6 +128,7 @@ class _Day:
         request, misfits = self._request, 0
         picked = set(request.picked)
         limit = len(picked) + request.may_pick
+        picked |= {number for number, claim in self._claims.items() if not claim.task.is_dated}
         ranked = sorted(self._ready, key=self._rank)
         far = [task for task in ranked if is_far_off(task, self._now) and task.id not in board.slots]
         for task in ranked:
@@ -163,7 +164,8 @@ class _Day:
             board.place(task, minutes + self._behind(board, task))
 
     def _opener(self, chosen: list[Task]) -> Task | None:
-        if not self._request.is_fresh or any(task.is_dated or task.started for task in chosen) or len(chosen) < 2:
+        is_pressed = any(task.is_dated or task.started or self._is_urgent(task) for task in chosen)
+        if not self._request.is_fresh or is_pressed or len(chosen) < 2:
             return None
         small = [task for task in chosen if task.minutes <= SMALL and task.lane == "work"]
         return min(small, key=lambda task: (-task.weight, task.minutes), default=None)
@@ -171,12 +173,18 @@ class _Day:
     def _in_order(self, chosen: list[Task], opener: Task | None) -> list[Task]:
         """What has a time to keep or one that suits it, then by priority, with small things of one sort together."""
 
-        def place(task: Task) -> tuple[int, bool, bool, bool]:
+        def place(task: Task) -> tuple[int, bool, bool, bool, bool]:
             is_timed = self._now < task.ends < self._room.span[1]
             # A short routine opens its hours, so that it has the same time each day.
             is_habit = task.recurs and task.minutes <= ONE_SITTING and task.ends <= self._room.span[1]
             is_free = all(rule.hard for rule in task.rules)
-            return task.ends if is_timed else NEVER, is_free, not is_habit, task is not opener
+            return (
+                task.ends if is_timed else NEVER,
+                not self._is_urgent(task),
+                is_free,
+                not is_habit,
+                task is not opener,
+            )
 
         ordered = sorted(chosen, key=place)
         firsts: dict[object, int] = {}
@@ -188,7 +196,11 @@ class _Day:
         claiming = [task for task in ordered if got.get(task.id)]
         claims_first = claiming + [task for task in ordered if not got.get(task.id)]
         attempts = [(ordered, ordered), (ordered, claims_first), (claiming, claims_first)]
-        for kept, order in attempts[2:] if any(map(self._is_pushing, claiming)) else attempts:
+        attempts = attempts[2:] if any(map(self._is_pushing, claiming)) else attempts
+        urgent = list(filter(self._is_urgent, claiming))
+        if any(task.id not in self._holds for task in urgent):
+            attempts.insert(0, (urgent, claims_first))
+        for kept, order in attempts:
             board = self._board()
             for task in kept:
                 board.keep(task, settled.minutes_of(task), self._claims.get(task.id))
@@ -216,6 +228,9 @@ class _Day:
             after = board.slots[task.id][-1][1] if task in long else after
         return board if board.spent("work") == laid.spent("work") else laid
 
+    def _is_urgent(self, task: Task) -> bool:
+        return task.id in self._claims and task.is_urgent(self._room.span[1])
+
     def _is_pushing(self, task: Task) -> bool:
         """Urgent work whose block went by comes next, and does not queue behind what could wait."""
         has_lapsed = task.id in self._request.earlier and task.id not in self._holds
@@ -234,7 +249,9 @@ class _Day:
             missing = task.minutes + self._behind(board, task) - board.minutes_of(task)
             is_its_own = task.fixed or task.carried or min(task.closes, task.deadline) <= room.span[1]
             is_short = missing >= (LEAST_BLOCK if task.id in board.slots else 1)
-            if is_short and is_its_own and (task.fixed or is_set_for(task, room, now)) and not task.started:
+            is_for_now = self._is_urgent(task) and not task.is_dated
+            is_for_now |= is_its_own and (task.fixed or is_set_for(task, room, now))
+            if is_short and is_for_now and not task.started:
                 found[task.id] = missing
         return found
 

@@ -77,6 +77,10 @@ class Task:
     def is_dated(self) -> bool:
         return self.fixed or self.due < NEVER or self.closes < NEVER or self.carried
 
+    def is_urgent(self, day_ends: int) -> bool:
+        """It is important, and has no date later than that day."""
+        return self.importance > 3 and not self.recurs and (self.ends <= day_ends or self.ends == NEVER)
+
     @property
     def size(self) -> str:
         return size_of(self.minutes)

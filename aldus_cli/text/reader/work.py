@@ -29,6 +29,7 @@ _LOW = (
 )
 _HIGH = (
     r"\b(?:urgent(?:ly)?(?! care)|asap|(?:high|top)[ -]prio\w*)\b|\b(?:important|critical)(?:\W*$|[:,!])|!!"
+    r"|(?<!not )\b(?:immediately|(?:right|straight) away|(?:right|it|this) now)(?:\W*$|[,!])"
     r"|紧急(?!联系)|加急|特急|尽快|务必|高优|[很超]重要|^重要[:：，]|^急[:：，！!]"
 )
 _AND = r"(?i)\s*,?\s*(?:and(?: again)?|&|\+|,|，|和|、|及)\s*"

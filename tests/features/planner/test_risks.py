@@ -172,3 +172,40 @@ def test_review_shows_the_week(cli):
     assert (review["first"], found) == ("2026-03-09", [[done], [slipped], [stale], [waiting]])
     assert review["projects"] == [{"project": "house", "minutes": 45, "completed": 1}]
     assert cli.json("review", "last", "week")["done"] == []
+
+
+@pytest.mark.parametrize("text", ["Urgent bug: checkout is failing, 4 hours", "Fix the checkout right away, 4 hours"])
+def test_urgent_work_opens_the_day_ahead_of_deadlines_that_can_wait(cli, text):
+    cli.at("2026-03-11T09:00").commit("Write the migration", "--minutes", "3h", "--deadline", "friday")
+    cli.commit("Finish the API", "--minutes", "3h", "--deadline", "tomorrow")
+    cli("today")
+    cli("capture", text)
+    day = cli.json("today")
+    assert (slots(day)[3][0][:5], risks(day)) == ("09:00", {})
+    assert not any("of 4h" in entry["reason"] for entry in day["timeline"])
+    assert slots(cli.json("today")) == slots(day)
+
+
+def test_urgent_work_leaves_a_deadline_the_time_that_it_needs(cli):
+    cli.at("2026-03-11T09:00").commit("Finish the API", "--minutes", "13h", "--deadline", "tomorrow")
+    cli("capture", "Urgent bug: checkout is failing, 4 hours")
+    day = cli.json("today")
+    assert risks(day) == {}
+    assert [one["reason"] for one in day["ways_out"]] == ["3h 30m more of it has no room"]
+
+
+@pytest.mark.parametrize("text", ["dentist tomorrow at 10am", "write the report tomorrow at 10:15, takes 30 minutes"])
+def test_a_set_time_during_a_meeting_is_named_in_the_receipt_and_the_day(cli, text):
+    with_meetings(cli, meeting("Board", "1000", "1100", day="20260312"))
+    assert cli.json("capture", "haircut tomorrow at 11am")["notes"] == []
+    assert cli.json("capture", text)["notes"] == ["2 clashes with “Board”, Thu 12 Mar 10:00–11:00."]
+    lines = cli("day", "tomorrow").out.splitlines()
+    assert [text.split()[0] in line for line in lines if "clashes;" in line] == [True]
+
+
+def test_a_repeating_reminder_says_that_the_last_one_was_missed(cli):
+    cli("capture", "remind me to take my pills every day at 8pm")
+    assert "missed" not in cli("today").out
+    assert "last one missed" in cli.at("2026-03-12T08:00")("today").out
+    cli.at("2026-03-12T20:05")("done", 1)
+    assert "missed" not in cli.at("2026-03-13T08:00")("today").out

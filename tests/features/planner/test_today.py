@@ -3,7 +3,7 @@ import re
 from tests.support.days import meeting, risks, slots, with_meetings
 
 
-def test_now_follows_dates_then_importance(cli):
+def test_now_takes_urgent_work_and_then_follows_dates(cli):
     cli.commit("Sort the photos")
     cli.commit("Back up the laptop", "--importance", "high")
     cli.commit("Post the form", "--deadline", "tomorrow")
@@ -12,7 +12,7 @@ def test_now_follows_dates_then_importance(cli):
     while commitment := cli.json("now")["commitment"]:
         order.append(commitment["id"])
         cli("done", commitment["id"])
-    assert order == [3, 2, 1, 4]
+    assert order == [2, 3, 1, 4]
 
 
 def test_a_missed_deadline_is_a_risk_only_once_its_day_is_over(cli):
@@ -181,7 +181,7 @@ def test_now_names_work_outside_hours_and_in_one_line(cli):
 
 
 def test_an_empty_day_starts_small(cli):
-    cli.commit("Rethink the roadmap", "--minutes", "2h", "--importance", "4")
+    cli.commit("Rethink the roadmap", "--minutes", "2h")
     cli.commit("Sign the card", "--minutes", "10")
     day = cli.json("today")
     assert (day["now"]["commitment"]["id"], slots(day)[2]) == (2, ["10:00-10:10"])
