@@ -218,11 +218,17 @@ def _timeline(day: Day, say: Voice, since: datetime | None) -> list[list[Cell]]:
         )
     # One whose time has passed is still open, so it stays in view.
     reminders: list[tuple[datetime, list[list[Cell]]]] = [
-        (at, [[f"{at:%H:%M}      ", number(due), titled(due), Styled(say("reminder"), "dim")]])
+        (at, [[f"{at:%H:%M}      ", number(due), titled(due), _reminder_note(due, say)]])
         for due in day.anytime
         if (at := _rings_at(due, day))
     ]
     return [row for _, rows in sorted(reminders + timed, key=lambda pair: pair[0].timestamp()) for row in rows]
+
+
+def _reminder_note(one: Commitment, say: Voice) -> Styled:
+    if one.misses:
+        return Styled(say("; ").join([say("reminder"), say("last one missed")]), "yellow")
+    return Styled(say("reminder"), "dim")
 
 
 def _rings_at(one: Commitment, day: Day) -> datetime | None:
