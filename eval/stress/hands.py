@@ -78,7 +78,7 @@ def ticks(place: Place, rng: Random, operations: int) -> Ledger:
         place.env["ALDUS_NOW"] = (datetime.fromisoformat(WEDNESDAY) + number * _BETWEEN_TICKS).isoformat()
         with ledger.operation():
             tick = _run(place, "tick")
-            ledger.reminders += tick["reminders"]
+            ledger.reminders += "\n".join(tick["reminders"]).splitlines()
             if tick["problems"] or not tick["ran"]:
                 raise Failed(str(tick))
     return ledger

@@ -133,12 +133,13 @@ def _in_chinese(text: str, work: Open) -> Fit:
 
 
 def says_it_again(passage: Passage, work: Open) -> bool:
-    """The title in other words, with no time and nothing in the past tense, is the same work and no news of it."""
+    """The title in other words, with no new time and nothing in the past tense, is the same work and no news of it."""
     if passage.text.rstrip(".。").casefold() == work.title.casefold():
         return True
     is_told = any(word.entry.ending == "ed" or word.text in _TELLING for word in passage.words)
     is_told = is_told and not re.match("(?i)get |记得", passage.text)
-    is_plain = not (is_told or passage.times or work.waiting_on) and any(word.entry.is_verb for word in passage.words)
+    is_retimed = any(time.start is None or time.start != work.start for time in passage.times)
+    is_plain = not (is_told or is_retimed or work.waiting_on) and any(word.entry.is_verb for word in passage.words)
     said = passage.source[passage.content[0].start : passage.content[-1].end] if passage.content else ""
     return is_plain and is_rewording(said, work.title) and not re.search("[✓✔✅☑]", passage.text)
 

@@ -57,9 +57,10 @@ def test_a_cache_from_before_details_were_kept_gains_them(cli, aldus, monkeypatc
     assert details(cli.json("calendar", "events")[0]) == REVIEW
 
 
-def test_details_go_where_the_title_goes_and_no_further(invited, aldus):
+def test_an_assistant_gets_no_link_or_description(invited, aldus):
     agent = aldus.acting_as("assistant")
-    assert [details(row["event"]) for row in agent.today().to_dict()["timeline"]] == [REVIEW]
+    [seen] = [row["event"] for row in agent.today().to_dict()["timeline"]]
+    assert (seen["title"], seen["link"], seen["description"]) == ("Design review", None, None)
     aldus.trust.grant("calendar.read", granted=False)
     assert agent.today().timeline == ()
     assert "No record matches" in invited.error("show", "design")

@@ -150,7 +150,7 @@ def test_what_is_not_known_to_be_harmless_stays_here_and_comes_back_whole(sh, se
     sh("enrich", "--earlier")
     assert texts(server)[0].count("[") == 4
     assert [value for value in values if value in server.text] == []
-    filed = sh("show", "1", "--json").out
+    filed = sh("list", "--json").out
     assert json.dumps(title)[1:-1] in json.dumps(json.loads(filed))
     assert "2099-03-13" in filed
 
