@@ -103,7 +103,7 @@ def test_a_hook_can_write_to_the_vault_and_starts_no_hook(cli):
 
 
 def test_private_records_and_memories_reach_no_hook(cli, heard):
-    cli("capture", "--private", "See the oncologist today")
+    cli("capture", "--private", "--kind", "task", "See the oncologist today")
     assert heard() == []
     cli("capture", "Buy stamps today. I never take calls before 11")
     cli("block", 2, "--on", 1)

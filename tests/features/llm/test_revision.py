@@ -5,7 +5,7 @@ import pytest
 from aldus_cli import Refused
 from tests.support.models import item, items, verdicts
 
-RAMBLING = "ugh, the boiler thing again, and the gutters too, all before friday"
+RAMBLING = "the boiler thing again like the gutters too, all before friday"
 BOTH = items(
     item("commitment", "the boiler thing again", "Fix the boiler", ["friday"]),
     item("commitment", "the gutters too", "Clear the gutters", ["before friday"]),
