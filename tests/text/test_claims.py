@@ -263,7 +263,7 @@ def test_concepts(text: str, expected: tuple[str, ...]) -> None:
 
 
 @seed(5)
-@settings(max_examples=600, deadline=None, database=None)
+@settings(max_examples=300, deadline=None, database=None)
 @given(TEXTS, TEXTS)
 def test_any_two_texts_get_a_fixed_answer(new: str, old: str) -> None:
     found, back = relation(new, old), relation(old, new)

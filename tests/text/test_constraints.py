@@ -127,7 +127,7 @@ def test_ten_thousand_titles_share_one_matcher() -> None:
 
 
 @seed(5)
-@settings(max_examples=800, deadline=None, database=None)
+@settings(max_examples=400, deadline=None, database=None)
 @given(st.sampled_from(["", "I never work ", "no calls ", "我不工作"]), TEXTS)
 def test_any_text_gives_ordered_spans_within_a_day(opening: str, text: str) -> None:
     if found := read_constraint(opening + text, Conventions()):

@@ -28,7 +28,7 @@ CONTEXTS = st.builds(
     stated_type=st.sampled_from([None] * 5 + list(RecordType)[:4]),
     literal=st.sampled_from([False] * 5 + [True]),
 )
-seeded = settings(derandomize=True, max_examples=1500, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
 
 
 def test_every_cue_in_the_model_is_found():

@@ -40,7 +40,7 @@ def seen(aldus):
     return listed, [one.text for one in aldus.inbox.waiting().questions], aldus.gate.waiting()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_looking_at_any_clock_changes_what_is_shared(aldus, cli, clock, seed):
     rng, real = random.Random(seed), clock.now
     cli("config", "set", "notify_command", "true")

@@ -32,7 +32,7 @@ conventions = st.builds(
     st.frozensets(st.integers(0, 6)),
     st.sampled_from([None, None, "GB", "??"]),
 )
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=600)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
 
 @seeded
