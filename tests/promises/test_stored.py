@@ -164,7 +164,8 @@ def test_a_stored_set_is_not_overwritten_unasked(tmp_path):
     assert list((tmp_path / __version__).iterdir()) == []
 
 
-def test_an_old_wait_has_that_kind_until_it_is_undone(old):
+def test_an_old_wait_has_that_kind_until_it_is_undone(cli):
+    old = Release(STORED / "0.1.0", cli)
     old.install()
     everything = old.cli.json("list", "--all")
     assert {(one["kind"], bool(one["waiting_on"])) for one in everything} == {("task", False), ("wait", True)}

@@ -153,7 +153,7 @@ def test_a_late_answer_is_dropped_once_another_worker_has_taken_over(aldus, othe
     "erase", [lambda aldus: aldus.gate.forget(1), lambda aldus: aldus.gate.purge()], ids=["forget", "purge"]
 )
 def test_an_answer_about_what_was_erased_meanwhile_leaves_no_trace(aldus, other, remote, erase, call):
-    aldus.capture(NOTE)
+    aldus.capture("ugh, the boiler thing again with the gutters too before friday")
     reading = items(*READING["items"], item("memory", "ugh, the boiler"), item("memory", "gutters of gold"))
 
     def erasing(reply):
