@@ -15,7 +15,6 @@ from aldus_cli.store.database import Vault, listed
 from aldus_cli.store.workspace import Workspace
 
 _COMPLETED = m.Commitment.state == "completed"
-_SECONDS = fn.unixepoch(m.Work.stopped_at) - fn.unixepoch(m.Work.started_at)
 # Work is taken up when its timer first starts or, with no timer, when it is completed. CROSS JOIN fixes the order.
 _TAKEN_UP = """
 SELECT project.name AS project, minutes, min(at) AS first, max(at) AS last
@@ -133,16 +132,6 @@ def taken_up(ws: Workspace, since: datetime) -> list[TakenUp]:
         TakenUp(row["project"], row["minutes"], *(codec.instant(row[end], ws.zone) for end in ("first", "last")))
         for row in rows
     ]
-
-
-def minutes_taken(vault: Vault) -> list[tuple[str, int]]:
-    """Each finished commitment's project, and its time by the timer or else as stated. The last closed comes last."""
-    timed = m.Work.select(fn.nullif(fn.sum(_SECONDS) / 60, 0))
-    took = fn.coalesce(timed.where(m.Work.record == m.Record.id, m.Work.deleted_at.is_null()), m.Commitment.minutes)
-    query = m.Commitment.select(m.Record.project, took).join(m.Record, on=m.Record.id == m.Commitment.id)
-    closed = m.Commitment.closed_at.is_null(False)
-    query = query.where(m.Record.project.is_null(False), closed, _COMPLETED, m.Record.deleted_at.is_null())
-    return [(project, took) for project, took in vault.tuples(query.order_by(m.Commitment.closed_at)) if took]
 
 
 def last_worked(ws: Workspace) -> datetime | None:

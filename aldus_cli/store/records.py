@@ -213,6 +213,20 @@ def add_raised(changes: Changes, question: r.Question) -> r.Question:
     return add(changes, replace(question, created_at=None), source=None, project=None, number=number)
 
 
+def question_about(about: r.Commitment, kind: str, since: datetime, text: str, options: dict[str, str]) -> r.Question:
+    """One that time raised. Its UUID follows from its cause, so it is the same whenever it is worked out."""
+    return r.Question(
+        uuid=derived_id(about.uuid, f"{kind} {codec.stored(since)}"),
+        created_at=since,
+        kind=kind,
+        text=text,
+        values=tuple(options),
+        options=tuple(options.values()),
+        about=about.id,
+        private=about.private,
+    )
+
+
 def add_beside(changes: Changes, record: R, origin: r.Record) -> R:
     """Store a new record that shares another's input, project, tags and privacy."""
     shared = replace(record, project=origin.project, tags=origin.tags, private=origin.private, input_id=origin.input_id)

@@ -8,7 +8,7 @@ from aldus_cli.model.records import Commitment, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.store import codec, records, timers
 from aldus_cli.store import tables as m
-from aldus_cli.store.changes import Changes, derived_id
+from aldus_cli.store.changes import Changes
 from aldus_cli.store.timers import TIMER
 from aldus_cli.store.workspace import Workspace
 
@@ -100,16 +100,7 @@ def question(ws: Workspace, commitment: Commitment, start: datetime, stopped: da
         title=excerpt(commitment.title),
         start=say.when(start),
     )
-    return Question(
-        uuid=derived_id(commitment.uuid, f"{TIMER} {codec.stored(start)}"),
-        created_at=start,
-        kind=TIMER,
-        text=text,
-        values=tuple(options),
-        options=tuple(options.values()),
-        about=commitment.id,
-        private=commitment.private,
-    )
+    return records.question_about(commitment, TIMER, start, text, options)
 
 
 def forgotten(ws: Workspace) -> list[Spell]:

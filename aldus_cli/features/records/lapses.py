@@ -11,8 +11,7 @@ from datetime import date, datetime
 from aldus_cli.model.records import Actor, Commitment, CommitmentKind, Question
 from aldus_cli.model.text import excerpt
 from aldus_cli.model.times import last_instant
-from aldus_cli.store import codec, passed_slots, plans, records, state, timers
-from aldus_cli.store.changes import derived_id
+from aldus_cli.store import passed_slots, plans, records, state, timers
 from aldus_cli.store.workspace import Workspace
 
 SLIPS_BEFORE_ASKING = 3
@@ -74,12 +73,12 @@ def _about_tasks(ws: Workspace) -> Iterator[Question]:
                 when = say.window(task.window_start, task.window_end)
                 text = say("“{title}” was set for {when}. What became of it?", title=title, when=when)
                 options = {"done": say("It is done"), "do": say("Do it today"), "tomorrow": say("Move it to tomorrow")}
-                yield _question(task, "missed", task.fixed_at, text, options | {"drop": say("Drop it")})
+                yield records.question_about(task, "missed", task.fixed_at, text, options | {"drop": say("Drop it")})
         elif room and "slips" in task.unwritten and _is_third(ws, task, asked.get((task.uuid, "slip"), [])):
             room -= 1
             text = say("“{title}” was put off {n} times. What now?", title=title, n=task.slips)
             options = {"do": say("Do it today"), "move": say("Move it to next week"), "drop": say("Drop it")}
-            yield _question(task, "slip", task.created_at or now, text, options)
+            yield records.question_about(task, "slip", task.created_at or now, text, options)
 
 
 def _is_third(ws: Workspace, task: Commitment, asked: list[tuple[datetime, bool]]) -> bool:
@@ -90,19 +89,6 @@ def _is_third(ws: Workspace, task: Commitment, asked: list[tuple[datetime, bool]
     began = last_instant(task.carried_from or date(1970, 1, 1), ws.zone)
     is_asked = any(waits or since >= began for since, waits in asked)
     return bool(task.slips // SLIPS_BEFORE_ASKING > stored // SLIPS_BEFORE_ASKING and not is_asked)
-
-
-def _question(about: Commitment, kind: str, since: datetime, text: str, options: dict[str, str]) -> Question:
-    return Question(
-        uuid=derived_id(about.uuid, f"{kind} {codec.stored(since)}"),
-        created_at=since,
-        kind=kind,
-        text=text,
-        values=tuple(options),
-        options=tuple(options.values()),
-        about=about.id,
-        private=about.private,
-    )
 
 
 def _about_timers(ws: Workspace) -> Iterator[Question]:
